@@ -1,0 +1,21 @@
+// Installs what a fresh clone lacks: node install.js [--browser] [folder with a package.json of its own]...
+import { execSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+
+const { values, positionals } = parseArgs({ options: { browser: { type: 'boolean' } }, allowPositionals: true });
+
+/** @param {string} path */
+const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+for (const folder of ['.', ...positionals]) {
+  if (modified(join(folder, 'node_modules/.package-lock.json')) >= modified(join(folder, 'package-lock.json')))
+    continue;
+  execSync('npm ci --ignore-scripts', { cwd: folder, stdio: ['ignore', 2, 2] });
+}
+
+if (values.browser) {
+  const { findChromium, installChromium } = await import('./chromium.js');
+  if (!findChromium()) installChromium();
+}

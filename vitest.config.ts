@@ -1,0 +1,44 @@
+import { resolve } from 'node:path';
+import { playwright } from '@vitest/browser-playwright';
+import { defineConfig } from 'vitest/config';
+import { launchOptions } from './scripts/chromium.js';
+import { SOURCE_ALIASES } from './scripts/source-aliases.js';
+import { twinloop } from './src/vite/index.js';
+
+const models = process.env.TWINLOOP_MODELS ? resolve(process.env.TWINLOOP_MODELS) : '';
+if (!models) console.warn('TWINLOOP_MODELS is not set, so the tests on real glTF files are skipped.');
+
+export default defineConfig({
+  resolve: { alias: SOURCE_ALIASES },
+  test: {
+    // Software rasterising takes every core there is, and a second test beside it would only make both unsteady.
+    fileParallelism: false,
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    provide: { models },
+    projects: [
+      {
+        extends: true,
+        test: { name: 'node', include: ['test/**/*.test.ts'], exclude: ['**/*.browser.test.ts'], isolate: false },
+      },
+      {
+        extends: true,
+        plugins: [twinloop()],
+        server: { fs: { allow: ['.', models || '.'] } },
+        optimizeDeps: { entries: ['src/**/*.ts', '!src/vite/**', 'test/**/*.{browser.test,game,render}.ts'] },
+        test: {
+          name: 'browser',
+          include: ['test/**/*.browser.test.ts'],
+          browser: {
+            enabled: true,
+            headless: true,
+            screenshotFailures: false,
+            viewport: { width: 800, height: 600 },
+            provider: playwright({ launchOptions: launchOptions() }),
+            instances: [{ browser: 'chromium' }],
+          },
+        },
+      },
+    ],
+  },
+});
