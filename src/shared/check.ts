@@ -1,0 +1,78 @@
+import { TwinloopError } from './errors.js';
+
+export interface NumberRule {
+  /** Least allowed value. */
+  min?: number;
+  /** The value must be greater than this. */
+  above?: number;
+  max?: number;
+  integer?: boolean;
+}
+
+export const POSITIVE: NumberRule = { above: 0 };
+export const NOT_NEGATIVE: NumberRule = { min: 0 };
+
+/** The error for an argument that is not what `expected` describes. */
+export function invalid(name: string, expected: string, value: unknown): TwinloopError {
+  return new TwinloopError('INVALID_ARGUMENT', `${name} must be ${expected}, but is ${show(value)}.`);
+}
+
+/** Returns `value` if it is a finite number within the rule. */
+export function checkNumber(name: string, value: unknown, rule: NumberRule = {}): number {
+  const { min = -Infinity, above = -Infinity, max = Infinity, integer = false } = rule;
+  const isNumber = integer ? Number.isInteger : Number.isFinite;
+  if (typeof value === 'number' && isNumber(value) && value >= min && value > above && value <= max) return value;
+  const bounds = [
+    min > -Infinity && `at least ${min}`,
+    above > -Infinity && `above ${above}`,
+    max < Infinity && `at most ${max}`,
+  ].filter(Boolean);
+  throw invalid(name, [integer ? 'a whole number' : 'a finite number', ...bounds].join(', '), value);
+}
+
+export function checkChoice<Choice>(name: string, value: unknown, choices: readonly Choice[]): Choice {
+  if (choices.includes(value as Choice)) return value as Choice;
+  throw invalid(name, `one of ${choices.map(show).join(', ')}`, value);
+}
+
+export function checkBoolean(name: string, value: unknown): boolean {
+  return checkChoice(name, value, [true, false]);
+}
+
+export function checkFunction<Callback>(name: string, value: Callback): Callback {
+  if (typeof value === 'function') return value;
+  throw invalid(name, 'a function', value);
+}
+
+/**
+ * Lays `options` over `defaults`, and refuses a misspelt option by name. An option set to `undefined` keeps its
+ * default. `others` names the options that have no default.
+ */
+export function withDefaults<Options extends object, Defaults extends Partial<Options>>(
+  owner: string,
+  options: Options,
+  defaults: Defaults,
+  others: readonly (keyof Options & string)[] = [],
+): Options & Required<Pick<Options, keyof Defaults & keyof Options>> {
+  if (typeof options !== 'object' || options === null || Array.isArray(options)) {
+    throw invalid(`the options of ${owner}`, 'an object', options);
+  }
+  const known = [...Object.keys(defaults), ...others];
+  const merged: Record<string, unknown> = { ...defaults };
+  for (const [key, value] of Object.entries(options)) {
+    if (!known.includes(key)) {
+      const message = `${owner} has no option "${key}". Its options are ${known.sort().join(', ')}.`;
+      throw new TwinloopError('INVALID_ARGUMENT', message);
+    }
+    if (value !== undefined) merged[key] = value;
+  }
+  return merged as Options & Required<Pick<Options, keyof Defaults & keyof Options>>;
+}
+
+function show(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.slice(0, 80));
+  if (typeof value === 'function') return 'a function';
+  if (Array.isArray(value))
+    return value.length > 8 ? `an array of ${value.length}` : `[${value.map(String).join(', ')}]`;
+  return typeof value === 'object' && value !== null ? `an object (${value.constructor?.name})` : String(value);
+}

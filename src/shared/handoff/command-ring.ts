@@ -1,0 +1,119 @@
+import type { Heap } from '../heap.js';
+import type { HeapViews } from '../heap-views.js';
+import { defineLayout, roundUp } from '../layout.js';
+import { type FrameSink, OPCODE } from './transport.js';
+
+/** In 32-bit words. A jump has no payload, and its target is the next block. */
+const HEADER = defineLayout({ target: 1, opcode: 1, bytes: 1, padding: 1 });
+const HEADER_BYTES = HEADER.stride * 4;
+/** Drained blocks kept for reuse. The rest of a burst goes back to the heap. */
+const SPARE_BLOCKS = 4;
+
+function recordBytes(payloadBytes: number): number {
+  return HEADER_BYTES + roundUp(payloadBytes, 8);
+}
+
+interface Block {
+  pointer: number;
+  bytes: number;
+  /** The cursor just past the block's jump. */
+  endCursor: number;
+}
+
+/**
+ * Writes whole records into a chain of heap blocks, and takes another block when one is full. It shares no word with
+ * the reader: a snapshot carries the cursor up to which the records are complete.
+ */
+export class CommandWriter {
+  private block: Block;
+  private position: number;
+  private readonly unread: Block[] = [];
+  private readonly spare: Block[] = [];
+
+  constructor(
+    private readonly heap: Heap,
+    private readonly blockBytes: number,
+    /** Counts every byte written. */
+    public cursor: number,
+  ) {
+    this.block = this.takeBlock(0);
+    this.position = this.block.pointer;
+  }
+
+  /** Where the next record goes. A reader starts from here. */
+  get pointer(): number {
+    return this.position;
+  }
+
+  /** Appends a record, and returns its payload's pointer, which is 8-byte aligned. */
+  append(target: number, opcode: number, bytes: number): number {
+    const needed = recordBytes(bytes) + HEADER_BYTES;
+    if (this.position + needed > this.block.pointer + this.block.bytes) {
+      const next = this.takeBlock(needed);
+      this.write(next.pointer, OPCODE.jump, 0);
+      this.block.endCursor = this.cursor;
+      this.unread.push(this.block);
+      this.block = next;
+      this.position = next.pointer;
+    }
+    return this.write(target, opcode, bytes);
+  }
+
+  /** Takes back the blocks that lie wholly before `readCursor`. */
+  reclaim(readCursor: number): void {
+    let count = 0;
+    for (; count < this.unread.length && this.unread[count].endCursor <= readCursor; count++) {
+      const block = this.unread[count];
+      if (block.bytes === this.blockBytes && this.spare.length < SPARE_BLOCKS) this.spare.push(block);
+      else this.heap.free(block.pointer);
+    }
+    if (count > 0) this.unread.splice(0, count);
+  }
+
+  dispose(): void {
+    for (const block of [this.block, ...this.unread, ...this.spare]) this.heap.free(block.pointer);
+  }
+
+  private write(target: number, opcode: number, bytes: number): number {
+    const { u32 } = this.heap;
+    const header = this.position / 4;
+    u32[header + HEADER.target] = target;
+    u32[header + HEADER.opcode] = opcode;
+    u32[header + HEADER.bytes] = bytes;
+    this.position += recordBytes(bytes);
+    this.cursor += recordBytes(bytes);
+    return header * 4 + HEADER_BYTES;
+  }
+
+  private takeBlock(neededBytes: number): Block {
+    const bytes = Math.max(neededBytes, this.blockBytes);
+    const spare = bytes === this.blockBytes ? this.spare.pop() : undefined;
+    return spare ?? { pointer: this.heap.allocate(bytes, 'the command ring'), bytes, endCursor: 0 };
+  }
+}
+
+export class CommandReader {
+  constructor(
+    private readonly heap: HeapViews,
+    private position: number,
+    private cursor: number,
+  ) {}
+
+  /** Gives `sink` every record up to `endCursor` and no further. */
+  drain(endCursor: number, sink: FrameSink): void {
+    while (this.cursor < endCursor) {
+      const { u32 } = this.heap;
+      const header = this.position / 4;
+      const target = u32[header + HEADER.target];
+      const opcode = u32[header + HEADER.opcode];
+      const bytes = u32[header + HEADER.bytes];
+      this.cursor += recordBytes(bytes);
+      if (opcode === OPCODE.jump) {
+        this.position = target;
+      } else {
+        this.position += recordBytes(bytes);
+        sink.command(target, opcode, header * 4 + HEADER_BYTES, bytes);
+      }
+    }
+  }
+}

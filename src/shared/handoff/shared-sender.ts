@@ -1,0 +1,124 @@
+import type { Heap } from '../heap.js';
+import { CommandWriter } from './command-ring.js';
+import { CONTROL, DIRECTORY_ENTRY, type SharedLink, SLOT_HEADER } from './shared-link.js';
+import { SLOT_COUNT, SnapshotWriter } from './snapshot-ring.js';
+import type { RecordRange, Sender, Stamp } from './transport.js';
+
+export interface SharedSenderOptions {
+  commandBlockBytes: number;
+  /** The last publication before this sender's first. */
+  publication: number;
+  /** Where the command cursor starts. */
+  commandCursor: number;
+}
+
+interface Slot {
+  publication: number;
+  directory: number;
+  directoryCapacity: number;
+}
+
+/** Publishes through the shared heap: nothing is copied, whatever a frame's size. */
+export class SharedSender implements Sender {
+  readonly link: SharedLink;
+  private readonly control = new Int32Array(new SharedArrayBuffer(CONTROL.stride * 4));
+  private readonly snapshots = new SnapshotWriter(this.control, CONTROL.ready);
+  private readonly commands: CommandWriter;
+  private readonly slots: Slot[];
+  private published: number;
+
+  constructor(
+    private readonly heap: Heap,
+    { commandBlockBytes, publication, commandCursor }: SharedSenderOptions,
+  ) {
+    this.published = publication;
+    this.commands = new CommandWriter(heap, commandBlockBytes, commandCursor);
+    this.slots = Array.from({ length: SLOT_COUNT }, () => ({ publication, directory: 0, directoryCapacity: 0 }));
+    Atomics.store(this.control, CONTROL.acknowledged, publication);
+    Atomics.store(this.control, CONTROL.acknowledgedCursor, commandCursor);
+    this.link = {
+      memory: heap.memory,
+      control: this.control,
+      slotHeaders: heap.allocate(SLOT_COUNT * SLOT_HEADER.stride * 8, 'the snapshot ring'),
+      commandPointer: this.commands.pointer,
+      commandCursor,
+      publication,
+    };
+  }
+
+  get acknowledged(): number {
+    return this.published - this.lead(this.published, CONTROL.acknowledged);
+  }
+
+  get backlogBytes(): number {
+    return this.lead(this.commands.cursor, CONTROL.acknowledgedCursor);
+  }
+
+  command(target: number, opcode: number, bytes: number): number {
+    return this.commands.append(target, opcode, bytes);
+  }
+
+  publish(stamp: Stamp, ranges: readonly RecordRange[]): void {
+    this.commands.reclaim(this.commands.cursor - this.backlogBytes);
+    const slot = this.slots[this.snapshots.back];
+    this.fitDirectory(slot, ranges.length);
+    const { f64 } = this.heap;
+    let entry = slot.directory / 8;
+    for (const range of ranges) {
+      f64[entry + DIRECTORY_ENTRY.target] = range.target;
+      f64[entry + DIRECTORY_ENTRY.channel] = range.channel;
+      f64[entry + DIRECTORY_ENTRY.pointer] = range.pointer;
+      f64[entry + DIRECTORY_ENTRY.bytes] = range.bytes;
+      f64[entry + DIRECTORY_ENTRY.version] = range.version;
+      f64[entry + DIRECTORY_ENTRY.tick] = range.tick;
+      entry += DIRECTORY_ENTRY.stride;
+    }
+    const header = this.link.slotHeaders / 8 + this.snapshots.back * SLOT_HEADER.stride;
+    f64[header + SLOT_HEADER.publication] = stamp.publication;
+    f64[header + SLOT_HEADER.tick] = stamp.tick;
+    f64[header + SLOT_HEADER.blendStart] = stamp.blendStart;
+    f64[header + SLOT_HEADER.blendDuration] = stamp.blendDuration;
+    f64[header + SLOT_HEADER.time] = stamp.time;
+    f64[header + SLOT_HEADER.dt] = stamp.dt;
+    f64[header + SLOT_HEADER.commandCursor] = this.commands.cursor;
+    f64[header + SLOT_HEADER.heapBytes] = f64.byteLength;
+    f64[header + SLOT_HEADER.directory] = slot.directory;
+    f64[header + SLOT_HEADER.rangeCount] = ranges.length;
+    slot.publication = stamp.publication;
+    this.published = stamp.publication;
+    this.snapshots.publish();
+  }
+
+  mayRead(first: number, end: number): boolean {
+    for (let index = 0; index < SLOT_COUNT; index++) {
+      const { publication } = this.slots[index];
+      if (index !== this.snapshots.back && publication >= first && publication < end) return true;
+    }
+    return false;
+  }
+
+  async whenAcknowledgedPast(publication: number): Promise<unknown> {
+    return Atomics.waitAsync(this.control, CONTROL.acknowledged, publication | 0).value;
+  }
+
+  dispose(): void {
+    this.commands.dispose();
+    this.heap.free(this.link.slotHeaders);
+    for (const { directory } of this.slots) if (directory) this.heap.free(directory);
+    Atomics.notify(this.control, CONTROL.acknowledged);
+  }
+
+  /** How far `count` is ahead of the shared word that trails it. Right across the word's wrap at 2^32. */
+  private lead(count: number, word: number): number {
+    return (count - Atomics.load(this.control, word)) >>> 0;
+  }
+
+  private fitDirectory(slot: Slot, rangeCount: number): void {
+    const capacity = Math.max(64, rangeCount * 2);
+    if (slot.directory && rangeCount <= slot.directoryCapacity && slot.directoryCapacity <= capacity * 4) return;
+    const directory = this.heap.allocate(capacity * DIRECTORY_ENTRY.stride * 8, 'the snapshot ring');
+    if (slot.directory) this.heap.free(slot.directory);
+    slot.directory = directory;
+    slot.directoryCapacity = capacity;
+  }
+}

@@ -1,0 +1,80 @@
+import type { HeapViews } from '../heap-views.js';
+
+/** What a publication says about itself. */
+export interface Stamp {
+  /** Counts publications from 1. A paused world publishes without ticking. */
+  publication: number;
+  tick: number;
+  /** When to start blending from the previous tick to this one, on the shared clock. */
+  blendStart: number;
+  /** How long that blend takes, in milliseconds. 0 shows this tick as it is. */
+  blendDuration: number;
+  /** Simulated seconds at the end of the tick. */
+  time: number;
+  /** Simulated seconds in a tick. */
+  dt: number;
+}
+
+/** A stamp as the renderer gets it. Handing it back acknowledges the publication. */
+export interface Receipt extends Stamp {
+  /** Bytes of commands written up to and including this publication. */
+  commandCursor: number;
+}
+
+/** A byte range that one proxy gets whole, and that a newer one of the same channel replaces. */
+export interface RecordRange {
+  target: number;
+  channel: number;
+  pointer: number;
+  bytes: number;
+  /** The first publication that listed these bytes. A renderer that took that one, or a later one, has them. */
+  version: number;
+  /** The tick that wrote them. */
+  tick: number;
+}
+
+/** The game thread's end of the handoff. */
+export interface Sender {
+  /** The newest publication that the renderer is done with. May be stale, and then too low. */
+  readonly acknowledged: number;
+  /** Command bytes not yet acknowledged. May be stale, and then too high. */
+  readonly backlogBytes: number;
+  /** Appends a command, and returns the pointer at which to write its payload. */
+  command(target: number, opcode: number, bytes: number): number;
+  /** Sends the commands appended so far and `ranges` as one frame. */
+  publish(stamp: Stamp, ranges: readonly RecordRange[]): void;
+  /** Whether the renderer has, or may still take, a publication from `first` up to but not including `end`. */
+  mayRead(first: number, end: number): boolean;
+  /** Resolves when more than `publication` is acknowledged, or the sender is disposed. */
+  whenAcknowledgedPast(publication: number): Promise<unknown>;
+  dispose(): void;
+}
+
+/** Gets the content of a frame. `range` is reused between calls. */
+export interface FrameSink {
+  command(target: number, opcode: number, pointer: number, bytes: number): void;
+  records(range: Readonly<RecordRange>): void;
+}
+
+/** The render thread's end of the handoff. */
+export interface Receiver {
+  readonly heap: HeapViews;
+  /**
+   * Takes the newest publication, if there is one: gives `sink` every command up to it, then each range that is new.
+   * The receipt is reused by the next call.
+   */
+  take(sink: FrameSink): Readonly<Receipt> | undefined;
+  /** Lets the game thread reuse the payloads, ids and memory that were freed up to this publication. */
+  acknowledge(receipt: Readonly<Receipt>): void;
+  /** Sends rare, structured feedback to a component. */
+  reply(target: number, message: unknown): void;
+}
+
+export type Reply = [target: number, message: unknown];
+
+/** Opcodes that the loops use. Lower ones belong to components. */
+export const OPCODE = { create: 0xffff_fff0, destroy: 0xffff_fff1, message: 0xffff_fff2, jump: 0xffff_fff3 } as const;
+
+/** An id is an index in its low bits and a generation above them. */
+export const ID_INDEX_BITS = 22;
+export const ID_INDEX_MASK = 2 ** ID_INDEX_BITS - 1;

@@ -1,0 +1,70 @@
+import type { ErrorReport } from './errors.js';
+import type { GameEvent } from './game-definition.js';
+import type { InputEvent, InputRequest, Viewport } from './input.js';
+import type { RenderSettings } from './render-settings.js';
+import type { WorldSettings } from './settings.js';
+import type { Span } from './trace.js';
+import type { Side } from './vitals.js';
+
+/** What a worker posts to the page unasked. The `twinloop` key tells it from comlink's messages and the user's. */
+export type Notice =
+  /** The worker is listening. It holds the Web Lock `lock` for as long as it lives. */
+  | { twinloop: 'hello'; side: Side; lock: string }
+  | { twinloop: 'events'; events: GameEvent[] }
+  /** Something failed. During start-up, `mount` rejects with it. */
+  | { twinloop: 'error'; report: ErrorReport }
+  /** Something is missing from the picture, and the rest goes on. */
+  | { twinloop: 'problem'; report: ErrorReport }
+  /** The render worker cannot go on, and needs replacing. */
+  | { twinloop: 'crashed'; report: ErrorReport }
+  /** The other worker's heart has stopped. */
+  | { twinloop: 'peerHung' }
+  /** A download is moving, so a long set-up is not stuck. */
+  | { twinloop: 'progress' }
+  | { twinloop: 'inputRequest'; request: InputRequest };
+
+/** What the page posts to a worker with no reply. */
+export type Signal =
+  { twinloop: 'input'; event: InputEvent } | { twinloop: 'view'; viewport: Viewport; hidden: boolean };
+
+export interface WorkerStart {
+  vitals: SharedArrayBuffer;
+  viewport: Viewport;
+  renderSettings: RenderSettings;
+}
+
+export interface GameStart extends WorkerStart {
+  settings: WorldSettings;
+  pauseWhenHidden: boolean;
+}
+
+export interface RenderStart extends WorkerStart {
+  canvas: OffscreenCanvas;
+  /** The game worker posts its link here. The page never holds the heap, so it cannot keep a dead one alive. */
+  port: MessagePort;
+}
+
+/** The calls that both workers answer, through comlink. */
+export interface WorkerControl {
+  /** Starts to watch the other worker, afresh. */
+  watch(hangSeconds: number): void;
+  startTrace(): void;
+  stopTrace(): Span[];
+}
+
+export interface GameControl extends WorkerControl {
+  start(start: GameStart): void;
+  /** Opens a new handoff to the renderer at the other end of `port`, and replays the world into it. */
+  connect(port: MessagePort): void;
+  setUp(data: unknown): Promise<void>;
+  /** Calls, or reads, the member of the game's API at `path`. */
+  call(path: string[], ...args: unknown[]): Promise<unknown>;
+  setPaused(paused: boolean): void;
+  step(ticks: number): Promise<void>;
+  setTimeScale(scale: number): void;
+  fence(): Promise<void>;
+}
+
+export interface RenderControl extends WorkerControl {
+  start(start: RenderStart): Promise<void>;
+}

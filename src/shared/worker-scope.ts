@@ -1,0 +1,79 @@
+import { expose } from 'comlink';
+import { type ErrorCode, toReport } from './errors.js';
+import type { Notice, Signal, WorkerControl } from './protocol.js';
+import { Tracer } from './trace.js';
+import { type Side, Vitals } from './vitals.js';
+import { BEAT_MS, Watchdog } from './watchdog.js';
+
+/** What a worker's own side adds to the part that both workers share. */
+export interface WorkerHost<Control> {
+  control: Omit<Control, keyof WorkerControl>;
+  signal(signal: Signal): void;
+  /** An exception or a rejection that nothing caught. */
+  uncaught(thrown: unknown): void;
+}
+
+const FAILED_CALL: Record<Side, [ErrorCode, string]> = {
+  game: ['GAME_ERROR', 'game code threw'],
+  render: ['RENDERER_FAILED', 'the render worker threw'],
+};
+
+export function inWorker(): boolean {
+  return 'DedicatedWorkerGlobalScope' in globalThis;
+}
+
+/** A worker's end of its conversation with the page. */
+export class WorkerScope {
+  readonly tracer = new Tracer();
+  private watchdog: Watchdog | undefined;
+
+  constructor(private readonly side: Side) {}
+
+  notify(notice: Notice): void {
+    postMessage(notice);
+  }
+
+  /** Starts the heartbeat in the page's `buffer`. */
+  startVitals(buffer: SharedArrayBuffer): Vitals {
+    const vitals = new Vitals(buffer);
+    const watchdog = new Watchdog(vitals, this.side, () => this.notify({ twinloop: 'peerHung' }));
+    setInterval(() => watchdog.beat(), BEAT_MS);
+    this.watchdog = watchdog;
+    return vitals;
+  }
+
+  /** Listens to the page, then says hello. The page waits for that, since messages to a loading module are lost. */
+  serve<Control>(host: WorkerHost<Control>): void {
+    const common: WorkerControl = {
+      watch: (hangSeconds) => this.watchdog?.watch(hangSeconds),
+      startTrace: () => this.tracer.start(),
+      stopTrace: () => this.tracer.stop(),
+    };
+    const calls = Object.entries({ ...common, ...host.control }).map(([name, call]) => [name, this.reporting(call)]);
+    expose(Object.fromEntries(calls));
+    addEventListener('message', ({ data }) => {
+      if (data?.twinloop) host.signal(data);
+    });
+    addEventListener('error', (event) => {
+      event.preventDefault();
+      host.uncaught(event.error ?? event.message);
+    });
+    addEventListener('unhandledrejection', (event) => {
+      event.preventDefault();
+      host.uncaught(event.reason);
+    });
+    const lock = `twinloop-${crypto.randomUUID()}`;
+    navigator.locks.request(lock, () => new Promise(() => this.notify({ twinloop: 'hello', side: this.side, lock })));
+  }
+
+  /** comlink passes a thrown plain object on whole, but strips an error of its code. */
+  private reporting(call: (...args: never[]) => unknown) {
+    return async (...args: never[]) => {
+      try {
+        return await call(...args);
+      } catch (thrown) {
+        throw toReport(thrown, ...FAILED_CALL[this.side]);
+      }
+    };
+  }
+}
