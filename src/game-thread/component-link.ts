@@ -1,0 +1,163 @@
+import { checkNumber } from '../shared/check.js';
+import { TwinloopError, toReport } from '../shared/errors.js';
+import { OPCODE } from '../shared/handoff/transport.js';
+import type { Heap } from '../shared/heap.js';
+import type { RenderSettings } from '../shared/render-settings.js';
+import type { Vitals } from '../shared/vitals.js';
+import type { Component } from './component.js';
+import type { Engine } from './engine.js';
+import { SnapshotChannel } from './handoff/snapshot-channel.js';
+import type { StageName, TickCallback } from './loop/stage.js';
+import type { World } from './world.js';
+
+const OPCODE_RULE = { integer: true, min: 0, max: 0xffff };
+const BYTES_RULE = { integer: true, min: 0 };
+const NONE: readonly never[] = [];
+
+/** A component's connection to its world and its proxy. Everything taken through it is given back on removal. */
+export class ComponentLink {
+  /** @internal Whether `publish` is due. */
+  changed = false;
+  /** @internal Whether the present renderer has been told of the component. */
+  created = false;
+  /** @internal */
+  dependencies: readonly ComponentLink[] = NONE;
+  /** @internal For a shared component: its key, and how many use it. */
+  sharing: { key: unknown; users: number } | undefined;
+  private channels: readonly SnapshotChannel[] = NONE;
+  private blocks: Set<number> | undefined;
+  private subscriptions: Set<() => void> | undefined;
+
+  /** @internal */
+  constructor(
+    private readonly engine: Engine,
+    readonly component: Component,
+    /** Names the proxy on the render thread. */
+    readonly id: number,
+  ) {}
+
+  get world(): World {
+    return this.engine.world;
+  }
+
+  get heap(): Heap {
+    return this.engine.heap;
+  }
+
+  /** How the page asked for the world to be drawn. None in a world that is stepped by hand. */
+  get renderSettings(): RenderSettings | undefined {
+    return this.engine.renderSettings;
+  }
+
+  get vitals(): Vitals {
+    return this.engine.vitals;
+  }
+
+  /** Tells the page's `onError` of something that the world can go on without. */
+  report(error: TwinloopError): void {
+    this.engine.notify({ twinloop: 'problem', report: toReport(error, error.code, '') });
+  }
+
+  /** Tells `mount` that a long job, such as a download, is moving, so that start-up does not time out. */
+  reportProgress(): void {
+    this.engine.notify({ twinloop: 'progress' });
+  }
+
+  markChanged(): void {
+    if (this.component.link === this) this.engine.publisher.markChanged(this);
+  }
+
+  /** Calls `callback` in a stage of every tick. Returns a function that stops it. */
+  on(stage: StageName, callback: TickCallback): () => void {
+    const unsubscribe = this.engine.stages[stage].add(callback);
+    this.subscriptions ??= new Set();
+    this.subscriptions.add(unsubscribe);
+    return () => {
+      unsubscribe();
+      this.subscriptions?.delete(unsubscribe);
+    };
+  }
+
+  /** Sends plain data to the proxy's `message`. For rare, structured changes. Only inside `publish`. */
+  send(message: unknown): void {
+    this.checkPublishing();
+    this.engine.publisher.send(this.id, OPCODE.message, message);
+  }
+
+  /** Appends a command for the proxy's `command`, and returns where to write its payload. Only inside `publish`. */
+  command(opcode: number, bytes: number): number {
+    this.checkPublishing();
+    checkNumber('opcode', opcode, OPCODE_RULE);
+    return this.engine.publisher.sender.command(this.id, opcode, checkNumber('bytes', bytes, BYTES_RULE));
+  }
+
+  /** Opens a channel to the proxy's `records`. Channels are numbered from 0. `owner` names it in errors. */
+  openChannel(owner: string): SnapshotChannel {
+    const channel = new SnapshotChannel(this.engine.publisher, owner, this.id, this.channels.length);
+    this.channels = [...this.channels, channel];
+    return channel;
+  }
+
+  /** Takes heap memory for an asset. Once the proxy is told of it, leave it unchanged until it is retired. */
+  allocate(bytes: number, owner: string): number {
+    const pointer = this.heap.allocate(bytes, owner);
+    this.blocks ??= new Set();
+    this.blocks.add(pointer);
+    return pointer;
+  }
+
+  /** Frees an asset once the renderer has acknowledged the next publication, which must end the proxy's use of it. */
+  retire(pointer: number): void {
+    if (!this.blocks?.delete(pointer)) throw new TwinloopError('INVALID_STATE', `block ${pointer} is not this link's.`);
+    this.engine.publisher.afterFence(() => this.heap.free(pointer));
+  }
+
+  /**
+   * Gets the component that all users of `key` share, and adds it to the world if this is the first. Its changes are
+   * published before its users', and it is removed with the last of them.
+   */
+  use<Shared extends Component>(key: unknown, create: () => Shared): Shared {
+    const shared = this.engine.components.share(key, create);
+    this.dependencies = [...this.dependencies, shared];
+    return shared.component as Shared;
+  }
+
+  /** Undoes one `use`. */
+  release(component: Component): void {
+    const index = this.dependencies.findIndex((dependency) => dependency.component === component);
+    if (index < 0) throw new TwinloopError('INVALID_STATE', 'the released component is not in use by this link.');
+    const shared = this.dependencies[index];
+    this.dependencies = this.dependencies.toSpliced(index, 1);
+    this.engine.components.unshare(shared);
+  }
+
+  /** @internal */
+  forgetProxy(): void {
+    this.created = false;
+    this.markChanged();
+    for (const channel of this.channels) channel.relist();
+  }
+
+  /** @internal */
+  close(): void {
+    const { publisher, components } = this.engine;
+    for (const unsubscribe of this.subscriptions ?? NONE) unsubscribe();
+    publisher.destroy(this);
+    const pointers = [...(this.blocks ?? NONE), ...this.channels.flatMap((channel) => channel.close())];
+    this.blocks = undefined;
+    const free = () => {
+      for (const pointer of pointers) this.heap.free(pointer);
+      components.ids.free(this.id);
+    };
+    if (this.created) publisher.afterFence(free);
+    else free();
+    for (const shared of this.dependencies) components.unshare(shared);
+    this.dependencies = NONE;
+  }
+
+  private checkPublishing(): void {
+    if (this.engine.publisher.writing === this && this.component.proxy) return;
+    const message = 'commands are written in publish(), by a component with a proxy. Call markChanged() to ask for it.';
+    throw new TwinloopError('INVALID_STATE', message);
+  }
+}

@@ -1,0 +1,156 @@
+import { TwinloopError } from '../shared/errors.js';
+import type { GameEvent } from '../shared/game-definition.js';
+import type { Sender, Stamp } from '../shared/handoff/transport.js';
+import { Heap, MEGABYTE } from '../shared/heap.js';
+import type { Notice } from '../shared/protocol.js';
+import type { RenderSettings } from '../shared/render-settings.js';
+import type { WorldSettings } from '../shared/settings.js';
+import { Tracer } from '../shared/trace.js';
+import { Vitals } from '../shared/vitals.js';
+import { ComponentRegistry } from './component-registry.js';
+import { LocalSender } from './handoff/local-sender.js';
+import { Publisher } from './handoff/publisher.js';
+import { Input } from './input/input.js';
+import { STAGE_NAMES, Stage, type StageName } from './loop/stage.js';
+import type { World } from './world.js';
+
+export interface EngineOptions {
+  settings: WorldSettings;
+  /** Reaches the page, or whatever stands in for it. */
+  notify(notice: Notice): void;
+  renderSettings?: RenderSettings;
+  vitals?: Vitals;
+  tracer?: Tracer;
+}
+
+/** The machinery behind a `World`: what a tick is. When to run one is up to the game loop, or to a test. */
+export class Engine {
+  /** Set by the world that is built on this engine. */
+  world!: World;
+  readonly settings: WorldSettings;
+  readonly renderSettings: RenderSettings | undefined;
+  readonly notify: (notice: Notice) => void;
+  readonly vitals: Vitals;
+  readonly tracer: Tracer;
+  readonly dt: number;
+  readonly heap: Heap;
+  readonly publisher: Publisher;
+  readonly components = new ComponentRegistry(this);
+  readonly input = new Input((request) => this.notify({ twinloop: 'inputRequest', request }));
+  readonly stages = Object.fromEntries(STAGE_NAMES.map((name) => [name, new Stage()])) as Record<StageName, Stage>;
+  /** How many `fence()` promises are waiting. */
+  openFences = 0;
+  /** Called when there is something to do between ticks. */
+  onWork = (): void => {};
+  /** The stage to run next. Negative between ticks. */
+  private stageIndex = -1;
+  private running = false;
+  private events: GameEvent[] = [];
+  private readonly stamp: Stamp;
+
+  constructor({ settings, renderSettings, notify, vitals = new Vitals(), tracer = new Tracer() }: EngineOptions) {
+    this.settings = settings;
+    this.renderSettings = renderSettings;
+    this.notify = notify;
+    this.vitals = vitals;
+    this.tracer = tracer;
+    this.dt = 1 / settings.tickRate;
+    this.heap = new Heap(Math.floor(settings.heapLimit * MEGABYTE));
+    this.publisher = new Publisher(this.heap, new LocalSender(this.heap));
+    this.publisher.onChange = () => this.wake();
+    this.stamp = { publication: 0, tick: 0, blendStart: 0, blendDuration: 0, time: 0, dt: this.dt };
+  }
+
+  /** Whether a tick has begun and is not published yet. Between tasks, that means that a throw cut it short. */
+  get midTick(): boolean {
+    return this.stageIndex >= 0;
+  }
+
+  /** Whether the renderer is so far behind with commands that no tick may start. */
+  get heldBack(): boolean {
+    return this.publisher.sender.backlogBytes > this.settings.commandBudget * MEGABYTE;
+  }
+
+  /** Runs a tick up to its publication, or the rest of one that a throw cut short. */
+  simulate(): void {
+    if (this.running) throw new TwinloopError('INVALID_STATE', 'a world cannot be stepped from inside its own tick.');
+    this.running = true;
+    try {
+      if (!this.midTick) {
+        this.publisher.tick++;
+        this.stageIndex = 0;
+        this.input.latch();
+      }
+      for (; this.stageIndex < STAGE_NAMES.length; this.stageIndex++) {
+        const name = STAGE_NAMES[this.stageIndex];
+        const start = this.tracer.begin();
+        this.stages[name].run(this.dt);
+        this.tracer.end(name, start);
+      }
+    } finally {
+      this.running = false;
+    }
+  }
+
+  /** Publishes what changed, and ends the tick if one ran. With no `blendDuration`, it is shown at once. */
+  publish(blendStart = 0, blendDuration = 0): void {
+    const { publisher, stamp } = this;
+    const start = this.tracer.begin();
+    publisher.writeChanges();
+    stamp.blendStart = blendStart;
+    stamp.blendDuration = blendDuration;
+    stamp.time = publisher.tick * this.dt;
+    // Before the renderer can acknowledge, so that whoever awaits a fence reads figures that are at least as new.
+    this.writeGauges();
+    publisher.publish(stamp);
+    if (this.stageIndex === STAGE_NAMES.length) this.stageIndex = -1;
+    this.tracer.end('publish', start, publisher.publication);
+    this.flushEvents();
+  }
+
+  /** Frees what the renderer is done with, and resolves its fences. */
+  settle(): void {
+    this.publisher.settle();
+    this.vitals.set('heapUsedBytes', this.heap.usedBytes);
+    this.vitals.set('backlogBytes', this.publisher.sender.backlogBytes);
+  }
+
+  fence(): Promise<void> {
+    return new Promise((resolve) => {
+      this.openFences++;
+      this.publisher.afterFence(() => {
+        this.openFences--;
+        resolve();
+      });
+      this.wake();
+    });
+  }
+
+  emit(event: GameEvent): void {
+    if (this.events.push(event) === 1) this.wake();
+  }
+
+  flushEvents(): void {
+    if (this.events.length === 0) return;
+    const { events } = this;
+    this.events = [];
+    this.notify({ twinloop: 'events', events });
+  }
+
+  /** Switches to a new renderer, and rebuilds every proxy there. */
+  connect(sender: Sender): void {
+    this.publisher.replay(sender, this.components.links.values());
+  }
+
+  private wake(): void {
+    if (!this.running) this.onWork();
+  }
+
+  private writeGauges(): void {
+    const { vitals } = this;
+    if (this.stageIndex === STAGE_NAMES.length) vitals.set('tick', this.publisher.tick);
+    vitals.set('components', this.components.links.size);
+    vitals.set('heapBytes', this.heap.u8.length);
+    vitals.set('heapUsedBytes', this.heap.usedBytes);
+  }
+}

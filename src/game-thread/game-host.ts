@@ -1,0 +1,93 @@
+import { fromReport, TwinloopError, toReport } from '../shared/errors.js';
+import { SharedSender } from '../shared/handoff/shared-sender.js';
+import type { Reply } from '../shared/handoff/transport.js';
+import type { GameControl, GameStart, Signal } from '../shared/protocol.js';
+import { WorkerScope } from '../shared/worker-scope.js';
+import { Engine } from './engine.js';
+import { GameLoop } from './loop/game-loop.js';
+import { World } from './world.js';
+
+const COMMAND_BLOCK_BYTES = 2 ** 16;
+
+interface Session {
+  engine: Engine;
+  loop: GameLoop;
+  pauseWhenHidden: boolean;
+}
+
+/** Runs a game in this worker, at the page's word. */
+export function hostGame(setUp: (world: World, data: unknown) => unknown): void {
+  const scope = new WorkerScope('game');
+  let session: Session;
+  let api: unknown;
+  let replies: MessagePort | undefined;
+
+  const fail = (thrown: unknown) => {
+    session?.loop.setPaused(true);
+    scope.notify({ twinloop: 'error', report: toReport(thrown, 'GAME_ERROR', 'game code threw') });
+  };
+
+  const signal = (message: Signal) => {
+    if (!session) return;
+    const { engine, loop, pauseWhenHidden } = session;
+    if (message.twinloop === 'input') return engine.input.receive(message.event);
+    Object.assign(engine.world.viewport, message.viewport);
+    loop.setSuspended(message.hidden && pauseWhenHidden);
+  };
+
+  const start = ({ settings, renderSettings, pauseWhenHidden, vitals, viewport }: GameStart) => {
+    const { notify, tracer } = scope;
+    const engine = new Engine({ settings, renderSettings, notify, tracer, vitals: scope.startVitals(vitals) });
+    new World(engine);
+    session = { engine, loop: new GameLoop(engine, fail), pauseWhenHidden };
+    Object.assign(engine.world.viewport, viewport);
+  };
+
+  scope.serve<GameControl>({
+    signal,
+    uncaught: fail,
+    control: {
+      start,
+      connect(port) {
+        const { heap, publisher } = session.engine;
+        const options = {
+          commandBlockBytes: COMMAND_BLOCK_BYTES,
+          publication: publisher.publication,
+          commandCursor: 0,
+        };
+        const sender = new SharedSender(heap, options);
+        session.loop.connect(sender);
+        port.postMessage(sender.link);
+        replies?.close();
+        replies = port;
+        port.onmessage = ({ data }: MessageEvent<Reply>) => session.engine.components.reply(...data);
+      },
+      async setUp(data) {
+        try {
+          api = await setUp(session.engine.world, data);
+        } catch (thrown) {
+          throw fromReport(toReport(thrown, 'SETUP_FAILED', "the game's set-up threw"));
+        }
+      },
+      call: async (path, ...args) => callMember(api, path, args),
+      setPaused: (paused) => session.loop.setPaused(paused),
+      step: (ticks) => session.loop.step(ticks),
+      setTimeScale: (scale) => session.loop.setTimeScale(scale),
+      fence: () => session.engine.fence(),
+    },
+  });
+}
+
+function callMember(api: unknown, path: string[], args: unknown[]): unknown {
+  let owner: unknown;
+  let member = api;
+  for (const name of path) {
+    owner = member;
+    if (!(name in Object(owner))) {
+      const known = Object.keys(Object(owner)).join(', ') || 'nothing';
+      throw new TwinloopError('INVALID_ARGUMENT', `the game's API has no "${path.join('.')}". It offers ${known}.`);
+    }
+    member = Object(owner)[name];
+  }
+  return typeof member === 'function' ? member.apply(owner, args) : member;
+}

@@ -1,0 +1,44 @@
+/** Browsers stretch a chained timer that is shorter than this. */
+const TIMER_FLOOR_MS = 4;
+
+/** Calls back in a task of its own, so that messages and the user's handlers run in between. */
+export class Alarm {
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  /** A hop through this channel is a task with no least delay, and it ends a chain of timers. */
+  private readonly hop = new MessageChannel();
+  private hopping = false;
+  private delayAfterHop: number | undefined;
+
+  constructor(private readonly callback: () => void) {
+    this.hop.port1.onmessage = () => {
+      const delay = this.delayAfterHop;
+      this.hopping = false;
+      this.delayAfterHop = undefined;
+      if (delay === undefined) return;
+      if (delay > 0) this.timer = setTimeout(callback, Math.ceil(delay));
+      else callback();
+    };
+  }
+
+  /** Replaces any earlier setting. */
+  set(delayMs: number): void {
+    this.clear();
+    if (delayMs >= TIMER_FLOOR_MS) {
+      this.timer = setTimeout(this.callback, Math.ceil(delayMs));
+      return;
+    }
+    this.delayAfterHop = delayMs;
+    if (!this.hopping) this.hop.port2.postMessage(0);
+    this.hopping = true;
+  }
+
+  clear(): void {
+    clearTimeout(this.timer);
+    this.delayAfterHop = undefined;
+  }
+
+  dispose(): void {
+    this.clear();
+    this.hop.port1.close();
+  }
+}

@@ -1,0 +1,180 @@
+import { now } from '../../shared/clock.js';
+import type { Sender } from '../../shared/handoff/transport.js';
+import type { Engine } from '../engine.js';
+import { Alarm } from './alarm.js';
+import { Pacer } from './pacer.js';
+
+/** Overdue ticks run back to back for this long before the event loop gets a turn. */
+const SLICE_MS = 1;
+
+interface StepRequest {
+  ticksLeft: number;
+  resolve(shown: Promise<void>): void;
+  reject(thrown: unknown): void;
+}
+
+/** Runs an engine's ticks in real time. It starts paused, and never blocks its thread's event loop. */
+export class GameLoop {
+  private paused = true;
+  private suspended = false;
+  private timeScale = 1;
+  /** Whether the last publication lets the renderer blend. A pause ends that with one more. */
+  private blending = false;
+  /** Set by a throw. Half a tick is never shown, so nothing is published until the world runs again. */
+  private faulted = false;
+  private replayDue = false;
+  private watchedSender: Sender | undefined;
+  private readonly steps: StepRequest[] = [];
+  private readonly pacer = new Pacer();
+  private readonly alarm = new Alarm(() => this.turn());
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly onThrow: (thrown: unknown) => void,
+  ) {
+    engine.onWork = () => {
+      if (!this.running || engine.heldBack) this.alarm.set(0);
+    };
+  }
+
+  private get running(): boolean {
+    return !this.paused && !this.suspended && this.timeScale > 0;
+  }
+
+  setPaused(paused: boolean): void {
+    if (!paused) this.faulted = false;
+    if (paused === this.paused) return;
+    this.paused = paused;
+    this.restart();
+  }
+
+  /** Stops ticks for a reason that is not the user's pause, such as a hidden tab. */
+  setSuspended(suspended: boolean): void {
+    if (suspended === this.suspended) return;
+    this.suspended = suspended;
+    this.restart();
+  }
+
+  /** Changes how often ticks run. The step stays fixed. `Infinity` runs them back to back. */
+  setTimeScale(scale: number): void {
+    const wasRunning = this.running;
+    const ticksUntilDue = (this.pacer.dueAt - now()) / this.intervalMs;
+    this.timeScale = scale;
+    // The part of a tick that has passed stays passed, so setting the scale often makes no extra ticks.
+    this.restart(wasRunning && ticksUntilDue > 0 && Number.isFinite(ticksUntilDue) ? ticksUntilDue : 0);
+  }
+
+  /** Pauses, runs `ticks` ticks, and resolves when the renderer has the last. */
+  step(ticks: number): Promise<void> {
+    this.setPaused(true);
+    this.faulted = false;
+    this.alarm.set(0);
+    return new Promise((resolve, reject) => this.steps.push({ ticksLeft: ticks, resolve, reject }));
+  }
+
+  connect(sender: Sender): void {
+    this.engine.connect(sender);
+    this.replayDue = true;
+    this.alarm.set(0);
+  }
+
+  dispose(): void {
+    this.paused = true;
+    this.engine.onWork = () => {};
+    this.watchedSender = undefined;
+    this.alarm.dispose();
+  }
+
+  private get intervalMs(): number {
+    return (this.engine.dt * 1000) / this.timeScale;
+  }
+
+  private restart(ticksUntilDue = 0): void {
+    if (this.running) this.pacer.restart(now() + ticksUntilDue * this.intervalMs, this.intervalMs);
+    this.alarm.set(0);
+  }
+
+  private turn(): void {
+    const { engine } = this;
+    engine.settle();
+    try {
+      if (this.steps.length > 0) this.runSteps();
+      else if (this.running) this.runDueTicks();
+      else if (this.shouldPublishStill()) this.publishStill();
+    } catch (thrown) {
+      this.paused = this.faulted = true;
+      for (const request of this.steps.splice(0)) request.reject(thrown);
+      this.onThrow(thrown);
+    }
+    if (!engine.midTick) engine.flushEvents();
+    this.scheduleNextTurn();
+  }
+
+  private runDueTicks(): void {
+    const { engine, pacer } = this;
+    const sliceStart = now();
+    for (let start = sliceStart; start >= pacer.dueAt && start - sliceStart < SLICE_MS && !engine.heldBack; ) {
+      engine.vitals.add('droppedTicks', pacer.dropBacklog(start));
+      engine.simulate();
+      pacer.advance(start, now());
+      engine.publish(pacer.blendStart, pacer.blendDuration);
+      this.blending = true;
+      this.replayDue = false;
+      start = this.endTick(start);
+    }
+  }
+
+  private runSteps(): void {
+    const { engine } = this;
+    const request = this.steps[0];
+    const sliceStart = now();
+    for (let start = sliceStart; request.ticksLeft > 0 && start - sliceStart < SLICE_MS && !engine.heldBack; ) {
+      engine.simulate();
+      // The fence rides on the last tick's own publication.
+      const shown = request.ticksLeft === 1 ? engine.fence() : undefined;
+      this.publishStill();
+      start = this.endTick(start);
+      if (--request.ticksLeft === 0) this.steps.shift()?.resolve(shown as Promise<void>);
+    }
+  }
+
+  private endTick(start: number): number {
+    this.engine.settle();
+    const end = now();
+    this.engine.vitals.recordTime('game', end - start);
+    return end;
+  }
+
+  private shouldPublishStill(): boolean {
+    const { engine } = this;
+    if (this.faulted || engine.midTick) return this.replayDue;
+    return (engine.publisher.hasChanges || this.blending) && !engine.heldBack;
+  }
+
+  private publishStill(): void {
+    this.replayDue = this.blending = false;
+    this.engine.publish();
+  }
+
+  private scheduleNextTurn(): void {
+    const { engine } = this;
+    const { heldBack } = engine;
+    if (heldBack || !(this.running || this.steps.length > 0)) this.alarm.clear();
+    else this.alarm.set(this.steps.length > 0 ? 0 : this.pacer.dueAt - now());
+    // A running world sees acknowledgements at its next tick, which is soon enough for all but a waiting fence.
+    if (heldBack || engine.openFences > 0 || (!this.running && engine.publisher.awaitsAcknowledgement)) {
+      this.wakeOnAcknowledgement();
+    }
+  }
+
+  private wakeOnAcknowledgement(): void {
+    const { sender } = this.engine.publisher;
+    if (this.watchedSender === sender) return;
+    this.watchedSender = sender;
+    sender.whenAcknowledgedPast(this.engine.publisher.settled).then(() => {
+      if (this.watchedSender !== sender) return;
+      this.watchedSender = undefined;
+      this.alarm.set(0);
+    });
+  }
+}

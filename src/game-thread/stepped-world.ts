@@ -1,0 +1,76 @@
+import { checkNumber, withDefaults } from '../shared/check.js';
+import { fromReport, type TwinloopError } from '../shared/errors.js';
+import type { EventMap } from '../shared/game-definition.js';
+import type { InputEvent } from '../shared/input.js';
+import { Listeners } from '../shared/listeners.js';
+import type { Notice } from '../shared/protocol.js';
+import { checkWorldSettings, WORLD_DEFAULTS, type WorldSettings } from '../shared/settings.js';
+import type { Stats } from '../shared/vitals.js';
+import { Engine } from './engine.js';
+import { World } from './world.js';
+
+/** A world with no workers and no GPU, which ticks when told to and acknowledges itself. */
+export class SteppedWorld<Events = EventMap> extends World<Events> {
+  /** What the page's `onError` would have been told of, such as a missing texture. */
+  readonly problems: TwinloopError[] = [];
+  private readonly listeners = new Listeners();
+
+  /** @internal */
+  constructor(settings: WorldSettings) {
+    super(new Engine({ settings, notify: (notice) => this.receive(notice) }));
+    this.engine.onWork = () => queueMicrotask(() => this.settleFences());
+  }
+
+  /** Runs whole ticks. A throw in game code comes out here, and the next call finishes that tick first. */
+  step(ticks = 1): void {
+    for (let left = checkNumber('ticks', ticks, { integer: true, min: 0 }); left > 0; left--) {
+      const start = performance.now();
+      this.engine.simulate();
+      this.publish();
+      this.engine.vitals.recordTime('game', performance.now() - start);
+    }
+  }
+
+  /** Listens as the page's `app.on` would. Returns a function that stops it. */
+  on<Name extends keyof Events & string>(name: Name, listener: (payload: Events[Name]) => void): () => void {
+    return this.listeners.add(name, listener);
+  }
+
+  /** Feeds input as the page would. The next tick sees it. */
+  sendInput(event: InputEvent): void {
+    this.input.receive(event);
+  }
+
+  stats(): Stats {
+    return this.engine.vitals.read();
+  }
+
+  private publish(): void {
+    this.engine.publish();
+    this.engine.settle();
+  }
+
+  private settleFences(): void {
+    if (this.engine.openFences > 0 && !this.engine.midTick) this.publish();
+  }
+
+  private receive(notice: Notice): void {
+    if (notice.twinloop === 'problem') this.problems.push(fromReport(notice.report));
+    if (notice.twinloop !== 'events') return;
+    const thrown: unknown[] = [];
+    for (const [name, payload] of notice.events) this.listeners.call(name, payload, (error) => thrown.push(error));
+    if (thrown.length > 0) throw thrown[0];
+  }
+}
+
+/**
+ * Makes a world to step by hand, in Node or anywhere else.
+ *
+ * @example
+ * const world = createWorld({ seed: 7 });
+ * const api = await game.setUp(world);
+ * world.step(60);
+ */
+export function createWorld<Events = EventMap>(options: Partial<WorldSettings> = {}): SteppedWorld<Events> {
+  return new SteppedWorld(checkWorldSettings(withDefaults('createWorld()', options, WORLD_DEFAULTS)));
+}

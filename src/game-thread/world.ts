@@ -1,0 +1,87 @@
+import { invalid } from '../shared/check.js';
+import type { EventMap } from '../shared/game-definition.js';
+import type { Viewport } from '../shared/input.js';
+import type { Component } from './component.js';
+import type { Engine } from './engine.js';
+import type { Input } from './input/input.js';
+import type { TickCallback } from './loop/stage.js';
+import { Camera } from './scene/camera.js';
+import { createRandom } from './values/random.js';
+
+/** The arguments after an event's name. A payload that may be undefined may be left out. */
+type Payload<Value> = undefined extends Value ? [payload?: Value] : [payload: Value];
+
+/** Everything that game code can reach. `Events` types what it emits to the page. */
+export class World<Events = EventMap> {
+  readonly camera: Camera;
+  /** The size of the canvas, in CSS pixels. */
+  readonly viewport: Readonly<Viewport> = { width: 1, height: 1, pixelRatio: 1 };
+  /** A number from 0 up to 1. The sequence depends only on the world's seed. */
+  readonly random: () => number;
+
+  /** @internal */
+  constructor(protected readonly engine: Engine) {
+    engine.world = this as World;
+    this.random = createRandom(engine.settings.seed);
+    this.camera = this.add(new Camera());
+  }
+
+  /** The number of the tick that is running, or else of the last one. The first is 1. */
+  get tick(): number {
+    return this.engine.publisher.tick;
+  }
+
+  /** Simulated seconds at the end of that tick. */
+  get time(): number {
+    return this.tick * this.dt;
+  }
+
+  /** The fixed step, in seconds. */
+  get dt(): number {
+    return this.engine.dt;
+  }
+
+  get seed(): number {
+    return this.engine.settings.seed;
+  }
+
+  get input(): Input {
+    return this.engine.input;
+  }
+
+  add<Added extends Component>(component: Added): Added {
+    this.engine.components.add(component);
+    return component;
+  }
+
+  /** Takes a component out, if it is in. It may be added again. */
+  remove(component: Component): void {
+    this.engine.components.remove(component);
+  }
+
+  /** Calls `callback` every tick, before particles simulate. Returns a function that stops it. */
+  onTick(callback: TickCallback): () => void {
+    return this.engine.stages.tick.add(callback);
+  }
+
+  /** Calls `callback` every tick, once particles are final and pools are assigned. Returns a function that stops it. */
+  onPostSystemTick(callback: TickCallback): () => void {
+    return this.engine.stages.postSystemTick.add(callback);
+  }
+
+  /** Sends an event to `app.on`. The payload is copied now, and a tick's events arrive together, in order. */
+  emit<Name extends keyof Events & string>(name: Name, ...[payload]: Payload<Events[Name]>): void {
+    let copy: unknown;
+    try {
+      copy = structuredClone(payload);
+    } catch {
+      throw invalid(`the payload of event "${name}"`, 'data that can be posted, with no function in it', payload);
+    }
+    this.engine.emit([name, copy]);
+  }
+
+  /** Resolves when the renderer has applied every change made so far. */
+  fence(): Promise<void> {
+    return this.engine.fence();
+  }
+}

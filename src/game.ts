@@ -1,0 +1,16 @@
+export { transfer } from 'comlink';
+export { Component } from './game-thread/component.js';
+export type { ComponentLink } from './game-thread/component-link.js';
+export { defineGame, type GameDefinition } from './game-thread/define-game.js';
+export type { SnapshotChannel } from './game-thread/handoff/snapshot-channel.js';
+export type { Input } from './game-thread/input/input.js';
+export type { Pointer, PointerButton } from './game-thread/input/pointer.js';
+export type { Camera } from './game-thread/scene/camera.js';
+export { SceneComponent } from './game-thread/scene/scene-component.js';
+export { createWorld, type SteppedWorld } from './game-thread/stepped-world.js';
+export type { ColorLike } from './game-thread/values/color.js';
+export type { VectorLike } from './game-thread/values/vector.js';
+export type { World } from './game-thread/world.js';
+export { type ErrorCode, TwinloopError } from './shared/errors.js';
+export { defineLayout } from './shared/layout.js';
+export { MOTION } from './shared/pose.js';

@@ -1,0 +1,48 @@
+import type { TwinloopError } from '../shared/errors.js';
+import type { GameEvent } from '../shared/game-definition.js';
+import { Listeners } from '../shared/listeners.js';
+
+/** Hands the game's events and errors to the page's listeners, who cannot listen until `mount` has resolved. */
+export class EventHub {
+  private readonly events = new Listeners();
+  private readonly errors = new Listeners();
+  private open = false;
+  /** Events of the start-up. Each waits for the first listener of its name. */
+  private earlyEvents: GameEvent[] = [];
+  private readonly earlyErrors: TwinloopError[] = [];
+
+  on(name: string, listener: (payload: never) => void): () => void {
+    if (this.earlyEvents.length > 0) queueMicrotask(() => this.deliverEarlyEvents());
+    return this.events.add(name, listener);
+  }
+
+  onError(listener: (error: TwinloopError) => void): () => void {
+    return this.errors.add('error', listener);
+  }
+
+  /** Call once the page has had its chance to listen. */
+  start(): void {
+    this.open = true;
+    for (const error of this.earlyErrors.splice(0)) this.error(error);
+    this.deliverEarlyEvents();
+  }
+
+  emit(events: GameEvent[]): void {
+    if (!this.open) this.earlyEvents = this.earlyEvents.concat(events);
+    else for (const [name, payload] of events) this.events.call(name, payload, reportError);
+  }
+
+  /** An error that nobody listens for goes to the console. */
+  error(error: TwinloopError): void {
+    if (!this.open) this.earlyErrors.push(error);
+    else if (this.errors.has('error')) this.errors.call('error', error, reportError);
+    else console.error(error);
+  }
+
+  private deliverEarlyEvents(): void {
+    if (!this.open) return;
+    const heard = this.earlyEvents.filter(([name]) => this.events.has(name));
+    this.earlyEvents = this.earlyEvents.filter(([name]) => !this.events.has(name));
+    this.emit(heard);
+  }
+}

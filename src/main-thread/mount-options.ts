@@ -1,0 +1,50 @@
+import { checkBoolean, checkFunction, checkNumber, POSITIVE, withDefaults } from '../shared/check.js';
+import type { DataOf } from '../shared/game-definition.js';
+import { checkRenderSettings, RENDER_DEFAULTS, type RenderOptions } from '../shared/render-settings.js';
+import { checkWorldSettings, WORLD_DEFAULTS, type WorldSettings } from '../shared/settings.js';
+
+export interface AppOptions extends Partial<WorldSettings>, RenderOptions {
+  /** Makes the game worker. Write `new Worker(new URL(...))` out in it, because that is what bundlers look for. */
+  game: () => Worker;
+  /** Makes your own render worker, one that calls `defineRenderer`. Called again if the renderer must be replaced. */
+  render?: () => Worker;
+  /** Start with the set-up drawn and no tick run. */
+  paused?: boolean;
+  /** Run no ticks while the tab is hidden. The lost time is not made up. */
+  pauseWhenHidden?: boolean;
+  /** The canvas follows the device's pixel ratio up to this. */
+  maxPixelRatio?: number;
+  /** Seconds that start-up may go without progress before `mount` rejects. */
+  startTimeout?: number;
+  /** Seconds without a heartbeat after which a worker counts as hung. `Infinity` turns the watchdog off. */
+  hangTimeout?: number;
+  /** Disposes the app, during start-up too. */
+  signal?: AbortSignal;
+}
+
+/** `data` goes to the game's set-up, and is required if the set-up asks for it. */
+export type MountOptions<Game = unknown> = AppOptions &
+  (undefined extends DataOf<Game> ? { data?: DataOf<Game> } : { data: DataOf<Game> });
+
+export const MOUNT_DEFAULTS = {
+  ...WORLD_DEFAULTS,
+  ...RENDER_DEFAULTS,
+  paused: false,
+  pauseWhenHidden: true,
+  maxPixelRatio: 2,
+  startTimeout: 30,
+  hangTimeout: 10,
+};
+
+export type CheckedOptions = ReturnType<typeof checkOptions>;
+
+export function checkOptions(options: AppOptions & { data?: unknown }, defaultRender: () => Worker) {
+  const defaults = { ...MOUNT_DEFAULTS, render: defaultRender };
+  const merged = withDefaults('mount()', options, defaults, ['game', 'data', 'signal']);
+  for (const name of ['game', 'render'] as const) checkFunction(name, merged[name]);
+  for (const name of ['paused', 'pauseWhenHidden'] as const) checkBoolean(name, merged[name]);
+  for (const name of ['maxPixelRatio', 'startTimeout', 'hangTimeout'] as const) {
+    if (merged[name] !== Infinity) checkNumber(name, merged[name], POSITIVE);
+  }
+  return { ...merged, settings: checkWorldSettings(merged), renderSettings: checkRenderSettings(merged) };
+}

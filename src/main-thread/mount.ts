@@ -1,0 +1,35 @@
+import { invalid } from '../shared/check.js';
+import { TwinloopError } from '../shared/errors.js';
+import { App } from './app.js';
+import { checkOptions, type MountOptions } from './mount-options.js';
+import { Supervisor } from './supervisor.js';
+
+/** `mount`, given the library's own render worker, which only the entry file may name. */
+export async function mountWith<Game>(
+  defaultRender: () => Worker,
+  container: HTMLElement,
+  options: MountOptions<Game>,
+): Promise<App<Game>> {
+  if (!(container instanceof HTMLElement) || container instanceof HTMLCanvasElement) {
+    throw invalid('the container', 'an element to make the canvas in, such as a <div>', container);
+  }
+  const checked = checkOptions(options, defaultRender);
+  checkBrowser();
+  const supervisor = new Supervisor(container, checked);
+  await supervisor.start();
+  return new App(supervisor);
+}
+
+function checkBrowser(): void {
+  if (!crossOriginIsolated) {
+    throw new TwinloopError(
+      'NOT_ISOLATED',
+      'this page cannot share memory with its workers. Serve it over HTTPS or from localhost, with the headers ' +
+        '"Cross-Origin-Opener-Policy: same-origin" and "Cross-Origin-Embedder-Policy: require-corp". ' +
+        'The plugin in twinloop/vite sets both.',
+    );
+  }
+  if (!HTMLCanvasElement.prototype.transferControlToOffscreen) {
+    throw new TwinloopError('NO_WEBGL2', 'this browser cannot hand a canvas to a worker. Use a current browser.');
+  }
+}

@@ -1,0 +1,205 @@
+import { transfer } from 'comlink';
+import { fromReport, TwinloopError } from '../shared/errors.js';
+import type { GameControl, Notice, RenderControl, WorkerStart } from '../shared/protocol.js';
+import { VITALS_BYTES, Vitals } from '../shared/vitals.js';
+import { Deadline } from './deadline.js';
+import { EventHub } from './event-hub.js';
+import { InputForwarder } from './input-forwarder.js';
+import type { CheckedOptions } from './mount-options.js';
+import { View } from './view.js';
+import { WorkerClient } from './worker-client.js';
+
+/** The waits before each new render worker. One more failure in a row is final. */
+const RESTART_DELAYS_MS = [0, 250, 1000];
+/** A render worker that has drawn for this long ends a row of failures. */
+const HEALTHY_MS = 30_000;
+
+/** Starts both workers, replaces a renderer that fails, and ends everything when it must. */
+export class Supervisor {
+  readonly hub = new EventHub();
+  readonly vitals = new Vitals(new SharedArrayBuffer(VITALS_BYTES));
+  game!: WorkerClient<GameControl>;
+  renderer: WorkerClient<RenderControl> | undefined;
+  private readonly ended = new AbortController();
+  /** Aborted, with the reason, when the app has ended. */
+  readonly signal = this.ended.signal;
+  private readonly view: View;
+  private readonly input: InputForwarder;
+  private readonly deadline: Deadline;
+  private started = false;
+  private setUpDone = false;
+  private failuresInRow = 0;
+  private drawingSince = Infinity;
+  private restartTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    container: HTMLElement,
+    private readonly options: CheckedOptions,
+  ) {
+    this.view = new View(container, options.maxPixelRatio, () => this.sendView(), this.signal);
+    const { element } = this.view;
+    this.input = new InputForwarder(element, (event) => this.game.signal({ twinloop: 'input', event }), this.signal);
+    this.deadline = new Deadline(options.startTimeout, () => this.onDeadline());
+    options.signal?.addEventListener('abort', () => this.dispose(), { signal: this.signal });
+  }
+
+  /** Resolves when the set-up has been drawn. If it rejects, nothing is left behind. */
+  async start(): Promise<void> {
+    const { settings, pauseWhenHidden, data, paused, game } = this.options;
+    try {
+      if (this.options.signal?.aborted) throw disposedError();
+      this.game = new WorkerClient('game', game, {
+        notice: (notice) => this.onGameNotice(notice),
+        died: (error) => this.fail(error),
+      });
+      const gameStarted = this.game.call((remote) =>
+        remote.start({ ...this.workerStart(), settings, pauseWhenHidden }),
+      );
+      const connected = this.startRenderer(gameStarted);
+      const setUp = gameStarted.then(() => this.game.call((remote) => remote.setUp(data)));
+      await Promise.all([connected, setUp]);
+      this.setUpDone = true;
+      await this.awaitPicture();
+      await this.game.call((remote) => remote.setPaused(paused));
+    } catch (thrown) {
+      this.end(thrown as TwinloopError);
+      throw this.signal.reason;
+    }
+    this.started = true;
+    setTimeout(() => this.hub.start());
+  }
+
+  dispose(): void {
+    this.end(disposedError());
+  }
+
+  private workerStart(): WorkerStart {
+    return {
+      vitals: this.vitals.buffer as SharedArrayBuffer,
+      viewport: this.view.viewport,
+      renderSettings: this.options.renderSettings,
+    };
+  }
+
+  private async startRenderer(gameStarted?: Promise<void>): Promise<void> {
+    const renderer = new WorkerClient<RenderControl>('render', this.options.render, {
+      notice: (notice) => this.onRenderNotice(notice),
+      died: (error) => this.onRendererFailed(error),
+    });
+    this.renderer = renderer;
+    this.deadline.restart();
+    const { port1, port2: port } = new MessageChannel();
+    const drawing = renderer.call((remote) => {
+      const canvas = this.view.createCanvas();
+      return remote.start(transfer({ ...this.workerStart(), canvas, port }, [canvas, port]));
+    });
+    const connected = Promise.resolve(gameStarted).then(() => {
+      this.sendView();
+      return this.game.call((remote) => remote.connect(transfer(port1, [port1])));
+    });
+    await Promise.all([drawing, connected]);
+  }
+
+  /** Waits until the renderer has drawn the world, then has each worker watch the other. */
+  private async awaitPicture(): Promise<void> {
+    const { renderer, game } = this;
+    this.deadline.restart();
+    await game.call((remote) => remote.fence());
+    if (renderer !== this.renderer) return;
+    this.deadline.cancel();
+    this.drawingSince = performance.now();
+    await Promise.all(
+      [game, renderer].map((worker) => worker?.call((remote) => remote.watch(this.options.hangTimeout))),
+    );
+  }
+
+  private sendView(): void {
+    const { viewport, hidden } = this.view;
+    for (const worker of [this.game, this.renderer]) worker?.signal({ twinloop: 'view', viewport, hidden });
+  }
+
+  private onGameNotice(notice: Notice): void {
+    if (notice.twinloop === 'events') this.hub.emit(notice.events);
+    else if (notice.twinloop === 'inputRequest') this.input.onRequest(notice.request);
+    else if (notice.twinloop === 'progress' && !this.started) this.deadline.restart();
+    else if (notice.twinloop === 'peerHung' && this.drawingSince < Infinity) this.onRendererFailed(this.hung('render'));
+    else this.onErrorNotice(notice);
+  }
+
+  private onRenderNotice(notice: Notice): void {
+    if (notice.twinloop === 'crashed') this.onRendererFailed(fromReport(notice.report));
+    else if (notice.twinloop === 'peerHung') this.hub.error(this.hung('game'));
+    else this.onErrorNotice(notice);
+  }
+
+  private onErrorNotice(notice: Notice): void {
+    if (notice.twinloop === 'error' && !this.started) this.end(fromReport(notice.report));
+    else if (notice.twinloop === 'error' || notice.twinloop === 'problem') this.hub.error(fromReport(notice.report));
+  }
+
+  private hung(side: string): TwinloopError {
+    const cause = `the ${side} worker has not returned to its event loop for ${this.options.hangTimeout} s.`;
+    return new TwinloopError('WORKER_HUNG', `${cause} Look for an endless loop, or raise hangTimeout in mount().`);
+  }
+
+  private onDeadline(): void {
+    const stuck = !this.game.greeted
+      ? 'the game worker did not call defineGame()'
+      : !this.renderer?.greeted
+        ? 'the render worker did not call defineRenderer()'
+        : this.setUpDone
+          ? 'the renderer drew no frame'
+          : "the game's set-up did not finish";
+    const message = `${stuck} within ${this.options.startTimeout} s. If it needs longer, raise startTimeout in mount().`;
+    this.onRendererFailed(new TwinloopError('START_TIMEOUT', message));
+  }
+
+  private onRendererFailed(cause: TwinloopError): void {
+    if (!this.started) this.end(cause);
+    if (this.signal.aborted || !this.renderer) return;
+    this.renderer.terminate(cause);
+    this.renderer = undefined;
+    this.deadline.cancel();
+    if (performance.now() - this.drawingSince > HEALTHY_MS) this.failuresInRow = 0;
+    this.drawingSince = Infinity;
+    const delay = RESTART_DELAYS_MS.at(this.failuresInRow++);
+    if (delay === undefined) {
+      const message = `the renderer failed ${this.failuresInRow} times in a row, so the app has ended. ${cause.message}`;
+      this.fail(new TwinloopError('RENDERER_FAILED', message, { cause }));
+      return;
+    }
+    console.warn('Twinloop is replacing its render worker.', cause);
+    this.restartTimer = setTimeout(() => this.restartRenderer(), delay);
+  }
+
+  private async restartRenderer(): Promise<void> {
+    this.vitals.add('rendererRestarts', 1);
+    const starting = this.startRenderer();
+    const { renderer } = this;
+    try {
+      await starting;
+      await this.awaitPicture();
+    } catch (thrown) {
+      if (!renderer) this.fail(thrown as TwinloopError);
+      else if (renderer === this.renderer) this.onRendererFailed(thrown as TwinloopError);
+    }
+  }
+
+  private fail(error: TwinloopError): void {
+    if (this.signal.aborted) return;
+    this.end(error);
+    if (this.started) this.hub.error(error);
+  }
+
+  private end(reason: TwinloopError): void {
+    if (this.signal.aborted) return;
+    this.ended.abort(reason);
+    this.deadline.cancel();
+    clearTimeout(this.restartTimer);
+    for (const worker of [this.game, this.renderer]) worker?.terminate(reason);
+  }
+}
+
+function disposedError(): TwinloopError {
+  return new TwinloopError('DISPOSED', 'the app was disposed.');
+}

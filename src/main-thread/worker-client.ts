@@ -1,0 +1,112 @@
+import { type Remote, wrap } from 'comlink';
+import { type ErrorReport, fromReport, TwinloopError } from '../shared/errors.js';
+import type { Notice, Signal } from '../shared/protocol.js';
+import type { Side } from '../shared/vitals.js';
+
+export interface WorkerEvents {
+  notice(notice: Notice): void;
+  /** The worker ended, and not by `terminate`. */
+  died(error: TwinloopError): void;
+}
+
+const ENTRY_CALL = { game: 'defineGame()', render: 'defineRenderer()' };
+
+/** The page's end of one worker. None of its calls stays pending once the worker is gone. */
+export class WorkerClient<Control> {
+  /** Whether the worker has said hello. */
+  greeted = false;
+  private readonly worker: Worker;
+  private readonly remote: Remote<Control>;
+  private readonly pending = new Set<(error: TwinloopError) => void>();
+  private readonly ended = new AbortController();
+  private readonly hello: Promise<void>;
+
+  constructor(
+    private readonly side: Side,
+    create: () => Worker,
+    private readonly events: WorkerEvents,
+  ) {
+    this.worker = spawn(side, create);
+    this.remote = wrap<Control>(this.worker);
+    const { signal } = this.ended;
+    this.hello = new Promise((resolve) => {
+      const onMessage = ({ data }: MessageEvent<Notice | undefined>) => {
+        if (data?.twinloop === 'hello') resolve(this.greet(data));
+        else if (data?.twinloop) events.notice(data);
+      };
+      this.worker.addEventListener('message', onMessage, { signal });
+    });
+    this.worker.addEventListener('error', (event) => this.die(loadError(side, event)), { signal });
+  }
+
+  /** Makes a call once the worker listens, and turns what it throws back into a coded error. */
+  call<Result>(action: (remote: Remote<Control>) => Promise<Result>): Promise<Result> {
+    const { signal } = this.ended;
+    if (signal.aborted) return Promise.reject(signal.reason);
+    return new Promise((resolve, reject) => {
+      this.pending.add(reject);
+      // Posted in this very task where possible, so that the caller may change its arguments afterwards.
+      const reply = this.greeted ? (async () => action(this.remote))() : this.hello.then(() => action(this.remote));
+      reply.then(resolve, (thrown) => reject(revive(thrown))).finally(() => this.pending.delete(reject));
+    });
+  }
+
+  signal(signal: Signal): void {
+    if (this.greeted) this.worker.postMessage(signal);
+  }
+
+  /** Ends the worker, and rejects its pending and future calls with `reason`. */
+  terminate(reason: TwinloopError): void {
+    if (this.ended.signal.aborted) return;
+    this.ended.abort(reason);
+    this.worker.terminate();
+    for (const reject of this.pending) reject(reason);
+    this.pending.clear();
+  }
+
+  private greet({ side, lock }: Extract<Notice, { twinloop: 'hello' }>): void {
+    if (side !== this.side) {
+      const message = `the ${this.side} worker's script calls ${ENTRY_CALL[side]}. It must call ${ENTRY_CALL[this.side]}.`;
+      this.die(new TwinloopError('WORKER_LOAD_FAILED', message));
+      return;
+    }
+    this.greeted = true;
+    // No event tells of a worker's end, but its lock is then granted to us.
+    const died = () => this.die(new TwinloopError('WORKER_DIED', `the ${side} worker closed itself or was killed.`));
+    navigator.locks.request(lock, { signal: this.ended.signal }, died).catch(() => {});
+  }
+
+  private die(error: TwinloopError): void {
+    if (this.ended.signal.aborted) return;
+    this.terminate(error);
+    this.events.died(error);
+  }
+}
+
+function spawn(side: Side, create: () => Worker): Worker {
+  let worker: unknown;
+  try {
+    worker = create();
+  } catch (cause) {
+    throw new TwinloopError('WORKER_LOAD_FAILED', `the ${side} worker could not be made: ${cause}`, { cause });
+  }
+  if (worker instanceof Worker) return worker;
+  throw new TwinloopError('INVALID_ARGUMENT', `the ${side} option must be a function that returns a new Worker.`);
+}
+
+/** Once a worker has said hello it handles its own errors, so one that gets here came from loading it. */
+function loadError(side: Side, event: ErrorEvent): TwinloopError {
+  event.preventDefault();
+  const cause = event.message
+    ? `${event.message} (${event.filename}:${event.lineno})`
+    : 'the browser gives no reason. Check its URL and syntax, that it is made with { type: "module" }, and that it ' +
+      'is served with the Cross-Origin-Embedder-Policy header.';
+  return new TwinloopError('WORKER_LOAD_FAILED', `the ${side} worker's script failed to load: ${cause}`);
+}
+
+function revive(thrown: unknown): TwinloopError {
+  // A worker throws reports. A real error means that a value could not be posted, one way or the other.
+  if (!(thrown instanceof Error)) return fromReport(thrown as ErrorReport);
+  const message = `an argument or a result cannot be sent between threads: ${thrown.message}`;
+  return new TwinloopError('INVALID_ARGUMENT', message, { cause: thrown });
+}

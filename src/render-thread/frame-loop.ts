@@ -1,0 +1,56 @@
+import { now } from '../shared/clock.js';
+import type { Tracer } from '../shared/trace.js';
+import type { Vitals } from '../shared/vitals.js';
+import type { CanvasStage } from './canvas-stage.js';
+import type { WorldMirror } from './world-mirror.js';
+
+const IDLE_CHECK_MS = 100;
+/** After this many checks with no frame between them, the browser is taken to have stopped giving frames. */
+const IDLE_CHECKS = 5;
+
+/** Draws a frame whenever the browser offers one, and keeps the handoff going when it offers none. */
+export class FrameLoop {
+  private readonly onFrame = () => this.drawFrame();
+  private request = requestAnimationFrame(this.onFrame);
+  private readonly idleTimer = setInterval(() => this.checkIdle(), IDLE_CHECK_MS);
+  private checksSinceFrame = 0;
+
+  constructor(
+    private readonly stage: CanvasStage,
+    private readonly mirror: WorldMirror<CanvasStage>,
+    private readonly vitals: Vitals,
+    private readonly tracer: Tracer,
+  ) {}
+
+  stop(): void {
+    cancelAnimationFrame(this.request);
+    clearInterval(this.idleTimer);
+  }
+
+  private drawFrame(): void {
+    const { stage, mirror, vitals, tracer } = this;
+    const start = now();
+    stage.beginFrame();
+    mirror.receive();
+    mirror.update(start);
+    const drawStart = tracer.begin();
+    stage.draw();
+    tracer.end('draw', drawStart);
+    const { calls, triangles } = stage.renderer.info.render;
+    vitals.add('frame', 1);
+    vitals.set('drawCalls', calls);
+    vitals.set('triangles', triangles);
+    vitals.recordTime('render', now() - start);
+    // After the draw, so that a fence means that the change has been drawn.
+    mirror.acknowledge();
+    this.checksSinceFrame = 0;
+    this.request = requestAnimationFrame(this.onFrame);
+  }
+
+  /** A canvas that is out of sight may get no frames. Fences and memory must not wait for one. */
+  private checkIdle(): void {
+    if (++this.checksSinceFrame < IDLE_CHECKS) return;
+    this.mirror.receive();
+    this.mirror.acknowledge();
+  }
+}

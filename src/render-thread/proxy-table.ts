@@ -1,0 +1,178 @@
+import { type ErrorReport, TwinloopError, toReport } from '../shared/errors.js';
+import { type Creation, decodeMessage } from '../shared/handoff/message-codec.js';
+import { type FrameSink, ID_INDEX_MASK, OPCODE, type RecordRange } from '../shared/handoff/transport.js';
+import type { Frame, ProxyContext, ProxyFactory, ProxyRegistry, RenderProxy } from './proxy.js';
+
+interface Entry {
+  id: number;
+  name: string;
+  description: unknown;
+  /** None while its code loads, and after it has failed. */
+  proxy: RenderProxy | undefined;
+  /** What arrived while its code was loading. Only the newest records of a channel are still valid. */
+  queue: { commands: [opcode: number, pointer: number, bytes: number][]; ranges: RecordRange[] } | undefined;
+  updating: boolean;
+}
+
+/** The living proxies, by id. One that throws is reported and dropped, and the others draw on. */
+export class ProxyTable<Host> implements FrameSink {
+  count = 0;
+  private readonly entries: (Entry | undefined)[] = [];
+  private readonly registry: ProxyRegistry<Host>;
+  private readonly updating: Entry[] = [];
+  private readonly preparing = new Set<Entry>();
+  private readonly waiting = new Set<Entry>();
+  private readonly loading = new Set<string>();
+
+  constructor(
+    registry: ProxyRegistry<Host>,
+    private readonly context: ProxyContext<Host>,
+    private readonly onError: (report: ErrorReport) => void,
+  ) {
+    this.registry = Object.assign(Object.create(null), registry);
+  }
+
+  find(id: number): RenderProxy | undefined {
+    const entry = this.entries[id & ID_INDEX_MASK];
+    return entry?.id === id ? entry.proxy : undefined;
+  }
+
+  command(target: number, opcode: number, pointer: number, bytes: number): void {
+    if (opcode === OPCODE.create) this.create(target, decodeMessage(this.context.heap, pointer, bytes) as Creation);
+    else if (opcode === OPCODE.destroy) this.destroy(this.entryOf(target));
+    else this.deliver(this.entryOf(target), opcode, pointer, bytes);
+  }
+
+  records(range: Readonly<RecordRange>): void {
+    const entry = this.entryOf(range.target);
+    if (entry.queue) entry.queue.ranges[range.channel] = { ...range };
+    try {
+      entry.proxy?.records?.(range);
+      this.wake(entry);
+    } catch (thrown) {
+      this.fail(entry, thrown);
+    }
+  }
+
+  /** Updates the proxies that are changing. Those at rest are not visited. */
+  update(frame: Readonly<Frame>): void {
+    let kept = 0;
+    for (const entry of this.updating) {
+      try {
+        entry.updating = entry.proxy?.update?.(frame) ?? false;
+      } catch (thrown) {
+        this.fail(entry, thrown);
+      }
+      if (entry.updating) this.updating[kept++] = entry;
+    }
+    this.updating.length = kept;
+  }
+
+  prepare(frame: Readonly<Frame>): void {
+    for (const entry of this.preparing) {
+      try {
+        entry.proxy?.prepare?.(frame);
+      } catch (thrown) {
+        this.fail(entry, thrown);
+      }
+    }
+  }
+
+  dispose(): void {
+    for (const entry of this.entries) if (entry) this.destroy(entry);
+  }
+
+  private entryOf(id: number): Entry {
+    const entry = this.entries[id & ID_INDEX_MASK];
+    if (entry?.id === id) return entry;
+    throw new TwinloopError('RENDERER_FAILED', `the handoff named proxy ${id}, which does not exist.`);
+  }
+
+  private create(id: number, [name, description]: Creation): void {
+    const entry: Entry = { id, name, description, proxy: undefined, queue: undefined, updating: false };
+    if (this.entries[id & ID_INDEX_MASK]) throw new TwinloopError('RENDERER_FAILED', `proxy id ${id} is in use.`);
+    this.entries[id & ID_INDEX_MASK] = entry;
+    this.count++;
+    const source = this.registry[name];
+    if (typeof source === 'function') {
+      this.start(entry, source);
+    } else if (source) {
+      entry.queue = { commands: [], ranges: [] };
+      this.waiting.add(entry);
+      if (!this.loading.has(name)) this.context.hold(this.load(name, source.load));
+    } else {
+      const known = Object.keys(this.registry).sort().join(', ');
+      const message = `no proxy is registered as "${name}". Add it to defineRenderer(). The known ones are ${known}.`;
+      this.fail(entry, new TwinloopError('UNKNOWN_PROXY', message));
+    }
+  }
+
+  private async load(name: string, load: () => Promise<ProxyFactory<Host>>): Promise<void> {
+    this.loading.add(name);
+    try {
+      this.registry[name] = await load();
+    } catch (thrown) {
+      for (const entry of this.waiting) if (entry.name === name) this.fail(entry, thrown);
+    }
+    this.loading.delete(name);
+    // All start together and in their order of creation, because one may look for another.
+    if (this.loading.size > 0) return;
+    for (const entry of this.waiting) this.start(entry, this.registry[entry.name] as ProxyFactory<Host>);
+  }
+
+  private start(entry: Entry, factory: ProxyFactory<Host>): void {
+    const { queue, description } = entry;
+    this.waiting.delete(entry);
+    entry.queue = entry.description = undefined;
+    try {
+      entry.proxy = factory(this.context, description as never, entry.id);
+      if (entry.proxy.prepare) this.preparing.add(entry);
+      this.wake(entry);
+    } catch (thrown) {
+      this.fail(entry, thrown);
+    }
+    for (const command of queue?.commands ?? []) this.deliver(entry, ...command);
+    for (const range of queue?.ranges ?? []) if (range) this.records(range);
+  }
+
+  private deliver(entry: Entry, opcode: number, pointer: number, bytes: number): void {
+    entry.queue?.commands.push([opcode, pointer, bytes]);
+    try {
+      if (opcode === OPCODE.message) entry.proxy?.message?.(decodeMessage(this.context.heap, pointer, bytes) as never);
+      else entry.proxy?.command?.(opcode, pointer, bytes);
+      this.wake(entry);
+    } catch (thrown) {
+      this.fail(entry, thrown);
+    }
+  }
+
+  private wake(entry: Entry): void {
+    if (entry.updating || !entry.proxy?.update) return;
+    entry.updating = true;
+    this.updating.push(entry);
+  }
+
+  private destroy(entry: Entry): void {
+    this.entries[entry.id & ID_INDEX_MASK] = undefined;
+    this.count--;
+    this.stop(entry);
+  }
+
+  private fail(entry: Entry, thrown: unknown): void {
+    this.onError(toReport(thrown, 'PROXY_FAILED', `proxy "${entry.name}" failed and is no longer drawn`));
+    this.stop(entry);
+  }
+
+  private stop(entry: Entry): void {
+    const { proxy } = entry;
+    entry.proxy = entry.queue = undefined;
+    entry.updating = false;
+    this.preparing.delete(entry);
+    this.waiting.delete(entry);
+    try {
+      proxy?.dispose();
+    } catch (thrown) {
+      this.fail(entry, thrown);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import type { Camera, Object3D, WebGLRenderer } from 'three';
+import type { TwinloopError } from '../shared/errors.js';
+import type { RecordRange } from '../shared/handoff/transport.js';
+import type { HeapViews } from '../shared/heap-views.js';
+
+/** The moment that a frame shows. */
+export interface Frame {
+  tick: number;
+  /** Simulated seconds, blended like everything else. */
+  time: number;
+  /** How far to blend from the previous tick to `tick`, from 0 to 1. */
+  blend: number;
+}
+
+/** The blend for records that `tick` wrote. Those of an earlier tick have come to rest. */
+export function blendFor(frame: Readonly<Frame>, tick: number): number {
+  return tick === frame.tick ? frame.blend : 1;
+}
+
+/** The render thread's half of a component. It holds nothing that its component cannot give it again. */
+export interface RenderProxy {
+  /** Gets what the component passed to `link.send`. */
+  message?(message: never): void;
+  /** Gets a `link.command`. The payload is valid during the call. */
+  command?(opcode: number, pointer: number, bytes: number): void;
+  /**
+   * Gets a channel's new records, after the frame's commands. Upload them now. The bytes are valid until the channel's
+   * next records arrive, and `range` itself only during the call.
+   */
+  records?(range: Readonly<RecordRange>): void;
+  /** Called before a frame in which anything arrived, and before each further frame while it returns true. */
+  update?(frame: Readonly<Frame>): boolean;
+  /** Called before every frame, when all proxies are updated and the camera is final. For culling and render targets. */
+  prepare?(frame: Readonly<Frame>): void;
+  dispose(): void;
+}
+
+/** What every proxy can reach, with or without a GPU. */
+export interface ProxyServices {
+  readonly heap: HeapViews;
+  /** The proxy of the component whose `link.id` is `id`. */
+  find<Found extends RenderProxy>(id: number): Found | undefined;
+  /** Tells the page's `onError` of something that the picture can go on without. */
+  report(error: TwinloopError): void;
+  /** Sends data to the `onReply` of the component `id`, if it is still in the world. For what is rare, never per frame. */
+  reply(id: number, message: unknown): void;
+  /** Keeps fences waiting, and this frame's payloads and assets valid, until `work` ends. Drawing goes on. */
+  hold(work: Promise<unknown>): void;
+  /** What all proxies of this renderer share under `create`. It is made on first use, and disposed with the renderer. */
+  shared<Value extends { dispose(): void }>(create: (context: this) => Value): Value;
+}
+
+/** Where proxies draw. */
+export interface Stage {
+  readonly renderer: WebGLRenderer;
+  /** The parent of every proxy's objects. */
+  readonly root: Object3D;
+  readonly camera: Camera;
+}
+
+export type ProxyContext<Host = Stage> = ProxyServices & Host;
+
+/** Makes a proxy from what its component's `describe` returned. `id` is the component's `link.id`. */
+export type ProxyFactory<Host = Stage> = (context: ProxyContext<Host>, description: never, id: number) => RenderProxy;
+
+/** Proxy factories by name. One behind `load` is downloaded when its first component appears. */
+export type ProxyRegistry<Host = Stage> = Record<string, ProxyFactory<Host> | { load(): Promise<ProxyFactory<Host>> }>;

@@ -1,0 +1,3 @@
+import { defineRenderer } from './render-thread/render-host.js';
+
+defineRenderer();
