@@ -1,3 +1,4 @@
+export * from './render-thread/materials/index.js';
 export {
   blendFor,
   type Frame,

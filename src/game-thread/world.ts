@@ -4,7 +4,10 @@ import type { Viewport } from '../shared/input.js';
 import type { Component } from './component.js';
 import type { Engine } from './engine.js';
 import type { Input } from './input/input.js';
+import { Environment } from './lighting/environment.js';
+import { Lines } from './lines/lines.js';
 import type { TickCallback } from './loop/stage.js';
+import { Shaders } from './materials/shaders.js';
 import { Camera } from './scene/camera.js';
 import { createRandom } from './values/random.js';
 
@@ -18,6 +21,7 @@ export class World<Events = EventMap> {
   readonly viewport: Readonly<Viewport> = { width: 1, height: 1, pixelRatio: 1 };
   /** A number from 0 up to 1. The sequence depends only on the world's seed. */
   readonly random: () => number;
+  private readonly services = new Map<unknown, Component>();
 
   /** @internal */
   constructor(protected readonly engine: Engine) {
@@ -43,6 +47,31 @@ export class World<Events = EventMap> {
 
   get seed(): number {
     return this.engine.settings.seed;
+  }
+
+  /** Draws lines and shapes, one call each. */
+  get lines(): Lines {
+    return this.service(Lines);
+  }
+
+  /** Background, image-based lighting and fog. */
+  get environment(): Environment {
+    return this.service(Environment);
+  }
+
+  /** The shader variants of this world's materials. */
+  get shaders(): Shaders {
+    return this.service(Shaders);
+  }
+
+  /** @internal The world's one instance of a component class, which is added when first asked for. */
+  service<Service extends Component>(type: new () => Service): Service {
+    let service = this.services.get(type);
+    if (!service?.link) {
+      service = this.add(new type());
+      this.services.set(type, service);
+    }
+    return service as Service;
   }
 
   get input(): Input {

@@ -1,0 +1,5 @@
+import { Component } from '../component.js';
+
+export class Shaders extends Component {
+  readonly proxy = undefined;
+}
