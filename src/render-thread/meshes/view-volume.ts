@@ -1,0 +1,69 @@
+import { type Camera, Frustum, Matrix4, type Object3D, Vector3 } from 'three';
+
+const PLANE_VALUES = 4;
+const toView = new Matrix4();
+const toClip = new Matrix4();
+const frustum = new Frustum();
+
+/**
+ * What one camera sees: the frustum test and the choice of LOD for everything that is drawn in numbers. It works in
+ * doubles, in the space of the proxies' root, and allocates nothing.
+ */
+export class ViewVolume {
+  /** Where the camera is. */
+  readonly eye = new Vector3();
+  private readonly clip = new Matrix4();
+  private readonly planes = new Float64Array(frustum.planes.length * PLANE_VALUES);
+  /** The share of the view's height that a sphere of radius 1 fills, from 1 metre away. */
+  private magnification = 0;
+  private perspective = true;
+
+  /** Takes the camera's present view. Returns whether it differs from the last. */
+  look(camera: Camera, root: Object3D): boolean {
+    const { projectionMatrix } = camera;
+    toView.multiplyMatrices(camera.matrixWorldInverse, root.matrixWorld);
+    toClip.multiplyMatrices(projectionMatrix, toView);
+    if (this.magnification > 0 && toClip.equals(this.clip)) return false;
+    this.clip.copy(toClip);
+    frustum.setFromProjectionMatrix(toClip, camera.coordinateSystem, camera.reversedDepth);
+    for (let index = 0; index < frustum.planes.length; index++) {
+      const { normal, constant } = frustum.planes[index];
+      normal.toArray(this.planes, index * PLANE_VALUES);
+      this.planes[index * PLANE_VALUES + 3] = constant;
+    }
+    this.perspective = projectionMatrix.elements[15] === 0;
+    this.magnification = Math.abs(projectionMatrix.elements[5]) * (this.perspective ? 1 : toView.getMaxScaleOnAxis());
+    this.eye.setFromMatrixPosition(toView.invert());
+    return true;
+  }
+
+  /** How far inside the nearest plane a point is. A sphere is in view above -radius, and wholly so above radius. */
+  clearance(x: number, y: number, z: number): number {
+    const { planes } = this;
+    let least = Infinity;
+    for (let at = 0; at < planes.length; at += PLANE_VALUES) {
+      const distance = planes[at] * x + planes[at + 1] * y + planes[at + 2] * z + planes[at + 3];
+      if (distance < least) least = distance;
+    }
+    return least;
+  }
+
+  /** Whether any of a sphere may be in view. */
+  sees(x: number, y: number, z: number, radius: number): boolean {
+    return this.clearance(x, y, z) >= -radius;
+  }
+
+  distanceTo(x: number, y: number, z: number): number {
+    const { eye } = this;
+    return Math.sqrt((x - eye.x) ** 2 + (y - eye.y) ** 2 + (z - eye.z) ** 2);
+  }
+
+  /** The finest of `lods` whose `screenSize` a sphere reaches. It goes by distance, so turning the camera changes none. */
+  chooseLod(lods: readonly { readonly screenSize: number }[], distance: number, radius: number): number {
+    const size = radius * this.magnification;
+    const divisor = this.perspective ? distance : 1;
+    let lod = 0;
+    while (lod < lods.length - 1 && size < lods[lod].screenSize * divisor) lod++;
+    return lod;
+  }
+}
