@@ -9,7 +9,6 @@ const RECORD_BYTES = CAMERA_RECORD.stride * 8;
 /** The perspective camera that the world is seen through. Its aspect follows the canvas. */
 export class Camera extends SceneComponent {
   readonly proxy = CAMERA_PROXY;
-  protected override readonly facesBackward = true;
   private readonly lens = { fov: 50, near: 0.1, far: 2000 };
   private channel!: SnapshotChannel;
 
@@ -44,6 +43,10 @@ export class Camera extends SceneComponent {
   set far(metres: number) {
     this.lens.far = checkNumber('camera.far', metres, POSITIVE);
     this.markChanged();
+  }
+
+  protected override get facesBackward(): boolean {
+    return true;
   }
 
   override onAdd(link: ComponentLink): void {

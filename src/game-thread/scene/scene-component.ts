@@ -1,101 +1,145 @@
-import { Euler, Matrix4, Quaternion, Vector3 } from 'three';
-import { invalid } from '../../shared/check.js';
-import { MOTION, POSE } from '../../shared/pose.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
-import { toTuple, type VectorLike } from '../values/vector.js';
-import { TrackedVector } from './tracked-vector.js';
+import { checkBoolean, invalid } from '../../shared/check.js';
+import { TwinloopError } from '../../shared/errors.js';
+import type { World } from '../world.js';
+import { PlacedComponent } from './placed-component.js';
+import { relatePoses } from './pose-math.js';
 
-const UP = new Vector3(0, 1, 0);
-const target = new Vector3();
-const basis = new Matrix4();
+/**
+ * A component with a place in the world and in a hierarchy, used like an `Object3D`. Children move, hide, enter a
+ * world and leave it with their parent.
+ *
+ * @example
+ * const turret = new Group().add(barrel, lamp);
+ * world.add(turret);
+ * turret.rotation.y += 0.1;
+ */
+export abstract class SceneComponent extends PlacedComponent {
+  get parent(): SceneComponent | undefined {
+    return this.transformNode.parent?.owner as SceneComponent | undefined;
+  }
 
-/** A component with a place in the world. `position`, `quaternion`, `rotation` and `scale` work as in three.js. */
-export abstract class SceneComponent extends Component {
-  readonly position: Vector3;
-  readonly quaternion = new Quaternion();
-  readonly scale: Vector3;
-  /** Whether `lookAt` points -Z at its target, as a camera's does, or +Z. */
-  protected readonly facesBackward: boolean = false;
-  /** The pose that `writeMotion` last wrote. Empty before the first, and after a teleport. */
-  private readonly lastPose: number[] = [];
-  private euler: Euler | undefined;
-  private turningByEuler = false;
+  /** A new list, in no fixed order. */
+  get children(): SceneComponent[] {
+    return this.transformNode.children.map(({ owner }) => owner as SceneComponent);
+  }
 
-  constructor() {
-    super();
-    const onMove = () => this.onMove();
-    this.position = new TrackedVector('position', 0, onMove);
-    this.scale = new TrackedVector('scale', 1, onMove);
-    const valid = new Quaternion();
-    onChange(this.quaternion, () => {
-      const { x, y, z, w } = this.quaternion;
-      if (!Number.isFinite(x + y + z + w)) {
-        this.quaternion.copy(valid);
-        throw invalid('the rotation', 'finite', [x, y, z, w]);
+  get visible(): boolean {
+    return this.transformNode.visible;
+  }
+
+  set visible(visible: boolean) {
+    this.transformNode.setVisible(checkBoolean('visible', visible));
+  }
+
+  /** Whether it and all its ancestors are visible. */
+  get shown(): boolean {
+    return this.transformNode.shown;
+  }
+
+  /** Takes children, which keep their local poses and so jump to their new places. */
+  add(...children: SceneComponent[]): this {
+    for (const child of children) this.#checkChild(child);
+    for (const child of children) {
+      if (child.parent !== this) {
+        child.transformNode.setParent(this.transformNode);
+        child.transformNode.teleport();
       }
-      valid.set(x, y, z, w);
-      if (!this.turningByEuler) this.euler?.setFromQuaternion(this.quaternion, undefined, false);
-      this.onMove();
-    });
-  }
-
-  get rotation(): Euler {
-    if (this.euler) return this.euler;
-    const euler = new Euler().setFromQuaternion(this.quaternion);
-    onChange(euler, () => {
-      this.turningByEuler = Number.isFinite(euler.x + euler.y + euler.z);
-      this.quaternion.setFromEuler(euler);
-      this.turningByEuler = false;
-    });
-    this.euler = euler;
-    return euler;
-  }
-
-  lookAt(point: VectorLike): this;
-  lookAt(x: number, y: number, z: number): this;
-  lookAt(first: VectorLike | number, y?: number, z?: number): this {
-    target.fromArray(toTuple('the point to look at', typeof first === 'number' ? [first, y ?? NaN, z ?? NaN] : first));
-    if (this.facesBackward) basis.lookAt(this.position, target, UP);
-    else basis.lookAt(target, this.position, UP);
-    this.quaternion.setFromRotationMatrix(basis);
+      this.#bringIn(child);
+    }
     return this;
   }
 
-  /** Moves to `position`, if given, and shows this tick's move as a jump, with no streak and no trail. */
-  teleport(position?: VectorLike): this {
-    if (position) this.position.fromArray(toTuple('position', position));
-    this.lastPose.length = 0;
-    this.onMove();
+  /** Takes a child, which stays where it is in the world. */
+  attach(child: SceneComponent): this {
+    this.#checkChild(child);
+    child.#moveUnder(this);
+    this.#bringIn(child);
     return this;
   }
 
-  /** A subclass that overrides this calls it too. */
-  override onRemove(_link: ComponentLink): void {
-    this.lastPose.length = 0;
+  /** Leaves the parent, and stays where it is in the world. */
+  detach(): this {
+    if (this.parent) this.#moveUnder(undefined);
+    return this;
   }
 
-  protected onMove(): void {
+  /** Takes children away from this component and out of the world. What is not its child is left alone. */
+  remove(...children: SceneComponent[]): this {
+    for (const child of children) checkSceneComponent(child);
+    for (const child of children) {
+      if (child.parent !== this) continue;
+      if (child.outlivesParent) child.detach();
+      else child.world?.remove(child);
+      if (child.parent) child.transformNode.setParent(undefined);
+    }
+    return this;
+  }
+
+  /** @internal */
+  afterAdd(world: World): void {
+    if (this.transformNode.children.length === 0) return;
+    try {
+      for (const child of this.children) this.#bringIn(child);
+    } catch (error) {
+      world.remove(this);
+      throw error;
+    }
+  }
+
+  /** @internal A subtree that leaves stays whole, and only its top is cut from what remains. */
+  afterRemove(world: World): void {
+    if (this.parent?.world) this.transformNode.setParent(undefined);
+    if (this.transformNode.children.length === 0) return;
+    for (const child of this.children) {
+      if (child.outlivesParent) child.detach();
+      else world.remove(child);
+    }
+  }
+
+  /** @internal Whether it stays in the world when its parent leaves, as the camera must. */
+  protected get outlivesParent(): boolean {
+    return false;
+  }
+
+  /** Called when `shown` changes. */
+  protected onShownChange(): void {
     this.markChanged();
   }
 
-  /** Writes a `MOTION` record: the pose at the last call, and the pose now. */
-  protected writeMotion(values: Float64Array, offset: number): void {
-    const { lastPose } = this;
-    const current = offset + MOTION.current;
-    this.position.toArray(values, current + POSE.position);
-    this.quaternion.toArray(values, current + POSE.quaternion);
-    this.scale.toArray(values, current + POSE.scale);
-    const jumped = lastPose.length === 0;
-    for (let index = 0; index < POSE.stride; index++) {
-      const value = values[current + index];
-      values[offset + MOTION.previous + index] = jumped ? value : lastPose[index];
-      lastPose[index] = value;
+  #checkChild(child: SceneComponent): void {
+    checkSceneComponent(child);
+    if (this.world && child.world && child.world !== this.world) {
+      throw new TwinloopError('INVALID_STATE', `this ${child.constructor.name} is in another world. Remove it first.`);
     }
+    this.transformNode.checkChild(child.transformNode);
+  }
+
+  #bringIn(child: SceneComponent): void {
+    if (child.world) return;
+    try {
+      this.world?.add(child);
+    } catch (error) {
+      child.transformNode.setParent(undefined);
+      throw error;
+    }
+  }
+
+  #moveUnder(parent: SceneComponent | undefined): void {
+    const pose = [...this.worldPose];
+    if (parent) relatePoses(parent.worldPose, pose, pose);
+    this.transformNode.setParent(parent?.transformNode);
+    this.setLocalPose(pose);
   }
 }
 
-/** The hook with which three's own `Object3D` keeps its rotations in step. Its typings leave it out. */
-function onChange(rotation: Quaternion | Euler, callback: () => void): void {
-  (rotation as unknown as { _onChange(callback: () => void): void })._onChange(callback);
+/** A parent that draws nothing. */
+export class Group extends SceneComponent {
+  readonly proxy = undefined;
+
+  protected override onMove(): void {}
+}
+
+function checkSceneComponent(child: unknown): void {
+  if (!(child instanceof SceneComponent))
+    throw invalid('a child', 'a SceneComponent, such as a mesh or a light', child);
 }

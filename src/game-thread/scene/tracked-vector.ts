@@ -1,7 +1,13 @@
-import { Vector3 } from 'three';
+import { Vector3, type Vector3Like } from 'three';
 import { invalid } from '../../shared/check.js';
 
 const AXES = ['x', 'y', 'z'] as const;
+
+/** Numbers that a vector is a view of, and whom to tell when they change. */
+export interface TrackedValues {
+  readonly local: number[];
+  markMoved(): void;
+}
 
 // Vector3's methods without its constructor, whose plain fields would make V8 treat the object as a dictionary.
 function VectorMethods(): void {}
@@ -10,22 +16,35 @@ VectorMethods.prototype = Vector3.prototype;
 /** A `Vector3` that reports each change, so that nothing has to poll the components that stand still. */
 export class TrackedVector extends (VectorMethods as unknown as typeof Vector3) {
   readonly #label: string;
-  readonly #onChange: () => void;
-  readonly #values: [number, number, number];
+  readonly #source: TrackedValues;
+  readonly #offset: number;
 
-  constructor(label: string, initial: number, onChange: () => void) {
+  constructor(label: string, source: TrackedValues, offset: number) {
     super();
     this.#label = label;
-    this.#onChange = onChange;
-    this.#values = [initial, initial, initial];
+    this.#source = source;
+    this.#offset = offset;
     // As own properties, so that spreading, JSON and postMessage see x, y and z as on any other vector.
     Object.defineProperties(this, TrackedVector.#accessors);
   }
 
   override set(x: number, y: number, z = this.z): this {
     // All three are checked first, so that a bad one changes nothing.
-    if (!Number.isFinite(x + y + z)) throw invalid(this.#label, 'three finite numbers', [x, y, z]);
-    return super.set(x, y, z);
+    if (!(Number.isFinite(x) && Number.isFinite(y) && Number.isFinite(z))) {
+      throw invalid(this.#label, 'three finite numbers', [x, y, z]);
+    }
+    const { local } = this.#source;
+    const offset = this.#offset;
+    if (local[offset] === x && local[offset + 1] === y && local[offset + 2] === z) return this;
+    local[offset] = x;
+    local[offset + 1] = y;
+    local[offset + 2] = z;
+    this.#source.markMoved();
+    return this;
+  }
+
+  override copy({ x, y, z }: Vector3Like): this {
+    return this.set(x, y, z ?? NaN);
   }
 
   override clone(): this {
@@ -38,13 +57,14 @@ export class TrackedVector extends (VectorMethods as unknown as typeof Vector3) 
       {
         enumerable: true,
         get(this: TrackedVector) {
-          return this.#values[index];
+          return this.#source.local[this.#offset + index];
         },
         set(this: TrackedVector, value: number) {
-          if (this.#values[index] === value) return;
+          const { local } = this.#source;
+          if (local[this.#offset + index] === value) return;
           if (!Number.isFinite(value)) throw invalid(`${this.#label}.${axis}`, 'a finite number', value);
-          this.#values[index] = value;
-          this.#onChange();
+          local[this.#offset + index] = value;
+          this.#source.markMoved();
         },
       },
     ]),

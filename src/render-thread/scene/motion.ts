@@ -9,6 +9,7 @@ export function applyMotion(object: Object3D, values: Float64Array, offset: numb
   const from = offset + MOTION.previous;
   const to = offset + MOTION.current;
   object.position.fromArray(values, from + POSE.position).lerp(vector.fromArray(values, to + POSE.position), blend);
+  object.position.addScaledVector(vector.fromArray(values, offset + MOTION.bend), 4 * blend * (1 - blend));
   object.scale.fromArray(values, from + POSE.scale).lerp(vector.fromArray(values, to + POSE.scale), blend);
   object.quaternion.fromArray(values, from + POSE.quaternion);
   object.quaternion.slerp(quaternion.fromArray(values, to + POSE.quaternion), blend);
