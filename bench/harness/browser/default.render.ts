@@ -1,0 +1,4 @@
+import './render-probe.js';
+import { defineRenderer } from 'twinloop/render';
+
+defineRenderer();

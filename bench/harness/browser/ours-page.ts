@@ -1,0 +1,60 @@
+// The page of each of our contenders. The build points the two `@contender` names at that contender's workers.
+import { type Remote, wrap } from 'comlink';
+import { type App, mount } from 'twinloop';
+import type { FramePage } from '../protocol.js';
+import type { OursGame } from './ours.js';
+import { place, withPng } from './page.js';
+import type { RenderProbe } from './render-probe.js';
+
+const baton = new SharedArrayBuffer(4);
+let app: App<OursGame>;
+let renderer: Remote<RenderProbe>;
+
+function createRenderWorker(): Worker {
+  if (renderer) reportError(new Error('The render worker failed.'));
+  const worker = new Worker(new URL('@contender/render', import.meta.url), { type: 'module', name: 'render' });
+  const { port1, port2 } = new MessageChannel();
+  worker.postMessage(null, [port2]);
+  renderer = wrap(port1);
+  return worker;
+}
+
+globalThis.contender = {
+  async setUp(size, options) {
+    app = await mount<OursGame>(place(document.createElement('div')), {
+      antialias: false,
+      heapLimit: 2047,
+      startTimeout: Infinity,
+      hangTimeout: Infinity,
+      ...options,
+      game: () => new Worker(new URL('@contender/game', import.meta.url), { type: 'module', name: 'game' }),
+      render: createRenderWorker,
+      data: { size, baton },
+      paused: true,
+    });
+    app.onError(reportError);
+    await Promise.all([renderer.connect(baton), app.setTimeScale(Infinity)]);
+    return app.game.introduce();
+  },
+
+  async run(run) {
+    await renderer.begin(run);
+    const before = await app.stats();
+    await Promise.all([app.game.run(run), app.resume()]);
+    await app.pause();
+    const tickMs = await app.game.finish();
+    const frames = await renderer.samples();
+    const snapshots = (await app.stats()).snapshots - before.snapshots;
+    if (snapshots < tickMs.length) throw new Error(`${tickMs.length} frames took only ${snapshots} snapshots.`);
+    return tickMs.map((gameMs, index) => ({ ...frames[index], gameMs, ms: gameMs + frames[index].ms }));
+  },
+
+  async summarize() {
+    await renderer.release();
+    const { count, figures } = await app.game.summarize();
+    const { particles, kernels } = await app.stats();
+    return { count: count ?? particles, figures: kernels > 0 ? { kernels, ...figures } : figures };
+  },
+
+  picture: async () => withPng(await renderer.picture()),
+} satisfies FramePage;

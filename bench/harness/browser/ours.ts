@@ -1,0 +1,70 @@
+import { defineGame, type World } from 'twinloop/game';
+import { isOver, type Run } from '../protocol.js';
+import { Baton } from './baton.js';
+import { type Workload, WorkloadDriver } from './workload.js';
+
+export type OursGame = ReturnType<typeof defineOurs>;
+
+/** Makes this file the game worker of one of our contenders. Its `frame` runs as an `onTick` callback. */
+export function defineOurs(setUp: (world: World, size: number) => Workload | Promise<Workload>) {
+  return defineGame(async (world: World, { size, baton }: { size: number; baton: SharedArrayBuffer }) => {
+    const lockstep = new Lockstep(new Baton(baton));
+    // Before the case can add callbacks of its own, so that the timer covers them.
+    world.onTick(() => lockstep.startTick(driver));
+    const workload = await setUp(world, size);
+    const driver = new WorkloadDriver(workload);
+    return {
+      introduce: () => ({ leadIn: workload.leadIn ?? 0, note: workload.note }),
+      run: (run: Run) => lockstep.begin(run),
+      finish: () => lockstep.finish(),
+      summarize: async () => ({ count: workload.count?.(), figures: (await workload.report?.()) ?? {} }),
+    };
+  });
+}
+
+/**
+ * Times the ticks of a running world, and holds each at its start until the one before has been drawn and drained.
+ * So every frame takes a new snapshot, none is skipped, and the two threads never run at once.
+ */
+class Lockstep {
+  private run!: Run;
+  private onOver = (): void => {};
+  private runStart = 0;
+  private tickStart: number | undefined;
+  private tickMs: number[] = [];
+
+  constructor(private readonly baton: Baton) {}
+
+  /** Resolves when the run has its frames. Ticks go on, and are timed, until the page pauses the world. */
+  begin(run: Run): Promise<void> {
+    this.run = run;
+    this.runStart = performance.now();
+    this.tickMs = [];
+    return new Promise((resolve) => {
+      this.onOver = resolve;
+    });
+  }
+
+  startTick(driver: WorkloadDriver): void {
+    this.endTick();
+    if (this.tickMs.length > 0) this.baton.lendToRenderer();
+    driver.prepare();
+    queueMicrotask(this.endTick);
+    this.tickStart = performance.now();
+    driver.frame(this.run);
+  }
+
+  /** Has the last tick drawn, and returns the time of each. */
+  finish(): number[] {
+    this.baton.lendToRenderer();
+    return this.tickMs;
+  }
+
+  /** A tick has been published when its task ends, or when the same task starts another. */
+  private readonly endTick = (): void => {
+    if (this.tickStart === undefined) return;
+    this.tickMs.push(performance.now() - this.tickStart);
+    this.tickStart = undefined;
+    if (isOver(this.run, this.tickMs.length, this.runStart)) this.onOver();
+  };
+}

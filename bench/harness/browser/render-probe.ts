@@ -1,0 +1,63 @@
+// Wraps GL and requestAnimationFrame in a render worker, from outside the library. Import it before anything else.
+import { expose } from 'comlink';
+import type { FrameSample, Run } from '../protocol.js';
+import { Baton } from './baton.js';
+import { GlProbe } from './gl-probe.js';
+
+const FREE_FRAME_MS = 16;
+
+const probe = new GlProbe();
+const callbacks = new Map<number, FrameRequestCallback>();
+let lastRequest = 0;
+let freeRunning = true;
+let kind: Run['kind'] = 'warm-up';
+let samples: FrameSample[] = [];
+
+globalThis.requestAnimationFrame = (callback) => {
+  callbacks.set(++lastRequest, callback);
+  return lastRequest;
+};
+globalThis.cancelAnimationFrame = (request) => void callbacks.delete(request);
+
+function drawFrame(frameKind: Run['kind']): FrameSample {
+  const due = [...callbacks.values()];
+  callbacks.clear();
+  return probe.measure(frameKind, () => {
+    for (const callback of due) callback(performance.now());
+  });
+}
+
+setInterval(() => freeRunning && drawFrame('warm-up'), FREE_FRAME_MS);
+
+const control = {
+  connect(buffer: SharedArrayBuffer) {
+    new Baton(buffer).serve(() => {
+      // One uncut frame is enough, and it may take seconds.
+      samples.push(drawFrame(kind === 'uncut' && samples.length > 0 ? 'warm-up' : kind));
+    });
+  },
+  /** From now on, draws only when the game worker lends the baton. */
+  begin(run: Run) {
+    freeRunning = false;
+    kind = run.kind;
+    samples = [];
+  },
+  samples: () => samples,
+  /** Draws by the clock again, as it does during set-up, so that fences end. */
+  release() {
+    freeRunning = true;
+  },
+  picture: () => probe.picture,
+};
+
+export type RenderProbe = typeof control;
+
+// The page's first message brings the port, and is none of the library's business.
+addEventListener(
+  'message',
+  (event) => {
+    event.stopImmediatePropagation();
+    expose(control, event.ports[0]);
+  },
+  { once: true },
+);

@@ -1,0 +1,57 @@
+// What the runner, in Node, asks of a contender's page.
+import type { CaseOptions, Picture } from './case.js';
+
+export type Figures = Record<string, number>;
+
+/** A stretch of frames. It ends at `maxFrames`, or past `minFrames` once `budgetMs` is spent. */
+export interface Run {
+  kind: 'warm-up' | 'timed' | 'profiled' | 'uncut';
+  minFrames: number;
+  maxFrames: number;
+  budgetMs: number;
+}
+
+/** What drawing one frame took. */
+export interface FrameSample {
+  ms: number;
+  /** The wait for the GPU's queue afterwards. */
+  drainMs: number;
+  draws: number;
+}
+
+export interface Sample extends FrameSample {
+  /** The game thread's part of `ms`. Peers have one thread, and leave it out. */
+  gameMs?: number;
+}
+
+export interface Introduction {
+  leadIn: number;
+  note: string | undefined;
+}
+
+export interface Summary {
+  count: number;
+  figures: Figures;
+}
+
+/** A contender whose frames the harness runs and times. */
+export interface FramePage {
+  setUp(size: number, mount: CaseOptions['mount']): Promise<Introduction>;
+  run(run: Run): Promise<Sample[]>;
+  summarize(): Promise<Summary>;
+  /** The last uncut frame, and the same as a PNG data URL. */
+  picture(): Promise<Picture & { png: string }>;
+}
+
+/** A contender that times itself. */
+export interface TrialPage {
+  trial(size: number, frames: number): Promise<{ ms: number[]; figures?: Figures; note?: string }>;
+}
+
+declare global {
+  var contender: FramePage | TrialPage;
+}
+
+export function isOver({ minFrames, maxFrames, budgetMs }: Run, frames: number, startedAt: number): boolean {
+  return frames >= maxFrames || (frames >= minFrames && performance.now() - startedAt > budgetMs);
+}

@@ -1,0 +1,12 @@
+export type Triple = [number, number, number];
+
+/** Where a peer's camera stands, and what it looks at. */
+export interface View {
+  position: Triple;
+  target: Triple;
+}
+
+export const DEFAULT_VIEW: View = { position: [0, 2, 10], target: [0, 1, 0] };
+
+/** The lens of three.js's default camera. `fov` is in degrees. */
+export const LENS = { fov: 50, near: 0.1, far: 2000 };
