@@ -1,4 +1,4 @@
-import { checkNumber } from '../shared/check.js';
+import { checkChoice, checkNumber } from '../shared/check.js';
 import { TwinloopError, toReport } from '../shared/errors.js';
 import { OPCODE } from '../shared/handoff/transport.js';
 import type { Heap } from '../shared/heap.js';
@@ -7,7 +7,7 @@ import type { Vitals } from '../shared/vitals.js';
 import type { Component } from './component.js';
 import type { Engine } from './engine.js';
 import { SnapshotChannel } from './handoff/snapshot-channel.js';
-import type { StageName, TickCallback } from './loop/stage.js';
+import { STAGE_NAMES, type StageName, type TickCallback } from './loop/stage.js';
 import type { World } from './world.js';
 
 const OPCODE_RULE = { integer: true, min: 0, max: 0xffff };
@@ -20,10 +20,13 @@ export class ComponentLink {
   changed = false;
   /** @internal Whether the present renderer has been told of the component. */
   created = false;
+  /** @internal Whether any renderer may have been told of it. */
+  announced = false;
   /** @internal */
   dependencies: readonly ComponentLink[] = NONE;
   /** @internal For a shared component: its key, and how many use it. */
   sharing: { key: unknown; users: number } | undefined;
+  private closed = false;
   private channels: readonly SnapshotChannel[] = NONE;
   private blocks: Set<number> | undefined;
   private subscriptions: Set<() => void> | undefined;
@@ -53,6 +56,16 @@ export class ComponentLink {
     return this.engine.vitals;
   }
 
+  /** Whether a tick has begun and is not published yet. */
+  get midTick(): boolean {
+    return this.engine.midTick;
+  }
+
+  /** The tick that will carry what is changed now: the one that is running, or else the next. */
+  get comingTick(): number {
+    return this.engine.publisher.tick + (this.midTick ? 0 : 1);
+  }
+
   /** Tells the page's `onError` of something that the world can go on without. */
   report(error: TwinloopError): void {
     this.engine.notify({ twinloop: 'problem', report: toReport(error, error.code, '') });
@@ -69,7 +82,8 @@ export class ComponentLink {
 
   /** Calls `callback` in a stage of every tick. Returns a function that stops it. */
   on(stage: StageName, callback: TickCallback): () => void {
-    const unsubscribe = this.engine.stages[stage].add(callback);
+    this.checkOpen();
+    const unsubscribe = this.engine.stages[checkChoice('the stage', stage, STAGE_NAMES)].add(callback);
     this.subscriptions ??= new Set();
     this.subscriptions.add(unsubscribe);
     return () => {
@@ -88,11 +102,13 @@ export class ComponentLink {
   command(opcode: number, bytes: number): number {
     this.checkPublishing();
     checkNumber('opcode', opcode, OPCODE_RULE);
-    return this.engine.publisher.sender.command(this.id, opcode, checkNumber('bytes', bytes, BYTES_RULE));
+    return this.engine.publisher.command(this.id, opcode, checkNumber('bytes', bytes, BYTES_RULE));
   }
 
   /** Opens a channel to the proxy's `records`. Channels are numbered from 0. `owner` names it in errors. */
   openChannel(owner: string): SnapshotChannel {
+    this.checkOpen();
+    if (!this.component.proxy) throw new TwinloopError('INVALID_STATE', `${owner} has no proxy to open a channel to.`);
     const channel = new SnapshotChannel(this.engine.publisher, owner, this.id, this.channels.length);
     this.channels = [...this.channels, channel];
     return channel;
@@ -100,6 +116,7 @@ export class ComponentLink {
 
   /** Takes heap memory for an asset. Once the proxy is told of it, leave it unchanged until it is retired. */
   allocate(bytes: number, owner: string): number {
+    this.checkOpen();
     const pointer = this.heap.allocate(bytes, owner);
     this.blocks ??= new Set();
     this.blocks.add(pointer);
@@ -109,7 +126,7 @@ export class ComponentLink {
   /** Frees an asset once the renderer has acknowledged the next publication, which must end the proxy's use of it. */
   retire(pointer: number): void {
     if (!this.blocks?.delete(pointer)) throw new TwinloopError('INVALID_STATE', `block ${pointer} is not this link's.`);
-    this.engine.publisher.afterFence(() => this.heap.free(pointer));
+    this.engine.publisher.retire([pointer]);
   }
 
   /**
@@ -117,8 +134,12 @@ export class ComponentLink {
    * published before its users', and it is removed with the last of them.
    */
   use<Shared extends Component>(key: unknown, create: () => Shared): Shared {
-    const shared = this.engine.components.share(key, create);
+    this.checkOpen();
+    const { components, publisher } = this.engine;
+    const shared = components.share(key, create);
     this.dependencies = [...this.dependencies, shared];
+    // The commands that this component goes on to write may name it.
+    if (publisher.writing === this && !shared.created) publisher.write(shared);
     return shared.component as Shared;
   }
 
@@ -138,21 +159,39 @@ export class ComponentLink {
     for (const channel of this.channels) channel.relist();
   }
 
+  /** @internal Has the renderer make the proxy anew, and those that use it too, since they may hold on to it. */
+  rebuildProxy(): void {
+    if (!this.created) return;
+    const { components, publisher } = this.engine;
+    for (const user of this.sharing ? components.links.values() : NONE) {
+      if (user.dependencies.includes(this)) user.rebuildProxy();
+    }
+    if (this.component.proxy) publisher.discardProxy(this.id);
+    this.forgetProxy();
+  }
+
   /** @internal */
   close(): void {
     const { publisher, components } = this.engine;
+    this.closed = true;
     for (const unsubscribe of this.subscriptions ?? NONE) unsubscribe();
     publisher.destroy(this);
     const pointers = [...(this.blocks ?? NONE), ...this.channels.flatMap((channel) => channel.close())];
     this.blocks = undefined;
-    const free = () => {
+    if (this.announced) {
+      publisher.retire(pointers);
+      publisher.afterFence(() => components.ids.free(this.id));
+    } else {
       for (const pointer of pointers) this.heap.free(pointer);
       components.ids.free(this.id);
-    };
-    if (this.created) publisher.afterFence(free);
-    else free();
+    }
     for (const shared of this.dependencies) components.unshare(shared);
     this.dependencies = NONE;
+  }
+
+  private checkOpen(): void {
+    if (!this.closed) return;
+    throw new TwinloopError('INVALID_STATE', `this ${this.component.constructor.name} was removed from its world.`);
   }
 
   private checkPublishing(): void {

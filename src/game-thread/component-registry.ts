@@ -29,6 +29,7 @@ export class ComponentRegistry {
     }
     this.links.set(link.id, link);
     link.markChanged();
+    component.afterAdd?.(this.engine.world);
     return link;
   }
 
@@ -44,6 +45,7 @@ export class ComponentRegistry {
     } finally {
       component.link = undefined;
       link.close();
+      component.afterRemove?.(this.engine.world);
     }
   }
 

@@ -34,12 +34,19 @@ export abstract class Component {
   /** What was taken through `link` is given back after this, with no help. */
   onRemove?(link: ComponentLink): void;
 
+  /** @internal Called once the component is in. For a base class, whose subclasses own `onAdd`. */
+  afterAdd?(world: World): void;
+
+  /** @internal Called once the component is out. */
+  afterRemove?(world: World): void;
+
   /** Plain data for the proxy's factory. Called for the first proxy, and again for each one that replaces it. */
   describe?(): unknown;
 
   /**
    * Writes commands and records, at the end of a tick in which `markChanged` was called. `fresh` says that the proxy
    * has just been made, and has seen no earlier command. Committed records reach a fresh proxy by themselves.
+   * If this throws, its commands are dropped, and the next call is for a fresh proxy.
    */
   publish?(link: ComponentLink, fresh: boolean): void;
 

@@ -14,6 +14,9 @@ import { Input } from './input/input.js';
 import { STAGE_NAMES, Stage, type StageName } from './loop/stage.js';
 import type { World } from './world.js';
 
+/** No new tick starts while more than this share of the heap waits for the renderer to let go of it. */
+const RETIRED_SHARE = 1 / 16;
+
 export interface EngineOptions {
   settings: WorldSettings;
   /** Reaches the page, or whatever stands in for it. */
@@ -66,15 +69,18 @@ export class Engine {
     return this.stageIndex >= 0;
   }
 
-  /** Whether the renderer is so far behind with commands that no tick may start. */
+  /** Whether so much memory waits for the renderer that no tick may start. */
   get heldBack(): boolean {
-    return this.publisher.sender.backlogBytes > this.settings.commandBudget * MEGABYTE;
+    const { sender, retiredBytes } = this.publisher;
+    return (
+      sender.backlogBytes > this.settings.commandBudget * MEGABYTE ||
+      retiredBytes > this.heap.limitBytes * RETIRED_SHARE
+    );
   }
 
   /** Runs a tick up to its publication, or the rest of one that a throw cut short. */
   simulate(): void {
-    if (this.running) throw new TwinloopError('INVALID_STATE', 'a world cannot be stepped from inside its own tick.');
-    this.running = true;
+    this.enter();
     try {
       if (!this.midTick) {
         this.publisher.tick++;
@@ -96,16 +102,21 @@ export class Engine {
   publish(blendStart = 0, blendDuration = 0): void {
     const { publisher, stamp } = this;
     const start = this.tracer.begin();
-    publisher.writeChanges();
-    stamp.blendStart = blendStart;
-    stamp.blendDuration = blendDuration;
-    stamp.time = publisher.tick * this.dt;
-    // Before the renderer can acknowledge, so that whoever awaits a fence reads figures that are at least as new.
-    this.writeGauges();
-    publisher.publish(stamp);
-    if (this.stageIndex === STAGE_NAMES.length) this.stageIndex = -1;
-    this.tracer.end('publish', start, publisher.publication);
-    this.flushEvents();
+    this.enter();
+    try {
+      publisher.writeChanges();
+      stamp.blendStart = blendStart;
+      stamp.blendDuration = blendDuration;
+      stamp.time = publisher.tick * this.dt;
+      // Before the renderer can acknowledge, so that whoever awaits a fence reads figures that are at least as new.
+      this.writeGauges();
+      publisher.publish(stamp);
+      if (this.stageIndex === STAGE_NAMES.length) this.stageIndex = -1;
+      this.tracer.end('publish', start, publisher.publication);
+      this.flushEvents();
+    } finally {
+      this.running = false;
+    }
   }
 
   /** Frees what the renderer is done with, and resolves its fences. */
@@ -140,6 +151,11 @@ export class Engine {
   /** Switches to a new renderer, and rebuilds every proxy there. */
   connect(sender: Sender): void {
     this.publisher.replay(sender, this.components.links.values());
+  }
+
+  private enter(): void {
+    if (this.running) throw new TwinloopError('INVALID_STATE', 'a world cannot be stepped from inside its own tick.');
+    this.running = true;
   }
 
   private wake(): void {

@@ -35,9 +35,9 @@ export function hostGame(setUp: (world: World, data: unknown) => unknown): void 
     loop.setSuspended(message.hidden && pauseWhenHidden);
   };
 
-  const start = ({ settings, renderSettings, pauseWhenHidden, vitals, viewport }: GameStart) => {
+  const start = ({ settings, renderSettings, pauseWhenHidden, viewport, ...common }: GameStart) => {
     const { notify, tracer } = scope;
-    const engine = new Engine({ settings, renderSettings, notify, tracer, vitals: scope.startVitals(vitals) });
+    const engine = new Engine({ settings, renderSettings, notify, tracer, vitals: scope.start(common) });
     new World(engine);
     session = { engine, loop: new GameLoop(engine, fail), pauseWhenHidden };
     Object.assign(engine.world.viewport, viewport);
@@ -48,7 +48,7 @@ export function hostGame(setUp: (world: World, data: unknown) => unknown): void 
     uncaught: fail,
     control: {
       start,
-      connect(port) {
+      async connect(port) {
         const { heap, publisher } = session.engine;
         const options = {
           commandBlockBytes: COMMAND_BLOCK_BYTES,
@@ -56,11 +56,13 @@ export function hostGame(setUp: (world: World, data: unknown) => unknown): void 
           commandCursor: 0,
         };
         const sender = new SharedSender(heap, options);
-        session.loop.connect(sender);
+        const drawn = session.loop.connect(sender);
         port.postMessage(sender.link);
         replies?.close();
         replies = port;
         port.onmessage = ({ data }: MessageEvent<Reply>) => session.engine.components.reply(...data);
+        // A throw in game code is reported where it happens, and is not the new renderer's fault.
+        await drawn.catch(() => {});
       },
       async setUp(data) {
         try {
@@ -69,11 +71,18 @@ export function hostGame(setUp: (world: World, data: unknown) => unknown): void 
           throw fromReport(toReport(thrown, 'SETUP_FAILED', "the game's set-up threw"));
         }
       },
-      call: async (path, ...args) => callMember(api, path, args),
+      async call(path, ...args) {
+        try {
+          return await callMember(api, path, args);
+        } finally {
+          // So that a caller has heard the call's events when it gets the result.
+          session.engine.flushEvents();
+        }
+      },
       setPaused: (paused) => session.loop.setPaused(paused),
       step: (ticks) => session.loop.step(ticks),
       setTimeScale: (scale) => session.loop.setTimeScale(scale),
-      fence: () => session.engine.fence(),
+      fence: () => session.loop.fence(),
     },
   });
 }

@@ -18,7 +18,7 @@ export class SteppedWorld<Events = EventMap> extends World<Events> {
   /** @internal */
   constructor(settings: WorldSettings) {
     super(new Engine({ settings, notify: (notice) => this.receive(notice) }));
-    this.engine.onWork = () => queueMicrotask(() => this.settleFences());
+    this.engine.onWork = () => this.settleFencesSoon();
   }
 
   /** Runs whole ticks. A throw in game code comes out here, and the next call finishes that tick first. */
@@ -48,10 +48,15 @@ export class SteppedWorld<Events = EventMap> extends World<Events> {
   private publish(): void {
     this.engine.publish();
     this.engine.settle();
+    this.settleFencesSoon();
   }
 
-  private settleFences(): void {
-    if (this.engine.openFences > 0 && !this.engine.midTick) this.publish();
+  private settleFencesSoon(): void {
+    const { engine } = this;
+    if (engine.openFences === 0) return;
+    queueMicrotask(() => {
+      if (engine.openFences > 0 && !engine.midTick) this.publish();
+    });
   }
 
   private receive(notice: Notice): void {

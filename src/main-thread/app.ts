@@ -1,19 +1,29 @@
 import type { Remote } from 'comlink';
 import { checkNumber, NOT_NEGATIVE } from '../shared/check.js';
-import type { TwinloopError } from '../shared/errors.js';
+import { TwinloopError } from '../shared/errors.js';
 import type { ApiOf, EventsOf } from '../shared/game-definition.js';
 import type { Stats } from '../shared/vitals.js';
+import type { Trace } from './chrome-trace.js';
 import type { Supervisor } from './supervisor.js';
+import { recordTrace } from './trace-recorder.js';
+
+const MAX_TRACE_SECONDS = 600;
 
 /** A running game, as the page sees it. Once it has ended, every call rejects with the reason. */
 export class App<Game = unknown> {
   /** What the game's set-up returned. Each call runs in the game worker, between ticks, and returns a promise. */
   readonly game: Remote<ApiOf<Game>>;
+  private tracing = false;
 
   /** @internal */
   constructor(private readonly supervisor: Supervisor) {
     const call = (path: string[], args: unknown[]) => supervisor.game.call((remote) => remote.call(path, ...args));
     this.game = memberProxy([], call) as Remote<ApiOf<Game>>;
+  }
+
+  /** Holds the canvas and takes the input. It stays when the renderer is replaced, so overlays can go in it. */
+  get element(): HTMLElement {
+    return this.supervisor.view.element;
   }
 
   /** Listens for a `world.emit`. Returns a function that stops it. */
@@ -54,9 +64,21 @@ export class App<Game = unknown> {
     return this.supervisor.game.call((remote) => remote.setTimeScale(scale));
   }
 
-  /** Resolves when every change that the game has made so far has been drawn. */
+  /** Resolves when every change that the game has made so far has been drawn. Rejects if a throw stops the world. */
   fence(): Promise<void> {
     return this.supervisor.game.call((remote) => remote.fence());
+  }
+
+  /** Records both threads' stages and each snapshot's journey, in the Chrome trace format that Perfetto opens. */
+  async trace(seconds: number): Promise<Trace> {
+    checkNumber('the seconds to trace', seconds, { above: 0, max: MAX_TRACE_SECONDS });
+    if (this.tracing) throw new TwinloopError('INVALID_STATE', 'a trace is being recorded. Wait for it to end.');
+    this.tracing = true;
+    try {
+      return await recordTrace(this.supervisor, seconds);
+    } finally {
+      this.tracing = false;
+    }
   }
 
   /** Ends both workers and removes the canvas. Safe at any moment, and more than once. */

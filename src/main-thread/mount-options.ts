@@ -1,4 +1,4 @@
-import { checkBoolean, checkFunction, checkNumber, POSITIVE, withDefaults } from '../shared/check.js';
+import { checkBoolean, checkFunction, checkNumber, invalid, POSITIVE, withDefaults } from '../shared/check.js';
 import type { DataOf } from '../shared/game-definition.js';
 import { checkRenderSettings, RENDER_DEFAULTS, type RenderOptions } from '../shared/render-settings.js';
 import { checkWorldSettings, WORLD_DEFAULTS, type WorldSettings } from '../shared/settings.js';
@@ -46,5 +46,7 @@ export function checkOptions(options: AppOptions & { data?: unknown }, defaultRe
   for (const name of ['maxPixelRatio', 'startTimeout', 'hangTimeout'] as const) {
     if (merged[name] !== Infinity) checkNumber(name, merged[name], POSITIVE);
   }
+  const { signal } = merged;
+  if (signal !== undefined && !(signal instanceof AbortSignal)) throw invalid('signal', 'an AbortSignal', signal);
   return { ...merged, settings: checkWorldSettings(merged), renderSettings: checkRenderSettings(merged) };
 }

@@ -23,7 +23,7 @@ export class Supervisor {
   private readonly ended = new AbortController();
   /** Aborted, with the reason, when the app has ended. */
   readonly signal = this.ended.signal;
-  private readonly view: View;
+  readonly view: View;
   private readonly input: InputForwarder;
   private readonly deadline: Deadline;
   private started = false;
@@ -52,20 +52,27 @@ export class Supervisor {
         notice: (notice) => this.onGameNotice(notice),
         died: (error) => this.fail(error),
       });
-      const gameStarted = this.game.call((remote) =>
-        remote.start({ ...this.workerStart(), settings, pauseWhenHidden }),
-      );
+      const gameStarted = this.game
+        .measureClockShift()
+        .then((shift) =>
+          this.game.call((remote) => remote.start({ ...this.workerStart(shift), settings, pauseWhenHidden })),
+        );
       const connected = this.startRenderer(gameStarted);
-      const setUp = gameStarted.then(() => this.game.call((remote) => remote.setUp(data)));
+      const setUp = gameStarted.then(async () => {
+        await this.game.call((remote) => remote.setUp(data));
+        this.setUpDone = true;
+        if (!this.signal.aborted) this.deadline.restart();
+      });
       await Promise.all([connected, setUp]);
-      this.setUpDone = true;
-      await this.awaitPicture();
+      await this.game.call((remote) => remote.fence());
+      await this.startWatching();
       await this.game.call((remote) => remote.setPaused(paused));
     } catch (thrown) {
       this.end(thrown as TwinloopError);
       throw this.signal.reason;
     }
     this.started = true;
+    this.deadline.cancel();
     setTimeout(() => this.hub.start());
   }
 
@@ -73,14 +80,16 @@ export class Supervisor {
     this.end(disposedError());
   }
 
-  private workerStart(): WorkerStart {
+  private workerStart(clockShift: number): WorkerStart {
     return {
+      clockShift,
       vitals: this.vitals.buffer as SharedArrayBuffer,
       viewport: this.view.viewport,
       renderSettings: this.options.renderSettings,
     };
   }
 
+  /** Resolves when the new renderer has drawn the world. */
   private async startRenderer(gameStarted?: Promise<void>): Promise<void> {
     const renderer = new WorkerClient<RenderControl>('render', this.options.render, {
       notice: (notice) => this.onRenderNotice(notice),
@@ -89,10 +98,12 @@ export class Supervisor {
     this.renderer = renderer;
     this.deadline.restart();
     const { port1, port2: port } = new MessageChannel();
-    const drawing = renderer.call((remote) => {
-      const canvas = this.view.createCanvas();
-      return remote.start(transfer({ ...this.workerStart(), canvas, port }, [canvas, port]));
-    });
+    const drawing = renderer.measureClockShift().then((shift) =>
+      renderer.call((remote) => {
+        const canvas = this.view.createCanvas();
+        return remote.start(transfer({ ...this.workerStart(shift), canvas, port }, [canvas, port]));
+      }),
+    );
     const connected = Promise.resolve(gameStarted).then(() => {
       this.sendView();
       return this.game.call((remote) => remote.connect(transfer(port1, [port1])));
@@ -100,12 +111,9 @@ export class Supervisor {
     await Promise.all([drawing, connected]);
   }
 
-  /** Waits until the renderer has drawn the world, then has each worker watch the other. */
-  private async awaitPicture(): Promise<void> {
+  /** Has each worker watch the other, now that the renderer draws. */
+  private async startWatching(): Promise<void> {
     const { renderer, game } = this;
-    this.deadline.restart();
-    await game.call((remote) => remote.fence());
-    if (renderer !== this.renderer) return;
     this.deadline.cancel();
     this.drawingSince = performance.now();
     await Promise.all(
@@ -178,7 +186,7 @@ export class Supervisor {
     const { renderer } = this;
     try {
       await starting;
-      await this.awaitPicture();
+      if (renderer === this.renderer) await this.startWatching();
     } catch (thrown) {
       if (!renderer) this.fail(thrown as TwinloopError);
       else if (renderer === this.renderer) this.onRendererFailed(thrown as TwinloopError);

@@ -7,6 +7,7 @@ const FILL_STYLE = { display: 'block', width: '100%', height: '100%', aspectRati
 export class View {
   /** Stays for the life of the app, while canvases come and go. Input is read from it. */
   readonly element = document.createElement('div');
+  private canvas: HTMLCanvasElement | undefined;
   private readonly observer = new ResizeObserver(() => this.onChange());
 
   constructor(
@@ -42,7 +43,9 @@ export class View {
   createCanvas(): OffscreenCanvas {
     const canvas = document.createElement('canvas');
     Object.assign(canvas.style, { position: 'absolute', inset: '0', width: '100%', height: '100%' });
-    this.element.replaceChildren(canvas);
+    this.canvas?.remove();
+    this.canvas = canvas;
+    this.element.prepend(canvas);
     return canvas.transferControlToOffscreen();
   }
 

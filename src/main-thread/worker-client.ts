@@ -1,6 +1,7 @@
 import { type Remote, wrap } from 'comlink';
+import { now } from '../shared/clock.js';
 import { type ErrorReport, fromReport, TwinloopError } from '../shared/errors.js';
-import type { Notice, Signal } from '../shared/protocol.js';
+import type { Notice, Signal, WorkerControl } from '../shared/protocol.js';
 import type { Side } from '../shared/vitals.js';
 
 export interface WorkerEvents {
@@ -9,10 +10,13 @@ export interface WorkerEvents {
   died(error: TwinloopError): void;
 }
 
+/** Browsers blur their clocks by less than this. */
+const CLOCK_SLACK_MS = 2;
+
 const ENTRY_CALL = { game: 'defineGame()', render: 'defineRenderer()' };
 
 /** The page's end of one worker. None of its calls stays pending once the worker is gone. */
-export class WorkerClient<Control> {
+export class WorkerClient<Control extends WorkerControl> {
   /** Whether the worker has said hello. */
   greeted = false;
   private readonly worker: Worker;
@@ -48,6 +52,17 @@ export class WorkerClient<Control> {
       // Posted in this very task where possible, so that the caller may change its arguments afterwards.
       const reply = this.greeted ? (async () => action(this.remote))() : this.hello.then(() => action(this.remote));
       reply.then(resolve, (thrown) => reject(revive(thrown))).finally(() => this.pending.delete(reject));
+    });
+  }
+
+  /** How far the worker's clock is behind the page's. It is 0 unless the two are certain to disagree. */
+  measureClockShift(): Promise<number> {
+    return this.call(async (remote) => {
+      const asked = now();
+      const told = await (remote as Remote<WorkerControl>).now();
+      const roundTrip = now() - asked;
+      const shift = asked + roundTrip / 2 - told;
+      return Math.abs(shift) > roundTrip / 2 + CLOCK_SLACK_MS ? shift : 0;
     });
   }
 

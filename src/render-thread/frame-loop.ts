@@ -36,10 +36,13 @@ export class FrameLoop {
     const drawStart = tracer.begin();
     stage.draw();
     tracer.end('draw', drawStart);
-    const { calls, triangles } = stage.renderer.info.render;
+    const { render, memory, programs } = stage.renderer.info;
     vitals.add('frame', 1);
-    vitals.set('drawCalls', calls);
-    vitals.set('triangles', triangles);
+    vitals.set('drawCalls', render.calls);
+    vitals.set('triangles', render.triangles);
+    vitals.set('geometries', memory.geometries);
+    vitals.set('textures', memory.textures);
+    vitals.set('programs', programs?.length ?? 0);
     vitals.recordTime('render', now() - start);
     // After the draw, so that a fence means that the change has been drawn.
     mirror.acknowledge();
@@ -51,6 +54,7 @@ export class FrameLoop {
   private checkIdle(): void {
     if (++this.checksSinceFrame < IDLE_CHECKS) return;
     this.mirror.receive();
+    this.mirror.update(now());
     this.mirror.acknowledge();
   }
 }

@@ -19,10 +19,13 @@ export class ProxyTable<Host> implements FrameSink {
   count = 0;
   private readonly entries: (Entry | undefined)[] = [];
   private readonly registry: ProxyRegistry<Host>;
-  private readonly updating: Entry[] = [];
+  /** Never shortened, because an array would give up its storage and have to grow again every frame. */
+  private readonly updating: (Entry | undefined)[] = [];
+  private updatingCount = 0;
   private readonly preparing = new Set<Entry>();
   private readonly waiting = new Set<Entry>();
-  private readonly loading = new Set<string>();
+  /** The downloads that `waiting` waits for, by name. */
+  private readonly loading = new Map<string, Promise<ProxyFactory<Host>>>();
 
   constructor(
     registry: ProxyRegistry<Host>,
@@ -57,7 +60,8 @@ export class ProxyTable<Host> implements FrameSink {
   /** Updates the proxies that are changing. Those at rest are not visited. */
   update(frame: Readonly<Frame>): void {
     let kept = 0;
-    for (const entry of this.updating) {
+    for (let index = 0; index < this.updatingCount; index++) {
+      const entry = this.updating[index] as Entry;
       try {
         entry.updating = entry.proxy?.update?.(frame) ?? false;
       } catch (thrown) {
@@ -65,7 +69,8 @@ export class ProxyTable<Host> implements FrameSink {
       }
       if (entry.updating) this.updating[kept++] = entry;
     }
-    this.updating.length = kept;
+    this.updating.fill(undefined, kept, this.updatingCount);
+    this.updatingCount = kept;
   }
 
   prepare(frame: Readonly<Frame>): void {
@@ -99,7 +104,7 @@ export class ProxyTable<Host> implements FrameSink {
     } else if (source) {
       entry.queue = { commands: [], ranges: [] };
       this.waiting.add(entry);
-      if (!this.loading.has(name)) this.context.hold(this.load(name, source.load));
+      if (!this.loading.has(name)) this.load(name, source);
     } else {
       const known = Object.keys(this.registry).sort().join(', ');
       const message = `no proxy is registered as "${name}". Add it to defineRenderer(). The known ones are ${known}.`;
@@ -107,17 +112,32 @@ export class ProxyTable<Host> implements FrameSink {
     }
   }
 
-  private async load(name: string, load: () => Promise<ProxyFactory<Host>>): Promise<void> {
-    this.loading.add(name);
-    try {
-      this.registry[name] = await load();
-    } catch (thrown) {
-      for (const entry of this.waiting) if (entry.name === name) this.fail(entry, thrown);
+  private load(name: string, source: { load(): Promise<ProxyFactory<Host>> }): void {
+    const download = (async () => source.load())();
+    // Its failure is reported for each proxy, once the downloads before it have ended.
+    download.catch(() => {});
+    this.loading.set(name, download);
+    // One hold for all, because the commands of the first to wait must stay valid until the last download ends.
+    if (this.loading.size === 1) this.context.hold(this.startWhenLoaded());
+  }
+
+  /** All start together and in their order of creation, because one may look for another. */
+  private async startWhenLoaded(): Promise<void> {
+    const factories: Record<string, ProxyFactory<Host>> = {};
+    const failures = new Map<string, unknown>();
+    for (const [name, download] of this.loading) {
+      try {
+        factories[name] = await download;
+      } catch (thrown) {
+        failures.set(name, thrown);
+      }
     }
-    this.loading.delete(name);
-    // All start together and in their order of creation, because one may look for another.
-    if (this.loading.size > 0) return;
-    for (const entry of this.waiting) this.start(entry, this.registry[entry.name] as ProxyFactory<Host>);
+    this.loading.clear();
+    Object.assign(this.registry, factories);
+    for (const entry of this.waiting) {
+      if (failures.has(entry.name)) this.fail(entry, failures.get(entry.name));
+      else this.start(entry, factories[entry.name]);
+    }
   }
 
   private start(entry: Entry, factory: ProxyFactory<Host>): void {
@@ -149,7 +169,7 @@ export class ProxyTable<Host> implements FrameSink {
   private wake(entry: Entry): void {
     if (entry.updating || !entry.proxy?.update) return;
     entry.updating = true;
-    this.updating.push(entry);
+    this.updating[this.updatingCount++] = entry;
   }
 
   private destroy(entry: Entry): void {

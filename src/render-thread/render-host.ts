@@ -34,9 +34,9 @@ export function defineRenderer(options: RendererOptions = {}): void {
     scope.notify({ twinloop: 'crashed', report: toReport(thrown, 'RENDERER_FAILED', 'the render worker threw') });
   };
 
-  const start = async ({ canvas, renderSettings, viewport, port, vitals: buffer }: RenderStart) => {
+  const start = async ({ canvas, renderSettings, viewport, port, ...common }: RenderStart) => {
     const { tracer, notify } = scope;
-    const vitals = scope.startVitals(buffer);
+    const vitals = scope.start(common);
     const host = new CanvasStage(canvas, renderSettings);
     stage = host;
     host.resize(viewport);

@@ -45,7 +45,11 @@ export class WorldMirror<Host> {
         const [oldest] = this.holds;
         const hold = { limit: this.applying || !oldest ? this.finished && { ...this.finished } : oldest.limit };
         this.holds.add(hold);
-        work.finally(() => this.holds.delete(hold));
+        work
+          .catch((thrown) =>
+            notify({ twinloop: 'error', report: toReport(thrown, 'PROXY_FAILED', "a proxy's work failed") }),
+          )
+          .finally(() => this.holds.delete(hold));
       },
       shared: (create) => {
         if (!this.sharedValues.has(create)) this.sharedValues.set(create, create(this.context));

@@ -37,10 +37,16 @@ export class Heap extends HeapViews {
     return pointer;
   }
 
-  /** Frees a block at once. For one that the renderer may have seen, use `link.retire`. */
-  free(pointer: number): void {
+  /** The bytes that an allocated block takes up. */
+  sizeOf(pointer: number): number {
     const size = this.blockSizes.get(pointer);
     if (size === undefined) throw new TwinloopError('INVALID_STATE', `heap block ${pointer} is not allocated.`);
+    return size;
+  }
+
+  /** Frees a block at once. For one that the renderer may have seen, use `link.retire`. */
+  free(pointer: number): void {
+    const size = this.sizeOf(pointer);
     this.blockSizes.delete(pointer);
     this.usedBytes -= size;
     const start = this.holeStartByEnd.get(pointer) ?? pointer;

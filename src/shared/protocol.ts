@@ -29,6 +29,8 @@ export type Signal =
 
 export interface WorkerStart {
   vitals: SharedArrayBuffer;
+  /** What to add to the worker's clock to get the page's. */
+  clockShift: number;
   viewport: Viewport;
   renderSettings: RenderSettings;
 }
@@ -48,14 +50,15 @@ export interface RenderStart extends WorkerStart {
 export interface WorkerControl {
   /** Starts to watch the other worker, afresh. */
   watch(hangSeconds: number): void;
+  now(): number;
   startTrace(): void;
   stopTrace(): Span[];
 }
 
 export interface GameControl extends WorkerControl {
   start(start: GameStart): void;
-  /** Opens a new handoff to the renderer at the other end of `port`, and replays the world into it. */
-  connect(port: MessagePort): void;
+  /** Opens a new handoff to the renderer at the other end of `port`, and has it draw the world. */
+  connect(port: MessagePort): Promise<void>;
   setUp(data: unknown): Promise<void>;
   /** Calls, or reads, the member of the game's API at `path`. */
   call(path: string[], ...args: unknown[]): Promise<unknown>;

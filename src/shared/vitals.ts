@@ -26,6 +26,10 @@ export interface Gauges {
   /** In the last frame, render targets included. */
   drawCalls: number;
   triangles: number;
+  /** What three.js holds on the GPU. */
+  geometries: number;
+  textures: number;
+  programs: number;
   /** Times that the render worker was replaced. */
   rendererRestarts: number;
 }
@@ -55,7 +59,10 @@ const GAUGE = {
   proxies: 12,
   drawCalls: 13,
   triangles: 14,
-  rendererRestarts: 15,
+  geometries: 15,
+  textures: 16,
+  programs: 17,
+  rendererRestarts: 18,
 } satisfies Record<keyof Gauges, number>;
 
 const GAUGE_COUNT = Object.keys(GAUGE).length;

@@ -1,6 +1,8 @@
 import type { Side, Vitals } from './vitals.js';
 
 export const BEAT_MS = 100;
+/** Two timers of one period drift past each other, so a beat or two may go missing from a sound worker. */
+const LEAST_MISSED = 3;
 
 /**
  * One worker's heartbeat, and its watch on the other's, so the page needs no timer. It counts its own beats and never
@@ -18,7 +20,7 @@ export class Watchdog {
   ) {}
 
   watch(hangSeconds: number): void {
-    this.limit = Math.ceil((hangSeconds * 1000) / BEAT_MS);
+    this.limit = Math.max(Math.ceil((hangSeconds * 1000) / BEAT_MS), LEAST_MISSED);
     this.missed = 0;
   }
 

@@ -1,6 +1,7 @@
 import { expose } from 'comlink';
+import { now, shiftClock } from './clock.js';
 import { type ErrorCode, toReport } from './errors.js';
-import type { Notice, Signal, WorkerControl } from './protocol.js';
+import type { Notice, Signal, WorkerControl, WorkerStart } from './protocol.js';
 import { Tracer } from './trace.js';
 import { type Side, Vitals } from './vitals.js';
 import { BEAT_MS, Watchdog } from './watchdog.js';
@@ -33,8 +34,9 @@ export class WorkerScope {
     postMessage(notice);
   }
 
-  /** Starts the heartbeat in the page's `buffer`. */
-  startVitals(buffer: SharedArrayBuffer): Vitals {
+  /** Sets the clock by the page's, and starts the heartbeat. */
+  start({ vitals: buffer, clockShift }: Pick<WorkerStart, 'vitals' | 'clockShift'>): Vitals {
+    shiftClock(clockShift);
     const vitals = new Vitals(buffer);
     const watchdog = new Watchdog(vitals, this.side, () => this.notify({ twinloop: 'peerHung' }));
     setInterval(() => watchdog.beat(), BEAT_MS);
@@ -46,6 +48,7 @@ export class WorkerScope {
   serve<Control>(host: WorkerHost<Control>): void {
     const common: WorkerControl = {
       watch: (hangSeconds) => this.watchdog?.watch(hangSeconds),
+      now,
       startTrace: () => this.tracer.start(),
       stopTrace: () => this.tracer.stop(),
     };

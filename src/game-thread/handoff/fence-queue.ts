@@ -2,10 +2,6 @@
 export class FenceQueue {
   private readonly batches: { publication: number; actions: (() => void)[] }[] = [];
 
-  get isEmpty(): boolean {
-    return this.batches.length === 0;
-  }
-
   after(publication: number, action: () => void): void {
     const last = this.batches.at(-1);
     if (last?.publication === publication) last.actions.push(action);

@@ -5,7 +5,7 @@ import type { Heap } from '../../shared/heap.js';
 export class LocalSender implements Sender {
   acknowledged = 0;
   readonly backlogBytes = 0;
-  private payloads: number[] = [];
+  private readonly payloads: number[] = [];
 
   constructor(private readonly heap: Heap) {}
 
@@ -14,6 +14,10 @@ export class LocalSender implements Sender {
     this.payloads.push(pointer);
     return pointer;
   }
+
+  cancel(): void {}
+
+  reclaim(): void {}
 
   publish({ publication }: Stamp): void {
     this.dispose();
@@ -27,6 +31,6 @@ export class LocalSender implements Sender {
   async whenAcknowledgedPast(): Promise<void> {}
 
   dispose(): void {
-    for (const pointer of this.payloads.splice(0)) this.heap.free(pointer);
+    while (this.payloads.length > 0) this.heap.free(this.payloads.pop() as number);
   }
 }

@@ -3,7 +3,14 @@ import { OPCODE, type RecordRange, type Sender, type Stamp } from '../../shared/
 import type { Heap } from '../../shared/heap.js';
 import type { ComponentLink } from '../component-link.js';
 import { FenceQueue } from './fence-queue.js';
-import type { SnapshotChannel } from './snapshot-channel.js';
+import { WorkList } from './work-list.js';
+
+/** A channel's range, which every snapshot lists until one of them is acknowledged. */
+export interface ListedRange extends RecordRange {
+  listed: boolean;
+}
+
+const isChanged = (link: ComponentLink) => link.changed;
 
 /** Gathers what changed since the last publication, and sends it as one frame. */
 export class Publisher {
@@ -15,17 +22,23 @@ export class Publisher {
   tick = 0;
   /** Whether a publication now would carry anything new. */
   hasChanges = false;
+  /** Heap memory that waits for nothing but the renderer's acknowledgement to be freed. */
+  retiredBytes = 0;
   /** The component that is writing its commands. */
   writing: ComponentLink | undefined;
   /** Called at the first change after a publication. */
   onChange = (): void => {};
-  private changed: ComponentLink[] = [];
-  private writtenCount = 0;
+  /** Retired since the last publication. */
+  private retiringBytes = 0;
+  private readonly changed = new WorkList<ComponentLink>();
   /** Entries of `changed` whose component is gone. */
   private staleCount = 0;
-  private destroyed: number[] = [];
-  private readonly channels: SnapshotChannel[] = [];
-  private readonly ranges: RecordRange[] = [];
+  /** The payloads of the commands that `writing` has written so far. */
+  private readonly payloads = new WorkList<number>();
+  /** Proxies to destroy after the next changes, and before them. */
+  private readonly destroyed: number[] = [];
+  private readonly discarded: number[] = [];
+  private readonly ranges = new WorkList<ListedRange>();
   private readonly fences = new FenceQueue();
 
   constructor(
@@ -37,8 +50,9 @@ export class Publisher {
     return this.publication + 1;
   }
 
+  /** Whether an acknowledgement that `settle` has not seen yet may give something back. */
   get awaitsAcknowledgement(): boolean {
-    return !this.fences.isEmpty;
+    return this.settled < this.publication;
   }
 
   mayRead(first: number, end: number): boolean {
@@ -57,13 +71,20 @@ export class Publisher {
     if (link.created && link.component.proxy) this.destroyed.push(link.id);
     if (!link.changed) return;
     link.changed = false;
-    if (!this.writing && ++this.staleCount * 2 > this.changed.length) this.dropStale();
+    if (this.writing || ++this.staleCount * 2 <= this.changed.count) return;
+    this.changed.retain(isChanged);
+    this.staleCount = 0;
   }
 
-  list(channel: SnapshotChannel): void {
-    channel.range.version = this.nextPublication;
-    if (!channel.listed) this.channels.push(channel);
-    channel.listed = true;
+  /** Destroys a proxy in time for another to take its id. */
+  discardProxy(id: number): void {
+    this.discarded.push(id);
+  }
+
+  list(range: ListedRange): void {
+    range.version = this.nextPublication;
+    if (!range.listed) this.ranges.push(range);
+    range.listed = true;
     this.touch();
   }
 
@@ -73,78 +94,119 @@ export class Publisher {
     this.touch();
   }
 
+  /** Frees heap blocks after that same fence. */
+  retire(pointers: readonly number[]): void {
+    if (pointers.length === 0) return;
+    const bytes = pointers.reduce((sum, pointer) => sum + this.heap.sizeOf(pointer), 0);
+    this.retiringBytes += bytes;
+    this.afterFence(() => {
+      for (const pointer of pointers) this.heap.free(pointer);
+      this.retiredBytes -= bytes;
+    });
+  }
+
   settle(): void {
     this.settled = this.sender.acknowledged;
+    this.sender.reclaim();
     this.fences.settle(this.settled);
+  }
+
+  command(target: number, opcode: number, bytes: number): number {
+    const pointer = this.sender.command(target, opcode, bytes);
+    this.payloads.push(pointer);
+    return pointer;
   }
 
   send(target: number, opcode: number, value: unknown): void {
     const bytes = encodeMessage(value);
-    const pointer = this.sender.command(target, opcode, bytes.length);
+    const pointer = this.command(target, opcode, bytes.length);
     this.heap.u8.set(bytes, pointer);
   }
 
   /** Lets each changed component write. If one throws, it and the rest are still due. */
   writeChanges(): void {
-    for (; this.writtenCount < this.changed.length; this.writtenCount++) {
-      const link = this.changed[this.writtenCount];
-      if (link.changed) this.write(link);
+    const { changed } = this;
+    this.writeDestroys(this.discarded);
+    for (let index = 0; index < changed.count; index++) {
+      if (changed.items[index].changed) this.write(changed.items[index]);
     }
-    this.changed.length = this.writtenCount = this.staleCount = 0;
+    changed.truncate(0);
+    this.staleCount = 0;
     // Last, so that a proxy outlives the commands that stop others from using it.
-    for (const id of this.destroyed) this.sender.command(id, OPCODE.destroy, 0);
-    this.destroyed.length = 0;
+    this.writeDestroys(this.destroyed);
+  }
+
+  /** Lets one component write, after those that it uses. */
+  write(link: ComponentLink): void {
+    const { component, dependencies } = link;
+    for (let index = 0; index < dependencies.length; index++) {
+      if (dependencies[index].changed) this.write(dependencies[index]);
+    }
+    const { writing, payloads } = this;
+    const firstPayload = payloads.count;
+    const fresh = !link.created;
+    this.writing = link;
+    link.announced = true;
+    try {
+      if (fresh && component.proxy) {
+        this.send(link.id, OPCODE.create, [component.proxy, component.describe?.()] satisfies Creation);
+      }
+      component.publish?.(link, fresh);
+    } catch (thrown) {
+      // A payload may be half written, and the component may have forgotten what it had yet to send.
+      for (const pointer of payloads.items.slice(firstPayload, payloads.count)) this.sender.cancel(pointer);
+      if (component.link === link) link.rebuildProxy();
+      throw thrown;
+    } finally {
+      this.writing = writing;
+      payloads.count = firstPayload;
+    }
+    link.created = true;
+    link.changed = false;
+    if (fresh && component.link !== link) this.destroy(link);
   }
 
   publish(stamp: Stamp): void {
-    const { channels, ranges } = this;
-    const { acknowledged } = this.sender;
-    let count = 0;
-    for (const channel of channels) {
-      channel.listed = channel.range.version > acknowledged;
-      if (!channel.listed) continue;
-      channels[count] = channel;
-      ranges[count++] = channel.range;
-    }
-    channels.length = ranges.length = count;
+    const { ranges } = this;
+    ranges.retain(this.staysListed);
     stamp.publication = this.nextPublication;
     stamp.tick = this.tick;
-    this.sender.publish(stamp, ranges);
+    this.sender.publish(stamp, ranges.items, ranges.count);
     this.publication++;
     this.hasChanges = false;
+    this.retiredBytes += this.retiringBytes;
+    this.retiringBytes = 0;
   }
 
   /** Switches to a renderer that knows nothing. The next publication rebuilds `links` there and settles old fences. */
   replay(sender: Sender, links: Iterable<ComponentLink>): void {
     this.sender.dispose();
     this.sender = sender;
-    this.publication = sender.acknowledged;
+    this.publication = this.settled = sender.acknowledged;
     this.fences.postpone(this.nextPublication);
-    this.destroyed = [];
-    for (const link of links) link.forgetProxy();
+    this.retiringBytes += this.retiredBytes;
+    this.retiredBytes = this.destroyed.length = this.discarded.length = 0;
+    // Proxies are made in the order in which their components were added, whichever had changed already.
+    this.changed.truncate(0);
+    for (const link of links) {
+      link.changed = false;
+      link.forgetProxy();
+    }
     this.touch();
   }
 
-  private write(link: ComponentLink): void {
-    const { component } = link;
-    for (const dependency of link.dependencies) if (dependency.changed) this.write(dependency);
-    this.writing = link;
-    try {
-      const fresh = !link.created;
-      if (fresh && component.proxy) {
-        this.send(link.id, OPCODE.create, [component.proxy, component.describe?.()] satisfies Creation);
-      }
-      link.created = true;
-      component.publish?.(link, fresh);
-      link.changed = false;
-    } finally {
-      this.writing = undefined;
-    }
-  }
+  private readonly staysListed = (range: ListedRange): boolean => {
+    range.listed = range.version > this.settled;
+    return range.listed;
+  };
 
-  private dropStale(): void {
-    this.changed = this.changed.filter((link) => link.changed);
-    this.writtenCount = this.staleCount = 0;
+  private writeDestroys(ids: number[]): void {
+    let count = 0;
+    try {
+      for (; count < ids.length; count++) this.sender.command(ids[count], OPCODE.destroy, 0);
+    } finally {
+      if (count > 0) ids.splice(0, count);
+    }
   }
 
   private touch(): void {

@@ -1,7 +1,7 @@
 import { invalid } from '../../shared/check.js';
+import { TwinloopError } from '../../shared/errors.js';
 import { SLOT_COUNT } from '../../shared/handoff/snapshot-ring.js';
-import type { RecordRange } from '../../shared/handoff/transport.js';
-import type { Publisher } from './publisher.js';
+import type { ListedRange, Publisher } from './publisher.js';
 
 interface Block {
   pointer: number;
@@ -23,14 +23,14 @@ interface Block {
 export class SnapshotChannel {
   /** Bytes that one commit can hold. */
   capacity = 0;
-  /** @internal */
-  readonly range: RecordRange;
-  /** @internal Whether the publisher lists the range. */
-  listed = false;
+  private readonly range: ListedRange;
   private blocks: Block[] = [];
   /** Blocks of an earlier capacity that the renderer may still read. */
   private outgrown: Block[] = [];
   private committed: Block | undefined;
+  /** The block that `begin` last gave. */
+  private begun: Block | undefined;
+  private closed = false;
 
   /** @internal */
   constructor(
@@ -39,7 +39,7 @@ export class SnapshotChannel {
     target: number,
     channel: number,
   ) {
-    this.range = { target, channel, pointer: 0, bytes: 0, version: 0, tick: 0 };
+    this.range = { target, channel, pointer: 0, bytes: 0, version: 0, tick: 0, listed: false };
   }
 
   /**
@@ -47,6 +47,7 @@ export class SnapshotChannel {
    * `begin` is lost, but for its first `keepBytes`, which move to the pointer that `begin` gives next.
    */
   resize(capacity: number, keepBytes = 0, owner = this.owner): void {
+    if (this.closed) throw new TwinloopError('INVALID_STATE', `${owner} was removed from its world.`);
     const { heap } = this.publisher;
     const blocks: Block[] = [];
     try {
@@ -61,11 +62,15 @@ export class SnapshotChannel {
     }
     this.outgrown.push(...this.blocks);
     this.blocks = blocks;
+    this.begun = blocks[0];
     this.capacity = capacity;
     this.freeOutgrown();
   }
 
-  /** The pointer at which to write up to `bytes` of records. It stays the same until the next publication or resize. */
+  /**
+   * The pointer at which to write up to `bytes` of records. It stays the same until a commit is published, or a resize.
+   * Until a resize, a block still holds what was last written there.
+   */
   begin(bytes: number): number {
     if (bytes > this.capacity || this.blocks.length === 0) this.resize(Math.max(bytes, this.capacity * 2));
     return this.writable().pointer;
@@ -90,7 +95,7 @@ export class SnapshotChannel {
 
   /** @internal Sends the committed records again, to a renderer that has not seen them. */
   relist(): void {
-    if (this.committed) this.publisher.list(this);
+    if (this.committed) this.publisher.list(this.range);
   }
 
   /** @internal Returns every block, for the caller to free once the renderer is done with the proxy. */
@@ -98,7 +103,8 @@ export class SnapshotChannel {
     const pointers = [...this.blocks, ...this.outgrown].map(({ pointer }) => pointer);
     this.blocks = [];
     this.outgrown = [];
-    this.committed = undefined;
+    this.committed = this.begun = undefined;
+    this.closed = true;
     this.capacity = 0;
     this.range.version = 0;
     return pointers;
@@ -106,7 +112,13 @@ export class SnapshotChannel {
 
   /** Only two slots are out of the writer's hands, and each holds one block, so one of the three is always free. */
   private writable(): Block {
-    for (const block of this.blocks) if (!this.publisher.mayRead(block.first, block.end)) return block;
+    const { begun, publisher } = this;
+    if (begun && !publisher.mayRead(begun.first, begun.end)) return begun;
+    for (const block of this.blocks) {
+      if (publisher.mayRead(block.first, block.end)) continue;
+      this.begun = block;
+      return block;
+    }
     throw new Error('every snapshot block is in use');
   }
 

@@ -1,5 +1,7 @@
 /** Browsers stretch a chained timer that is shorter than this. */
 const TIMER_FLOOR_MS = 4;
+/** A longer timer overflows, and fires at once. */
+const TIMER_CEILING_MS = 2 ** 31 - 1;
 
 /** Calls back in a task of its own, so that messages and the user's handlers run in between. */
 export class Alarm {
@@ -24,7 +26,7 @@ export class Alarm {
   set(delayMs: number): void {
     this.clear();
     if (delayMs >= TIMER_FLOOR_MS) {
-      this.timer = setTimeout(this.callback, Math.ceil(delayMs));
+      this.timer = setTimeout(this.callback, Math.min(Math.ceil(delayMs), TIMER_CEILING_MS));
       return;
     }
     this.delayAfterHop = delayMs;

@@ -1,4 +1,5 @@
 import { now } from '../../shared/clock.js';
+import { TwinloopError } from '../../shared/errors.js';
 import type { Sender } from '../../shared/handoff/transport.js';
 import type { Engine } from '../engine.js';
 import { Alarm } from './alarm.js';
@@ -25,6 +26,8 @@ export class GameLoop {
   private replayDue = false;
   private watchedSender: Sender | undefined;
   private readonly steps: StepRequest[] = [];
+  /** Rejects the fences that a throw would leave waiting. */
+  private readonly waiting = new Set<(thrown: unknown) => void>();
   private readonly pacer = new Pacer();
   private readonly alarm = new Alarm(() => this.turn());
 
@@ -42,8 +45,8 @@ export class GameLoop {
   }
 
   setPaused(paused: boolean): void {
-    if (!paused) this.faulted = false;
     if (paused === this.paused) return;
+    this.faulted = false;
     this.paused = paused;
     this.restart();
   }
@@ -72,10 +75,19 @@ export class GameLoop {
     return new Promise((resolve, reject) => this.steps.push({ ticksLeft: ticks, resolve, reject }));
   }
 
-  connect(sender: Sender): void {
+  /** A fence that rejects, where the world's own waits, if a throw stops the world. */
+  fence(): Promise<void> {
+    if (!this.faulted) return this.fenceUnlessThrow();
+    const message = 'a throw has stopped the world, and nothing more is drawn until resume() or step().';
+    return Promise.reject(new TwinloopError('INVALID_STATE', message));
+  }
+
+  /** Replays the world into a new renderer, even a world that a throw has stopped. Resolves when that is drawn. */
+  connect(sender: Sender): Promise<void> {
     this.engine.connect(sender);
     this.replayDue = true;
     this.alarm.set(0);
+    return this.fenceUnlessThrow();
   }
 
   dispose(): void {
@@ -94,19 +106,34 @@ export class GameLoop {
     this.alarm.set(0);
   }
 
+  private fenceUnlessThrow(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.waiting.add(reject);
+      this.engine.fence().then(() => {
+        this.waiting.delete(reject);
+        resolve();
+      });
+    });
+  }
+
   private turn(): void {
     const { engine } = this;
     engine.settle();
     try {
+      if (this.replayDue) this.publishStill();
       if (this.steps.length > 0) this.runSteps();
       else if (this.running) this.runDueTicks();
-      else if (this.shouldPublishStill()) this.publishStill();
+      else if (this.stillDue) this.finishAndPublish();
     } catch (thrown) {
       this.paused = this.faulted = true;
-      for (const request of this.steps.splice(0)) request.reject(thrown);
+      for (const { reject } of this.steps.splice(0)) reject(thrown);
+      for (const reject of this.waiting) reject(thrown);
+      this.waiting.clear();
+      // Before the error, which came after them.
+      engine.flushEvents();
       this.onThrow(thrown);
     }
-    if (!engine.midTick) engine.flushEvents();
+    engine.flushEvents();
     this.scheduleNextTurn();
   }
 
@@ -119,7 +146,6 @@ export class GameLoop {
       pacer.advance(start, now());
       engine.publish(pacer.blendStart, pacer.blendDuration);
       this.blending = true;
-      this.replayDue = false;
       start = this.endTick(start);
     }
   }
@@ -145,10 +171,16 @@ export class GameLoop {
     return end;
   }
 
-  private shouldPublishStill(): boolean {
+  /** Whether a world that runs no ticks has something to publish. */
+  private get stillDue(): boolean {
     const { engine } = this;
-    if (this.faulted || engine.midTick) return this.replayDue;
-    return (engine.publisher.hasChanges || this.blending) && !engine.heldBack;
+    return (engine.publisher.hasChanges || this.blending || engine.midTick) && !this.faulted && !engine.heldBack;
+  }
+
+  /** A tick that a throw cut short is finished on resuming, even if no new one may start. */
+  private finishAndPublish(): void {
+    if (this.engine.midTick) this.engine.simulate();
+    this.publishStill();
   }
 
   private publishStill(): void {
@@ -159,12 +191,14 @@ export class GameLoop {
   private scheduleNextTurn(): void {
     const { engine } = this;
     const { heldBack } = engine;
-    if (heldBack || !(this.running || this.steps.length > 0)) this.alarm.clear();
-    else this.alarm.set(this.steps.length > 0 ? 0 : this.pacer.dueAt - now());
+    if (heldBack) this.alarm.clear();
+    else if (this.running && this.steps.length === 0) this.alarm.set(this.pacer.dueAt - now());
+    // The backlog may have drained since this turn found the world held back.
+    else if (this.steps.length > 0 || this.stillDue) this.alarm.set(0);
+    else this.alarm.clear();
     // A running world sees acknowledgements at its next tick, which is soon enough for all but a waiting fence.
-    if (heldBack || engine.openFences > 0 || (!this.running && engine.publisher.awaitsAcknowledgement)) {
-      this.wakeOnAcknowledgement();
-    }
+    const needsAcknowledgement = heldBack || engine.openFences > 0 || !this.running;
+    if (needsAcknowledgement && engine.publisher.awaitsAcknowledgement) this.wakeOnAcknowledgement();
   }
 
   private wakeOnAcknowledgement(): void {

@@ -76,7 +76,7 @@ export abstract class SceneComponent extends PlacedComponent {
   }
 
   /** @internal */
-  afterAdd(world: World): void {
+  override afterAdd(world: World): void {
     if (this.transformNode.children.length === 0) return;
     try {
       for (const child of this.children) this.#bringIn(child);
@@ -87,7 +87,7 @@ export abstract class SceneComponent extends PlacedComponent {
   }
 
   /** @internal A subtree that leaves stays whole, and only its top is cut from what remains. */
-  afterRemove(world: World): void {
+  override afterRemove(world: World): void {
     if (this.parent?.world) this.transformNode.setParent(undefined);
     if (this.transformNode.children.length === 0) return;
     for (const child of this.children) {

@@ -6,8 +6,8 @@ import { type FrameSink, OPCODE } from './transport.js';
 /** In 32-bit words. A jump has no payload, and its target is the next block. */
 const HEADER = defineLayout({ target: 1, opcode: 1, bytes: 1, padding: 1 });
 const HEADER_BYTES = HEADER.stride * 4;
-/** Drained blocks kept for reuse. The rest of a burst goes back to the heap. */
-const SPARE_BLOCKS = 4;
+/** The ring's own blocks, so that a full heap still lets a removal through. A burst borrows more and gives them back. */
+const RESIDENT_BLOCKS = 3;
 
 function recordBytes(payloadBytes: number): number {
   return HEADER_BYTES + roundUp(payloadBytes, 8);
@@ -16,6 +16,7 @@ function recordBytes(payloadBytes: number): number {
 interface Block {
   pointer: number;
   bytes: number;
+  borrowed: boolean;
   /** The cursor just past the block's jump. */
   endCursor: number;
 }
@@ -28,7 +29,8 @@ export class CommandWriter {
   private block: Block;
   private position: number;
   private readonly unread: Block[] = [];
-  private readonly spare: Block[] = [];
+  private readonly spare: Block[];
+  private readonly resident: number;
 
   constructor(
     private readonly heap: Heap,
@@ -36,6 +38,10 @@ export class CommandWriter {
     /** Counts every byte written. */
     public cursor: number,
   ) {
+    this.resident = heap.allocate(RESIDENT_BLOCKS * blockBytes, 'the command ring');
+    this.spare = Array.from({ length: RESIDENT_BLOCKS }, (_, index) => {
+      return { pointer: this.resident + index * blockBytes, bytes: blockBytes, borrowed: false, endCursor: 0 };
+    });
     this.block = this.takeBlock(0);
     this.position = this.block.pointer;
   }
@@ -48,15 +54,18 @@ export class CommandWriter {
   /** Appends a record, and returns its payload's pointer, which is 8-byte aligned. */
   append(target: number, opcode: number, bytes: number): number {
     const needed = recordBytes(bytes) + HEADER_BYTES;
-    if (this.position + needed > this.block.pointer + this.block.bytes) {
-      const next = this.takeBlock(needed);
-      this.write(next.pointer, OPCODE.jump, 0);
-      this.block.endCursor = this.cursor;
-      this.unread.push(this.block);
-      this.block = next;
-      this.position = next.pointer;
-    }
+    if (this.position + needed > this.block.pointer + this.block.bytes) this.jumpTo(this.takeBlock(needed));
     return this.write(target, opcode, bytes);
+  }
+
+  /** Makes the reader pass over the record whose payload is at `pointer`. */
+  cancel(pointer: number): void {
+    this.heap.u32[(pointer - HEADER_BYTES) / 4 + HEADER.opcode] = OPCODE.cancelled;
+  }
+
+  /** Ends a frame. It leaves a borrowed block if it can, so that the frame's acknowledgement gives that back. */
+  endFrame(): void {
+    if (this.block.borrowed && this.spare.length > 0) this.jumpTo(this.takeBlock(0));
   }
 
   /** Takes back the blocks that lie wholly before `readCursor`. */
@@ -64,14 +73,23 @@ export class CommandWriter {
     let count = 0;
     for (; count < this.unread.length && this.unread[count].endCursor <= readCursor; count++) {
       const block = this.unread[count];
-      if (block.bytes === this.blockBytes && this.spare.length < SPARE_BLOCKS) this.spare.push(block);
-      else this.heap.free(block.pointer);
+      if (block.borrowed) this.heap.free(block.pointer);
+      else this.spare.push(block);
     }
     if (count > 0) this.unread.splice(0, count);
   }
 
   dispose(): void {
-    for (const block of [this.block, ...this.unread, ...this.spare]) this.heap.free(block.pointer);
+    for (const { borrowed, pointer } of [this.block, ...this.unread]) if (borrowed) this.heap.free(pointer);
+    this.heap.free(this.resident);
+  }
+
+  private jumpTo(next: Block): void {
+    this.write(next.pointer, OPCODE.jump, 0);
+    this.block.endCursor = this.cursor;
+    this.unread.push(this.block);
+    this.block = next;
+    this.position = next.pointer;
   }
 
   private write(target: number, opcode: number, bytes: number): number {
@@ -88,7 +106,7 @@ export class CommandWriter {
   private takeBlock(neededBytes: number): Block {
     const bytes = Math.max(neededBytes, this.blockBytes);
     const spare = bytes === this.blockBytes ? this.spare.pop() : undefined;
-    return spare ?? { pointer: this.heap.allocate(bytes, 'the command ring'), bytes, endCursor: 0 };
+    return spare ?? { pointer: this.heap.allocate(bytes, 'the command ring'), bytes, borrowed: true, endCursor: 0 };
   }
 }
 
@@ -112,7 +130,7 @@ export class CommandReader {
         this.position = target;
       } else {
         this.position += recordBytes(bytes);
-        sink.command(target, opcode, header * 4 + HEADER_BYTES, bytes);
+        if (opcode !== OPCODE.cancelled) sink.command(target, opcode, header * 4 + HEADER_BYTES, bytes);
       }
     }
   }

@@ -12,6 +12,9 @@ export interface SharedSenderOptions {
   commandCursor: number;
 }
 
+/** Ranges that a slot's directory holds without growing. */
+const LEAST_DIRECTORY = 64;
+
 interface Slot {
   publication: number;
   directory: number;
@@ -26,14 +29,17 @@ export class SharedSender implements Sender {
   private readonly commands: CommandWriter;
   private readonly slots: Slot[];
   private published: number;
+  private publishedCursor: number;
 
   constructor(
     private readonly heap: Heap,
     { commandBlockBytes, publication, commandCursor }: SharedSenderOptions,
   ) {
     this.published = publication;
+    this.publishedCursor = commandCursor;
     this.commands = new CommandWriter(heap, commandBlockBytes, commandCursor);
     this.slots = Array.from({ length: SLOT_COUNT }, () => ({ publication, directory: 0, directoryCapacity: 0 }));
+    for (const slot of this.slots) this.fitDirectory(slot, 0);
     Atomics.store(this.control, CONTROL.acknowledged, publication);
     Atomics.store(this.control, CONTROL.acknowledgedCursor, commandCursor);
     this.link = {
@@ -51,20 +57,29 @@ export class SharedSender implements Sender {
   }
 
   get backlogBytes(): number {
-    return this.lead(this.commands.cursor, CONTROL.acknowledgedCursor);
+    return this.lead(this.publishedCursor, CONTROL.acknowledgedCursor);
   }
 
   command(target: number, opcode: number, bytes: number): number {
     return this.commands.append(target, opcode, bytes);
   }
 
-  publish(stamp: Stamp, ranges: readonly RecordRange[]): void {
-    this.commands.reclaim(this.commands.cursor - this.backlogBytes);
+  cancel(pointer: number): void {
+    this.commands.cancel(pointer);
+  }
+
+  reclaim(): void {
+    this.commands.reclaim(this.publishedCursor - this.backlogBytes);
+  }
+
+  publish(stamp: Stamp, ranges: readonly RecordRange[], rangeCount: number): void {
     const slot = this.slots[this.snapshots.back];
-    this.fitDirectory(slot, ranges.length);
+    this.fitDirectory(slot, rangeCount);
+    this.commands.endFrame();
     const { f64 } = this.heap;
     let entry = slot.directory / 8;
-    for (const range of ranges) {
+    for (let index = 0; index < rangeCount; index++) {
+      const range = ranges[index];
       f64[entry + DIRECTORY_ENTRY.target] = range.target;
       f64[entry + DIRECTORY_ENTRY.channel] = range.channel;
       f64[entry + DIRECTORY_ENTRY.pointer] = range.pointer;
@@ -83,9 +98,10 @@ export class SharedSender implements Sender {
     f64[header + SLOT_HEADER.commandCursor] = this.commands.cursor;
     f64[header + SLOT_HEADER.heapBytes] = f64.byteLength;
     f64[header + SLOT_HEADER.directory] = slot.directory;
-    f64[header + SLOT_HEADER.rangeCount] = ranges.length;
+    f64[header + SLOT_HEADER.rangeCount] = rangeCount;
     slot.publication = stamp.publication;
     this.published = stamp.publication;
+    this.publishedCursor = this.commands.cursor;
     this.snapshots.publish();
   }
 
@@ -104,7 +120,7 @@ export class SharedSender implements Sender {
   dispose(): void {
     this.commands.dispose();
     this.heap.free(this.link.slotHeaders);
-    for (const { directory } of this.slots) if (directory) this.heap.free(directory);
+    for (const { directory } of this.slots) this.heap.free(directory);
     Atomics.notify(this.control, CONTROL.acknowledged);
   }
 
@@ -114,8 +130,9 @@ export class SharedSender implements Sender {
   }
 
   private fitDirectory(slot: Slot, rangeCount: number): void {
-    const capacity = Math.max(64, rangeCount * 2);
-    if (slot.directory && rangeCount <= slot.directoryCapacity && slot.directoryCapacity <= capacity * 4) return;
+    const fits = slot.directory !== 0 && rangeCount <= slot.directoryCapacity;
+    if (fits && slot.directoryCapacity <= Math.max(LEAST_DIRECTORY, rangeCount * 16)) return;
+    const capacity = Math.max(LEAST_DIRECTORY, rangeCount * 2);
     const directory = this.heap.allocate(capacity * DIRECTORY_ENTRY.stride * 8, 'the snapshot ring');
     if (slot.directory) this.heap.free(slot.directory);
     slot.directory = directory;

@@ -37,12 +37,16 @@ export interface RecordRange {
 export interface Sender {
   /** The newest publication that the renderer is done with. May be stale, and then too low. */
   readonly acknowledged: number;
-  /** Command bytes not yet acknowledged. May be stale, and then too high. */
+  /** Command bytes published and not yet acknowledged. May be stale, and then too high. */
   readonly backlogBytes: number;
   /** Appends a command, and returns the pointer at which to write its payload. */
   command(target: number, opcode: number, bytes: number): number;
-  /** Sends the commands appended so far and `ranges` as one frame. */
-  publish(stamp: Stamp, ranges: readonly RecordRange[]): void;
+  /** Takes back the unpublished command whose payload is at `pointer`. */
+  cancel(pointer: number): void;
+  /** Sends the commands appended so far and the first `rangeCount` of `ranges` as one frame. */
+  publish(stamp: Stamp, ranges: readonly RecordRange[], rangeCount: number): void;
+  /** Frees the memory of acknowledged commands. */
+  reclaim(): void;
   /** Whether the renderer has, or may still take, a publication from `first` up to but not including `end`. */
   mayRead(first: number, end: number): boolean;
   /** Resolves when more than `publication` is acknowledged, or the sender is disposed. */
@@ -73,7 +77,13 @@ export interface Receiver {
 export type Reply = [target: number, message: unknown];
 
 /** Opcodes that the loops use. Lower ones belong to components. */
-export const OPCODE = { create: 0xffff_fff0, destroy: 0xffff_fff1, message: 0xffff_fff2, jump: 0xffff_fff3 } as const;
+export const OPCODE = {
+  create: 0xffff_fff0,
+  destroy: 0xffff_fff1,
+  message: 0xffff_fff2,
+  jump: 0xffff_fff3,
+  cancelled: 0xffff_fff4,
+} as const;
 
 /** An id is an index in its low bits and a generation above them. */
 export const ID_INDEX_BITS = 22;

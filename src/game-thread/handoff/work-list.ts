@@ -1,0 +1,27 @@
+/**
+ * A list that is filled and emptied every tick. It keeps its storage, which an array gives up when its length is cut,
+ * so it makes no garbage once it has reached its usual size.
+ */
+export class WorkList<Item> {
+  /** Only the first `count` are in the list. */
+  readonly items: Item[] = [];
+  count = 0;
+
+  push(item: Item): void {
+    this.items[this.count++] = item;
+  }
+
+  /** Keeps the items that pass `test`, in order. */
+  retain(test: (item: Item) => boolean): void {
+    const { items, count } = this;
+    let kept = 0;
+    for (let index = 0; index < count; index++) if (test(items[index])) items[kept++] = items[index];
+    this.truncate(kept);
+  }
+
+  truncate(count: number): void {
+    // Cleared, so that the storage keeps no removed component alive.
+    for (let index = count; index < this.count; index++) this.items[index] = undefined as Item;
+    this.count = count;
+  }
+}
