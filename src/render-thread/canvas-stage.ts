@@ -1,15 +1,16 @@
-import { DirectionalLight, Group, HemisphereLight, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+import { type Camera, DirectionalLight, Group, HemisphereLight, Scene, WebGLRenderer } from 'three';
 import { TwinloopError } from '../shared/errors.js';
 import type { Viewport } from '../shared/input.js';
 import type { RenderSettings } from '../shared/render-settings.js';
 import type { Stage } from './proxy.js';
+import { StageView } from './scene/stage-view.js';
 
 /** The renderer, scene and camera of a render worker that owns its canvas. */
 export class CanvasStage implements Stage {
   readonly renderer: WebGLRenderer;
   readonly scene = new Scene();
   readonly root = new Group();
-  readonly camera = new PerspectiveCamera();
+  readonly view = new StageView();
   private viewportDue: Viewport | undefined;
 
   constructor(canvas: OffscreenCanvas, { antialias }: RenderSettings) {
@@ -24,6 +25,10 @@ export class CanvasStage implements Stage {
     this.scene.add(this.root, ...defaultLights());
     // A parent that updates its matrix forces every child to, each frame.
     this.scene.matrixAutoUpdate = this.root.matrixAutoUpdate = false;
+  }
+
+  get camera(): Camera {
+    return this.view.camera;
   }
 
   /** Takes effect with the next frame, because resizing clears the canvas. */
@@ -42,8 +47,7 @@ export class CanvasStage implements Stage {
       Math.max(height, 1 / fittingRatio),
       fittingRatio,
     );
-    this.camera.aspect = width / height;
-    this.camera.updateProjectionMatrix();
+    this.view.setAspect(width / height);
   }
 
   draw(): void {

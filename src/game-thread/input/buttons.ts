@@ -1,7 +1,9 @@
 /** A set of keys or buttons as one tick sees it. A tap that is shorter than a tick is both pressed and released. */
 export class Buttons<Name> {
-  private readonly latched = newState<Name>();
-  private readonly incoming = newState<Name>();
+  /** @internal */
+  protected readonly latched = newState<Name>();
+  /** @internal */
+  protected readonly incoming = newState<Name>();
 
   /** Whether it was down when this tick began. */
   held(name: Name): boolean {

@@ -1,30 +1,57 @@
+import { invalid } from '../../shared/check.js';
 import type { InputEvent, InputRequest } from '../../shared/input.js';
 import { Buttons } from './buttons.js';
+import { Devices } from './devices.js';
+import { Gamepad } from './gamepad.js';
 import { Pointer } from './pointer.js';
-
-/** Every touch has a new id, so a paused world would gather them without end. */
-const MAX_POINTERS = 64;
 
 /** The user's input, latched at the start of each tick. What arrives in between is merged, never queued. */
 export class Input {
   /** By `KeyboardEvent.code`, as in `keys.held('KeyW')`. */
   readonly keys = new Buttons<string>();
-  /** The pointers that are over the canvas, or dragging from it. */
-  pointers: readonly Pointer[] = [];
-  private readonly incomingPointers = new Map<number, Pointer>();
-  private pointersChanged = false;
+  private readonly pointerDevices = new Devices<Pointer>();
+  private readonly gamepadDevices = new Devices<Gamepad>();
+  private readonly lock = { latched: false, incoming: false };
   private readonly scroll = { x: 0, y: 0 };
   private readonly incomingScroll = { x: 0, y: 0 };
-  private wheelClaimed = false;
+  private readonly asked = new Set<InputRequest['type']>();
 
   /** @internal */
   constructor(private readonly request: (request: InputRequest) => void) {}
 
+  /** The pointers that are over the canvas, or dragging from it, oldest first. */
+  get pointers(): readonly Pointer[] {
+    return this.pointerDevices.latched;
+  }
+
+  /** The mouse or the first finger: the oldest whose left button is down or just released, or else the oldest. */
+  get pointer(): Pointer | undefined {
+    return this.pointers.find(isActive) ?? this.pointers[0];
+  }
+
+  /** The connected gamepads. A browser reveals one when a button on it is first pressed. */
+  get gamepads(): readonly Gamepad[] {
+    this.requestOnce('sendGamepads');
+    return this.gamepadDevices.latched;
+  }
+
   /** Pixels scrolled since the last tick. Once a game has read this, the wheel no longer scrolls the page. */
   get wheel(): { readonly x: number; readonly y: number } {
-    if (!this.wheelClaimed) this.request({ type: 'claimWheel' });
-    this.wheelClaimed = true;
+    this.requestOnce('claimWheel');
     return this.scroll;
+  }
+
+  get pointerLocked(): boolean {
+    return this.lock.latched;
+  }
+
+  /** Hides the mouse and frees it from the screen's edges: now if the browser allows, and at each click on the canvas. */
+  lockPointer(): void {
+    this.request({ type: 'lockPointer' });
+  }
+
+  unlockPointer(): void {
+    this.request({ type: 'unlockPointer' });
   }
 
   /** @internal */
@@ -34,48 +61,50 @@ export class Input {
         this.keys.set(event.code, event.down);
         break;
       case 'pointer':
-        this.pointerFor(event).move(event.x, event.y, event.buttons);
+        this.pointerDevices.get(event.id, () => new Pointer(event.id, event.kind, event.x, event.y)).move(event);
         break;
-      case 'pointerGone': {
-        const pointer = this.incomingPointers.get(event.id);
-        pointer?.releaseAll();
-        if (pointer) pointer.gone = this.pointersChanged = true;
+      case 'pointerGone':
+        this.pointerDevices.leave(event.id);
         break;
-      }
+      case 'pointerLock':
+        this.lock.incoming = event.locked;
+        break;
       case 'wheel':
         this.incomingScroll.x += event.x;
         this.incomingScroll.y += event.y;
         break;
+      case 'gamepad':
+        this.gamepadDevices.get(event.index, () => new Gamepad(event.index)).update(event);
+        break;
+      case 'gamepadGone':
+        this.gamepadDevices.leave(event.index);
+        break;
       case 'blur':
-        this.keys.releaseAll();
-        for (const pointer of this.incomingPointers.values()) pointer.releaseAll();
+        for (const source of [this.keys, this.pointerDevices, this.gamepadDevices]) source.releaseAll();
+        break;
+      default:
+        throw invalid('the type of an input event', 'one that InputEvent lists', (event as InputEvent).type);
     }
   }
 
   /** @internal */
   latch(): void {
     this.keys.latch();
+    this.pointerDevices.latch();
+    this.gamepadDevices.latch();
+    this.lock.latched = this.lock.incoming;
     this.scroll.x = this.incomingScroll.x;
     this.scroll.y = this.incomingScroll.y;
     this.incomingScroll.x = this.incomingScroll.y = 0;
-    if (this.pointersChanged) {
-      this.pointers = [...this.incomingPointers.values()];
-      for (const { id, gone } of this.pointers) if (gone) this.incomingPointers.delete(id);
-      this.pointersChanged = this.incomingPointers.size < this.pointers.length;
-    }
-    for (const pointer of this.pointers) pointer.latch();
   }
 
-  private pointerFor({ id, kind, x, y }: Extract<InputEvent, { type: 'pointer' }>): Pointer {
-    const known = this.incomingPointers.get(id);
-    if (known) return known;
-    if (this.incomingPointers.size >= MAX_POINTERS) {
-      const oldest = [...this.incomingPointers.values()].find(({ gone }) => gone);
-      if (oldest) this.incomingPointers.delete(oldest.id);
-    }
-    const pointer = new Pointer(id, kind, x, y);
-    this.incomingPointers.set(id, pointer);
-    this.pointersChanged = true;
-    return pointer;
+  private requestOnce(type: InputRequest['type']): void {
+    if (this.asked.has(type)) return;
+    this.asked.add(type);
+    this.request({ type });
   }
+}
+
+function isActive(pointer: Pointer): boolean {
+  return pointer.held('left') || pointer.released('left');
 }

@@ -1,3 +1,4 @@
+import type { InputEvent } from '../../shared/input.js';
 import { Buttons } from './buttons.js';
 
 /** In the order of the DOM's `buttons` bits. A touch or a pen tip is `'left'`. */
@@ -7,13 +8,17 @@ export type PointerButton = (typeof BUTTON_NAMES)[number];
 
 /** A mouse, a finger or a pen. Positions are CSS pixels from the canvas's top left corner. */
 export class Pointer extends Buttons<PointerButton> {
-  /** How far it moved since the last tick. */
+  /** How far it moved since the last tick. A locked pointer has these, though `x` and `y` stand still. */
   dx = 0;
   dy = 0;
+  /** The part of `dx` and `dy` during which a button was down. */
+  dragX = 0;
+  dragY = 0;
+  /** Set it to keep the present drag from the orbit controls. It is cleared once the buttons are up. */
+  claimed = false;
   /** @internal Whether it has left. It is listed for one more tick, which sees its release. */
   gone = false;
-  private nextX: number;
-  private nextY: number;
+  private readonly next = { x: 0, y: 0, dx: 0, dy: 0, dragX: 0, dragY: 0 };
 
   /** @internal */
   constructor(
@@ -24,24 +29,31 @@ export class Pointer extends Buttons<PointerButton> {
     public y: number,
   ) {
     super();
-    this.nextX = x;
-    this.nextY = y;
+    this.next.x = x;
+    this.next.y = y;
   }
 
   /** @internal */
-  move(x: number, y: number, buttons: number): void {
-    this.nextX = x;
-    this.nextY = y;
-    this.gone = false;
+  move(event: Extract<InputEvent, { type: 'pointer' }>): void {
+    const { next } = this;
+    const { x, y, buttons, dx = x - next.x, dy = y - next.y } = event;
+    next.x = x;
+    next.y = y;
+    next.dx += dx;
+    next.dy += dy;
+    if (this.incoming.held.size > 0) {
+      next.dragX += dx;
+      next.dragY += dy;
+    }
     for (const [bit, name] of BUTTON_NAMES.entries()) this.set(name, (buttons & (1 << bit)) !== 0);
   }
 
   /** @internal */
   override latch(): void {
+    const { next } = this;
+    if (this.latched.held.size === 0) this.claimed = false;
     super.latch();
-    this.dx = this.nextX - this.x;
-    this.dy = this.nextY - this.y;
-    this.x = this.nextX;
-    this.y = this.nextY;
+    Object.assign(this, next);
+    next.dx = next.dy = next.dragX = next.dragY = 0;
   }
 }

@@ -1,23 +1,43 @@
+import { MathUtils, Quaternion, Ray, Vector3 } from 'three';
 import { CAMERA_PROXY, CAMERA_RECORD } from '../../shared/camera.js';
-import { checkNumber, POSITIVE } from '../../shared/check.js';
+import { checkChoice, checkNumber, invalid, POSITIVE } from '../../shared/check.js';
 import type { ComponentLink } from '../component-link.js';
 import type { SnapshotChannel } from '../handoff/snapshot-channel.js';
+import { readVector, type VectorLike } from '../values/vector.js';
 import { SceneComponent } from './scene-component.js';
 
+const PROJECTIONS = ['perspective', 'orthographic'] as const;
 const RECORD_BYTES = CAMERA_RECORD.stride * 8;
+const SQUARE = { width: 1, height: 1 };
+const eye = new Vector3();
+const turn = new Quaternion();
+const coordinates = [0, 0, 0];
 
-/** The perspective camera that the world is seen through. Its aspect follows the canvas. */
+export type Projection = (typeof PROJECTIONS)[number];
+
+/** The camera that the world is seen through. Its aspect follows the canvas, and it ignores scale. */
 export class Camera extends SceneComponent {
   readonly proxy = CAMERA_PROXY;
-  private readonly lens = { fov: 50, near: 0.1, far: 2000 };
+  private readonly lens = { projection: 'perspective' as Projection, fov: 50, height: 10, near: 0.1, far: 2000 };
+  private readonly published = { projection: this.lens.projection, extent: 0, teleports: -1 };
   private channel!: SnapshotChannel;
 
+  /** @internal */
   constructor() {
     super();
     this.position.set(0, 0, 5);
   }
 
-  /** The vertical field of view, in degrees as in three.js. */
+  get projection(): Projection {
+    return this.lens.projection;
+  }
+
+  set projection(projection: Projection) {
+    this.lens.projection = checkChoice('camera.projection', projection, PROJECTIONS);
+    this.markChanged();
+  }
+
+  /** The vertical field of view of the perspective projection, in degrees as in three.js. */
   get fov(): number {
     return this.lens.fov;
   }
@@ -27,11 +47,22 @@ export class Camera extends SceneComponent {
     this.markChanged();
   }
 
+  /** How many metres the orthographic projection shows from top to bottom. */
+  get height(): number {
+    return this.lens.height;
+  }
+
+  set height(metres: number) {
+    this.lens.height = checkNumber('camera.height', metres, POSITIVE);
+    this.markChanged();
+  }
+
   get near(): number {
     return this.lens.near;
   }
 
   set near(metres: number) {
+    if (metres >= this.far) throw invalid('camera.near', `below camera.far (${this.far}; raise that first)`, metres);
     this.lens.near = checkNumber('camera.near', metres, POSITIVE);
     this.markChanged();
   }
@@ -41,12 +72,40 @@ export class Camera extends SceneComponent {
   }
 
   set far(metres: number) {
-    this.lens.far = checkNumber('camera.far', metres, POSITIVE);
+    if (metres <= this.near) throw invalid('camera.far', `above camera.near (${this.near}; lower that first)`, metres);
+    this.lens.far = checkNumber('camera.far', metres);
     this.markChanged();
   }
 
-  protected override get facesBackward(): boolean {
-    return true;
+  /** The size in metres of one CSS pixel, at `depth` metres in front of the camera. */
+  pixelSize(depth: number): number {
+    const { projection, fov, height } = this.lens;
+    const seen = projection === 'orthographic' ? height : 2 * depth * Math.tan((fov / 2) * MathUtils.DEG2RAD);
+    return seen / this.viewport.height;
+  }
+
+  /** The ray in the world through a point of the canvas, in CSS pixels as a pointer gives them. */
+  rayThrough(x: number, y: number, target = new Ray()): Ray {
+    const { width, height } = this.viewport;
+    const size = this.pixelSize(1);
+    const right = (checkNumber('x', x) - width / 2) * size;
+    const up = (height / 2 - checkNumber('y', y)) * size;
+    const sideways = this.projection === 'orthographic' ? target.origin : target.direction;
+    target.origin.set(0, 0, 0);
+    target.direction.set(0, 0, -1);
+    sideways.setX(right).setY(up);
+    target.direction.normalize().applyQuaternion(this.getWorldQuaternion(turn));
+    target.origin.applyQuaternion(turn).add(this.getWorldPosition(eye));
+    return target;
+  }
+
+  /** Where a point of the world is on the canvas, in CSS pixels. `z` is its depth in metres, negative behind. */
+  project(point: VectorLike, target = new Vector3()): Vector3 {
+    const { width, height } = this.viewport;
+    target.fromArray(readVector('the point to project', point, coordinates)).sub(this.getWorldPosition(eye));
+    const { x, y, z } = target.applyQuaternion(this.getWorldQuaternion(turn).conjugate());
+    const size = this.pixelSize(-z);
+    return target.set(width / 2 + x / size, height / 2 - y / size, -z);
   }
 
   override onAdd(link: ComponentLink): void {
@@ -54,11 +113,33 @@ export class Camera extends SceneComponent {
   }
 
   override publish({ heap }: ComponentLink): void {
+    const { published, teleports } = this;
+    const { projection, fov, height, near, far } = this.lens;
+    const extent = projection === 'orthographic' ? height : fov;
+    const cut = projection !== published.projection || teleports !== published.teleports;
     const record = this.channel.begin(RECORD_BYTES) / 8;
     this.writeMotion(heap.f64, record + CAMERA_RECORD.motion);
-    heap.f64[record + CAMERA_RECORD.fov] = this.lens.fov;
-    heap.f64[record + CAMERA_RECORD.near] = this.lens.near;
-    heap.f64[record + CAMERA_RECORD.far] = this.lens.far;
+    heap.f64[record + CAMERA_RECORD.orthographic] = Number(projection === 'orthographic');
+    heap.f64[record + CAMERA_RECORD.previousExtent] = cut ? extent : published.extent;
+    heap.f64[record + CAMERA_RECORD.extent] = extent;
+    heap.f64[record + CAMERA_RECORD.near] = near;
+    heap.f64[record + CAMERA_RECORD.far] = far;
     this.channel.commit(RECORD_BYTES);
+    published.projection = projection;
+    published.extent = extent;
+    published.teleports = teleports;
+  }
+
+  protected override get facesBackward(): boolean {
+    return true;
+  }
+
+  /** @internal */
+  protected override get outlivesParent(): boolean {
+    return true;
+  }
+
+  private get viewport(): { readonly width: number; readonly height: number } {
+    return this.world?.viewport ?? SQUARE;
   }
 }

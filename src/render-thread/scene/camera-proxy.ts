@@ -1,27 +1,29 @@
-import type { PerspectiveCamera } from 'three';
+import { MathUtils } from 'three';
 import { CAMERA_RECORD } from '../../shared/camera.js';
+import type { CanvasStage } from '../canvas-stage.js';
 import { blendFor, type ProxyContext, type RenderProxy } from '../proxy.js';
 import { applyMotion } from './motion.js';
 
-/** Drives the stage's camera. */
+/** Drives the camera of a canvas that is ours. A host's camera is the host's to move. */
 export function createCameraProxy(context: ProxyContext): RenderProxy {
-  const camera = context.camera as PerspectiveCamera;
+  const { view } = context as Partial<ProxyContext<CanvasStage>>;
   let record = 0;
   let writtenTick = 0;
   return {
     records({ pointer, tick }) {
-      const { f64 } = context.heap;
       record = pointer / 8;
       writtenTick = tick;
-      camera.fov = f64[record + CAMERA_RECORD.fov];
-      camera.near = f64[record + CAMERA_RECORD.near];
-      camera.far = f64[record + CAMERA_RECORD.far];
-      camera.updateProjectionMatrix();
     },
     update(frame) {
+      if (!view) return false;
+      const { f64 } = context.heap;
+      const { motion, orthographic, previousExtent, extent, near, far } = CAMERA_RECORD;
       const blend = blendFor(frame, writtenTick);
-      applyMotion(camera, context.heap.f64, record + CAMERA_RECORD.motion, blend);
-      camera.updateMatrixWorld();
+      const blended = MathUtils.lerp(f64[record + previousExtent], f64[record + extent], blend);
+      view.setLens(f64[record + orthographic] === 1, blended, f64[record + near], f64[record + far]);
+      applyMotion(view.camera, f64, record + motion, blend);
+      view.camera.scale.setScalar(1);
+      view.camera.updateMatrixWorld();
       return blend < 1;
     },
     dispose() {},
