@@ -10,7 +10,7 @@ import { attachThreads, sampleCpu, sampleGarbage } from './threads.js';
 
 const OUTPUT = resolve(import.meta.dirname, '../../../.cache/bench');
 /** The peers' banners, and the driver's remark on the drain. */
-const CONSOLE_NOISE = /Babylon\.js v|Powered by|GPU stall due to ReadPixels/;
+const CONSOLE_NOISE = /Babylon\.js v|powered by|GPU stall due to ReadPixels/i;
 
 /** Slow contenders run out of budget, and get fewer frames. */
 const RUNS = {
