@@ -1,6 +1,10 @@
-import { invalid } from '../shared/check.js';
+import { checkNumber, invalid } from '../shared/check.js';
 import type { EventMap } from '../shared/game-definition.js';
 import type { Viewport } from '../shared/input.js';
+import type { AssetLibrary, LoadModelOptions, LoadTextureOptions } from './assets/asset-library.js';
+import type { Model } from './assets/model.js';
+import type { Texture } from './assets/pending-materials.js';
+import type { AssetSource } from './assets/source.js';
 import type { Component } from './component.js';
 import type { Engine } from './engine.js';
 import type { Input } from './input/input.js';
@@ -8,6 +12,8 @@ import { Environment } from './lighting/environment.js';
 import { Lines } from './lines/lines.js';
 import type { TickCallback } from './loop/stage.js';
 import { Shaders } from './materials/shaders.js';
+import { type RaycastOptions, type RayHit, type RayLike, RayQuery } from './raycast/ray-query.js';
+import { RayTargets } from './raycast/ray-targets.js';
 import { Camera } from './scene/camera.js';
 import { createRandom } from './values/random.js';
 
@@ -88,6 +94,45 @@ export class World<Events = EventMap> {
     this.engine.components.remove(component);
   }
 
+  /**
+   * Loads a glTF or GLB file. Ticks go on meanwhile, and loads of one URL share one model.
+   *
+   * @example
+   * const model = await world.loadModel('/character.glb');
+   * world.add(new StaticMesh(model));
+   */
+  async loadModel(source: AssetSource, options: LoadModelOptions = {}): Promise<Model> {
+    return (await this.assets()).loadModel(source, options, this.baseUrl);
+  }
+
+  /** Loads an image for materials or the environment. The render thread decodes it when it is first used. */
+  async loadTexture(source: AssetSource, options: LoadTextureOptions = {}): Promise<Texture> {
+    return (await this.assets()).loadTexture(source, options, this.baseUrl);
+  }
+
+  /** The nearest triangle that a ray hits. */
+  raycast(ray: RayLike, options: RaycastOptions = {}): RayHit | undefined {
+    return this.service(RayTargets).cast(new RayQuery(ray, options, false))[0];
+  }
+
+  /** Each mesh, instance and crowd member that a ray hits, once, from near to far. */
+  raycastAll(ray: RayLike, options: RaycastOptions = {}): RayHit[] {
+    return this.service(RayTargets).cast(new RayQuery(ray, options, true));
+  }
+
+  /** What the camera sees at a pointer, or at any CSS pixel of the canvas. By default, at `input.pointer`. */
+  pick(
+    pixel: { x: number; y: number } | undefined = this.input.pointer,
+    options: RaycastOptions = {},
+  ): RayHit | undefined {
+    if (pixel === undefined) return undefined;
+    const ray = this.camera.rayThrough(
+      checkNumber('the x to pick at', pixel?.x),
+      checkNumber('the y to pick at', pixel.y),
+    );
+    return this.service(RayTargets).cast(new RayQuery(ray, options, false).clipTo(this.camera))[0];
+  }
+
   /** Calls `callback` every tick, before particles simulate. Returns a function that stops it. */
   onTick(callback: TickCallback): () => void {
     return this.engine.stages.tick.add(callback);
@@ -112,5 +157,13 @@ export class World<Events = EventMap> {
   /** Resolves when the renderer has applied every change made so far. */
   fence(): Promise<void> {
     return this.engine.fence();
+  }
+
+  private get baseUrl(): string | undefined {
+    return globalThis.location?.href;
+  }
+
+  private async assets(): Promise<AssetLibrary> {
+    return this.service((await import('./assets/asset-library.js')).AssetLibrary);
   }
 }

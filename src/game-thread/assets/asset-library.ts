@@ -1,0 +1,158 @@
+import { checkFunction, checkNumber, invalid, POSITIVE, withDefaults } from '../../shared/check.js';
+import { fromReport } from '../../shared/errors.js';
+import { Component } from '../component.js';
+import type { ComponentLink } from '../component-link.js';
+import { Download, nameOf } from './download.js';
+import { buildMaterials } from './gltf/build-materials.js';
+import type { ParseControls, ParseRequest } from './gltf/parse-gltf.js';
+import { Parser } from './gltf/parser.js';
+import { Model } from './model.js';
+import { ModelStore } from './model-store.js';
+import { Texture, type TextureView } from './pending-materials.js';
+import { type LoadControls, SharedLoads } from './shared-loads.js';
+import { type AssetSource, resolveSource } from './source.js';
+
+export interface LoadOptions extends LoadControls {
+  /** Megabytes. It holds for an asset's files together, and again for a model's data once decoded. */
+  sizeLimit?: number;
+}
+
+export interface LoadModelOptions extends LoadOptions {
+  /** The name or index of one of the file's scenes. By default, the one that the file names. */
+  scene?: string | number;
+}
+
+export interface LoadTextureOptions extends LoadOptions, Partial<TextureView> {
+  /** Whether the image's top row is at v = 1, as in three.js. The UVs of a glTF model need `false`. */
+  flipY?: boolean;
+}
+
+const LOAD_DEFAULTS = { sizeLimit: 512 };
+const TEXTURE_OPTIONS = [
+  'flipY',
+  'colorSpace',
+  'wrapS',
+  'wrapT',
+  'magFilter',
+  'minFilter',
+  'mipmaps',
+  'anisotropy',
+  'offset',
+  'repeat',
+  'rotation',
+  'uvSet',
+] as const;
+const SLICE_MILLISECONDS = 3;
+const PROGRESS_MILLISECONDS = 250;
+
+/** A world's loaded models and textures. */
+export class AssetLibrary extends Component {
+  readonly proxy = undefined;
+  declare link: ComponentLink;
+  private readonly parser = new Parser();
+  private readonly modelLoads = new SharedLoads<Model>();
+  private readonly textureLoads = new SharedLoads<Texture>();
+  /** Each with how many loads of it have not been released. */
+  private readonly models = new Map<unknown, { model: Model; loads: number }>();
+  private readonly textures = new Map<unknown, WeakRef<Texture>>();
+  /** Keeps a loaded texture for as long as any view of it lives. */
+  private readonly originals = new WeakMap<Texture, Texture>();
+  private lastProgress = -Infinity;
+
+  async loadModel(given: AssetSource, options: LoadModelOptions, base: string | undefined): Promise<Model> {
+    const { scene, sizeLimit } = checkOptions('loadModel()', options, ['scene']);
+    if (scene !== undefined && typeof scene !== 'string') checkNumber('scene', scene, { integer: true, min: 0 });
+    const source = resolveSource('the source of a model', given, base);
+    const key = typeof source === 'string' ? JSON.stringify([source, scene, sizeLimit]) : source;
+    let held = options.signal?.aborted ? undefined : this.models.get(key);
+    if (!held) {
+      const read = (controls: ParseControls) =>
+        this.readModel(key, { source, scene, sizeLimit }, this.watched(controls));
+      const model = await this.modelLoads.join(key, options, read);
+      held = this.models.get(key) ?? { model, loads: 0 };
+      this.models.set(key, held);
+    }
+    held.loads++;
+    return held.model;
+  }
+
+  async loadTexture(given: AssetSource, options: LoadTextureOptions, base: string | undefined): Promise<Texture> {
+    const { signal, onProgress, sizeLimit, flipY, ...view } = checkOptions('loadTexture()', options, TEXTURE_OPTIONS);
+    const source = resolveSource('the source of a texture', given, base);
+    if (typeof source !== 'string' && source.length > 1) throw invalid('the source of a texture', 'one file', given);
+    const file = typeof source === 'string' ? source : source[0];
+    const key = typeof source === 'string' ? JSON.stringify([source, flipY ?? true, sizeLimit]) : source;
+    const read = async (controls: ParseControls) => {
+      const bytes = await new Download(sizeLimit, controls.signal, this.watched(controls).onProgress).read(file);
+      return new Texture({ bytes, name: nameOf(file), flipY });
+    };
+    const known = signal?.aborted ? undefined : this.textures.get(key)?.deref();
+    const original = known ?? (await this.textureLoads.join(key, options, read));
+    if (typeof key === 'string') this.textures.set(key, new WeakRef(original));
+    if (Object.keys(view).length === 0) return original;
+    const texture = original.with(view);
+    this.originals.set(texture, original);
+    return texture;
+  }
+
+  private async readModel(key: unknown, request: ParseRequest, controls: ParseControls): Promise<Model> {
+    const { link } = this;
+    const parsed = await this.parser.parse(request, controls);
+    const { materials, problems } = buildMaterials(parsed);
+    const store = new ModelStore(parsed.data);
+    link.use(store, () => store);
+    try {
+      await runInSlices(store.copy(), controls.signal);
+    } catch (error) {
+      link.release(store);
+      throw error;
+    }
+    for (const problem of [...parsed.problems.map(fromReport), ...problems]) link.report(problem);
+    const onRelease = () => {
+      const held = this.models.get(key);
+      if (held?.model !== model || --held.loads > 0) return;
+      this.models.delete(key);
+      link.release(store);
+    };
+    const { box, clips } = parsed;
+    const model: Model = new Model({ data: store.data, box, materials, clips, stores: [store], onRelease });
+    return model;
+  }
+
+  /** Also tells the page that a load is moving. */
+  private watched({ signal, onProgress }: ParseControls): ParseControls {
+    return {
+      signal,
+      onProgress: (progress) => {
+        onProgress(progress);
+        if (performance.now() - this.lastProgress < PROGRESS_MILLISECONDS) return;
+        this.lastProgress = performance.now();
+        this.link.reportProgress();
+      },
+    };
+  }
+}
+
+function checkOptions<Options extends LoadOptions>(
+  owner: string,
+  options: Options,
+  others: readonly (keyof Options & string)[],
+) {
+  const checked = withDefaults(owner, options, LOAD_DEFAULTS as Partial<Options>, ['signal', 'onProgress', ...others]);
+  const { signal, onProgress, sizeLimit } = checked;
+  if (signal !== undefined && !(signal instanceof AbortSignal)) throw invalid('signal', 'an AbortSignal', signal);
+  if (onProgress !== undefined) checkFunction('onProgress', onProgress);
+  return { ...options, sizeLimit: checkNumber('sizeLimit', sizeLimit, POSITIVE) };
+}
+
+/** Runs `work` to its end, and lets ticks run between its slices. */
+async function runInSlices(work: Iterable<void>, signal: AbortSignal): Promise<void> {
+  let start = performance.now();
+  for (const _ of work) {
+    if (performance.now() - start >= SLICE_MILLISECONDS) {
+      await new Promise((resolve) => setTimeout(resolve));
+      start = performance.now();
+    }
+    signal.throwIfAborted();
+  }
+}

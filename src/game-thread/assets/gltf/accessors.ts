@@ -1,0 +1,122 @@
+import { Accessor, type GLTF, Logger, WebIO } from '@gltf-transform/core';
+import { EXTMeshoptCompression, KHRDracoMeshCompression } from '@gltf-transform/extensions';
+import { DRACO, MESHOPT, MESHOPT_KHR } from './extensions.js';
+import type { GltfFile } from './gltf-file.js';
+
+type Numbers = NonNullable<ReturnType<Accessor['getArray']>>;
+type MeshoptView = GLTF.IBufferView & { count: number; byteStride: number };
+
+/** Gives Draco's decoder, which is started in one way in a browser and in another in Node. */
+export type DracoLoader = () => Promise<unknown>;
+
+/** A file's accessors as dense arrays, whether they were interleaved, sparse or compressed. */
+export class Accessors {
+  private readonly converted = new Map<number, Float32Array>();
+
+  private constructor(
+    private readonly file: GltfFile,
+    private readonly decoded: Accessor[],
+  ) {}
+
+  static async decode(file: GltfFile, loadDraco: DracoLoader): Promise<Accessors> {
+    const { buffers = [], bufferViews = [], accessors = [], meshes = [] } = file.json;
+    const data = await Promise.all(buffers.map((_, index) => file.buffer(index)));
+
+    let decodedBytes = 0;
+    const views = bufferViews.map((view) => {
+      const packed = (view.extensions?.[MESHOPT] ?? view.extensions?.[MESHOPT_KHR]) as MeshoptView | undefined;
+      const stored = packed ?? view;
+      file.slice(file.at(data, stored.buffer, 'buffer'), stored);
+      if (!packed) return view;
+      decodedBytes += packed.count * packed.byteStride;
+      return { ...view, byteLength: packed.count * packed.byteStride, extensions: { [MESHOPT]: packed } };
+    });
+    file.download.checkSize(`${file.name}, once decoded,`, decodedBytes);
+    const sizes = accessors.map((accessor, index) => checkAccessor(file, accessor, index, views));
+    file.download.checkSize(
+      `${file.name}, once decoded,`,
+      sizes.reduce((sum, size) => sum + size, 0),
+    );
+
+    const io = new WebIO().setLogger(new Logger(Logger.Verbosity.SILENT));
+    io.registerExtensions([KHRDracoMeshCompression, EXTMeshoptCompression]);
+    const extensionsUsed: string[] = [];
+    const compressed = meshes.flatMap(({ primitives }) => primitives).filter(({ extensions }) => extensions?.[DRACO]);
+    if (compressed.length > 0) {
+      extensionsUsed.push(DRACO);
+      io.registerDependencies({ 'draco3d.decoder': await loadDraco() });
+    }
+    if (decodedBytes > 0) {
+      const { MeshoptDecoder } = await import('three/examples/jsm/libs/meshopt_decoder.module.js');
+      await MeshoptDecoder.ready;
+      extensionsUsed.push(MESHOPT);
+      io.registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
+    }
+
+    // The library sees only the data. Its graph of nodes and channels would be slow to build, and hides cycles.
+    const document = await io.readJSON({
+      json: {
+        asset: { version: '2.0' },
+        extensionsUsed,
+        buffers: data.map(({ length }, index) => ({ byteLength: length, uri: `buffer${index}` })),
+        bufferViews: views,
+        accessors,
+        meshes: compressed.map(({ attributes, indices, extensions }) => ({
+          primitives: [{ attributes, indices, extensions }],
+        })),
+      },
+      resources: Object.fromEntries(data.map((bytes, index) => [`buffer${index}`, bytes])),
+    });
+    return new Accessors(file, document.getRoot().listAccessors());
+  }
+
+  /** How many numbers each element has. */
+  sizeOf(index: number): number {
+    return this.file.at(this.decoded, index, 'accessor').getElementSize();
+  }
+
+  /** The numbers as they are stored, which must come `size` to an element. */
+  raw(index: number, size: number, use: string): Numbers {
+    if (this.sizeOf(index) === size) return this.decoded[index].getArray() as Numbers;
+    throw this.file.invalid(`accessor ${index} has ${this.sizeOf(index)} components, and ${use} needs ${size}`);
+  }
+
+  floats(index: number, size: number, use: string): Float32Array {
+    const array = this.raw(index, size, use);
+    if (array instanceof Float32Array) return array;
+    let floats = this.converted.get(index);
+    if (!floats) {
+      floats = new Float32Array(array);
+      if (this.decoded[index].getNormalized()) {
+        const signed = array instanceof Int8Array || array instanceof Int16Array;
+        const greatest = 2 ** (array.BYTES_PER_ELEMENT * 8 - Number(signed)) - 1;
+        for (let at = 0; at < floats.length; at++) floats[at] = Math.max(floats[at] / greatest, -1);
+      }
+      this.converted.set(index, floats);
+    }
+    return floats;
+  }
+}
+
+/** Checks that an accessor lies inside its buffer views, and returns its size as floats. */
+function checkAccessor(file: GltfFile, accessor: GLTF.IAccessor, index: number, views: GLTF.IBufferView[]): number {
+  const { count, sparse } = accessor;
+  const size = Accessor.getElementSize(accessor.type);
+  const bytes = size * Accessor.getComponentSize(accessor.componentType);
+  const checkRange = (range: { bufferView?: number; byteOffset?: number }, elements: number, elementBytes: number) => {
+    if (!Number.isInteger(elements) || elements < 0) throw file.invalid(`accessor ${index} has a count of ${elements}`);
+    // Written out, because the library gives a sparse range with no offset that of its accessor.
+    range.byteOffset ??= 0;
+    if (range.bufferView === undefined) return;
+    const view = file.at(views, range.bufferView, 'buffer view');
+    view.byteStride ||= undefined;
+    const end = range.byteOffset + (elements - 1) * (view.byteStride ?? elementBytes) + elementBytes;
+    if (!(range.byteOffset >= 0 && end <= view.byteLength)) throw file.invalid(`accessor ${index} runs past its data`);
+  };
+  checkRange(accessor, count, bytes);
+  if (sparse) {
+    checkRange(sparse.indices, sparse.count, Accessor.getComponentSize(sparse.indices.componentType));
+    checkRange(sparse.values, sparse.count, bytes);
+  }
+  return (count + (sparse?.count ?? 0)) * size * Float32Array.BYTES_PER_ELEMENT;
+}

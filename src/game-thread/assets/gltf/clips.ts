@@ -1,0 +1,39 @@
+import type { GLTF } from '@gltf-transform/core';
+import type { ClipChannel, ModelClip } from '../clip.js';
+import type { Accessors } from './accessors.js';
+import type { GltfFile } from './gltf-file.js';
+import type { Hierarchy } from './hierarchy.js';
+
+const PATHS = new Map<string, [path: ClipChannel['path'], size: number]>([
+  ['translation', ['position', 3]],
+  ['rotation', ['quaternion', 4]],
+  ['scale', ['scale', 3]],
+  ['weights', ['weights', 1]],
+]);
+
+export function readClips(file: GltfFile, accessors: Accessors, hierarchy: Hierarchy): ModelClip[] {
+  return (file.json.animations ?? []).map((animation, index) => {
+    const name = String(animation.name || `animation_${index}`);
+    const read = ({ target, sampler }: GLTF.IAnimationChannel): ClipChannel[] => {
+      const [path, size] = PATHS.get(target.path) ?? [];
+      // Such a channel belongs to an extension, and moves something other than a node.
+      if (!path || !size || target.node === undefined) return [];
+      const node = file.at(hierarchy.sorted, target.node, 'node');
+      const { input, output, interpolation: stored } = file.at(animation.samplers, sampler, 'sampler');
+      const interpolation = stored === 'STEP' ? 'step' : stored === 'CUBICSPLINE' ? 'cubic' : 'linear';
+      const times = accessors.floats(input, 1, 'a key time');
+      const values = accessors.floats(output, size, target.path);
+      const width = path === 'weights' ? hierarchy.nodes[node].weights.length : size;
+      const length = times.length * width * (interpolation === 'cubic' ? 3 : 1);
+      if (length === 0) return [];
+      if (values.length < length || !Number.isFinite(times.at(-1))) {
+        throw file.invalid(`the times and values of a ${target.path} channel of clip "${name}" do not match`);
+      }
+      const channel = { node, path, interpolation, times, values: values.subarray(0, length) } as const;
+      return path === 'weights' ? hierarchy.carriers[target.node].map((node) => ({ ...channel, node })) : [channel];
+    };
+    const channels = (animation.channels ?? []).flatMap(read);
+    const duration = channels.reduce((end, { times }) => Math.max(end, times[times.length - 1]), 0);
+    return { name, duration, channels };
+  });
+}

@@ -1,0 +1,94 @@
+import { BufferUtils, type GLTF } from '@gltf-transform/core';
+import { TwinloopError } from '../../../shared/errors.js';
+import { assetError, type Download, nameOf } from '../download.js';
+import { findLinked, type NamedFile, type ResolvedSource } from '../source.js';
+import { type Container, readContainer } from './container.js';
+
+type Bytes = Uint8Array<ArrayBuffer>;
+
+/** A glTF's JSON, and the way to the files that it names. */
+export class GltfFile {
+  readonly json: GLTF.IGLTF;
+  private readonly linked = new Map<string, Promise<Bytes>>();
+
+  private constructor(
+    /** What errors call it. */
+    readonly name: string,
+    readonly download: Download,
+    private readonly container: Container,
+    private readonly home: string | NamedFile,
+    private readonly files: NamedFile[],
+  ) {
+    this.json = container.json;
+  }
+
+  static async open(source: ResolvedSource, download: Download): Promise<GltfFile> {
+    const main = typeof source === 'string' ? source : chooseModel(source);
+    const name = nameOf(main);
+    const container = readContainer(name, await download.read(main));
+    if (typeof source !== 'string') return new GltfFile(name, download, container, main, source);
+    return new GltfFile(name, download, container, download.finalUrls.get(source) ?? source, []);
+  }
+
+  /** The error for something that is wrong inside the file. */
+  invalid(fault: string): TwinloopError {
+    return assetError(this.name, `is not valid glTF: ${fault}. Export it again, or check it with the glTF Validator.`);
+  }
+
+  /** The entry of one of the file's lists that an index refers to. */
+  at<Entry>(list: readonly Entry[] | undefined, index: number | undefined, kind: string): Entry {
+    const entry = Number.isInteger(index) ? list?.[index as number] : undefined;
+    if (entry === undefined || entry === null)
+      throw this.invalid(`it refers to ${kind} ${index}, which it does not have`);
+    return entry;
+  }
+
+  /** Empty for a buffer with no data of its own, such as the one that meshopt decodes into. */
+  async buffer(index: number): Promise<Bytes> {
+    const { uri } = this.at(this.json.buffers, index, 'buffer');
+    if (uri) return this.read(uri, 'buffer');
+    return this.container.binary ?? new Uint8Array(0);
+  }
+
+  async bufferView(index: number): Promise<Bytes> {
+    const view = this.at(this.json.bufferViews, index, 'buffer view');
+    return this.slice(await this.buffer(view.buffer), view);
+  }
+
+  /** The bytes of a range of a buffer, which must have them all. */
+  slice(bytes: Bytes, { buffer, byteOffset = 0, byteLength }: GLTF.IBufferView): Bytes {
+    const end = byteOffset + byteLength;
+    if (byteOffset >= 0 && end <= bytes.length) return bytes.subarray(byteOffset, end);
+    const { uri } = this.at(this.json.buffers, buffer, 'buffer');
+    const label = uri && !uri.startsWith('data:') ? `"${uri}"` : buffer;
+    const fault = `its buffer ${label} has ${bytes.length} of at least ${end} bytes`;
+    throw assetError(this.name, `is truncated: ${fault}. Download or export it again.`);
+  }
+
+  read(uri: string, kind: string): Promise<Bytes> {
+    const bytes = this.linked.get(uri) ?? this.fetch(uri, kind);
+    this.linked.set(uri, bytes);
+    return bytes;
+  }
+
+  private async fetch(uri: string, kind: string): Promise<Bytes> {
+    if (/^data:/i.test(uri)) return BufferUtils.createBufferFromDataURI(uri);
+    const file = findLinked(uri, this.home, this.files);
+    const missing = (reason: string) => assetError(this.name, `lacks a ${kind}: ${reason}`, 'ASSET_MISSING_PART');
+    if (!file) throw missing(`"${uri}" did not come with it. Pass all of its files together, or load it by URL.`);
+    try {
+      return await this.download.read(file);
+    } catch (error) {
+      throw error instanceof TwinloopError && error.code !== 'LIMIT_REACHED' ? missing(error.detail) : error;
+    }
+  }
+}
+
+function chooseModel(files: NamedFile[]): NamedFile {
+  // macOS leaves a "._" twin of each file in archives.
+  const models = files.length > 1 ? files.filter(({ path }) => /(^|\/)(?!\._)[^/]*\.(glb|gltf)$/i.test(path)) : files;
+  if (models.length === 1) return models[0];
+  const names = (models.length > 0 ? models : files).slice(0, 10).map(({ path }) => path);
+  const message = `the files must include one .glb or .gltf, but include ${models.length} (${names.join(', ')}).`;
+  throw new TwinloopError('INVALID_ARGUMENT', `${message} Pass one model with its buffers and textures.`);
+}

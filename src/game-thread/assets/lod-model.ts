@@ -1,0 +1,78 @@
+import type { ModelLod, ModelNode, ModelSkin, Primitive } from '../../shared/assets/model-data.js';
+import { checkNumber, invalid, withDefaults } from '../../shared/check.js';
+import { TwinloopError } from '../../shared/errors.js';
+import { defaultScreenSize, MAX_LODS } from './lod.js';
+import { checkModel, Model } from './model.js';
+import type { Material } from './pending-materials.js';
+import { restMatricesOf } from './pose.js';
+
+export interface LodLevel {
+  model: Model;
+  /** It is drawn while its diameter is at least this share of the view's height. The last is drawn at any size. */
+  screenSize?: number;
+}
+
+/**
+ * Joins models into one with levels of detail, the finest first. The first gives the bounds and the clips, and those
+ * move the nodes of the others that have the same names.
+ *
+ * @example
+ * const tree = lodModel([{ model: detailed, screenSize: 0.2 }, coarse]);
+ */
+export function lodModel(levels: readonly (Model | LodLevel)[]): Model {
+  if (!Array.isArray(levels) || levels.length === 0 || levels.length > MAX_LODS) {
+    throw invalid('the levels of lodModel()', `a list of 1 to ${MAX_LODS} models`, levels);
+  }
+  const nodes: ModelNode[] = [];
+  const lods: ModelLod[] = [];
+  const models: Model[] = [];
+  let [primitives, skins, materials]: [Primitive[], ModelSkin[], Material[]] = [[], [], []];
+
+  for (const [level, given] of (levels as (Model | LodLevel)[]).entries()) {
+    const options = withDefaults(`level ${level}`, given instanceof Model ? { model: given } : given, {}, [
+      'model',
+      'screenSize',
+    ]);
+    const model = checkModel(`the model of level ${level}`, options.model);
+    if (model.lods.length > 1) throw new TwinloopError('INVALID_ARGUMENT', `model "${model.name}" has levels already.`);
+    const max = lods.at(-1)?.screenSize ?? Infinity;
+    const size = options.screenSize ?? Math.min(defaultScreenSize(level), max / 2);
+    checkNumber(`the screenSize of level ${level}`, size, { min: 0, max });
+
+    const joined = joinNodes(nodes, model.nodes, models[0]?.clips.length > 0);
+    const parts = model.lods[0].parts.map(({ node, primitive, material, skin }) => ({
+      node: joined[node],
+      primitive: primitive + primitives.length,
+      material: material + materials.length,
+      skin: skin < 0 ? skin : skin + skins.length,
+    }));
+    lods.push({ parts, screenSize: level + 1 < levels.length ? size : 0 });
+    primitives = primitives.concat(model.primitives);
+    materials = materials.concat(model.materials);
+    skins = skins.concat(model.skins.map((skin) => ({ ...skin, joints: skin.joints.map((joint) => joined[joint]) })));
+    models.push(model);
+  }
+
+  const [{ name, clips, content }] = models;
+  const data = { name, nodes, primitives, skins, lods, restMatrices: restMatricesOf(nodes) };
+  return new Model({
+    data,
+    box: content.box,
+    materials,
+    clips,
+    stores: models.flatMap(({ content }) => content.stores),
+  });
+}
+
+/** Adds a level's nodes, and returns where each went. With `byName`, one that is there already is used as it is. */
+function joinNodes(nodes: ModelNode[], added: readonly ModelNode[], byName: boolean): number[] {
+  const known = new Map(byName ? nodes.map(({ name }, index) => [name, index] as const).reverse() : []);
+  known.delete('');
+  const joined: number[] = [];
+  for (const node of added) {
+    const twin = known.get(node.name);
+    known.delete(node.name);
+    joined.push(twin ?? nodes.push({ ...node, parent: joined[node.parent] ?? -1 }) - 1);
+  }
+  return joined;
+}

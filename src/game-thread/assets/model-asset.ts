@@ -1,0 +1,41 @@
+import { MODEL_PROXY, type ModelData } from '../../shared/assets/model-data.js';
+import { describeArray, replaceArrays, type StoredArray, type StoredModel } from '../../shared/assets/stored-model.js';
+import { Component } from '../component.js';
+import type { ComponentLink } from '../component-link.js';
+import type { Model } from './model.js';
+import { ModelStore } from './model-store.js';
+
+/** A model's presence in one world, for as long as components show it. */
+export class ModelAsset extends Component {
+  readonly proxy = MODEL_PROXY;
+  /** Names its `ModelProxy`. */
+  id = 0;
+  private stored!: ModelData;
+
+  constructor(readonly model: Model) {
+    super();
+  }
+
+  override onAdd(link: ComponentLink): void {
+    const { data, content } = this.model;
+    this.id = link.id;
+    // What this world loaded is in its heap already. A model that is made of several needs each of them to stay.
+    const [store] = content.stores.filter(({ world }) => world === link.world).map((one) => link.use(one, () => one));
+    this.stored = data;
+    if (store?.data === data) return;
+    const copy = new ModelStore(data);
+    Array.from(link.use(copy, () => copy).copy());
+    this.stored = copy.data;
+  }
+
+  override describe(): StoredModel {
+    const arrays: StoredArray[] = [];
+    const data = replaceArrays(this.stored, (array) => arrays.push(describeArray(array, array.byteOffset)) - 1);
+    return { data, arrays };
+  }
+}
+
+/** Keeps `model` in the heap, and its proxy on the render thread, until `link` closes or releases the result. */
+export function useModel(link: ComponentLink, model: Model): ModelAsset {
+  return link.use(model, () => new ModelAsset(model));
+}

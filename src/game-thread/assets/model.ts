@@ -1,0 +1,103 @@
+import { type Box3, PropertyBinding, Sphere } from 'three';
+import type { ModelData, ModelLod, ModelNode, ModelSkin, Primitive } from '../../shared/assets/model-data.js';
+import { invalid } from '../../shared/check.js';
+import { TwinloopError } from '../../shared/errors.js';
+import type { ModelClip } from './clip.js';
+import type { ModelStore } from './model-store.js';
+import type { Material } from './pending-materials.js';
+import { toBox } from './pose.js';
+
+const LISTED_NAMES = 100;
+
+export interface ModelContent {
+  data: ModelData;
+  /** The box round LOD 0 at rest: least x, y, z, then greatest. */
+  box: readonly number[];
+  materials: readonly Material[];
+  clips: readonly ModelClip[];
+  /** What holds its arrays in a heap. None for arrays of its own. */
+  stores: readonly ModelStore[];
+  onRelease?(): void;
+}
+
+/** Geometry, with its nodes, skins, clips and materials. It never changes, and any number of components can show it. */
+export class Model implements ModelData {
+  readonly name: string;
+  readonly nodes: readonly ModelNode[];
+  readonly lods: readonly ModelLod[];
+  readonly materials: readonly Material[];
+  readonly clips: readonly ModelClip[];
+  /** The tightest box round LOD 0 at rest, skinned and morphed. */
+  readonly bounds: Box3;
+  /** The sphere round `bounds`. */
+  readonly sphere: Sphere;
+
+  /** @internal */
+  constructor(
+    /** @internal */
+    readonly content: ModelContent,
+  ) {
+    this.name = content.data.name;
+    this.nodes = content.data.nodes;
+    this.lods = content.data.lods;
+    this.materials = content.materials;
+    this.clips = content.clips;
+    this.bounds = toBox(content.box);
+    this.sphere = this.bounds.getBoundingSphere(new Sphere());
+  }
+
+  get primitives(): readonly Primitive[] {
+    return this.data.primitives;
+  }
+
+  get skins(): readonly ModelSkin[] {
+    return this.data.skins;
+  }
+
+  get restMatrices(): Float64Array {
+    return this.data.restMatrices;
+  }
+
+  /** The index of a clip that is given by its name or its index. */
+  clipIndex(clip: string | number): number {
+    const index = typeof clip === 'number' ? clip : this.clips.findIndex(({ name }) => name === clip);
+    if (this.clips[index]) return index;
+    throw this.unknown('clip', clip, this.clips);
+  }
+
+  /** The index of a bone or any other node, by its name in the file or the one that three.js gives it. */
+  nodeIndex(name: string): number {
+    let index = this.nodes.findIndex((node) => node.name === name);
+    if (index < 0) index = this.nodes.findIndex((node) => PropertyBinding.sanitizeNodeName(node.name) === name);
+    if (index >= 0 && name) return index;
+    throw this.unknown('node', name, this.nodes);
+  }
+
+  /** Undoes one `loadModel`. The memory is given back once no load and no component holds the model. */
+  release(): void {
+    this.content.onRelease?.();
+  }
+
+  /** @internal Its arrays, which are gone once their store has left its world. */
+  get data(): ModelData {
+    const { stores, data } = this.content;
+    for (const store of stores) {
+      if (!store.link) throw new TwinloopError('DISPOSED', `model "${this.name}" was released. Load it again.`);
+    }
+    return data;
+  }
+
+  private unknown(kind: string, asked: unknown, known: readonly { name: string }[]): TwinloopError {
+    const names = known.filter(({ name }) => name).map(({ name }) => `"${name}"`);
+    const rest = names.length > LISTED_NAMES ? ` and ${names.length - LISTED_NAMES} more` : '';
+    const list =
+      names.length > 0 ? `Its ${kind}s are ${names.slice(0, LISTED_NAMES).join(', ')}${rest}` : 'It has none';
+    const message = `model "${this.name}" has no ${kind} ${JSON.stringify(asked)}. ${list}.`;
+    return new TwinloopError('INVALID_ARGUMENT', message);
+  }
+}
+
+export function checkModel(name: string, value: unknown): Model {
+  if (value instanceof Model) return value;
+  throw invalid(name, 'a model, such as `await world.loadModel(url)` or `boxModel()` gives', value);
+}

@@ -1,0 +1,56 @@
+import { Box3, BufferAttribute, BufferGeometry, InstancedBufferGeometry, Sphere } from 'three';
+import { ATTRIBUTE_SIZES, type ModelData, type VertexAttributes } from '../../shared/assets/model-data.js';
+import { type ModelArray, replaceArrays, type StoredModel, viewArray } from '../../shared/assets/stored-model.js';
+import type { HeapViews } from '../../shared/heap-views.js';
+import type { RenderProxy } from '../proxy.js';
+import { SharedBuffers } from './shared-buffers.js';
+
+/** A model on the render thread. It draws nothing itself: other proxies take geometries from it. */
+export class ModelProxy implements RenderProxy {
+  /** Its arrays are views of the heap. */
+  readonly data: ModelData;
+  private readonly attributes = new Map<ModelArray, BufferAttribute>();
+  private readonly buffers = new SharedBuffers();
+
+  constructor(heap: HeapViews, { data, arrays }: StoredModel) {
+    this.data = replaceArrays<number>(data as ModelData, (index) => viewArray(heap, arrays[index]));
+  }
+
+  /** A geometry for the caller to extend and to dispose. It shares its GPU buffers with the others of `primitive`. */
+  createGeometry(primitive: number): BufferGeometry {
+    return this.fill(new BufferGeometry(), primitive);
+  }
+
+  createInstancedGeometry(primitive: number): InstancedBufferGeometry {
+    return this.fill(new InstancedBufferGeometry(), primitive);
+  }
+
+  dispose(): void {
+    this.buffers.dispose();
+  }
+
+  private fill<Geometry extends BufferGeometry>(geometry: Geometry, primitive: number): Geometry {
+    const { attributes, index, morphTargets, box } = this.data.primitives[primitive];
+    geometry.setIndex(this.attributeOf(index, 1));
+    for (const [name, array] of Object.entries(attributes)) {
+      geometry.setAttribute(name, this.attributeOf(array, ATTRIBUTE_SIZES[name as keyof VertexAttributes]));
+    }
+    for (const name of ['position', 'normal'] as const) {
+      if (!morphTargets[0]?.[name]) continue;
+      geometry.morphAttributes[name] = morphTargets.map((target) => this.attributeOf(target[name] as Float32Array, 3));
+    }
+    geometry.morphTargetsRelative = true;
+    geometry.boundingBox = new Box3();
+    geometry.boundingBox.min.fromArray(box);
+    geometry.boundingBox.max.fromArray(box, 3);
+    geometry.boundingSphere = geometry.boundingBox.getBoundingSphere(new Sphere());
+    this.buffers.share(geometry);
+    return geometry;
+  }
+
+  private attributeOf(array: ModelArray, size: number): BufferAttribute {
+    const attribute = this.attributes.get(array) ?? new BufferAttribute(array, size);
+    this.attributes.set(array, attribute);
+    return attribute;
+  }
+}
