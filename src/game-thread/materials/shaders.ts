@@ -1,5 +1,137 @@
+import { checkChoice, checkFunction, invalid, withDefaults } from '../../shared/check.js';
+import { TwinloopError } from '../../shared/errors.js';
+import type { ShaderQuestion, ShadersReply } from '../../shared/materials/messages.js';
+import { QUALITIES, type Quality } from '../../shared/materials/shader-map.js';
+import type { PrecacheProgress, ShaderReport, ShaderState } from '../../shared/materials/variant.js';
+import type { VariantList } from '../../shared/materials/variant-list.js';
 import { Component } from '../component.js';
+import type { ComponentLink } from '../component-link.js';
+import type { Material } from './material.js';
+import type { MaterialResource } from './material-resource.js';
 
+export interface PrecacheOptions {
+  onProgress?(progress: PrecacheProgress): void;
+}
+
+interface Request extends PrecacheOptions {
+  question: ShaderQuestion;
+  sent: boolean;
+  resolve(answer: unknown): void;
+}
+
+/** The game thread's view of a world's shader variants. */
 export class Shaders extends Component {
-  readonly proxy = undefined;
+  readonly proxy = 'shaders';
+  /** @internal */
+  readonly materials = new Set<MaterialResource>();
+  private level: Quality = 'high';
+  private readonly states = new Map<string, ShaderState>();
+  private readonly requests = new Map<number, Request>();
+  private requestCount = 0;
+
+  /** Only this level is compiled. After a change, each object keeps its old shader until the new one is ready. */
+  get quality(): Quality {
+    return this.level;
+  }
+
+  set quality(quality: Quality) {
+    if (checkChoice('quality', quality, QUALITIES) === this.level) return;
+    this.level = quality;
+    for (const material of this.materials) material.relink();
+  }
+
+  /** As the renderer last reported it. `'unused'` until an object or a warm-up has asked for the material's shaders. */
+  stateOf(material: Material): ShaderState | 'unused' {
+    if (!material?.shaderMapId) throw invalid('material', 'a material from defineMaterial()', material);
+    return this.states.get(material.shaderMapId(this.level)) ?? 'unused';
+  }
+
+  /**
+   * Compiles and warms variants before they are needed, while drawing goes on. `what` is an exported list, its JSON
+   * text, or materials, which are warmed for each kind of object that has been drawn so far. It resolves when these and
+   * all variants before them in the queue are done.
+   *
+   * @example
+   * await world.shaders.precache(await (await fetch('/variants.json')).text());
+   */
+  async precache(
+    what: object | string | readonly Material[] = [],
+    options: PrecacheOptions = {},
+  ): Promise<PrecacheProgress> {
+    const { onProgress } = withDefaults('precache()', options, { onProgress: () => {} });
+    checkFunction('onProgress', onProgress);
+    const link = this.link as ComponentLink;
+    const question: ShaderQuestion = { ask: 'precache', recipes: [], materials: [] };
+    const used: MaterialResource[] = [];
+    try {
+      if (Array.isArray(what)) {
+        // Loaded here, because every world has this class and not every world has materials.
+        const { useMaterial } = await import('./material-resource.js');
+        for (const material of what) used.push(useMaterial(link, material));
+        question.materials = used.map(({ id }) => id);
+      } else {
+        const { recipes, problem } = (await import('../../shared/materials/variant-list.js')).readVariantList(what);
+        question.recipes = recipes;
+        const message = `not all of a variant list was warmed: ${problem}. Export the list again.`;
+        if (problem) link.report(new TwinloopError('ASSET_INVALID', message));
+      }
+      return await this.ask(question, { done: 0, failed: 0, total: 0 }, onProgress);
+    } finally {
+      for (const material of used) this.link?.release(material);
+    }
+  }
+
+  /** The variants that have been drawn so far, to save as JSON and give to `precache` on a first visit. */
+  async exportList(): Promise<VariantList> {
+    const { writeVariantList } = await import('../../shared/materials/variant-list.js');
+    return this.ask({ ask: 'list' }, writeVariantList([]));
+  }
+
+  /** For each material, the variants that are possible, kept, compiled and used, and why any was compiled late. */
+  report(): Promise<ShaderReport> {
+    return this.ask<ShaderReport>({ ask: 'report' }, { parallel: false, materials: [] });
+  }
+
+  /** @internal The name of the stored cache, if there is one. */
+  override describe(): string | null {
+    const { shaderCache } = (this.link?.renderSettings ?? {}) as { shaderCache?: boolean | string };
+    return shaderCache === true ? location.pathname : shaderCache || null;
+  }
+
+  /** @internal */
+  override publish(link: ComponentLink, fresh: boolean): void {
+    if (fresh) this.states.clear();
+    for (const [request, open] of this.requests) {
+      if (fresh || !open.sent) link.send({ ...open.question, request });
+      open.sent = true;
+    }
+  }
+
+  /** @internal */
+  override onReply(reply: ShadersReply): void {
+    // A long warm-up is not a start that has hung.
+    this.link?.reportProgress();
+    if ('states' in reply) {
+      for (const [id, state] of reply.states) this.states.set(id, state);
+    } else if ('progress' in reply) {
+      this.requests.get(reply.request)?.onProgress?.(reply.progress);
+    } else {
+      this.requests.get(reply.request)?.resolve(reply.answer);
+      this.requests.delete(reply.request);
+    }
+  }
+
+  private async ask<Answer>(
+    question: ShaderQuestion,
+    withNoRenderer: Answer,
+    onProgress?: PrecacheOptions['onProgress'],
+  ): Promise<Answer> {
+    if (!this.link?.renderSettings) return withNoRenderer;
+    // What was changed before the question is drawn before the answer.
+    if (question.ask !== 'precache') await this.link.world.fence();
+    return new Promise((resolve) => {
+      this.requests.set(this.requestCount++, { question, sent: false, resolve: resolve as never, onProgress });
+      this.markChanged();
+    });
+  }
 }

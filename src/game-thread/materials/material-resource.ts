@@ -1,0 +1,104 @@
+import type { MaterialDescription, MaterialMessage, ShaderMapDescription } from '../../shared/materials/messages.js';
+import { Component } from '../component.js';
+import type { ComponentLink } from '../component-link.js';
+import { checkMaterial, DynamicMaterial, type Material } from './material.js';
+import type { ResolvedMap } from './material-source.js';
+import { CollectionResource } from './parameter-collection.js';
+import { sendValues } from './parameters.js';
+import { type Texture, useTexture } from './texture.js';
+
+/**
+ * Puts a material in the world for as long as `link` uses it. Send the result's `id` to the proxy, for `bindMaterial`.
+ * `link.release` undoes it.
+ */
+export function useMaterial(link: ComponentLink, material: Material): MaterialResource {
+  return link.use(checkMaterial('material', material), () => new MaterialResource(material));
+}
+
+/** A material in one world. */
+export class MaterialResource extends Component {
+  readonly proxy = 'material';
+  id = -1;
+  private resolved!: ResolvedMap;
+  private parts: Component[] = [];
+  private message!: MaterialMessage;
+  private messageDue = true;
+  private readonly valueAt = (index: number) => {
+    const { own, builtIn } = this.resolved.layout;
+    return this.material.get(index < own.length ? own[index] : builtIn[index - own.length]);
+  };
+
+  constructor(readonly material: Material) {
+    super();
+  }
+
+  override onAdd(link: ComponentLink): void {
+    this.id = link.id;
+    this.relink();
+    link.world.shaders.materials.add(this);
+    if (this.material instanceof DynamicMaterial) this.material.resources.add(this);
+  }
+
+  override onRemove(link: ComponentLink): void {
+    link.world.shaders.materials.delete(this);
+    if (this.material instanceof DynamicMaterial) this.material.resources.delete(this);
+  }
+
+  /** @internal */
+  valueChanged(): void {
+    this.markChanged();
+  }
+
+  /** @internal Takes the map and the textures that the material needs now, and lets go of those that it had. */
+  relink(): void {
+    const { material } = this;
+    const link = this.link as ComponentLink;
+    const resolved = material.resolve(link.world.shaders.quality);
+    const parts: Component[] = [];
+    const idOf = (part: Component) => {
+      parts.push(part);
+      return (part.link as ComponentLink).id;
+    };
+    let unused = parts;
+    try {
+      this.message = {
+        map: idOf(link.use(`shader map ${resolved.id}`, () => new ShaderMapResource(resolved))),
+        textures: resolved.layout.textures.map((name) => idOf(useTexture(link, material.get(name) as Texture))),
+        collections: material.source.collections.map((shared) =>
+          idOf(link.use(shared, () => new CollectionResource(shared))),
+        ),
+      };
+      unused = this.parts;
+    } finally {
+      for (const part of unused) link.release(part);
+    }
+    this.parts = parts;
+    this.resolved = resolved;
+    this.messageDue = true;
+    this.markChanged();
+  }
+
+  override describe(): MaterialDescription {
+    return { name: this.material.name, ...this.material.source.traits };
+  }
+
+  override publish(link: ComponentLink, fresh: boolean): void {
+    if (fresh || this.messageDue) link.send(this.message);
+    this.messageDue = false;
+    const { own, builtIn } = this.resolved.layout;
+    sendValues(link, own.length + builtIn.length, this.valueAt);
+  }
+}
+
+/** Carries a map's source once, however many instances share it. */
+class ShaderMapResource extends Component {
+  readonly proxy = 'shaderMap';
+
+  constructor(private readonly resolved: ShaderMapDescription) {
+    super();
+  }
+
+  override describe(): ShaderMapDescription {
+    return { id: this.resolved.id, map: this.resolved.map };
+  }
+}

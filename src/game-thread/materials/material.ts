@@ -1,0 +1,243 @@
+import { checkBoolean, checkChoice, invalid, withDefaults } from '../../shared/check.js';
+import { TwinloopError } from '../../shared/errors.js';
+import {
+  BUILT_IN_PARAMETERS,
+  type BuiltInName,
+  FEATURES,
+  type Need,
+  TEXTURE_SLOTS,
+  type TextureSlot,
+} from '../../shared/materials/built-ins.js';
+import {
+  type BaseProperties,
+  BLENDS,
+  type Blend,
+  isBlended,
+  meets,
+  QUALITIES,
+  type Quality,
+  SHADINGS,
+  type ShaderMap,
+  type Shading,
+} from '../../shared/materials/shader-map.js';
+import { checkText, entriesOf } from './checks.js';
+import type { InstanceOptions, MaterialOptions, SettableInputs } from './material-options.js';
+import { MaterialSource, type ResolvedMap, type Switches } from './material-source.js';
+import { type ParameterInputs, ParameterSet, type Value } from './parameters.js';
+import type { Texture } from './texture.js';
+
+export const MATERIAL_DEFAULTS: BaseProperties = {
+  shading: 'standard',
+  blend: 'opaque',
+  twoSided: false,
+  fog: true,
+  toneMapped: true,
+  vertexColors: true,
+};
+
+const SOURCE_OPTIONS = ['vertex', 'surface', 'uses', 'quality', 'factories', 'whilePending'] as const;
+
+type Parent = Pick<Material, 'name' | 'source' | 'base' | 'switches' | 'parameters'>;
+// biome-ignore lint/suspicious/noExplicitAny: a plain `Material` must stand for one with any parameters.
+type Anything = any;
+
+/** How a surface looks. It never changes, and belongs to no world: any number of components may share it. */
+export class Material<Parameters = Anything, Switch extends string = Anything> {
+  readonly name: string;
+  /** @internal */
+  readonly source: MaterialSource;
+  /** @internal */
+  readonly base: BaseProperties;
+  /** @internal */
+  readonly switches: Switches;
+  /** @internal Built-in ones are there only if they were given. */
+  readonly parameters: ParameterSet;
+  /** @internal What it has turned on, before any quality level has its say. */
+  readonly shape: Pick<ShaderMap, 'shading' | 'blend' | 'features'>;
+
+  /** @internal */
+  constructor(parent: Parent, options: InstanceOptions<Anything, string>) {
+    const others = ['parameters', 'switches', ...builtInNames()] as never[];
+    const all = withDefaults('a material instance', options, { ...parent.base, name: parent.name }, others);
+    this.name = checkText('the name of a material', all.name);
+    this.source = parent.source;
+    this.base = checkBase(all);
+    this.switches = options.switches
+      ? { ...parent.switches, ...parent.source.checkSwitches(options.switches) }
+      : parent.switches;
+    this.parameters = parent.parameters.copy(`material "${this.name}"`);
+    const builtIns = Object.entries(options).filter(([name]) => needOf(name));
+    for (const [name, value] of [...builtIns, ...entriesOf('parameters', options.parameters ?? {})]) {
+      if (value === null && name in TEXTURE_SLOTS) this.parameters.values.delete(name);
+      else if (value !== undefined) this.parameters.set(name, value);
+    }
+    this.shape = this.shapeWith(this.switches);
+  }
+
+  /** `'physical'` also if a parameter calls for it. */
+  get shading(): Shading {
+    return this.shape.shading;
+  }
+
+  get blend(): Blend {
+    return this.shape.blend;
+  }
+
+  get twoSided(): boolean {
+    return this.base.twoSided;
+  }
+
+  /** A material with the same source, and other parameters, switches or base properties. */
+  instance(options: InstanceOptions<Parameters, Switch> = {}): Material<Parameters, Switch> {
+    return new Material(this, options as InstanceOptions);
+  }
+
+  /** An instance whose parameters can be set at run time. */
+  dynamic(options: InstanceOptions<Parameters, Switch> = {}): DynamicMaterial<Parameters, Switch> {
+    return new DynamicMaterial(this, options as InstanceOptions);
+  }
+
+  /** A parameter's value. Colours are linear. An empty texture slot gives `undefined`. */
+  get(name: keyof SettableInputs<Parameters> & string): Value | undefined {
+    const value = this.parameters.values.get(name);
+    if (value !== undefined || this.parameters.typeOf(name) === 'sampler2D') return value;
+    if (name === 'depthWrite') return !isBlended(this.blend);
+    return BUILT_IN_PARAMETERS[name as BuiltInName][2];
+  }
+
+  /** Identifies its compiled code. Materials with the same id share their programs, in this run and in any other. */
+  shaderMapId(quality: Quality = 'high'): string {
+    return this.resolve(checkChoice('quality', quality, QUALITIES)).id;
+  }
+
+  /** @internal */
+  resolve(quality: Quality): ResolvedMap {
+    const forced = this.source.forced[quality];
+    const switches = forced ? { ...this.switches, ...forced } : this.switches;
+    const shape = forced ? this.shapeWith(switches) : this.shape;
+    const slots: ShaderMap['slots'] = [];
+    for (const slot of Object.keys(TEXTURE_SLOTS) as TextureSlot[]) {
+      const texture = this.parameters.values.get(slot) as Texture | undefined;
+      if (texture && meets(shape, TEXTURE_SLOTS[slot])) slots.push([slot, texture.view.uvSet]);
+    }
+    return this.source.resolve({ ...this.base, ...shape, slots }, switches, quality);
+  }
+
+  private shapeWith(switches: Switches): Material['shape'] {
+    const { values } = this.parameters;
+    const { shading, blend } = this.base;
+    const features = FEATURES.filter((feature) => {
+      const on = switches[feature] ?? (values.get(feature) as number) > 0;
+      return feature === 'alphaTest' ? on || blend === 'masked' : on && shading !== 'unlit';
+    });
+    const isPhysical =
+      features.some((feature) => feature !== 'alphaTest') ||
+      [...values.keys()].some((name) => needOf(name) === 'physical');
+    return {
+      shading: shading === 'standard' && isPhysical ? 'physical' : shading,
+      blend: blend === 'opaque' && features.includes('alphaTest') ? 'masked' : blend,
+      features,
+    };
+  }
+}
+
+/** A material whose parameters change at run time. It never compiles: what would is refused. */
+export class DynamicMaterial<Parameters = Anything, Switch extends string = Anything> extends Material<
+  Parameters,
+  Switch
+> {
+  /** @internal One for each world that draws it. */
+  readonly resources = new Set<{ valueChanged(): void; relink(): void }>();
+
+  set<Name extends keyof SettableInputs<Parameters> & string>(
+    name: Name,
+    value: SettableInputs<Parameters>[Name],
+  ): this {
+    const need = needOf(name);
+    if (need && need !== 'lit' && !meets(this.shape, need)) {
+      this.refuse(name, need === 'physical' ? `shading: 'physical'` : `switches: { ${need}: true }`);
+    }
+    if (this.parameters.typeOf(name) === 'sampler2D') return this.setTexture(name, value as Texture);
+    this.parameters.set(name, value);
+    for (const resource of this.resources) resource.valueChanged();
+    return this;
+  }
+
+  private setTexture(name: string, texture: Texture): this {
+    const old = this.parameters.values.get(name) as Texture | undefined;
+    if (!old) return this.refuse(name, `a first ${name}`);
+    if (texture === old) return this;
+    this.parameters.set(name, texture);
+    try {
+      if (name in TEXTURE_SLOTS && texture.view.uvSet !== old.view.uvSet) this.refuse(name, 'that uvSet');
+      for (const resource of this.resources) resource.relink();
+    } catch (error) {
+      this.parameters.set(name, old);
+      throw error;
+    }
+    return this;
+  }
+
+  private refuse(name: string, remedy: string): never {
+    const problem = `setting "${name}" on material "${this.name}" would need another shader`;
+    throw new TwinloopError('INVALID_ARGUMENT', `${problem}. Make the dynamic instance with ${remedy}.`);
+  }
+}
+
+/**
+ * Defines a material: three's standard, physical or unlit shading, with hooks of your own.
+ *
+ * @example
+ * const flag = defineMaterial({
+ *   name: 'flag',
+ *   color: 'crimson',
+ *   parameters: { speed: 3 },
+ *   vertex: 'vertex.offset.z += 0.1 * vertex.uv.x * sin(time * speed + vertex.uv.x * 6.0);',
+ * });
+ */
+export function defineMaterial<Parameters extends ParameterInputs = Record<never, never>, Switch extends string = never>(
+  options: MaterialOptions<Parameters, Switch> = {},
+): Material<Parameters, Switch> {
+  const others = [...SOURCE_OPTIONS, 'switches', ...builtInNames()] as never[];
+  const defaults = { ...MATERIAL_DEFAULTS, name: 'unnamed', parameters: {} as Parameters };
+  const { parameters: own, ...all } = withDefaults('defineMaterial()', options, defaults, others);
+  const owner = `material "${all.name}"`;
+  const parameters = new ParameterSet(owner);
+  for (const name of builtInNames()) {
+    parameters.types.set(name, BUILT_IN_PARAMETERS[name as BuiltInName]?.[0] ?? 'sampler2D');
+  }
+  parameters.declare(own);
+  const source = new MaterialSource(owner, options, parameters);
+  for (const option of SOURCE_OPTIONS) delete all[option];
+  return new Material({ name: all.name, source, base: MATERIAL_DEFAULTS, switches: {}, parameters }, all);
+}
+
+/** Checks a material argument. With `factory`, also that the material allows the vertex factory of that name. */
+export function checkMaterial(name: string, material: unknown, factory?: string): Material {
+  if (!(material instanceof Material)) throw invalid(name, 'a material from defineMaterial()', material);
+  const { factories } = material.source.traits;
+  if (!factory || !factories || factories.includes(factory)) return material;
+  const message = `material "${material.name}" allows only the factories [${factories}]. Add "${factory}" to them.`;
+  throw new TwinloopError('INVALID_ARGUMENT', message);
+}
+
+function builtInNames(): string[] {
+  return [...Object.keys(BUILT_IN_PARAMETERS), ...Object.keys(TEXTURE_SLOTS)];
+}
+
+/** Undefined for a parameter that is not built in. */
+function needOf(name: string): Need | undefined {
+  if (Object.hasOwn(BUILT_IN_PARAMETERS, name)) return BUILT_IN_PARAMETERS[name as BuiltInName][1];
+  return Object.hasOwn(TEXTURE_SLOTS, name) ? TEXTURE_SLOTS[name as TextureSlot] : undefined;
+}
+
+function checkBase(options: BaseProperties): BaseProperties {
+  return {
+    shading: checkChoice('shading', options.shading, SHADINGS),
+    blend: checkChoice('blend', options.blend, BLENDS),
+    twoSided: checkBoolean('twoSided', options.twoSided),
+    fog: checkBoolean('fog', options.fog),
+    toneMapped: checkBoolean('toneMapped', options.toneMapped),
+    vertexColors: checkBoolean('vertexColors', options.vertexColors),
+  };
+}

@@ -1,0 +1,68 @@
+import type { HeapViews } from '../../shared/heap-views.js';
+import type { MaterialDescription, MaterialMessage, ShaderMapDescription } from '../../shared/materials/messages.js';
+import { VALUE_FLOATS } from '../../shared/materials/shader-map.js';
+import type { ProxyContext, RenderProxy } from '../proxy.js';
+import { MapCode, MaterialState } from './material-state.js';
+import type { TextureProxy } from './texture-proxy.js';
+
+/** Holds a material's values. It has no three.js material: all instances of a variant share one. */
+export class MaterialProxy implements RenderProxy {
+  state!: MaterialState;
+  /** Told when `state` is replaced. */
+  readonly bindings = new Set<{ refresh(): void }>();
+
+  constructor(
+    private readonly context: ProxyContext,
+    readonly description: MaterialDescription,
+  ) {}
+
+  message({ map, textures, collections }: MaterialMessage): void {
+    const { context } = this;
+    this.state?.release();
+    this.state = new MaterialState(
+      (context.find(map) as ShaderMapProxy).code,
+      textures.map((id) => (context.find(id) as TextureProxy).retain()),
+      collections.map((id) => (context.find(id) as CollectionProxy).values),
+    );
+    for (const binding of this.bindings) binding.refresh();
+  }
+
+  command(_opcode: number, pointer: number): void {
+    readValues(this.context.heap, pointer, this.state.values);
+  }
+
+  dispose(): void {
+    this.state?.release();
+  }
+}
+
+export class ShaderMapProxy implements RenderProxy {
+  readonly code: MapCode;
+
+  constructor({ id, map }: ShaderMapDescription) {
+    this.code = new MapCode(map, id);
+  }
+
+  dispose(): void {}
+}
+
+export class CollectionProxy implements RenderProxy {
+  readonly values: Float32Array;
+
+  constructor(
+    private readonly heap: HeapViews,
+    count: number,
+  ) {
+    this.values = new Float32Array(count * VALUE_FLOATS);
+  }
+
+  command(_opcode: number, pointer: number): void {
+    readValues(this.heap, pointer, this.values);
+  }
+
+  dispose(): void {}
+}
+
+function readValues({ f32 }: HeapViews, pointer: number, values: Float32Array): void {
+  for (let index = 0, from = pointer / 4; index < values.length; index++) values[index] = f32[from + index];
+}

@@ -1,0 +1,79 @@
+import { BUILT_IN_PARAMETERS } from '../../shared/materials/built-ins.js';
+import { contentId } from '../../shared/materials/content-id.js';
+import {
+  layoutOf,
+  PLAIN_MAP,
+  type ShaderMap,
+  VALUE_FLOATS,
+  type ValueLayout,
+} from '../../shared/materials/shader-map.js';
+import type { TextureProxy } from './texture-proxy.js';
+
+/** A shader map, with what is worked out once for all the materials that share it. */
+export class MapCode {
+  readonly layout: ValueLayout;
+  private shadowCode: MapCode | undefined;
+
+  constructor(
+    readonly map: ShaderMap,
+    readonly id = contentId(map),
+  ) {
+    this.layout = layoutOf(map);
+  }
+
+  /** The map of its shadow passes. Only what moves a vertex or cuts a hole is left, so most materials share one. */
+  get shadow(): MapCode {
+    this.shadowCode ??= new MapCode(shadowMapOf(this.map));
+    return this.shadowCode;
+  }
+}
+
+/** A material at one time. A new map or texture makes a new state, and the old one is drawn until that is ready. */
+export class MaterialState {
+  readonly values: Float32Array;
+  private users = 1;
+
+  constructor(
+    readonly code: MapCode,
+    /** In the order of the map's layout. One that is missing reads as blank. */
+    readonly textures: readonly TextureProxy[] = [],
+    readonly collections: readonly Float32Array[] = [],
+  ) {
+    const { own, builtIn } = code.layout;
+    this.values = new Float32Array((own.length + builtIn.length) * VALUE_FLOATS);
+  }
+
+  /** With three's defaults, for a warm-up or a fallback. */
+  static plain(code: MapCode, color = [1, 1, 1]): MaterialState {
+    const { own, builtIn } = code.layout;
+    const collections = code.map.collections.map(([, fields]) => new Float32Array(fields.length * VALUE_FLOATS));
+    const state = new MaterialState(code, [], collections);
+    builtIn.forEach((name, index) => {
+      state.values.set([BUILT_IN_PARAMETERS[name][2]].flat().map(Number), (own.length + index) * VALUE_FLOATS);
+    });
+    state.values.set(color, own.length * VALUE_FLOATS);
+    return state;
+  }
+
+  get ready(): boolean {
+    return this.textures.every((texture) => texture.ready);
+  }
+
+  retain(): this {
+    this.users++;
+    return this;
+  }
+
+  release(): void {
+    if (--this.users === 0) for (const texture of this.textures) texture.dispose();
+  }
+}
+
+function shadowMapOf(map: ShaderMap): ShaderMap {
+  const { twoSided, vertex, parameters, collections, defines, functions } = map;
+  if (!map.features.includes('alphaTest')) {
+    return { ...PLAIN_MAP, twoSided, ...(vertex && { vertex, parameters, collections, defines, functions }) };
+  }
+  const slots = map.slots.filter(([slot]) => slot === 'map' || slot === 'alphaMap');
+  return { ...map, shading: 'unlit', blend: 'masked', fog: false, toneMapped: false, features: ['alphaTest'], slots };
+}

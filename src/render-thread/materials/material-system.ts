@@ -1,0 +1,109 @@
+import { TwinloopError } from '../../shared/errors.js';
+import type { MaterialDescription } from '../../shared/materials/messages.js';
+import { attributesOf, type Drawable, flagsOf } from './geometry-traits.js';
+import type { Shader } from './shader.js';
+import { PASSES, PLAIN_MAP } from '../../shared/materials/shader-map.js';
+import type { GeometryTraits } from '../../shared/materials/variant.js';
+import type { ProxyContext } from '../proxy.js';
+import { MapCode, MaterialState } from './material-state.js';
+import { ShaderCache } from './shader-cache.js';
+import { codeOf, shouldCache, type VertexFactory } from './vertex-factory.js';
+
+/** With no frame for this long, as in a hidden tab, compiling goes on without them. */
+const IDLE_MS = 250;
+const GREY = [0.2, 0.2, 0.2];
+const MAGENTA = [1, 0, 1];
+
+/** A kind of object that the app draws. */
+export interface Usage {
+  factory: VertexFactory;
+  geometry: GeometryTraits;
+  castShadow: boolean;
+}
+
+export interface KnownMaterial {
+  combinations: number;
+  factories: readonly string[] | null;
+  maps: Map<string, MapCode>;
+}
+
+/** What all of a renderer's material bindings share. Once a frame it compiles, and moves on those that wait. */
+export class MaterialSystem {
+  readonly cache: ShaderCache;
+  readonly waiting = new Set<{ resolve(): void }>();
+  readonly usages = new Map<string, Usage>();
+  /** By name, for the report. */
+  readonly materials = new Map<string, KnownMaterial>();
+  readonly fallbacks: Record<'pending' | 'failed', MaterialState>;
+  /** Called after each round of work. Returns true while it needs more rounds. */
+  afterWork = (): boolean => false;
+  private readonly reported = new Set<string>();
+  private timer: number | undefined;
+  private loaded = false;
+
+  constructor(readonly context: ProxyContext) {
+    this.cache = new ShaderCache(context);
+    const code = new MapCode({ ...PLAIN_MAP, twoSided: true });
+    this.fallbacks = { pending: MaterialState.plain(code, GREY), failed: MaterialState.plain(code, MAGENTA) };
+  }
+
+  frame(tick: number, time: number): void {
+    this.cache.playing = this.loaded && tick > 0;
+    this.work(time, true);
+  }
+
+  /** Notes a material and a kind of object, for the report and for warming other materials on such objects. */
+  meet({ name, combinations, factories }: MaterialDescription, code: MapCode, factory: VertexFactory, object: Drawable, castShadow: boolean): Usage {
+    const known = this.materials.get(name) ?? { combinations, factories, maps: new Map() };
+    this.materials.set(name, known);
+    known.maps.set(code.id, code);
+    const flags = flagsOf(object);
+    const key = `${codeOf(factory).id} ${flags}`;
+    const usage = this.usages.get(key) ?? { factory, geometry: { flags, attributes: attributesOf(object) }, castShadow };
+    this.usages.set(key, usage);
+    usage.castShadow ||= castShadow;
+    return { ...usage, factory, castShadow };
+  }
+
+  /** The shaders that draw a map on a kind of object, in the order of `PASSES`. */
+  shadersFor(code: MapCode, { factory, geometry, castShadow }: Usage): Shader[] {
+    // three has one `castShadow` for all kinds of light.
+    const casts = castShadow && PASSES.every((pass) => shouldCache(factory, code.map, pass));
+    return (casts ? PASSES : PASSES.slice(0, 1)).map((pass) =>
+      this.cache.shader(pass === 'color' ? code : code.shadow, codeOf(factory), pass, geometry),
+    );
+  }
+
+  /** Makes sure that work goes on even if no frame comes. */
+  wake(): void {
+    this.timer ??= setTimeout(() => this.work(this.cache.time.value, false), IDLE_MS);
+  }
+
+  /** Tells the page once, however many objects and instances it concerns. */
+  reportOnce(problem: string): void {
+    if (this.reported.has(problem)) return;
+    this.reported.add(problem);
+    this.context.report(new TwinloopError('SHADER_FAILED', problem));
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.cache.dispose();
+  }
+
+  private work(time: number, inFrame: boolean): void {
+    const { cache, waiting } = this;
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    cache.beginFrame(time);
+    if (!cache.queue.isEmpty) cache.queue.run(cache.live, inFrame);
+    if (waiting.size > 0) for (const binding of waiting) binding.resolve();
+    const isBusy = this.afterWork() || waiting.size > 0 || !cache.queue.isEmpty;
+    if (isBusy) this.wake();
+    else this.loaded = true;
+  }
+}
+
+export function createMaterialSystem(context: ProxyContext): MaterialSystem {
+  return new MaterialSystem(context);
+}

@@ -1,0 +1,157 @@
+import type { WebGLRenderer } from 'three';
+import { now } from '../../shared/clock.js';
+import { isBlended, type Pass } from '../../shared/materials/shader-map.js';
+import type {
+  GeometryTraits,
+  SceneState,
+  VariantOrigin,
+  VariantRecipe,
+} from '../../shared/materials/variant.js';
+import type { ProxyContext } from '../proxy.js';
+import { BlankTextures } from './blank-textures.js';
+import { findFailure } from './compile-error.js';
+import { CompileQueue } from './compile-queue.js';
+import { normalizeFlags } from './geometry-traits.js';
+import { MapCode } from './material-state.js';
+import { drawsPass, normalizeScene, readScene, sceneKey } from './scene-state.js';
+import { Shader, type ShaderHost, type Variant } from './shader.js';
+import { codeOf, type FactoryCode } from './vertex-factory.js';
+
+/** Beyond this many shaders, the oldest that nothing draws are dropped. */
+const MAX_SHADERS = 4096;
+
+/** A renderer's shaders and their variants. Look-up goes here first, and then to the compile queue. */
+export class ShaderCache implements ShaderHost {
+  readonly renderer: WebGLRenderer;
+  readonly blanks = new BlankTextures();
+  readonly time = { value: 0 };
+  frameCount = 0;
+  /** Whether loading is over, so that a compile now is a late one. */
+  playing = false;
+  readonly shaders = new Map<string, Shader>();
+  readonly queue: CompileQueue;
+  /** The variants whose state has changed, or that were first drawn, since the owner last emptied this. */
+  readonly changed = new Set<Variant>();
+  /** Whether the last real draw went to a render target, as under a host's post-processing. */
+  private offscreen = false;
+  private transmission = false;
+  private liveScene: SceneState | undefined;
+  private linkStart = 0;
+
+  constructor(private readonly context: ProxyContext) {
+    this.renderer = context.renderer;
+    this.queue = new CompileQueue(context, (variant) => this.changed.add(variant));
+  }
+
+  /** The state of the real scene. Reading it walks the scene, so that is done once, in a frame that needs it. */
+  get live(): SceneState {
+    this.liveScene ??= readScene(this.context, this.offscreen);
+    return this.liveScene;
+  }
+
+  beginFrame(time: number): void {
+    this.frameCount++;
+    this.time.value = time;
+    this.liveScene = undefined;
+  }
+
+  shader(code: MapCode, factory: FactoryCode, pass: Pass, geometry: GeometryTraits): Shader {
+    const flags = normalizeFlags(geometry.flags, code.map);
+    const key = shaderKey(code, factory, pass, flags);
+    let shader = this.shaders.get(key);
+    if (shader) return shader;
+    if (this.shaders.size >= MAX_SHADERS) this.dropOne();
+    shader = new Shader(this, key, code, factory, pass, { flags, attributes: geometry.attributes });
+    this.shaders.set(key, shader);
+    return shader;
+  }
+
+  /** Asks for the variants that the real scene needs of a shader. */
+  request(shader: Shader, origin: VariantOrigin): Variant[] {
+    const { live } = this;
+    const { map } = shader.code;
+    const { pass } = shader;
+    if (pass !== 'color' && !(this.renderer.shadowMap.enabled && drawsPass(live, pass))) return [];
+    if (map.features.includes('transmission') && !this.transmission) {
+      this.transmission = true;
+      for (const other of this.shaders.values()) if (other.users.size > 0) this.request(other, origin);
+    }
+    // Behind a transmissive surface, three draws the opaque objects a second time, into a render target.
+    const isBehind = this.transmission && !isBlended(map.blend) && !map.features.includes('transmission');
+    const scenes = isBehind ? [live, { ...live, offscreen: 1, toneMapping: 0 }] : [live];
+    return scenes.map((scene) => this.enqueue(shader, normalizeScene(scene, map, pass), origin));
+  }
+
+  /** Asks for a variant that was recorded earlier. */
+  replay({ material, map, factory, pass, geometry, scene }: VariantRecipe, origin: VariantOrigin): Variant {
+    const shader = this.shader(new MapCode(map), codeOf(factory), pass, geometry);
+    shader.names.add(material);
+    return this.enqueue(shader, scene, origin);
+  }
+
+  linking(): void {
+    if (!this.queue.busy) this.linkStart = now();
+  }
+
+  /** Notes a real draw. This is how a variant that nobody foresaw is recorded, for the report and the next start. */
+  drew(shader: Shader): void {
+    const { program, pass } = shader;
+    if (pass === 'color') this.offscreen = this.renderer.getRenderTarget() !== null;
+    if (program === shader.drawnProgram) return;
+    shader.drawnProgram = program;
+    let variant = shader.variantsByProgram.get(program);
+    if (!variant) {
+      const scene = normalizeScene(readScene(this.context, this.offscreen), shader.code.map, pass);
+      variant = this.variant(shader, scene, 'draw');
+      if (this.linkStart) Object.assign(variant, { origin: 'draw', late: this.playing, compileMs: now() - this.linkStart });
+      shader.variantsByProgram.set(program, variant);
+    }
+    this.linkStart = 0;
+    if (variant.state !== 'ready') {
+      shader.failure ??= findFailure(this.renderer.getContext() as WebGL2RenderingContext, program, shader.inputs);
+      this.queue.settle(variant);
+      if (shader.failure) for (const user of shader.users) user.refresh();
+    }
+    if (!variant.used) this.changed.add(variant);
+    variant.used = true;
+  }
+
+  dispose(): void {
+    for (const shader of this.shaders.values()) shader.material.dispose();
+    this.queue.dispose();
+    this.blanks.dispose();
+  }
+
+  private enqueue(shader: Shader, scene: Partial<SceneState>, origin: VariantOrigin): Variant {
+    const variant = this.variant(shader, scene, origin);
+    this.queue.add(variant, origin === 'object');
+    return variant;
+  }
+
+  private variant(shader: Shader, scene: Partial<SceneState>, origin: VariantOrigin): Variant {
+    const key = sceneKey(scene);
+    let variant = shader.variants.get(key);
+    if (variant) return variant;
+    const late = this.playing && (origin === 'object' || origin === 'draw');
+    const times = { requestedAt: now(), waitMs: 0, compileMs: 0 };
+    variant = { shader, scene, state: 'queued', origin, program: undefined, used: false, late, ...times };
+    shader.variants.set(key, variant);
+    this.changed.add(variant);
+    return variant;
+  }
+
+  private dropOne(): void {
+    const pending = new Set(this.queue.pending.map(({ shader }) => shader));
+    for (const shader of this.shaders.values()) {
+      if (shader.users.size > 0 || pending.has(shader)) continue;
+      shader.material.dispose();
+      this.shaders.delete(shader.key);
+      return;
+    }
+  }
+}
+
+/** Also three's `customProgramCacheKey`. */
+export function shaderKey(code: MapCode, factory: FactoryCode, pass: Pass, flags: GeometryTraits['flags']): string {
+  return `${code.id} ${factory.id} ${pass} ${flags}`;
+}

@@ -1,0 +1,158 @@
+import type { IUniform, Texture, WebGLProgramParametersWithUniforms, WebGLRenderer } from 'three';
+import type { Pass } from '../../shared/materials/shader-map.js';
+import type { GeometryTraits, SceneState, ShaderState, VariantOrigin } from '../../shared/materials/variant.js';
+import type { BlankTextures } from './blank-textures.js';
+import type { Program } from './compile-error.js';
+import { type MapCode, MaterialState } from './material-state.js';
+import { patchFragment, patchVertex, type ShaderInputs } from './shader-source.js';
+import { applyBuiltIns, applyMask, createThreeMaterial, type SharedMaterial } from './three-material.js';
+import type { FactoryCode } from './vertex-factory.js';
+
+/** One program: a shader, in one state of the scene. */
+export interface Variant {
+  shader: Shader;
+  scene: Partial<SceneState>;
+  state: ShaderState;
+  origin: VariantOrigin;
+  program: Program | undefined;
+  used: boolean;
+  /** Whether it was asked for during play. */
+  late: boolean;
+  requestedAt: number;
+  waitMs: number;
+  compileMs: number;
+}
+
+/** What all of a renderer's shaders share. */
+export interface ShaderHost {
+  readonly renderer: WebGLRenderer;
+  readonly blanks: BlankTextures;
+  readonly time: IUniform<number>;
+  /** Values can change only between frames. */
+  readonly frameCount: number;
+  /** Called when three needs a program that the shader has not had before. */
+  linking(): void;
+}
+
+export type ObjectUniforms = Readonly<Record<string, IUniform>>;
+
+type Slot = IUniform & { needsUpdate?: boolean };
+
+/**
+ * A map, joined to a factory and a kind of geometry, for one pass. It owns the one three.js material that draws all
+ * its objects, and that keeps its programs alive in three's cache. Values are written to it just before each draw.
+ */
+export class Shader {
+  readonly material: SharedMaterial;
+  readonly inputs: ShaderInputs;
+  readonly variants = new Map<string, Variant>();
+  readonly variantsByProgram = new Map<Program, Variant>();
+  /** The names of the materials that it has served. */
+  readonly names = new Set<string>();
+  /** The bindings that draw it or wait for it. */
+  readonly users = new Set<{ refresh(): void }>();
+  /** Where and why it did not compile. */
+  failure: string | undefined;
+  /** The program of its last real draw. */
+  drawnProgram: Program | undefined;
+  private readonly uniforms: Record<string, IUniform>;
+  private readonly objectSlots: [name: string, slot: Slot][];
+  private readonly textureSlots: [name: string, slot: Slot | undefined, uvSet: number][];
+  private readonly collectionSlots: Slot[];
+  private readonly properties: { currentProgram?: Program };
+  private readonly ids: [number, number];
+  private state: MaterialState | undefined;
+  private frame = -1;
+
+  constructor(
+    private readonly host: ShaderHost,
+    readonly key: string,
+    readonly code: MapCode,
+    readonly factory: FactoryCode,
+    readonly pass: Pass,
+    readonly geometry: GeometryTraits,
+  ) {
+    const { map, layout } = code;
+    const tlShadowColor = { value: new Float32Array(4) };
+    this.uniforms = { time: host.time, tlValues: { value: null }, tlShadowColor };
+    const slot = (name: string): Slot => {
+      this.uniforms[name] ??= { value: null };
+      return this.uniforms[name];
+    };
+    this.objectSlots = [...factory.uniforms.keys()].map((name) => [name, slot(name)]);
+    this.collectionSlots = map.collections.map(([name]) => slot(`tlShared_${name}`));
+    this.textureSlots = layout.textures.map((name, index) =>
+      index < map.slots.length ? [name, undefined, map.slots[index][1]] : [name, slot(`tlTexture_${name}`), 0],
+    );
+    this.inputs = { map, factory: factory.source, pass, flags: geometry.flags };
+    this.material = createThreeMaterial(map, pass);
+    this.material.customProgramCacheKey = () => key;
+    this.material.onBeforeCompile = (parameters) => this.patch(parameters);
+    this.properties = host.renderer.properties.get(this.material) as object;
+    // Both lie between this material's neighbours, so three's sorting is not disturbed.
+    this.ids = [this.material.id, this.material.id + 0.5];
+    this.blank();
+  }
+
+  /** The program that three last compiled or drew the material with. */
+  get program(): Program {
+    return this.properties.currentProgram as Program;
+  }
+
+  /** Readies the material for one draw. Draws that share a state and have no uniforms of their own cost nothing. */
+  apply(state: MaterialState, uniforms: ObjectUniforms): void {
+    const { material, host, objectSlots, ids } = this;
+    // The shadow pass overwrites its material's textures before every draw.
+    const isStale = state !== this.state || this.frame !== host.frameCount || this.pass !== 'color';
+    if (isStale) this.applyState(state);
+    for (let index = 0; index < objectSlots.length; index++) {
+      const given = uniforms[objectSlots[index][0]];
+      const slot = objectSlots[index][1];
+      slot.needsUpdate = given !== undefined;
+      slot.value = given?.value;
+    }
+    if (isStale || objectSlots.length > 0) material.id = material.id === ids[0] ? ids[1] : ids[0];
+  }
+
+  /** Readies it for a warm-up, with nothing of any real object's. */
+  blank(): void {
+    const samplers = [...this.factory.uniforms].filter(([, type]) => type.includes('sampler'));
+    const uniforms = samplers.map(([name, type]) => [name, { value: this.host.blanks.forSampler(type) }]);
+    this.apply(MaterialState.plain(this.code), Object.fromEntries(uniforms));
+  }
+
+  private applyState(state: MaterialState): void {
+    const { material, uniforms, textureSlots, collectionSlots } = this;
+    const maps = material as unknown as Record<string, Texture | null>;
+    this.state = state;
+    this.frame = this.host.frameCount;
+    uniforms.tlValues.value = state.values;
+    for (let index = 0; index < collectionSlots.length; index++) collectionSlots[index].value = state.collections[index];
+    if (this.pass !== 'color') maps.map = maps.alphaMap = null;
+    let normalSign = 1;
+    for (const [name, slot, uvSet] of textureSlots) {
+      const proxy = state.textures[state.code.layout.textures.indexOf(name)];
+      const isNormals = !slot && (name === 'normalMap' || name === 'clearcoatNormalMap');
+      const texture =
+        proxy?.texture ?? this.host.blanks.get(isNormals ? 'flatNormal' : proxy?.external ? 'clear' : 'white', uvSet);
+      if (slot) slot.value = texture;
+      else maps[name] = texture;
+      // With no tangents three derives them from the coordinates, whose v then runs down the image.
+      if (isNormals && proxy?.topDown && !this.geometry.flags.includes('tangent')) normalSign = -1;
+    }
+    if (this.pass === 'color') applyBuiltIns(material, state, normalSign);
+    else if (this.code.map.blend === 'masked') applyMask(material, state, uniforms.tlShadowColor.value);
+  }
+
+  private patch(parameters: WebGLProgramParametersWithUniforms): void {
+    const hasNormals = this.factory.source.normals || this.geometry.flags.includes('normal');
+    Object.assign(parameters, {
+      vertexShader: patchVertex(parameters.vertexShader, this.inputs),
+      fragmentShader: patchFragment(parameters.fragmentShader, this.inputs),
+      vertexNormals: hasNormals,
+      flatShading: !hasNormals,
+    });
+    Object.assign(parameters.uniforms, this.uniforms);
+    this.host.linking();
+  }
+}

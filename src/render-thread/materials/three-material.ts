@@ -1,0 +1,74 @@
+import {
+  AdditiveBlending,
+  BackSide,
+  type Color,
+  CustomBlending,
+  DoubleSide,
+  FrontSide,
+  type Material,
+  MeshBasicMaterial,
+  MeshDepthMaterial,
+  MeshDistanceMaterial,
+  MeshPhysicalMaterial,
+  MeshStandardMaterial,
+  OneFactor,
+} from 'three';
+import { BUILT_IN_PARAMETERS } from '../../shared/materials/built-ins.js';
+import { isBlended, type Pass, type ShaderMap, VALUE_FLOATS } from '../../shared/materials/shader-map.js';
+import type { MaterialState } from './material-state.js';
+
+/** three sends a material's uniforms only when the `id` differs from the last draw's, so ours can be changed. */
+export type SharedMaterial = Material & { id: number };
+
+/** three drops a feature whose parameter is 0, which would need another program. */
+const LEAST = 1e-6;
+
+export function createThreeMaterial(map: ShaderMap, pass: Pass): SharedMaterial {
+  const types = {
+    standard: MeshStandardMaterial,
+    physical: MeshPhysicalMaterial,
+    unlit: MeshBasicMaterial,
+    depth: MeshDepthMaterial,
+    distance: MeshDistanceMaterial,
+  };
+  const material = new types[pass === 'color' ? map.shading : pass]();
+  // The shadow pass draws back faces, and sets that itself. The warm-up must agree with it.
+  material.side = map.twoSided ? DoubleSide : pass === 'color' ? FrontSide : BackSide;
+  if (pass === 'color') {
+    Object.assign(material, { fog: map.fog, toneMapped: map.toneMapped, transparent: isBlended(map.blend) });
+    material.forceSinglePass = true;
+    if (map.blend === 'additive') material.blending = AdditiveBlending;
+    if (map.blend === 'premultiplied') Object.assign(material, { blending: CustomBlending, blendSrc: OneFactor });
+  }
+  return Object.setPrototypeOf({ ...material, id: material.id }, Object.getPrototypeOf(material));
+}
+
+/** Writes a state's built-in values. `normalSign` turns over the green channel of normal maps. */
+export function applyBuiltIns(material: Material, { code, values }: MaterialState, normalSign: number): void {
+  const target = material as MeshPhysicalMaterial & Record<string, unknown>;
+  const { own, builtIn } = code.layout;
+  let offset = own.length * VALUE_FLOATS;
+  const alpha = values[offset + 3];
+  for (const name of builtIn) {
+    const value = values[offset];
+    const [type, need] = BUILT_IN_PARAMETERS[name];
+    if (type === 'color' || type === 'rgba') (target[name] as Color).fromArray(values, offset);
+    else if (type === 'boolean') target[name] = value !== 0;
+    else if (name === 'opacity') target.opacity = value * alpha;
+    else if (name === 'normalScale' || name === 'clearcoatNormalScale') target[name].set(value, value * normalSign);
+    else if (name === 'iridescenceThicknessRange') {
+      target[name][0] = value;
+      target[name][1] = values[offset + 1];
+    } else target[name] = name === need ? Math.max(value, LEAST) : value;
+    offset += VALUE_FLOATS;
+  }
+}
+
+/** Writes the few that a masked material's shadow needs: `color` gets its colour and opacity. */
+export function applyMask(material: Material, { code, values }: MaterialState, color: Float32Array): void {
+  const { own, builtIn } = code.layout;
+  const start = own.length * VALUE_FLOATS;
+  for (let channel = 0; channel < 4; channel++) color[channel] = values[start + channel];
+  color[3] *= values[start + builtIn.indexOf('opacity') * VALUE_FLOATS];
+  material.alphaTest = Math.max(values[start + builtIn.indexOf('alphaTest') * VALUE_FLOATS], LEAST);
+}

@@ -1,0 +1,96 @@
+import { PASSES } from '../../shared/materials/shader-map.js';
+import type { MaterialReport, ShaderReport, VariantRecipe, VariantReport } from '../../shared/materials/variant.js';
+import { SCENE_FIELDS } from '../../shared/materials/variant.js';
+import { type VariantList, writeVariantList } from '../../shared/materials/variant-list.js';
+import { normalizeFlags } from './geometry-traits.js';
+import type { KnownMaterial, MaterialSystem } from './material-system.js';
+import { drawsPass } from './scene-state.js';
+import type { Variant } from './shader.js';
+import { type ShaderCache, shaderKey } from './shader-cache.js';
+import { allows, codeOf, shouldCache } from './vertex-factory.js';
+
+/** In the order in which they were asked for. */
+export function variantsOf(cache: ShaderCache): Variant[] {
+  const variants = [...cache.shaders.values()].flatMap((shader) => [...shader.variants.values()]);
+  return variants.sort((first, second) => first.requestedAt - second.requestedAt);
+}
+
+export function recipeOf({ shader, scene }: Variant): VariantRecipe {
+  const { names, code, factory, pass, geometry } = shader;
+  return { material: [...names][0], map: code.map, factory: factory.source, pass, geometry, scene };
+}
+
+export function isWorthKeeping({ used, state }: Variant): boolean {
+  return used && state === 'ready';
+}
+
+export function listVariants({ cache }: MaterialSystem): VariantList {
+  return writeVariantList(variantsOf(cache).filter(isWorthKeeping).map(recipeOf));
+}
+
+export function reportVariants(system: MaterialSystem): ShaderReport {
+  const byName = new Map<string, Variant[]>();
+  for (const variant of variantsOf(system.cache)) {
+    for (const name of variant.shader.names) byName.get(name)?.push(variant) ?? byName.set(name, [variant]);
+  }
+  return {
+    parallel: system.cache.queue.parallel,
+    materials: Array.from(byName, ([name, variants]) => reportMaterial(system, name, variants)),
+  };
+}
+
+function reportMaterial(system: MaterialSystem, name: string, variants: Variant[]): MaterialReport {
+  const known = system.materials.get(name);
+  const kept = variants.length + (known ? countUncompiled(system, known) : 0);
+  return {
+    name,
+    possible: Math.max(kept, (known?.combinations ?? 0) * system.usages.size * PASSES.length),
+    kept,
+    compiled: variants.filter(({ state }) => state === 'ready').length,
+    used: variants.filter(({ used }) => used).length,
+    compileMs: variants.reduce((sum, { compileMs }) => sum + compileMs, 0),
+    variants: variants.map((variant, index): VariantReport => {
+      const { shader, state, origin, used, compileMs, waitMs } = variant;
+      const report = { map: shader.code.id, factory: shader.factory.source.name, pass: shader.pass };
+      const late = variant.late && { lateCause: explain(variant, variants.slice(0, index)) };
+      return { ...report, state, origin, used, compileMs, waitMs, ...late };
+    }),
+  };
+}
+
+/** The shaders that every filter lets through, but that no object has needed. */
+function countUncompiled({ cache, usages }: MaterialSystem, known: KnownMaterial): number {
+  const keys = new Set<string>();
+  for (const code of known.maps.values()) {
+    for (const { factory, geometry } of usages.values()) {
+      if (!allows(known, factory, code.map)) continue;
+      for (const pass of PASSES) {
+        if (!shouldCache(factory, code.map, pass) || !drawsPass(cache.live, pass)) continue;
+        const passCode = pass === 'color' ? code : code.shadow;
+        keys.add(shaderKey(passCode, codeOf(factory), pass, normalizeFlags(geometry.flags, passCode.map)));
+      }
+    }
+  }
+  return [...keys].filter((key) => !cache.shaders.get(key)?.variants.size).length;
+}
+
+/** Names what sets a variant apart from the nearest of its material's earlier ones. */
+function explain({ shader, scene }: Variant, earlier: Variant[]): string {
+  const sameShader = earlier.findLast((other) => other.shader === shader);
+  if (sameShader) {
+    const changed = SCENE_FIELDS.filter((field) => scene[field] !== sameShader.scene[field]);
+    return `the scene changed: ${changed.map((field) => `${field} ${sameShader.scene[field]} to ${scene[field]}`).join(', ')}`;
+  }
+  const samePass = earlier.filter((other) => other.shader.pass === shader.pass).map((other) => other.shader);
+  if (samePass.length === 0) return shader.pass === 'color' ? 'first use of the material' : 'first shadow of the material';
+  const sameMap = samePass.filter((other) => other.code.id === shader.code.id);
+  if (sameMap.some((other) => other.factory.id === shader.factory.id)) {
+    return `first use on geometry with ${shader.geometry.flags.join(', ') || 'no attributes'}`;
+  }
+  if (sameMap.length > 0) return `first use with the "${shader.factory.source.name}" factory`;
+  const [map, old] = [shader.code.map, samePass[samePass.length - 1].code.map];
+  const differs = (field: keyof typeof map) => JSON.stringify(map[field]) !== JSON.stringify(old[field]);
+  const switches = map.defines.filter(([name, value]) => new Map(old.defines).get(name) !== value);
+  const fields = (Object.keys(map) as (keyof typeof map)[]).filter((field) => field !== 'defines' && differs(field));
+  return `a new shader map: ${[...switches.map(([name, value]) => `${name} = ${value}`), ...fields].join(', ')}`;
+}

@@ -1,0 +1,70 @@
+import type { ShaderMap } from './shader-map.js';
+import type { PrecacheProgress, ShaderState, VariantRecipe } from './variant.js';
+
+/** The one command of materials and collections. Its payload is all their values, as floats. */
+export const VALUES_OPCODE = 0;
+
+export const WRAPS = ['repeat', 'clamp', 'mirror'] as const;
+export const FILTERS = ['linear', 'nearest'] as const;
+
+/** How an image is read. */
+export interface TextureView {
+  /** `'srgb'` for colours, and `'linear'` for data such as normals and roughness. */
+  colorSpace: 'srgb' | 'linear';
+  wrapS: (typeof WRAPS)[number];
+  wrapT: (typeof WRAPS)[number];
+  magFilter: (typeof FILTERS)[number];
+  minFilter: (typeof FILTERS)[number];
+  mipmaps: (typeof FILTERS)[number] | 'none';
+  anisotropy: number;
+  /** With `repeat` and `rotation`, transforms the coordinates of a built-in slot as glTF's KHR_texture_transform does. */
+  offset: readonly number[];
+  repeat: readonly number[];
+  rotation: number;
+  /** Which of the geometry's coordinates a built-in slot reads, from 0 to 3. */
+  uvSet: number;
+}
+
+export type ImageDescription =
+  | { kind: 'encoded'; pointer: number; bytes: number; flipY: boolean }
+  | { kind: 'pixels'; pointer: number; bytes: number; width: number; height: number }
+  | { kind: 'external' }
+  | { kind: 'view'; of: number };
+
+export interface TextureDescription {
+  name: string;
+  image: ImageDescription;
+  view: TextureView;
+}
+
+export interface ShaderMapDescription {
+  id: string;
+  map: ShaderMap;
+}
+
+export interface MaterialDescription {
+  name: string;
+  /** How many shader maps its switches and the quality levels could give. */
+  combinations: number;
+  factories: readonly string[] | null;
+  whilePending: 'wait' | 'fallback';
+}
+
+/** The proxies that a material reads from now on. Its values follow. */
+export interface MaterialMessage {
+  map: number;
+  textures: number[];
+  collections: number[];
+}
+
+export type ShaderQuestion =
+  | { ask: 'precache'; recipes: VariantRecipe[]; materials: number[] }
+  | { ask: 'report' }
+  | { ask: 'list' };
+
+export type ShadersMessage = ShaderQuestion & { request: number };
+
+export type ShadersReply =
+  | { states: [mapId: string, state: ShaderState][] }
+  | { request: number; progress: PrecacheProgress }
+  | { request: number; answer: unknown };
