@@ -195,9 +195,10 @@ export class DynamicMaterial<Parameters = Anything, Switch extends string = Anyt
  *   vertex: 'vertex.offset.z += 0.1 * vertex.uv.x * sin(time * speed + vertex.uv.x * 6.0);',
  * });
  */
-export function defineMaterial<Parameters extends ParameterInputs = Record<never, never>, Switch extends string = never>(
-  options: MaterialOptions<Parameters, Switch> = {},
-): Material<Parameters, Switch> {
+export function defineMaterial<
+  Parameters extends ParameterInputs = Record<never, never>,
+  Switch extends string = never,
+>(options: MaterialOptions<Parameters, Switch> = {}): Material<Parameters, Switch> {
   const others = [...SOURCE_OPTIONS, 'switches', ...builtInNames()] as never[];
   const defaults = { ...MATERIAL_DEFAULTS, name: 'unnamed', parameters: {} as Parameters };
   const { parameters: own, ...all } = withDefaults('defineMaterial()', options, defaults, others);

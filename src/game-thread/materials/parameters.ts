@@ -42,7 +42,10 @@ export class ParameterSet {
   declare(parameters: unknown): void {
     for (const [name, value] of entriesOf(`the parameters of ${this.owner}`, parameters)) {
       if (this.types.has(checkGlslName(`a parameter's name in ${this.owner}`, name))) {
-        throw new TwinloopError('INVALID_ARGUMENT', `"${name}" is built into ${this.owner}. Set it beside "parameters".`);
+        throw new TwinloopError(
+          'INVALID_ARGUMENT',
+          `"${name}" is built into ${this.owner}. Set it beside "parameters".`,
+        );
       }
       this.types.set(name, inferType(`parameter "${name}" of ${this.owner}`, value));
       this.set(name, value);

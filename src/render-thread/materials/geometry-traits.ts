@@ -55,7 +55,9 @@ export function createStandIn({ flags, attributes }: GeometryTraits, material: M
     if (integer) attribute.gpuType = IntType;
     geometry.setAttribute(name, attribute);
   }
-  const mesh = flags.includes('instanceMatrix') ? new InstancedMesh(geometry, material, 1) : new Mesh(geometry, material);
+  const mesh = flags.includes('instanceMatrix')
+    ? new InstancedMesh(geometry, material, 1)
+    : new Mesh(geometry, material);
   if (mesh instanceof InstancedMesh && flags.includes('instanceColor')) mesh.setColorAt(0, new Color());
   mesh.frustumCulled = false;
   return mesh;

@@ -1,11 +1,11 @@
 import { TwinloopError } from '../../shared/errors.js';
 import type { MaterialDescription } from '../../shared/materials/messages.js';
-import { attributesOf, type Drawable, flagsOf } from './geometry-traits.js';
-import type { Shader } from './shader.js';
 import { PASSES, PLAIN_MAP } from '../../shared/materials/shader-map.js';
 import type { GeometryTraits } from '../../shared/materials/variant.js';
 import type { ProxyContext } from '../proxy.js';
+import { attributesOf, type Drawable, flagsOf } from './geometry-traits.js';
 import { MapCode, MaterialState } from './material-state.js';
+import type { Shader } from './shader.js';
 import { ShaderCache } from './shader-cache.js';
 import { codeOf, shouldCache, type VertexFactory } from './vertex-factory.js';
 
@@ -53,13 +53,23 @@ export class MaterialSystem {
   }
 
   /** Notes a material and a kind of object, for the report and for warming other materials on such objects. */
-  meet({ name, combinations, factories }: MaterialDescription, code: MapCode, factory: VertexFactory, object: Drawable, castShadow: boolean): Usage {
+  meet(
+    { name, combinations, factories }: MaterialDescription,
+    code: MapCode,
+    factory: VertexFactory,
+    object: Drawable,
+    castShadow: boolean,
+  ): Usage {
     const known = this.materials.get(name) ?? { combinations, factories, maps: new Map() };
     this.materials.set(name, known);
     known.maps.set(code.id, code);
     const flags = flagsOf(object);
     const key = `${codeOf(factory).id} ${flags}`;
-    const usage = this.usages.get(key) ?? { factory, geometry: { flags, attributes: attributesOf(object) }, castShadow };
+    const usage = this.usages.get(key) ?? {
+      factory,
+      geometry: { flags, attributes: attributesOf(object) },
+      castShadow,
+    };
     this.usages.set(key, usage);
     usage.castShadow ||= castShadow;
     return { ...usage, factory, castShadow };

@@ -19,7 +19,7 @@ export function emptyScene(): SceneState {
   return Object.fromEntries(SCENE_FIELDS.map((field) => [field, 0])) as SceneState;
 }
 
-export function sceneOf(object: Object3D): Partial<Scene> & Object3D {
+export function sceneOf(object: Object3D): Object3D & Partial<Pick<Scene, 'fog' | 'environment'>> {
   return object.parent ? sceneOf(object.parent) : object;
 }
 

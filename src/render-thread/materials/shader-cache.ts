@@ -1,12 +1,7 @@
 import type { WebGLRenderer } from 'three';
 import { now } from '../../shared/clock.js';
 import { isBlended, type Pass } from '../../shared/materials/shader-map.js';
-import type {
-  GeometryTraits,
-  SceneState,
-  VariantOrigin,
-  VariantRecipe,
-} from '../../shared/materials/variant.js';
+import type { GeometryTraits, SceneState, VariantOrigin, VariantRecipe } from '../../shared/materials/variant.js';
 import type { ProxyContext } from '../proxy.js';
 import { BlankTextures } from './blank-textures.js';
 import { findFailure } from './compile-error.js';
@@ -103,7 +98,8 @@ export class ShaderCache implements ShaderHost {
     if (!variant) {
       const scene = normalizeScene(readScene(this.context, this.offscreen), shader.code.map, pass);
       variant = this.variant(shader, scene, 'draw');
-      if (this.linkStart) Object.assign(variant, { origin: 'draw', late: this.playing, compileMs: now() - this.linkStart });
+      if (this.linkStart)
+        Object.assign(variant, { origin: 'draw', late: this.playing, compileMs: now() - this.linkStart });
       shader.variantsByProgram.set(program, variant);
     }
     this.linkStart = 0;

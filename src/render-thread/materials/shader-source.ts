@@ -1,10 +1,4 @@
-import {
-  type Declaration,
-  type Pass,
-  QUALITIES,
-  type ShaderMap,
-  wordsOf,
-} from '../../shared/materials/shader-map.js';
+import { type Declaration, type Pass, QUALITIES, type ShaderMap, wordsOf } from '../../shared/materials/shader-map.js';
 import type { FactorySource, GeometryFlag } from '../../shared/materials/variant.js';
 
 export interface ShaderInputs {
@@ -171,7 +165,9 @@ function declare(inputs: ShaderInputs, stage: Stage): string {
     ...varyingsOf(map).map((name) => `varying ${VARYINGS[name][0]} tl_${name};`),
     part(hookPart + 2),
     ...macros.map(([name, value]) => `#define ${name} ${value}`),
-    ...map.functions.map((shared, index) => (stage === 'vertex' ? shared.inVertex : shared.inSurface) && part(index + 4)),
+    ...map.functions.map(
+      (shared, index) => (stage === 'vertex' ? shared.inVertex : shared.inSurface) && part(index + 4),
+    ),
     map[stage] && `#line 1 ${hookPart + 1}\nvoid tlHook(${signature}) {\n${part(hookPart)}\n}`,
     ...macros.map(([name]) => `#undef ${name}`),
   ]

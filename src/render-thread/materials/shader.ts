@@ -127,7 +127,8 @@ export class Shader {
     this.state = state;
     this.frame = this.host.frameCount;
     uniforms.tlValues.value = state.values;
-    for (let index = 0; index < collectionSlots.length; index++) collectionSlots[index].value = state.collections[index];
+    for (let index = 0; index < collectionSlots.length; index++)
+      collectionSlots[index].value = state.collections[index];
     if (this.pass !== 'color') maps.map = maps.alphaMap = null;
     let normalSign = 1;
     for (const [name, slot, uvSet] of textureSlots) {

@@ -45,7 +45,8 @@ export function createThreeMaterial(map: ShaderMap, pass: Pass): SharedMaterial 
 
 /** Writes a state's built-in values. `normalSign` turns over the green channel of normal maps. */
 export function applyBuiltIns(material: Material, { code, values }: MaterialState, normalSign: number): void {
-  const target = material as MeshPhysicalMaterial & Record<string, unknown>;
+  const target = material as MeshPhysicalMaterial;
+  const loose = material as unknown as Record<string, unknown>;
   const { own, builtIn } = code.layout;
   let offset = own.length * VALUE_FLOATS;
   const alpha = values[offset + 3];
@@ -53,13 +54,13 @@ export function applyBuiltIns(material: Material, { code, values }: MaterialStat
     const value = values[offset];
     const [type, need] = BUILT_IN_PARAMETERS[name];
     if (type === 'color' || type === 'rgba') (target[name] as Color).fromArray(values, offset);
-    else if (type === 'boolean') target[name] = value !== 0;
+    else if (type === 'boolean') loose[name] = value !== 0;
     else if (name === 'opacity') target.opacity = value * alpha;
     else if (name === 'normalScale' || name === 'clearcoatNormalScale') target[name].set(value, value * normalSign);
     else if (name === 'iridescenceThicknessRange') {
       target[name][0] = value;
       target[name][1] = values[offset + 1];
-    } else target[name] = name === need ? Math.max(value, LEAST) : value;
+    } else loose[name] = name === need ? Math.max(value, LEAST) : value;
     offset += VALUE_FLOATS;
   }
 }

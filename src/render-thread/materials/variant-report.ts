@@ -82,7 +82,8 @@ function explain({ shader, scene }: Variant, earlier: Variant[]): string {
     return `the scene changed: ${changed.map((field) => `${field} ${sameShader.scene[field]} to ${scene[field]}`).join(', ')}`;
   }
   const samePass = earlier.filter((other) => other.shader.pass === shader.pass).map((other) => other.shader);
-  if (samePass.length === 0) return shader.pass === 'color' ? 'first use of the material' : 'first shadow of the material';
+  if (samePass.length === 0)
+    return shader.pass === 'color' ? 'first use of the material' : 'first shadow of the material';
   const sameMap = samePass.filter((other) => other.code.id === shader.code.id);
   if (sameMap.some((other) => other.factory.id === shader.factory.id)) {
     return `first use on geometry with ${shader.geometry.flags.join(', ') || 'no attributes'}`;

@@ -42,7 +42,8 @@ export async function saveVariants(name: string, cache: ShaderCache): Promise<vo
     .map((variant) => ({ recipe: recipeOf(variant), idleRuns: 0 }));
   const ageBy = aged.has(cache) ? 0 : 1;
   aged.add(cache);
-  const idOf = ({ recipe }: (typeof drawn)[number]) => contentId({ ...recipe, material: '', geometry: recipe.geometry.flags });
+  const idOf = ({ recipe }: (typeof drawn)[number]) =>
+    contentId({ ...recipe, material: '', geometry: recipe.geometry.flags });
   const ids = new Set(drawn.map(idOf));
   const merge = (stored: unknown): Entry[] => {
     const older = readEntry(stored, name)

@@ -57,7 +57,8 @@ export class WarmUpStage {
     const state = shader.pass === 'color' ? { ...live, ...scene } : { ...emptyScene(), offscreen: 1 };
     const mesh = createStandIn(shader.geometry, shader.material);
     shader.blank();
-    if (shader.pass === 'distance') Object.assign(renderer.properties.get(shader.material) as object, { light: this.pointLight });
+    if (shader.pass === 'distance')
+      Object.assign(renderer.properties.get(shader.material) as object, { light: this.pointLight });
     this.dress(state, mesh);
 
     const target = [renderer.getRenderTarget(), renderer.getActiveCubeFace(), renderer.getActiveMipmapLevel()] as const;

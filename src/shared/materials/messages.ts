@@ -58,9 +58,7 @@ export interface MaterialMessage {
 }
 
 export type ShaderQuestion =
-  | { ask: 'precache'; recipes: VariantRecipe[]; materials: number[] }
-  | { ask: 'report' }
-  | { ask: 'list' };
+  { ask: 'precache'; recipes: VariantRecipe[]; materials: number[] } | { ask: 'report' } | { ask: 'list' };
 
 export type ShadersMessage = ShaderQuestion & { request: number };
 

@@ -38,7 +38,10 @@ export function readVariantList(input: unknown): { recipes: VariantRecipe[]; pro
   const list = (typeof input === 'string' ? parse(input) : input) as VariantList | undefined;
   if (list?.format !== FORMAT) throw invalid('a variant list', 'what exportList() gave, or its JSON text', input);
   if (list.version !== VERSION) {
-    return { recipes: [], problem: `it has version ${JSON.stringify(list.version)}, and this library reads ${VERSION}` };
+    return {
+      recipes: [],
+      problem: `it has version ${JSON.stringify(list.version)}, and this library reads ${VERSION}`,
+    };
   }
   const broken = (['maps', 'factories', 'variants'] as const).find((field) => !Array.isArray(list[field]));
   if (broken) return { recipes: [], problem: `its "${broken}" is not an array` };
@@ -133,7 +136,10 @@ const isVariant = shape({
   }),
   scene: shape(
     Object.fromEntries(
-      SCENE_FIELDS.map((field) => [field, optional(field === 'environment' ? isEnvironmentSize : between(0, MAX_COUNT))]),
+      SCENE_FIELDS.map((field) => [
+        field,
+        optional(field === 'environment' ? isEnvironmentSize : between(0, MAX_COUNT)),
+      ]),
     ),
   ),
 });
