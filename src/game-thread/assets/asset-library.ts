@@ -2,13 +2,13 @@ import { checkFunction, checkNumber, invalid, POSITIVE, withDefaults } from '../
 import { fromReport } from '../../shared/errors.js';
 import { Component } from '../component.js';
 import type { ComponentLink } from '../component-link.js';
+import { Texture, type TextureView } from '../materials/index.js';
 import { Download, nameOf } from './download.js';
 import { buildMaterials } from './gltf/build-materials.js';
 import type { ParseControls, ParseRequest } from './gltf/parse-gltf.js';
 import { Parser } from './gltf/parser.js';
 import { Model } from './model.js';
 import { ModelStore } from './model-store.js';
-import { Texture, type TextureView } from './pending-materials.js';
 import { type LoadControls, SharedLoads } from './shared-loads.js';
 import { type AssetSource, resolveSource } from './source.js';
 

@@ -1,7 +1,7 @@
 import { BufferGeometry } from 'three';
 import { checkNumber, invalid, withDefaults } from '../../shared/check.js';
+import { checkMaterial, defineMaterial, type Material } from '../materials/index.js';
 import { Model } from './model.js';
-import { checkMaterial, defineMaterial, type Material } from './pending-materials.js';
 import { restMatricesOf } from './pose.js';
 import { finishPrimitive, sequence, withAlpha } from './primitive.js';
 

@@ -1,9 +1,9 @@
 import type { ModelLod, ModelNode, ModelSkin, Primitive } from '../../shared/assets/model-data.js';
 import { checkNumber, invalid, withDefaults } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
+import type { Material } from '../materials/index.js';
 import { defaultScreenSize, MAX_LODS } from './lod.js';
 import { checkModel, Model } from './model.js';
-import type { Material } from './pending-materials.js';
 import { restMatricesOf } from './pose.js';
 
 export interface LodLevel {

@@ -2,9 +2,9 @@ import { type Box3, PropertyBinding, Sphere } from 'three';
 import type { ModelData, ModelLod, ModelNode, ModelSkin, Primitive } from '../../shared/assets/model-data.js';
 import { invalid } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
+import type { Material } from '../materials/index.js';
 import type { ModelClip } from './clip.js';
 import type { ModelStore } from './model-store.js';
-import type { Material } from './pending-materials.js';
 import { toBox } from './pose.js';
 
 const LISTED_NAMES = 100;

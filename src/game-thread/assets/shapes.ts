@@ -8,10 +8,10 @@ import {
   TorusGeometry,
 } from 'three';
 import { checkNumber, invalid, POSITIVE, withDefaults } from '../../shared/check.js';
+import type { Material } from '../materials/index.js';
 import { toTuple, type VectorLike } from '../values/vector.js';
 import { createModel } from './create-model.js';
 import type { Model } from './model.js';
-import type { Material } from './pending-materials.js';
 
 /** Shapes are centred on the origin and turned as three.js turns them. */
 export interface ShapeOptions {

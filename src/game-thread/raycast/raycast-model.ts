@@ -2,9 +2,9 @@ import { BackSide, Box3, DoubleSide, FrontSide, Matrix4, Ray, Sphere, Triangle, 
 import type { ModelPart } from '../../shared/assets/model-data.js';
 import { isDeformed, type ModelPose } from '../../shared/assets/pose-vertices.js';
 import type { Model } from '../assets/model.js';
-import type { Material } from '../assets/pending-materials.js';
 import { posePositions, toBox } from '../assets/pose.js';
 import type { Component } from '../component.js';
+import type { Material } from '../materials/index.js';
 import type { RayHit, RayQuery } from './ray-query.js';
 import { readTriangle, type Surface, searchEach, searchTree, type TriangleSearch } from './triangle-search.js';
 

@@ -1,5 +1,5 @@
 import { TwinloopError, toReport } from '../../../shared/errors.js';
-import { defineMaterial, type Material, Texture } from '../pending-materials.js';
+import { defineMaterial, type Material, Texture } from '../../materials/index.js';
 import type { ParsedModel } from './parse-gltf.js';
 
 /** Makes a model's materials. A texture or a value that is refused costs only itself, and is among the problems. */
