@@ -1,9 +1,32 @@
-import { type Camera, DirectionalLight, Group, HemisphereLight, Scene, WebGLRenderer } from 'three';
+import {
+  ACESFilmicToneMapping,
+  AgXToneMapping,
+  type Camera,
+  CineonToneMapping,
+  Group,
+  LinearToneMapping,
+  NeutralToneMapping,
+  NoToneMapping,
+  ReinhardToneMapping,
+  Scene,
+  WebGLRenderer,
+} from 'three';
 import { TwinloopError } from '../shared/errors.js';
 import type { Viewport } from '../shared/input.js';
 import type { RenderSettings } from '../shared/render-settings.js';
+import { LightRig } from './lighting/light-rig.js';
 import type { Stage } from './proxy.js';
 import { StageView } from './scene/stage-view.js';
+
+const TONE_MAPPING = {
+  none: NoToneMapping,
+  linear: LinearToneMapping,
+  reinhard: ReinhardToneMapping,
+  cineon: CineonToneMapping,
+  aces: ACESFilmicToneMapping,
+  agx: AgXToneMapping,
+  neutral: NeutralToneMapping,
+};
 
 /** The renderer, scene and camera of a render worker that owns its canvas. */
 export class CanvasStage implements Stage {
@@ -11,9 +34,11 @@ export class CanvasStage implements Stage {
   readonly scene = new Scene();
   readonly root = new Group();
   readonly view = new StageView();
+  readonly lightRig: LightRig;
   private viewportDue: Viewport | undefined;
 
-  constructor(canvas: OffscreenCanvas, { antialias }: RenderSettings) {
+  constructor(canvas: OffscreenCanvas, settings: RenderSettings) {
+    const { antialias, toneMapping } = settings;
     const context = canvas.getContext('webgl2', { antialias, alpha: false, powerPreference: 'high-performance' });
     if (!context) {
       const remedy = 'Use a current browser with hardware acceleration on.';
@@ -22,7 +47,9 @@ export class CanvasStage implements Stage {
     this.renderer = new WebGLRenderer({ canvas, context });
     // A frame may draw into render targets first, and its figures count them all.
     this.renderer.info.autoReset = false;
-    this.scene.add(this.root, ...defaultLights());
+    this.renderer.toneMapping = TONE_MAPPING[toneMapping];
+    this.lightRig = new LightRig(this.scene, this.renderer, settings);
+    this.scene.add(this.root);
     // A parent that updates its matrix forces every child to, each frame.
     this.scene.matrixAutoUpdate = this.root.matrixAutoUpdate = false;
   }
@@ -51,13 +78,7 @@ export class CanvasStage implements Stage {
   }
 
   draw(): void {
+    this.lightRig.assignSlots();
     this.renderer.render(this.scene, this.camera);
   }
-}
-
-/** A neutral rig, so that a first model is not black. */
-function defaultLights() {
-  const key = new DirectionalLight(0xffffff, 2);
-  key.position.set(1, 2, 1.5);
-  return [new HemisphereLight(0xffffff, 0x606060, 1.5), key];
 }

@@ -1,16 +1,66 @@
-import { checkBoolean } from './check.js';
+import { checkBoolean, checkChoice, checkNumber, invalid, withDefaults } from './check.js';
 
-/** How a world is drawn. Fixed for the life of an app. */
+export const TONE_MAPPINGS = ['none', 'linear', 'reinhard', 'cineon', 'aces', 'agx', 'neutral'] as const;
+export const SLOT_KINDS = ['directional', 'point', 'spot'] as const;
+
+export type ToneMapping = (typeof TONE_MAPPINGS)[number];
+export type SlotKind = (typeof SLOT_KINDS)[number];
+export type SlotCounts = Record<SlotKind, number>;
+
+/** How a world is drawn. Fixed for the life of an app, because shaders are compiled for it. */
 export interface RenderSettings {
   antialias: boolean;
+  toneMapping: ToneMapping;
+  /** How many lights of each kind a world can hold at once. */
+  lights: SlotCounts;
+  /** How many of those can cast shadows, and the side of a shadow map in texels. */
+  shadows: SlotCounts & { mapSize: number };
 }
 
-/** The options of `mount` that give the render settings. */
-export type RenderOptions = Partial<RenderSettings>;
+/** The options of `mount` that give the render settings. `shadows: false` leaves no shadow slots. */
+export interface RenderOptions extends Partial<Pick<RenderSettings, 'antialias' | 'toneMapping'>> {
+  lights?: Partial<RenderSettings['lights']>;
+  shadows?: Partial<RenderSettings['shadows']> | boolean;
+}
 
-export const RENDER_DEFAULTS: RenderSettings = { antialias: true };
+const LIGHT_DEFAULTS = { directional: 2, point: 4, spot: 2 };
+/** With these limits, a lit material still fits the uniforms, varyings and texture units that every GPU has. */
+const MAX_LIGHTS = { directional: 8, point: 32, spot: 8 };
+const MAX_SHADOWS = 6;
+
+export const RENDER_DEFAULTS: Required<RenderOptions> = {
+  antialias: true,
+  toneMapping: 'linear',
+  lights: LIGHT_DEFAULTS,
+  shadows: true,
+};
 
 /** Checks the render settings among `options`, and returns them alone. */
 export function checkRenderSettings(options: RenderOptions): RenderSettings {
-  return { antialias: checkBoolean('antialias', options.antialias) };
+  const lights = withDefaults('lights in mount()', options.lights ?? {}, LIGHT_DEFAULTS);
+  for (const kind of SLOT_KINDS) {
+    checkNumber(`lights.${kind}`, lights[kind], { integer: true, min: 0, max: MAX_LIGHTS[kind] });
+  }
+  return {
+    antialias: checkBoolean('antialias', options.antialias),
+    toneMapping: checkChoice('toneMapping', options.toneMapping, TONE_MAPPINGS),
+    lights,
+    shadows: checkShadows(options.shadows ?? true, lights),
+  };
+}
+
+function checkShadows(option: Required<RenderOptions>['shadows'], lights: SlotCounts): RenderSettings['shadows'] {
+  const defaults = { directional: option ? Math.min(lights.directional, 1) : 0, point: 0, spot: 0, mapSize: 2048 };
+  const shadows = withDefaults('shadows in mount()', typeof option === 'boolean' ? {} : option, defaults);
+  checkNumber('shadows.mapSize', shadows.mapSize, { integer: true, min: 64, max: 8192 });
+  for (const kind of SLOT_KINDS) {
+    checkNumber(`shadows.${kind}, which lights.${kind} bounds,`, shadows[kind], {
+      integer: true,
+      min: 0,
+      max: lights[kind],
+    });
+  }
+  const total = shadows.directional + shadows.point + shadows.spot;
+  if (total > MAX_SHADOWS) throw invalid('the sum of the shadow slots', `at most ${MAX_SHADOWS}`, total);
+  return shadows;
 }

@@ -4,8 +4,10 @@ import { MOTION, POSE } from '../../shared/pose.js';
 const vector = new Vector3();
 const quaternion = new Quaternion();
 
+type Posed = Pick<Object3D, 'position' | 'quaternion' | 'scale'>;
+
 /** Poses `object` between the two poses of the `MOTION` record at `offset`. */
-export function applyMotion(object: Object3D, values: Float64Array, offset: number, blend: number): void {
+export function applyMotion(object: Posed, values: Float64Array, offset: number, blend: number): void {
   const from = offset + MOTION.previous;
   const to = offset + MOTION.current;
   object.position.fromArray(values, from + POSE.position).lerp(vector.fromArray(values, to + POSE.position), blend);

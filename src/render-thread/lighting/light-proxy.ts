@@ -1,0 +1,25 @@
+import { LIGHT_RECORD, type LightKind } from '../../shared/lighting/light-record.js';
+import type { CanvasStage } from '../canvas-stage.js';
+import { blendFor, type ProxyContext, type RenderProxy } from '../proxy.js';
+import { applyMotion } from '../scene/motion.js';
+import { LightSource } from './light-source.js';
+
+export function createLightProxy(context: ProxyContext, kind: LightKind): RenderProxy {
+  const { lightRig, heap } = context as ProxyContext<CanvasStage>;
+  const source = new LightSource(kind);
+  const { values } = source;
+  let writtenTick = 0;
+  return {
+    records({ pointer, tick }) {
+      for (let index = 0; index < values.length; index++) values[index] = heap.f64[pointer / 8 + index];
+      writtenTick = tick;
+    },
+    update(frame) {
+      const blend = blendFor(frame, writtenTick);
+      applyMotion(source.place, values, LIGHT_RECORD.motion, blend);
+      lightRig.set(source);
+      return blend < 1;
+    },
+    dispose: () => lightRig.delete(source),
+  };
+}

@@ -1,0 +1,95 @@
+import { type Light, type LightShadow, ShaderChunk, type WebGLRenderer } from 'three';
+import { SunLightShadow } from 'three/addons/lights/SunLightShadow.js';
+import { TwinloopError } from '../../shared/errors.js';
+
+type Patch = [chunk: keyof typeof ShaderChunk, find: RegExp, replacement: string];
+
+/** A branch on a uniform is the same for all pixels, so an idle slot costs one test. */
+const SKIP_IDLE_SLOTS: Patch[] = [
+  [
+    'lights_fragment_begin',
+    /((point|spot|sun)Light = \w+\[ i \];)([\s\S]*?RE_Direct\([^;]*;)/g,
+    '$1 if ( $2Light.color != vec3( 0.0 ) ) { $3 }',
+  ],
+  [
+    'lights_fragment_begin',
+    /receiveShadow( \) \? get\w+\( (point|spot|sun)ShadowMap)/g,
+    'receiveShadow && $2LightShadow.shadowIntensity > 0.0$1',
+  ],
+  [
+    'envmap_physical_pars_fragment',
+    /#ifdef ENVMAP_TYPE_PMREM/g,
+    '$&\nif ( envMapIntensity == 0.0 ) return vec3( 0.0 );',
+  ],
+];
+
+/** A float holds a place 1,000 km out to 6 cm, and a place relative to the camera far better. */
+const SHADOWS_FROM_VIEW_SPACE: Patch[] = [
+  ['shadowmap_vertex', /\bworldPosition\b/g, 'vec4( mvPosition.xyz, 1.0 )'],
+  ['shadowmap_vertex', /transformNormalByInverseViewMatrix\([^)]*\)/, 'normalize( transformedNormal )'],
+];
+
+/** No bias in metres suits both a near texel and a far one, so `normalBias` counts texels. */
+const BIAS_IN_TEXELS: Patch[] = [
+  [
+    'shadowmap_pars_fragment',
+    /sunShadowMatrix\[ cascadeOffset \+ i \] \* shadowWorldPosition/,
+    `sunShadowMatrix[ cascadeOffset + i ] * vec4( vSunShadowWorldPosition.xyz + vSunShadowWorldNormal *
+      sunLightShadow.shadowNormalBias / sunLightShadow.shadowMapSize.y /
+      length( transpose( sunShadowMatrix[ cascadeOffset + i ] )[ 1 ].xyz ), 1.0 )`,
+  ],
+  ['shadowmap_vertex', /(point|spot)LightShadows\[ i \]\.shadowNormalBias/g, '0.0'],
+  // The texels of these two grow with distance, which is right only if it is taken for each pixel.
+  [
+    'shadowmap_pars_fragment',
+    /varying vec4 vPointShadowCoord/,
+    'uniform mat4 pointShadowMatrix[ NUM_POINT_LIGHT_SHADOWS ];\n$&',
+  ],
+  [
+    'lights_fragment_begin',
+    /vPointShadowCoord\[ i \]/,
+    `$& + pointShadowMatrix[ i ] * ${offsetAlongNormal('point', '1.0')}`,
+  ],
+  [
+    'shadowmap_pars_fragment',
+    /varying vec4 vSpotLightCoord/,
+    'uniform mat4 spotLightMatrix[ NUM_SPOT_LIGHT_COORDS ];\n$&',
+  ],
+  [
+    'lights_fragment_begin',
+    /(?<=shadowRadius, )vSpotLightCoord\[ i \]/,
+    `$& + spotLightMatrix[ i ] * ${offsetAlongNormal('spot', 'tan( acos( max( spotLight.coneCos, 0.17 ) ) )')}`,
+  ],
+];
+
+/** Changes three's lighting for all materials in this thread. Call it once, in a worker that is ours alone. */
+export function patchLighting({ shadowMap }: WebGLRenderer): void {
+  for (const [chunk, find, replacement] of [...SKIP_IDLE_SLOTS, ...SHADOWS_FROM_VIEW_SPACE, ...BIAS_IN_TEXELS]) {
+    const patched = ShaderChunk[chunk].replace(find, replacement);
+    if (patched === ShaderChunk[chunk]) {
+      const message = `three's shader chunk ${chunk} is not as expected. Install the version of three that twinloop names.`;
+      throw new TwinloopError('RENDERER_FAILED', message);
+    }
+    ShaderChunk[chunk] = patched;
+  }
+  const drawShadows = shadowMap.render;
+  shadowMap.render = (lights, scene, camera) => {
+    drawShadows.call(shadowMap, lights, scene, camera);
+    // The matrices are new, and start from the world. Here, in doubles, they are made to start from the view.
+    for (const { shadow } of lights as (Light & { shadow: LightShadow })[]) {
+      if (!shadow.autoUpdate) continue;
+      if (shadow instanceof SunLightShadow) {
+        for (let cascade = 0; cascade < shadow.getViewportCount(); cascade++)
+          shadow.getMatrix(cascade).multiply(camera.matrixWorld);
+      } else {
+        shadow.matrix.multiply(camera.matrixWorld);
+      }
+    }
+  };
+}
+
+/** GLSL for a step of `normalBias` texels off the surface. `slope` is the tangent of half the map's angle. */
+function offsetAlongNormal(kind: string, slope: string): string {
+  const texel = `2.0 * ${slope} * distance( ${kind}Light.position, geometryPosition ) / ${kind}LightShadow.shadowMapSize.x`;
+  return `vec4( nonPerturbedNormal * ${texel} * ${kind}LightShadow.shadowNormalBias, 0.0 )`;
+}

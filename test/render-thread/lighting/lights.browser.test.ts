@@ -1,0 +1,120 @@
+import { expect, test } from 'vitest';
+import { isLit } from '../../support/browser.js';
+import { addYard, mountLit } from './lit-scene.js';
+
+const ALL_SHADOWS = { shadows: { directional: 1, point: 1, spot: 1, mapSize: 512 } };
+/** Each is placed so that the box's shadow falls on SHADED. */
+const CASTERS = {
+  DirectionalLight: { position: [-2, 3, 0], intensity: 2, shadowDistance: 30 },
+  PointLight: { position: [-3, 3.5, 0], intensity: 80 },
+  SpotLight: { position: [-3, 3.5, 0], intensity: 80, angle: 1 },
+};
+const SHADED = [1.4, 0, 0];
+const SUNNY = [-1, 0, 2];
+
+const optionsOf = (type, more) => ({ ...CASTERS[type], ...more });
+
+test('lights a world by a neutral rig only while it has no light of its own', async () => {
+  const { game, look, colorAt } = await mountLit();
+  await addYard(game);
+  const neutral = await look();
+  const [red, green, blue] = await colorAt(neutral, SUNNY);
+  expect(red).toBeGreaterThan(150);
+  expect([green, blue]).toEqual([red, red]);
+
+  await game.add('blue', 'AmbientLight', { color: '#0000ff', intensity: Math.PI / 2 });
+  await game.add('green', 'HemisphereLight', { color: '#00ff00', groundColor: '#ff0000', intensity: Math.PI / 2 });
+  const [noRed, ...halves] = await colorAt(await look(), SUNNY);
+  expect(noRed).toBe(0);
+  for (const half of halves) expect(Math.abs(half - 188)).toBeLessThan(5);
+
+  await game.set('stage', { visible: false });
+  expect((await look()).find(isLit).count).toBe(0);
+  await game.remove('blue');
+  await game.remove('green');
+  expect((await look()).differences(neutral, 0)).toBe(0);
+});
+
+test('adds, switches and removes every kind of light and shadow without linking a program or leaking', async () => {
+  const { app, game, look, colorAt } = await mountLit(ALL_SHADOWS);
+  await addYard(game);
+  // A plain three.js mesh compiles its shadow programs when it first casts. Built-in meshes do that when they load.
+  for (const type of Object.keys(CASTERS)) await game.add(type, type, optionsOf(type, { castShadow: true }));
+  await app.fence();
+  for (const type of Object.keys(CASTERS)) await game.remove(type);
+  await app.fence();
+  const before = await game.probe();
+  expect(before).toMatchObject({ glError: 0 });
+  expect(before.links).toBeGreaterThan(0);
+
+  for (const type of Object.keys(CASTERS)) {
+    await game.add('light', type, optionsOf(type));
+    const plain = await look();
+    expect((await colorAt(plain, SHADED))[1], type).toBeGreaterThan(100);
+    expect((await app.stats()).drawCalls, type).toBe(2);
+
+    await game.set('light', { castShadow: true });
+    const shaded = await look();
+    expect(await colorAt(shaded, SHADED), type).toEqual([0, 0, 0]);
+    // Nothing but the shadow differs: no surface shades itself.
+    expect(shaded.differences(plain), type).toBeLessThan(1300);
+    await game.remove('light');
+  }
+  await app.fence();
+  expect(await game.probe()).toEqual(before);
+});
+
+test('draws the same shadows 1,000 km from the origin', async () => {
+  const { game, look, colorAt } = await mountLit(ALL_SHADOWS);
+  await addYard(game);
+  for (const type of ['PointLight', 'SpotLight'])
+    await game.add(type, type, optionsOf(type, { castShadow: true, intensity: 30 }));
+  await game.add('sun', 'DirectionalLight', optionsOf('DirectionalLight', { castShadow: true, intensity: 0 }));
+  const near = await look();
+  await game.move('stage', [1e6 + 0.03, 0.01, -1e6]);
+  const far = await look();
+  expect(await colorAt(far, SHADED)).toEqual([0, 0, 0]);
+  expect((await colorAt(far, SUNNY))[1]).toBeGreaterThan(100);
+  expect(far.differences(near)).toBeLessThan(5);
+});
+
+test.each([0, 1e6])('keeps the edge of a sun shadow still while the view slides, %d m out', async (out) => {
+  // Coarse texels, and a view from above that moves by whole pixels: any difference is shimmer.
+  const { game, look, colorAt } = await mountLit({ shadows: { mapSize: 128 } });
+  await addYard(game);
+  await game.add('sun', 'DirectionalLight', {
+    position: [-2, 3, 1],
+    intensity: 2,
+    castShadow: true,
+    shadowSoftness: 0,
+  });
+  await game.move('stage', [out, 0, out]);
+  await game.set('camera', { projection: 'orthographic', height: 8 });
+  await game.move('camera', [0, 10, 0]);
+  await game.lookAt('camera', [0, 0, 0]);
+  const first = await look();
+  expect((await colorAt(first, [1, 0, -0.5]))[1]).toBeLessThan(60);
+  for (const pixels of [1, 3, 10]) {
+    await game.move('camera', [(pixels * 8) / 128, 10, 0]);
+    const moved = await look();
+    let worst = 0;
+    for (let y = 0; y < 128; y++) {
+      for (let x = 0; x < 110; x++) worst = Math.max(worst, Math.abs(moved.at(x, y)[1] - first.at(x + pixels, y)[1]));
+    }
+    expect(worst).toBeLessThan(6);
+  }
+});
+
+test('refuses a light past the slots by the name of the option, and draws on', async () => {
+  const { game, look, colorAt } = await mountLit({ lights: { point: 1 }, shadows: false });
+  await addYard(game);
+  await game.add('first', 'PointLight', optionsOf('PointLight'));
+  const refusal = (option) => ({ code: 'LIMIT_REACHED', message: expect.stringContaining(option) });
+  await expect(game.add('second', 'PointLight', {})).rejects.toMatchObject(refusal('lights.point is 1'));
+  await expect(game.set('first', { castShadow: true })).rejects.toMatchObject(refusal('shadows.point is 0'));
+  await game.remove('first');
+  await game.add('second', 'PointLight', optionsOf('PointLight', { color: '#00ff00' }));
+  const [red, green] = await colorAt(await look(), SUNNY);
+  expect(red).toBe(0);
+  expect(green).toBeGreaterThan(100);
+});

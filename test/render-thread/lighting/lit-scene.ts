@@ -1,0 +1,30 @@
+import { expect } from 'vitest';
+import { mountForTest } from '../../support/browser.js';
+
+/** Mounts an empty scene. `look` waits for the changes so far, and gives the picture. */
+export async function mountLit(options = {}) {
+  const mounted = await mountForTest({
+    game: () => new Worker(new URL('./lit.game.ts', import.meta.url), { type: 'module' }),
+    render: () => new Worker(new URL('./lit.render.ts', import.meta.url), { type: 'module' }),
+    ...options,
+  });
+  const { app, picture } = mounted;
+  const look = async () => {
+    await app.fence();
+    // A fence passes when a frame is submitted. The browser gives further frames only once it has been drawn.
+    const frames = async () => (await app.stats()).frame;
+    const fenced = await frames();
+    await expect.poll(frames, { interval: 20, timeout: 30_000 }).toBeGreaterThan(fenced + 3);
+    return picture();
+  };
+  const colorAt = async (shot, point) => shot.at(...(await app.game.pixelOf(point)));
+  return { ...mounted, game: app.game, look, colorAt };
+}
+
+/** A box that hangs over a floor, seen from above and in front. */
+export async function addYard(game) {
+  await game.add('floor', 'Solid', { shape: 'floor' });
+  await game.add('box', 'Solid', { shape: 'box', color: '#ff4040' }, [0, 1.5, 0]);
+  await game.move('camera', [0, 6, 7]);
+  await game.lookAt('camera', [0, 0, 0]);
+}

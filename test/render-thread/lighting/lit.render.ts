@@ -1,0 +1,43 @@
+import { BoxGeometry, DoubleSide, Mesh, MeshStandardMaterial, PlaneGeometry, SphereGeometry } from 'three';
+import { applyMotion, blendFor, defineRenderer } from 'twinloop/render';
+
+const SHAPES = {
+  box: () => new BoxGeometry(),
+  ball: () => new SphereGeometry(0.5),
+  floor: () => new PlaneGeometry(40, 40).rotateX(-Math.PI / 2),
+};
+
+let links = 0;
+const { linkProgram } = WebGL2RenderingContext.prototype;
+WebGL2RenderingContext.prototype.linkProgram = function (program) {
+  links++;
+  linkProgram.call(this, program);
+};
+
+/** A plain three.js mesh. It has two sides, which is the hard case for a shadow's bias. */
+function createSolid({ root, heap }, { shape, ...look }) {
+  const mesh = new Mesh(SHAPES[shape](), new MeshStandardMaterial({ side: DoubleSide, ...look }));
+  mesh.castShadow = mesh.receiveShadow = true;
+  root.add(mesh);
+  let latest;
+  return {
+    records(range) {
+      latest = { ...range };
+    },
+    update(frame) {
+      const blend = blendFor(frame, latest.tick);
+      applyMotion(mesh, heap.f64, latest.pointer / 8, blend);
+      return blend < 1;
+    },
+    dispose: () => mesh.removeFromParent(),
+  };
+}
+
+function createProbe({ reply, renderer }, _description, id) {
+  return {
+    message: () => reply(id, { links, glError: renderer.getContext().getError(), ...renderer.info.memory }),
+    dispose() {},
+  };
+}
+
+defineRenderer({ proxies: { solid: createSolid, probe: createProbe } });
