@@ -77,11 +77,12 @@ export abstract class SceneComponent extends PlacedComponent {
 
   /** @internal */
   override afterAdd(world: World): void {
-    if (this.transformNode.children.length === 0) return;
     try {
-      for (const child of this.children) this.#bringIn(child);
+      for (const { owner } of this.transformNode.children) if (!owner.world) world.add(owner);
     } catch (error) {
+      const { parent } = this.transformNode;
       world.remove(this);
+      this.transformNode.setParent(parent);
       throw error;
     }
   }
