@@ -22,6 +22,8 @@ export interface EngineOptions {
   /** Reaches the page, or whatever stands in for it. */
   notify(notice: Notice): void;
   renderSettings?: RenderSettings;
+  /** What relative URLs are relative to: the page's address, not the worker's. */
+  baseUrl?: string;
   vitals?: Vitals;
   tracer?: Tracer;
 }
@@ -32,6 +34,7 @@ export class Engine {
   world!: World;
   readonly settings: WorldSettings;
   readonly renderSettings: RenderSettings | undefined;
+  readonly baseUrl: string | undefined;
   readonly notify: (notice: Notice) => void;
   readonly vitals: Vitals;
   readonly tracer: Tracer;
@@ -51,7 +54,9 @@ export class Engine {
   private events: GameEvent[] = [];
   private readonly stamp: Stamp;
 
-  constructor({ settings, renderSettings, notify, vitals = new Vitals(), tracer = new Tracer() }: EngineOptions) {
+  constructor(options: EngineOptions) {
+    const { settings, renderSettings, baseUrl, notify, vitals = new Vitals(), tracer = new Tracer() } = options;
+    this.baseUrl = baseUrl;
     this.settings = settings;
     this.renderSettings = renderSettings;
     this.notify = notify;

@@ -35,9 +35,9 @@ export function hostGame(setUp: (world: World, data: unknown) => unknown): void 
     loop.setSuspended(message.hidden && pauseWhenHidden);
   };
 
-  const start = ({ settings, renderSettings, pauseWhenHidden, viewport, ...common }: GameStart) => {
+  const start = ({ settings, renderSettings, pauseWhenHidden, baseUrl, viewport, ...common }: GameStart) => {
     const { notify, tracer } = scope;
-    const engine = new Engine({ settings, renderSettings, notify, tracer, vitals: scope.start(common) });
+    const engine = new Engine({ settings, renderSettings, baseUrl, notify, tracer, vitals: scope.start(common) });
     new World(engine);
     session = { engine, loop: new GameLoop(engine, fail), pauseWhenHidden };
     Object.assign(engine.world.viewport, viewport);

@@ -46,6 +46,7 @@ export class Supervisor {
   /** Resolves when the set-up has been drawn. If it rejects, nothing is left behind. */
   async start(): Promise<void> {
     const { settings, pauseWhenHidden, data, paused, game } = this.options;
+    const baseUrl = document.baseURI;
     try {
       if (this.options.signal?.aborted) throw disposedError();
       this.game = new WorkerClient('game', game, {
@@ -55,7 +56,7 @@ export class Supervisor {
       const gameStarted = this.game
         .measureClockShift()
         .then((shift) =>
-          this.game.call((remote) => remote.start({ ...this.workerStart(shift), settings, pauseWhenHidden })),
+          this.game.call((remote) => remote.start({ ...this.workerStart(shift), settings, pauseWhenHidden, baseUrl })),
         );
       const connected = this.startRenderer(gameStarted);
       const setUp = gameStarted.then(async () => {

@@ -8,8 +8,8 @@ export interface GameTypes<Api = unknown, Data = unknown, Events = unknown> {
   readonly [types]?: { api: Api; data: Data; events: Events };
 }
 
-export type ApiOf<Game> = Game extends GameTypes<infer Api> ? Api : never;
-export type DataOf<Game> = Game extends GameTypes<unknown, infer Data> ? Data : never;
-export type EventsOf<Game> = Game extends GameTypes<unknown, unknown, infer Events> ? Events : never;
+export type ApiOf<Game> = Game extends GameTypes<infer Api> ? Api : unknown;
+export type DataOf<Game> = Game extends GameTypes<unknown, infer Data> ? Data : unknown;
+export type EventsOf<Game> = Game extends GameTypes<unknown, unknown, infer Events> ? Events : EventMap;
 
 export type GameEvent = [name: string, payload: unknown];

@@ -38,6 +38,8 @@ export interface WorkerStart {
 export interface GameStart extends WorkerStart {
   settings: WorldSettings;
   pauseWhenHidden: boolean;
+  /** What the game's relative URLs are relative to. */
+  baseUrl: string;
 }
 
 export interface RenderStart extends WorkerStart {
