@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { Sides } from './sides.js';
+
+expose(new Sides());
