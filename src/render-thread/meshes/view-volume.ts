@@ -1,13 +1,14 @@
 import { type Camera, Frustum, Matrix4, type Object3D, Vector3 } from 'three';
 
 const PLANE_VALUES = 4;
+const NEAR = 5 * PLANE_VALUES;
 const toView = new Matrix4();
 const toClip = new Matrix4();
 const frustum = new Frustum();
 
 /**
  * What one camera sees: the frustum test and the choice of LOD for everything that is drawn in numbers. It works in
- * doubles, in the space of the proxies' root, and allocates nothing.
+ * doubles, in the space of the object that `look` is given, and allocates nothing.
  */
 export class ViewVolume {
   /** Where the camera is. */
@@ -19,9 +20,9 @@ export class ViewVolume {
   private perspective = true;
 
   /** Takes the camera's present view. Returns whether it differs from the last. */
-  look(camera: Camera, root: Object3D): boolean {
+  look(camera: Camera, space: Object3D): boolean {
     const { projectionMatrix } = camera;
-    toView.multiplyMatrices(camera.matrixWorldInverse, root.matrixWorld);
+    toView.multiplyMatrices(camera.matrixWorldInverse, space.matrixWorld);
     toClip.multiplyMatrices(projectionMatrix, toView);
     if (this.magnification > 0 && toClip.equals(this.clip)) return false;
     this.clip.copy(toClip);
@@ -51,6 +52,12 @@ export class ViewVolume {
   /** Whether any of a sphere may be in view. */
   sees(x: number, y: number, z: number, radius: number): boolean {
     return this.clearance(x, y, z) >= -radius;
+  }
+
+  /** How far behind the near plane a point is. */
+  depthOf(x: number, y: number, z: number): number {
+    const { planes } = this;
+    return planes[NEAR] * x + planes[NEAR + 1] * y + planes[NEAR + 2] * z + planes[NEAR + 3];
   }
 
   distanceTo(x: number, y: number, z: number): number {

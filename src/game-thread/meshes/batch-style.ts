@@ -1,0 +1,63 @@
+import type { BatchDescription } from '../../shared/meshes/mesh-records.js';
+import type { Model } from '../assets/model.js';
+import { useModel } from '../assets/model-asset.js';
+import type { Component } from '../component.js';
+import type { ComponentLink } from '../component-link.js';
+import { type Material, useMaterial } from '../materials/index.js';
+
+/** All that decides how a model is drawn, but for its pose and colour. Meshes of equal style share their draws. */
+export interface BatchStyle {
+  readonly model: Model;
+  /** One for each of the model's. */
+  readonly materials: readonly Material[];
+  readonly castShadow: boolean;
+  readonly receiveShadow: boolean;
+  readonly boundsMargin: number;
+}
+
+/** A style whose model and materials are in a world. */
+export interface StyleInUse {
+  readonly description: BatchDescription;
+  release(): void;
+}
+
+const serials = new WeakMap<object, number>();
+let nextSerial = 0;
+
+/** Equal for equal styles. */
+export function keyOf({ model, materials, castShadow, receiveShadow, boundsMargin }: BatchStyle): string {
+  const overrides = materials === model.materials ? [] : materials.map(serialOf);
+  return `meshes ${serialOf(model)} ${overrides} ${castShadow} ${receiveShadow} ${boundsMargin}`;
+}
+
+/** Brings a style's model and materials into the world of `link`. If that fails, none of them stays. */
+export function useStyle(link: ComponentLink, style: BatchStyle, former?: BatchDescription): StyleInUse {
+  const { model, materials, castShadow, receiveShadow, boundsMargin } = style;
+  const used: (Component & { id: number })[] = [];
+  const release = () => {
+    for (const component of used) link.release(component);
+  };
+  try {
+    used.push(useModel(link, model));
+    for (const material of materials) used.push(useMaterial(link, material));
+  } catch (error) {
+    release();
+    throw error;
+  }
+  const description = {
+    model: used[0].id,
+    materials: used.slice(1).map(({ id }) => id),
+    blends: materials.map(({ blend }) => blend === 'transparent' || blend === 'premultiplied'),
+    sphere: [...model.sphere.center, model.sphere.radius],
+    boundsMargin,
+    castShadow,
+    receiveShadow,
+    ...(former && { former: { materials: former.materials, castShadow: former.castShadow } }),
+  };
+  return { description, release };
+}
+
+function serialOf(value: object): number {
+  if (!serials.has(value)) serials.set(value, nextSerial++);
+  return serials.get(value) as number;
+}

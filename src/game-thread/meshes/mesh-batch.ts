@@ -1,0 +1,185 @@
+import { type BatchDescription, MESH_OPCODE, MOVING_MESH, RESTING_MESH } from '../../shared/meshes/mesh-records.js';
+import { MESH_BATCH_PROXY } from '../../shared/meshes/proxy-names.js';
+import { MOTION, POSE } from '../../shared/pose.js';
+import { Component } from '../component.js';
+import type { ComponentLink } from '../component-link.js';
+import type { SnapshotChannel } from '../handoff/snapshot-channel.js';
+import { addRayTarget } from '../raycast/ray-targets.js';
+import { type BatchStyle, useStyle } from './batch-style.js';
+import { MeshRoster } from './mesh-roster.js';
+import type { StaticMesh } from './static-mesh.js';
+
+/** A mesh rests after this many ticks without a move, so that one that stops and goes is not sent by command each time. */
+export const TICKS_TO_REST = 20;
+
+/** A mesh's place in a batch. */
+export interface Seat {
+  readonly batch: MeshBatch;
+  readonly mesh: StaticMesh;
+  readonly slot: number;
+  /** How the renderer has the mesh. */
+  state: 'absent' | 'resting' | 'moving';
+  movedTick: number;
+}
+
+const motion = new Float64Array(MOTION.stride);
+
+/** The meshes of one style. It visits only those that changed, and those that moved a moment ago. */
+export class MeshBatch extends Component {
+  readonly proxy = MESH_BATCH_PROXY;
+  private readonly roster: MeshRoster;
+  private readonly movers = new Set<Seat>();
+  /** Seats that may need another state, or to be sent again. */
+  private readonly pending = new Set<Seat>();
+  private readonly lifted: number[] = [];
+  private description!: BatchDescription;
+  private channel!: SnapshotChannel;
+  private moversDue = false;
+  private lastMoveTick = 0;
+  private stopWatching: (() => void) | undefined;
+  private stopRaycasts!: () => void;
+
+  /** `former` describes the batch that the first mesh comes from. */
+  constructor(
+    private readonly style: BatchStyle,
+    private readonly former: BatchDescription | undefined,
+  ) {
+    super();
+    this.roster = new MeshRoster(style);
+  }
+
+  /** The description that the renderer has, for this batch or else for the one that its meshes come from. */
+  get shownAs(): BatchDescription | undefined {
+    return this.link?.created ? this.description : this.former;
+  }
+
+  override onAdd(link: ComponentLink): void {
+    this.description = useStyle(link, this.style, this.former).description;
+    this.channel = link.openChannel(`the moving meshes of "${this.style.model.name}"`);
+    this.stopRaycasts = addRayTarget(link, this.roster);
+  }
+
+  override onRemove(): void {
+    this.stopRaycasts();
+  }
+
+  override describe(): BatchDescription {
+    return this.description;
+  }
+
+  join(mesh: StaticMesh): Seat {
+    const seat = this.roster.add((slot) => ({ batch: this, mesh, slot, state: 'absent', movedTick: -TICKS_TO_REST }));
+    this.refresh(seat);
+    return seat;
+  }
+
+  leave(seat: Seat): void {
+    this.setState(seat, 'absent');
+    this.pending.delete(seat);
+    this.roster.remove(seat);
+    this.markChanged();
+  }
+
+  /** Notes a change of colour or visibility. */
+  refresh(seat: Seat): void {
+    if (seat.state === 'moving') this.moversDue = true;
+    this.pending.add(seat);
+    this.markChanged();
+  }
+
+  move(seat: Seat): void {
+    this.roster.forgetBounds(seat);
+    if (seat.state === 'absent') return;
+    seat.movedTick = this.lastMoveTick = (this.link as ComponentLink).world.tick;
+    if (seat.state === 'moving') this.moversDue = true;
+    else this.pending.add(seat);
+    this.markChanged();
+  }
+
+  override publish(link: ComponentLink, fresh: boolean): void {
+    if (fresh) this.startOver();
+    const restedTick = link.world.tick - TICKS_TO_REST;
+    for (const seat of this.movers) if (seat.movedTick <= restedTick) this.pending.add(seat);
+    if (this.pending.size > 0 || this.lifted.length > 0) this.writeCommands(link, restedTick);
+    if (this.moversDue) this.writeMovers(link);
+    this.watchMovers(link);
+  }
+
+  private startOver(): void {
+    for (const seat of this.roster.seats) {
+      if (seat?.state !== 'resting') continue;
+      seat.state = 'absent';
+      this.pending.add(seat);
+    }
+    this.lifted.length = 0;
+  }
+
+  private writeCommands(link: ComponentLink, restedTick: number): void {
+    const { pending, lifted } = this;
+    for (const seat of pending) {
+      const { shown } = seat.mesh;
+      const moves = shown && seat.state !== 'absent' && seat.movedTick > restedTick;
+      this.setState(seat, moves ? 'moving' : 'absent');
+      if (moves || !shown) pending.delete(seat);
+    }
+    if (lifted.length > 0) {
+      const pointer = link.command(MESH_OPCODE.lift, lifted.length * 4);
+      link.heap.u32.set(lifted, pointer / 4);
+      lifted.length = 0;
+    }
+    if (pending.size === 0) return;
+    let record = link.command(MESH_OPCODE.rest, pending.size * RESTING_MESH.stride * 8) / 8;
+    const { f64 } = link.heap;
+    for (const seat of pending) {
+      // Through a motion record, so that the mesh's next move starts from here.
+      seat.mesh.writeMotion(motion, 0);
+      f64[record + RESTING_MESH.slot] = seat.slot;
+      for (let index = 0; index < POSE.stride; index++) {
+        f64[record + RESTING_MESH.pose + index] = motion[MOTION.current + index];
+      }
+      writeColor(seat.mesh, f64, record + RESTING_MESH.color);
+      seat.state = 'resting';
+      record += RESTING_MESH.stride;
+    }
+    pending.clear();
+  }
+
+  private writeMovers({ heap }: ComponentLink): void {
+    const bytes = this.movers.size * MOVING_MESH.stride * 8;
+    let record = this.channel.begin(bytes) / 8;
+    const { f64 } = heap;
+    for (const { mesh } of this.movers) {
+      mesh.writeMotion(f64, record + MOVING_MESH.motion);
+      writeColor(mesh, f64, record + MOVING_MESH.color);
+      record += MOVING_MESH.stride;
+    }
+    this.channel.commit(bytes);
+    this.moversDue = false;
+  }
+
+  /** When the last mover stops, nothing else would ask for the publication that lays it to rest. */
+  private watchMovers(link: ComponentLink): void {
+    if (this.movers.size > 0) {
+      this.stopWatching ??= link.on('endOfTick', this.checkRest);
+    } else {
+      this.stopWatching?.();
+      this.stopWatching = undefined;
+    }
+  }
+
+  private readonly checkRest = (): void => {
+    if ((this.link as ComponentLink).world.tick - this.lastMoveTick >= TICKS_TO_REST) this.markChanged();
+  };
+
+  private setState(seat: Seat, state: 'absent' | 'moving'): void {
+    if (seat.state === state) return;
+    if (seat.state === 'resting') this.lifted.push(seat.slot);
+    if (state === 'moving') this.movers.add(seat);
+    if (state === 'moving' || this.movers.delete(seat)) this.moversDue = true;
+    seat.state = state;
+  }
+}
+
+function writeColor({ color }: StaticMesh, values: Float64Array, offset: number): void {
+  for (let channel = 0; channel < 4; channel++) values[offset + channel] = color[channel];
+}

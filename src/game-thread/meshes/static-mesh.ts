@@ -1,0 +1,81 @@
+import { withDefaults } from '../../shared/check.js';
+import type { Model } from '../assets/model.js';
+import type { ComponentLink } from '../component-link.js';
+import { type ColorLike, type Rgba, toRgba } from '../values/color.js';
+import { type BatchStyle, keyOf } from './batch-style.js';
+import { MeshBatch, type Seat } from './mesh-batch.js';
+import { STYLE_DEFAULTS, StyledComponent, type StyleOptions } from './styled-component.js';
+
+export interface StaticMeshOptions extends StyleOptions {
+  /** Multiplies the colour of every material. */
+  color?: ColorLike;
+  visible?: boolean;
+}
+
+export const STATIC_MESH_DEFAULTS = { ...STYLE_DEFAULTS, color: 0xffffff, visible: true } as const;
+
+/**
+ * A model in its rest pose, which may move as a whole. Meshes with the same model, materials and shadow settings are
+ * drawn together, and one that stands still costs nothing.
+ *
+ * @example
+ * const crate = world.add(new StaticMesh(boxModel(), { color: 'peru' }));
+ * crate.position.set(2, 0.5, 0);
+ */
+export class StaticMesh extends StyledComponent {
+  readonly proxy = undefined;
+  #color: Rgba;
+  #seat: Seat | undefined;
+
+  constructor(model: Model, options: StaticMeshOptions = {}) {
+    const settings = withDefaults('StaticMesh', options, STATIC_MESH_DEFAULTS, ['material']);
+    super(model, settings);
+    this.#color = toRgba('color', settings.color);
+    this.visible = settings.visible;
+  }
+
+  /** Multiplies the colour of every material. It reads as linear RGBA. Meshes of any colours share a draw. */
+  get color(): Rgba {
+    return this.#color;
+  }
+
+  set color(color: ColorLike) {
+    this.#color = toRgba('color', color);
+    this.#seat?.batch.refresh(this.#seat);
+  }
+
+  override onAdd(link: ComponentLink): void {
+    this.#moveTo(link, this.style);
+  }
+
+  override onRemove(): void {
+    this.#seat?.batch.leave(this.#seat);
+    this.#seat = undefined;
+  }
+
+  /** @internal */
+  override writeMotion(values: Float64Array, offset: number): void {
+    super.writeMotion(values, offset);
+  }
+
+  protected override onMove(): void {
+    this.#seat?.batch.move(this.#seat);
+  }
+
+  protected override onShownChange(): void {
+    this.#seat?.batch.refresh(this.#seat);
+  }
+
+  /** @internal */
+  protected override restyle(style: BatchStyle): void {
+    if (this.link) this.#moveTo(this.link, style);
+  }
+
+  #moveTo(link: ComponentLink, style: BatchStyle): void {
+    const left = this.#seat;
+    this.#seat = link.use(keyOf(style), () => new MeshBatch(style, left?.batch.shownAs)).join(this);
+    if (!left) return;
+    left.batch.leave(left);
+    link.release(left.batch);
+  }
+}

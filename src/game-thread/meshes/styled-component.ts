@@ -1,0 +1,101 @@
+import { checkBoolean, checkNumber, invalid, NOT_NEGATIVE } from '../../shared/check.js';
+import { checkModel, type Model } from '../assets/model.js';
+import { checkMaterial, type Material } from '../materials/index.js';
+import { SceneComponent } from '../scene/scene-component.js';
+import type { BatchStyle } from './batch-style.js';
+
+export interface StyleOptions {
+  /** Replaces all of the model's materials. */
+  material?: Material;
+  castShadow?: boolean;
+  receiveShadow?: boolean;
+  /** How far a material's vertex hook may push the surface out of the model's bounds, in metres. */
+  boundsMargin?: number;
+}
+
+export const STYLE_DEFAULTS = { castShadow: true, receiveShadow: true, boundsMargin: 0 } as const;
+
+/** What `StaticMesh` and `InstanceBatch` have in common: a model, and how it is drawn. */
+export abstract class StyledComponent extends SceneComponent {
+  #style: BatchStyle;
+
+  protected constructor(model: Model, options: StyleOptions & Required<Omit<StyleOptions, 'material'>>) {
+    super();
+    this.#style = {
+      model: checkModel('model', model),
+      materials: replaceAll(model, options.material),
+      castShadow: checkBoolean('castShadow', options.castShadow),
+      receiveShadow: checkBoolean('receiveShadow', options.receiveShadow),
+      boundsMargin: checkNumber('boundsMargin', options.boundsMargin, NOT_NEGATIVE),
+    };
+  }
+
+  get model(): Model {
+    return this.#style.model;
+  }
+
+  /** What is drawn in place of each of `model.materials`. */
+  get materials(): readonly Material[] {
+    return this.#style.materials;
+  }
+
+  /** The first of `materials`. Setting it replaces them all, and `undefined` brings back the model's own. */
+  get material(): Material {
+    return this.materials[0];
+  }
+
+  set material(material: Material | undefined) {
+    this.#change({ materials: replaceAll(this.model, material) });
+  }
+
+  get castShadow(): boolean {
+    return this.#style.castShadow;
+  }
+
+  set castShadow(castShadow: boolean) {
+    if (checkBoolean('castShadow', castShadow) !== this.castShadow) this.#change({ castShadow });
+  }
+
+  get receiveShadow(): boolean {
+    return this.#style.receiveShadow;
+  }
+
+  set receiveShadow(receiveShadow: boolean) {
+    if (checkBoolean('receiveShadow', receiveShadow) !== this.receiveShadow) this.#change({ receiveShadow });
+  }
+
+  /** Replaces the model's material of that index or name. `undefined` brings it back. */
+  setMaterial(slot: number | string, material: Material | undefined): this {
+    const own = this.model.materials;
+    const matches = own.map(({ name }, index) => slot === index || slot === name);
+    if (!matches.includes(true)) {
+      const names = own.map(({ name }) => JSON.stringify(name)).join(', ');
+      throw invalid('the material to replace', `an index below ${own.length} or one of ${names}`, slot);
+    }
+    if (material !== undefined) checkMaterial('material', material, 'mesh');
+    const materials = this.materials.map((present, index) => (matches[index] ? (material ?? own[index]) : present));
+    this.#change({ materials: materials.every((each, index) => each === own[index]) ? own : materials });
+    return this;
+  }
+
+  /** @internal */
+  protected get style(): BatchStyle {
+    return this.#style;
+  }
+
+  /** @internal Called before `style` changes. If it throws, nothing has changed. */
+  protected abstract restyle(style: BatchStyle): void;
+
+  #change(changes: Partial<BatchStyle>): void {
+    if (changes.materials?.every((material, index) => material === this.materials[index])) return;
+    const style = { ...this.#style, ...changes };
+    this.restyle(style);
+    this.#style = style;
+  }
+}
+
+function replaceAll(model: Model, material: Material | undefined): readonly Material[] {
+  if (material === undefined) return model.materials;
+  checkMaterial('material', material, 'mesh');
+  return model.materials.every((own) => own === material) ? model.materials : model.materials.map(() => material);
+}

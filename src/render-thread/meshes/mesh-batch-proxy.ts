@@ -1,0 +1,118 @@
+import { Quaternion, Vector3 } from 'three';
+import type { RecordRange } from '../../shared/handoff/transport.js';
+import { type BatchDescription, MESH_OPCODE, MOVING_MESH, RESTING_MESH } from '../../shared/meshes/mesh-records.js';
+import { isMirrored } from '../../shared/meshes/sphere.js';
+import { POSE } from '../../shared/pose.js';
+import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../proxy.js';
+import { applyMotion } from '../scene/motion.js';
+import { BatchRenderer } from './batch-renderer.js';
+import { type CopyPage, type CopySource, MIRRORED, UNMIRRORED } from './copy-page.js';
+import { MeshCells } from './mesh-cells.js';
+import { createMeshPool, MESH_FACTORY, type MeshPool, PAGE_RECORDS } from './mesh-pool.js';
+
+const blended = { position: new Vector3(), quaternion: new Quaternion(), scale: new Vector3() };
+const pose = new Float64Array(POSE.stride);
+
+/** The static meshes of one style. Those at rest lie in cells, and the movers in pages that each frame rewrites. */
+export class MeshBatchProxy implements RenderProxy, CopySource {
+  pages: CopyPage[] = [];
+  private readonly pool: MeshPool;
+  private readonly unmirrored: MeshCells;
+  private readonly mirrored: MeshCells;
+  private readonly moverPages: CopyPage[] = [];
+  private readonly movers = { record: 0, count: 0, tick: 0 };
+  private readonly renderer: BatchRenderer;
+  private pagesChanged = false;
+
+  constructor(
+    private readonly context: ProxyContext,
+    description: BatchDescription,
+  ) {
+    this.pool = context.shared(createMeshPool);
+    this.unmirrored = new MeshCells(this.pool, UNMIRRORED);
+    this.mirrored = new MeshCells(this.pool, MIRRORED);
+    this.renderer = new BatchRenderer(context, description, {
+      source: this,
+      factory: MESH_FACTORY,
+      uniforms: { meshes: { value: this.pool.texture.texture } },
+      space: context.root,
+    });
+  }
+
+  command(opcode: number, pointer: number, bytes: number): void {
+    const { u32, f64 } = this.context.heap;
+    const end = pointer + bytes;
+    this.pagesChanged = true;
+    if (opcode === MESH_OPCODE.lift) {
+      for (let word = pointer / 4; word < end / 4; word++) {
+        this.unmirrored.remove(u32[word]);
+        this.mirrored.remove(u32[word]);
+      }
+    } else {
+      for (let record = pointer / 8; record < end / 8; record += RESTING_MESH.stride) {
+        (isMirrored(f64, record + RESTING_MESH.pose) ? this.mirrored : this.unmirrored).insert(f64, record);
+      }
+    }
+  }
+
+  records({ pointer, bytes, tick }: RecordRange): void {
+    const { movers, moverPages, pool } = this;
+    movers.record = pointer / 8;
+    movers.count = bytes / 8 / MOVING_MESH.stride;
+    movers.tick = tick;
+    const pageCount = Math.ceil(movers.count / PAGE_RECORDS);
+    if (pageCount !== moverPages.length) this.pagesChanged = true;
+    while (moverPages.length < pageCount) moverPages.push(pool.takePage());
+    while (moverPages.length > pageCount) pool.givePage(moverPages.pop() as CopyPage);
+  }
+
+  update(frame: Frame): boolean {
+    const blend = blendFor(frame, this.movers.tick);
+    for (let index = 0; index < this.moverPages.length; index++) this.blendMovers(index, blend);
+    if (this.pagesChanged) {
+      const resting = [...this.unmirrored.cells, ...this.mirrored.cells].map(({ page }) => page);
+      this.pages = resting.concat(this.moverPages);
+      this.pagesChanged = false;
+    }
+    this.renderer.refresh();
+    return blend < 1 && this.movers.count > 0;
+  }
+
+  prepare(): void {
+    this.pool.flush();
+    this.renderer.prepare();
+  }
+
+  readPose(index: number, target: Float64Array): boolean {
+    return this.pool.readPose(index, target);
+  }
+
+  dispose(): void {
+    this.renderer.dispose();
+    this.unmirrored.dispose();
+    this.mirrored.dispose();
+    for (const page of this.moverPages) this.pool.givePage(page);
+  }
+
+  private blendMovers(pageIndex: number, blend: number): void {
+    const { movers, pool } = this;
+    const { f64 } = this.context.heap;
+    const page = this.moverPages[pageIndex];
+    page.count = Math.min(movers.count - pageIndex * PAGE_RECORDS, PAGE_RECORDS);
+    page.windings = 0;
+    for (let index = 0; index < page.count; index++) {
+      const record = movers.record + (pageIndex * PAGE_RECORDS + index) * MOVING_MESH.stride;
+      applyMotion(blended, f64, record + MOVING_MESH.motion, blend);
+      blended.position.toArray(pose, POSE.position);
+      blended.quaternion.toArray(pose, POSE.quaternion);
+      blended.scale.toArray(pose, POSE.scale);
+      pool.write(page.first + index, pose, 0, f64, record + MOVING_MESH.color);
+      page.windings |= isMirrored(pose) ? MIRRORED : UNMIRRORED;
+    }
+    pool.touch(page);
+  }
+}
+
+export function createMeshBatchProxy(context: ProxyContext, description: BatchDescription): RenderProxy {
+  return new MeshBatchProxy(context, description);
+}

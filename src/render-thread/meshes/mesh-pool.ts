@@ -1,0 +1,129 @@
+import { defineLayout } from '../../shared/layout.js';
+import { POSE } from '../../shared/pose.js';
+import { RecordTexture } from '../gpu/record-texture.js';
+import type { ProxyContext } from '../proxy.js';
+import { createCopyFactory } from './copy-factory.js';
+import { CopyPage } from './copy-page.js';
+
+export const PAGE_RECORDS = 256;
+
+/** In floats, a texel a field. A position is whole metres and a rest, so that one batch can be both near and far. */
+export const MESH_RECORD = defineLayout({ metres: 4, rest: 4, quaternion: 4, scale: 4, color: 4 });
+
+const RECORD_BYTES = MESH_RECORD.stride * 4;
+/** Uploading this many unchanged records costs less than another call. */
+const MERGED_GAP = 256;
+
+const texel = (field: number) => `texelFetch(meshes, texelOf(first + ${field / 4}), 0)`;
+
+export const MESH_FACTORY = /* @__PURE__ */ createCopyFactory(/* glsl */ `
+uniform highp sampler2D meshes;
+Copy fetchCopy(int index) {
+  int first = index * ${MESH_RECORD.stride / 4};
+  // In integers, which no compiler may reorder with the sum that follows.
+  ivec3 metres = ivec3(${texel(MESH_RECORD.metres)}.xyz) - ivec3(anchor);
+  vec3 position = vec3(metres) + ${texel(MESH_RECORD.rest)}.xyz;
+  return Copy(position, ${texel(MESH_RECORD.quaternion)}, ${texel(MESH_RECORD.scale)}.xyz, ${texel(MESH_RECORD.color)});
+}
+`);
+
+/** The records of all of a renderer's static meshes, in one texture. Batches take pages of it. */
+export class MeshPool {
+  readonly texture: RecordTexture;
+  f32 = new Float32Array(0);
+  readonly u32 = new Uint32Array(0);
+  private pageCount = 0;
+  private readonly vacant: number[] = [];
+  private readonly changed = new Set<CopyPage>();
+
+  constructor({ renderer }: ProxyContext) {
+    this.texture = new RecordTexture(renderer, 'vec4');
+  }
+
+  takePage(): CopyPage {
+    const first = this.vacant.pop() ?? this.pageCount++ * PAGE_RECORDS;
+    const length = (first + PAGE_RECORDS) * MESH_RECORD.stride;
+    if (length > this.f32.length) {
+      const grown = new Float32Array(Math.max(length, this.f32.length * 2));
+      grown.set(this.f32);
+      this.f32 = grown;
+    }
+    return new CopyPage(first);
+  }
+
+  givePage(page: CopyPage): void {
+    this.changed.delete(page);
+    if (this.vacant.push(page.first) < this.pageCount) return;
+    this.pageCount = this.vacant.length = 0;
+    this.f32 = new Float32Array(0);
+    this.texture.reserve(0);
+  }
+
+  /** Notes that a page's records have changed. */
+  touch(page: CopyPage): void {
+    page.bounds = 'stale';
+    this.changed.add(page);
+  }
+
+  write(index: number, values: Float64Array, pose: number, colors: Float64Array, color: number): void {
+    const { f32 } = this;
+    const at = index * MESH_RECORD.stride;
+    for (let axis = 0; axis < 3; axis++) {
+      const coordinate = values[pose + POSE.position + axis];
+      const metres = Math.fround(Math.floor(coordinate));
+      f32[at + MESH_RECORD.metres + axis] = metres;
+      f32[at + MESH_RECORD.rest + axis] = coordinate - metres;
+      f32[at + MESH_RECORD.scale + axis] = values[pose + POSE.scale + axis];
+    }
+    for (let part = 0; part < 4; part++) {
+      f32[at + MESH_RECORD.quaternion + part] = values[pose + POSE.quaternion + part];
+      f32[at + MESH_RECORD.color + part] = colors[color + part];
+    }
+  }
+
+  readPose(index: number, pose: Float64Array): boolean {
+    const { f32 } = this;
+    const at = index * MESH_RECORD.stride;
+    for (let axis = 0; axis < 3; axis++) {
+      pose[POSE.position + axis] = f32[at + MESH_RECORD.metres + axis] + f32[at + MESH_RECORD.rest + axis];
+      pose[POSE.scale + axis] = f32[at + MESH_RECORD.scale + axis];
+    }
+    for (let part = 0; part < 4; part++) pose[POSE.quaternion + part] = f32[at + MESH_RECORD.quaternion + part];
+    return true;
+  }
+
+  move(from: number, to: number): void {
+    this.f32.copyWithin(to * MESH_RECORD.stride, from * MESH_RECORD.stride, (from + 1) * MESH_RECORD.stride);
+  }
+
+  /** Uploads the pages that changed. */
+  flush(): void {
+    if (this.changed.size === 0) return;
+    const records = this.pageCount * PAGE_RECORDS;
+    if (this.texture.reserve(records * RECORD_BYTES)) {
+      this.upload(0, records);
+    } else {
+      let start = 0;
+      let end = 0;
+      for (const { first, count } of [...this.changed].sort((one, other) => one.first - other.first)) {
+        if (first > end + MERGED_GAP || start === end) {
+          this.upload(start, end);
+          start = first;
+        }
+        end = first + count;
+      }
+      this.upload(start, end);
+    }
+    this.changed.clear();
+  }
+
+  dispose(): void {
+    this.texture.dispose();
+  }
+
+  private upload(start: number, end: number): void {
+    if (end > start) this.texture.write(this, start * RECORD_BYTES, (end - start) * RECORD_BYTES, start * RECORD_BYTES);
+  }
+}
+
+export const createMeshPool = (context: ProxyContext) => new MeshPool(context);

@@ -1,0 +1,98 @@
+/** A run holds 64, 16, 4 or 1 copies. */
+const RUN_BITS = [6, 4, 2, 0];
+export const SINGLES = RUN_BITS.length - 1;
+
+/**
+ * Declares `listedCopy(n)`, the index of the record of a draw's n-th copy. Runs of each length lie together in the
+ * list, so that is a shift and one fetch, and the CPU lists a full page of copies with four words.
+ */
+export const RUN_LIST_GLSL = /* glsl */ `
+uniform highp usampler2D runs;
+uniform ivec4 firstRuns;
+uniform ivec4 firstCopies;
+int listedCopy(int copy) {
+  int section = int(copy >= firstCopies.y) + int(copy >= firstCopies.z) + int(copy >= firstCopies.w);
+  int bits = ${RUN_BITS[0]} - 2 * section;
+  int within = copy - firstCopies[section];
+  int run = firstRuns[section] + (within >> bits);
+  return int(texelFetch(runs, texelOf(run >> 2), 0)[run & 3]) + (within & ((1 << bits) - 1));
+}
+`;
+
+/** A draw's indices are below this, so that one fits in a double beside its depth. */
+const INDEX_LIMIT = 2 ** 24;
+const depthFloat = new Float32Array(1);
+const depthBits = new Uint32Array(depthFloat.buffer);
+
+/** The copies that one draw shows, as runs of neighbouring records. */
+export class RunList {
+  count = 0;
+  /** For each length of run, where the first is in the list, and how many copies come before it. */
+  readonly firstRuns = new Int32Array(RUN_BITS.length);
+  readonly firstCopies = new Int32Array(RUN_BITS.length);
+  private readonly sections = RUN_BITS.map(() => new Float64Array(4));
+  private readonly lengths = new Int32Array(RUN_BITS.length);
+
+  get runCount(): number {
+    const { lengths } = this;
+    return lengths[0] + lengths[1] + lengths[2] + lengths[3];
+  }
+
+  clear(): void {
+    this.count = 0;
+    this.lengths.fill(0);
+  }
+
+  addRange(first: number, count: number): void {
+    const end = first + count;
+    this.count += count;
+    for (let section = 0, next = first; next < end; section++) {
+      const length = 1 << RUN_BITS[section];
+      for (; next + length <= end; next += length) this.push(section, next);
+    }
+  }
+
+  /** Adds one copy, for `sort` to order. */
+  addAtDepth(index: number, depth: number): void {
+    // The bits of floats that are not negative sort as the floats do.
+    depthFloat[0] = Math.max(depth, 0);
+    this.push(SINGLES, (~depthBits[0] >>> 3) * INDEX_LIMIT + index);
+    this.count++;
+  }
+
+  /** Puts the farthest copy first. */
+  sort(): void {
+    const singles = this.sections[SINGLES].subarray(0, this.count).sort();
+    for (let at = 0; at < singles.length; at++) singles[at] %= INDEX_LIMIT;
+  }
+
+  /** The index of a sorted list's n-th copy. */
+  sortedCopy(copy: number): number {
+    return this.sections[SINGLES][copy];
+  }
+
+  /** Writes the runs from `start`, and returns where they end. */
+  writeTo(words: Uint32Array, start: number): number {
+    let next = start;
+    for (let section = 0, copies = 0; section < RUN_BITS.length; section++) {
+      const runs = this.sections[section];
+      const length = this.lengths[section];
+      this.firstRuns[section] = next;
+      this.firstCopies[section] = copies;
+      for (let run = 0; run < length; run++) words[next++] = runs[run];
+      copies += length << RUN_BITS[section];
+    }
+    return next;
+  }
+
+  private push(section: number, value: number): void {
+    const { sections } = this;
+    const at = this.lengths[section]++;
+    if (at === sections[section].length) {
+      const grown = new Float64Array(at * 2);
+      grown.set(sections[section]);
+      sections[section] = grown;
+    }
+    sections[section][at] = value;
+  }
+}
