@@ -1,0 +1,83 @@
+import {
+  LASTING_LINE,
+  type LineBatchDescription,
+  type LineDepth,
+  WRITE_LINES,
+} from '../../shared/lines/line-records.js';
+import type { ComponentLink } from '../component-link.js';
+import { LineBatch } from './line-batch.js';
+import type { LineStyle } from './line-style.js';
+
+/** Changes are tracked in blocks of this many slots, so the record of them is bounded however many there are. */
+const BLOCK_SLOTS = 16;
+
+/** A fixed number of slots for lasting lines, drawn in one call. It never grows, so no line is ever sent again. */
+export class LastingBatch extends LineBatch {
+  /** One past the highest slot that has been taken. */
+  private slotsInUse = 0;
+  private readonly freeSlots: number[] = [];
+  private readonly changedBlocks = new Set<number>();
+
+  constructor(
+    depth: LineDepth,
+    private readonly slots: number,
+  ) {
+    super(depth);
+    this.floats = new Float32Array(slots * LASTING_LINE.stride);
+    this.words = new Int32Array(this.floats.buffer);
+  }
+
+  get isEmpty(): boolean {
+    return this.slotsInUse === 0;
+  }
+
+  get hasRoom(): boolean {
+    return this.slotsInUse - this.freeSlots.length < this.slots;
+  }
+
+  override describe(): LineBatchDescription {
+    return { ...super.describe(), slots: this.slots };
+  }
+
+  /** Returns the line's slot. */
+  add(ends: Float64Array, style: LineStyle): number {
+    const slot = this.freeSlots.pop() ?? this.slotsInUse++;
+    this.writeOrigin(slot * LASTING_LINE.stride + LASTING_LINE.origin, ends);
+    this.writeLine(slot * LASTING_LINE.stride + LASTING_LINE.line, ends, style);
+    this.markSlots(slot, slot + 1);
+    return slot;
+  }
+
+  erase(first: number, end: number): void {
+    this.words.fill(0, first * LASTING_LINE.stride, end * LASTING_LINE.stride);
+    // Backward, so that they are taken again in rising order.
+    for (let slot = end - 1; slot >= first; slot--) this.freeSlots.push(slot);
+    if (this.freeSlots.length === this.slotsInUse) this.freeSlots.length = this.slotsInUse = 0;
+    this.markSlots(first, end);
+  }
+
+  override publish(link: ComponentLink, fresh: boolean): void {
+    const blocks = Uint32Array.from(fresh ? [] : this.changedBlocks).sort();
+    this.changedBlocks.clear();
+    if (fresh || this.isEmpty) this.send(link, 0, this.slotsInUse);
+    for (let index = 0; index < blocks.length && blocks[index] * BLOCK_SLOTS < this.slotsInUse; index++) {
+      const first = blocks[index];
+      while (blocks[index + 1] === blocks[index] + 1) index++;
+      this.send(link, first * BLOCK_SLOTS, Math.min((blocks[index] + 1) * BLOCK_SLOTS, this.slotsInUse));
+    }
+  }
+
+  private markSlots(first: number, end: number): void {
+    for (let block = Math.floor(first / BLOCK_SLOTS); block * BLOCK_SLOTS < end; block++) this.changedBlocks.add(block);
+    this.markChanged();
+  }
+
+  private send(link: ComponentLink, first: number, end: number): void {
+    const records = this.words.subarray(first * LASTING_LINE.stride, end * LASTING_LINE.stride);
+    const payload = link.command(0, (WRITE_LINES.stride + records.length) * 4) / 4;
+    const { i32 } = link.heap;
+    i32[payload + WRITE_LINES.first] = first;
+    i32[payload + WRITE_LINES.slotsInUse] = this.slotsInUse;
+    i32.set(records, payload + WRITE_LINES.stride);
+  }
+}

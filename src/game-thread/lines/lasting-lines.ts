@@ -1,0 +1,117 @@
+import { TwinloopError } from '../../shared/errors.js';
+import { LINE_DEPTHS } from '../../shared/lines/line-records.js';
+import type { ComponentLink } from '../component-link.js';
+import { LastingBatch } from './lasting-batch.js';
+import type { BatchId, LineStyle } from './line-style.js';
+
+export const LASTING_LINE_LIMIT = 2 ** 21;
+/** Each further batch is four times the last, up to the largest: few draws for many lines, little memory for few. */
+const FIRST_SLOTS = 2 ** 10;
+const MOST_SLOTS = 2 ** 18;
+
+/** Lines in neighbouring slots that end together. */
+interface Run {
+  holder: LastingBatch;
+  first: number;
+  end: number;
+  batch: BatchId | undefined;
+  ticks: number;
+  /** The tick that ends it, or `UNPUBLISHED`. */
+  expiry: number;
+}
+
+/** A lifetime starts when the line is published, so that no line ends before it could be seen. */
+const UNPUBLISHED = -1;
+
+/** Keeps the lines that outlive their snapshot. Expiring or clearing some never looks at the others. */
+export class LastingLines {
+  private count = 0;
+  private limitReported = false;
+  private readonly holders: LastingBatch[][] = LINE_DEPTHS.map(() => []);
+  private readonly byExpiry = new RunIndex<number>();
+  private readonly byBatch = new RunIndex<BatchId | undefined>();
+  private latest: Run | undefined;
+
+  constructor(private readonly link: ComponentLink) {}
+
+  add(ends: Float64Array, style: LineStyle): void {
+    if (this.count === LASTING_LINE_LIMIT) {
+      this.reportLimit();
+      return;
+    }
+    const holder = this.holderWithRoom(style.layer);
+    const slot = holder.add(ends, style);
+    const ticks = Math.max(1, Math.round((style.lifetime ?? 0) / this.link.world.dt));
+    const { latest } = this;
+    this.count++;
+    if (latest?.holder === holder && latest.end === slot && latest.ticks === ticks && latest.batch === style.batch) {
+      latest.end++;
+      return;
+    }
+    this.latest = { holder, first: slot, end: slot + 1, batch: style.batch, ticks, expiry: UNPUBLISHED };
+    this.byExpiry.add(UNPUBLISHED, this.latest);
+    this.byBatch.add(style.batch, this.latest);
+    this.link.markChanged();
+  }
+
+  /** Starts the lifetime of the lines that are being published with `tick`. */
+  schedule(tick: number): void {
+    this.latest = undefined;
+    for (const run of this.byExpiry.get(UNPUBLISHED) ?? []) {
+      run.expiry = tick + run.ticks;
+      this.byExpiry.add(run.expiry, run);
+    }
+    this.byExpiry.delete(UNPUBLISHED);
+  }
+
+  expire(tick: number): void {
+    this.erase(this.byExpiry.get(tick));
+  }
+
+  clear(batch: BatchId | undefined): void {
+    if (batch !== undefined) this.erase(this.byBatch.get(batch));
+    else for (const runs of this.byBatch.values()) this.erase(runs);
+  }
+
+  private erase(runs: Set<Run> | undefined): void {
+    if (!runs) return;
+    for (const run of runs) {
+      run.holder.erase(run.first, run.end);
+      this.count -= run.end - run.first;
+      this.byExpiry.remove(run.expiry, run);
+      this.byBatch.remove(run.batch, run);
+    }
+    this.latest = undefined;
+    if (this.count < LASTING_LINE_LIMIT / 2) this.limitReported = false;
+    // One empty batch stays as a spare, so that a count that hovers at a boundary makes and drops none.
+    for (const holders of this.holders) {
+      while (holders.at(-1)?.isEmpty && holders.at(-2)?.isEmpty) this.link.release(holders.pop() as LastingBatch);
+    }
+  }
+
+  private holderWithRoom(layer: number): LastingBatch {
+    const holders = this.holders[layer];
+    for (const holder of holders) if (holder.hasRoom) return holder;
+    const holder = new LastingBatch(LINE_DEPTHS[layer], Math.min(FIRST_SLOTS * 4 ** holders.length, MOST_SLOTS));
+    holders.push(this.link.use(holder, () => holder));
+    return holder;
+  }
+
+  private reportLimit(): void {
+    if (this.limitReported) return;
+    this.limitReported = true;
+    const cause = `a world keeps at most ${LASTING_LINE_LIMIT} lasting lines, and further ones are dropped.`;
+    this.link.report(new TwinloopError('LIMIT_REACHED', `${cause} Shorten their lifetime, or call lines.clear().`));
+  }
+}
+
+class RunIndex<Key> extends Map<Key, Set<Run>> {
+  add(key: Key, run: Run): void {
+    this.set(key, (this.get(key) ?? new Set<Run>()).add(run));
+  }
+
+  remove(key: Key, run: Run): void {
+    const runs = this.get(key);
+    if (runs?.delete(run) && runs.size === 0) this.delete(key);
+  }
+}

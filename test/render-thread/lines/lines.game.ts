@@ -1,0 +1,20 @@
+import { defineGame, Panel } from 'twinloop/game';
+
+export default defineGame((world, { inSetUp = [], at = 0 } = {}) => {
+  const draw = (calls) => {
+    for (const [method, ...args] of calls) world.lines[method](...args);
+  };
+  let eachTick = [];
+  draw(inSetUp);
+  // At the origin's distance, the view is 4 m high.
+  world.camera.fov = 90;
+  world.camera.position.set(at, 0, 2);
+  world.onTick(() => draw(eachTick));
+  return {
+    draw,
+    drawEachTick(calls) {
+      eachTick = calls;
+    },
+    addWall: () => void world.add(new Panel({ drawSize: [4, 4], width: 2, background: '#0000ff', blend: 'opaque' })),
+  };
+});
