@@ -102,12 +102,12 @@ export class World<Events = EventMap> {
    * world.add(new StaticMesh(model));
    */
   async loadModel(source: AssetSource, options: LoadModelOptions = {}): Promise<Model> {
-    return (await this.assets()).loadModel(source, options, this.baseUrl);
+    return (await this.assets()).loadModel(source, options, this.engine.baseUrl);
   }
 
   /** Loads an image for materials or the environment. The render thread decodes it when it is first used. */
   async loadTexture(source: AssetSource, options: LoadTextureOptions = {}): Promise<Texture> {
-    return (await this.assets()).loadTexture(source, options, this.baseUrl);
+    return (await this.assets()).loadTexture(source, options, this.engine.baseUrl);
   }
 
   /** The nearest triangle that a ray hits. */
@@ -157,10 +157,6 @@ export class World<Events = EventMap> {
   /** Resolves when the renderer has applied every change made so far. */
   fence(): Promise<void> {
     return this.engine.fence();
-  }
-
-  private get baseUrl(): string | undefined {
-    return globalThis.location?.href;
   }
 
   private async assets(): Promise<AssetLibrary> {

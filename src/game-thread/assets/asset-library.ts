@@ -3,6 +3,7 @@ import { fromReport } from '../../shared/errors.js';
 import { Component } from '../component.js';
 import type { ComponentLink } from '../component-link.js';
 import { Texture, type TextureView } from '../materials/index.js';
+import { TEXTURE_VIEW_DEFAULTS } from '../materials/texture.js';
 import { Download, nameOf } from './download.js';
 import { buildMaterials } from './gltf/build-materials.js';
 import type { ParseControls, ParseRequest } from './gltf/parse-gltf.js';
@@ -28,20 +29,6 @@ export interface LoadTextureOptions extends LoadOptions, Partial<TextureView> {
 }
 
 const LOAD_DEFAULTS = { sizeLimit: 512 };
-const TEXTURE_OPTIONS = [
-  'flipY',
-  'colorSpace',
-  'wrapS',
-  'wrapT',
-  'magFilter',
-  'minFilter',
-  'mipmaps',
-  'anisotropy',
-  'offset',
-  'repeat',
-  'rotation',
-  'uvSet',
-] as const;
 const SLICE_MILLISECONDS = 3;
 const PROGRESS_MILLISECONDS = 250;
 
@@ -55,8 +42,6 @@ export class AssetLibrary extends Component {
   /** Each with how many loads of it have not been released. */
   private readonly models = new Map<unknown, { model: Model; loads: number }>();
   private readonly textures = new Map<unknown, WeakRef<Texture>>();
-  /** Keeps a loaded texture for as long as any view of it lives. */
-  private readonly originals = new WeakMap<Texture, Texture>();
   private lastProgress = -Infinity;
 
   async loadModel(given: AssetSource, options: LoadModelOptions, base: string | undefined): Promise<Model> {
@@ -77,7 +62,10 @@ export class AssetLibrary extends Component {
   }
 
   async loadTexture(given: AssetSource, options: LoadTextureOptions, base: string | undefined): Promise<Texture> {
-    const { signal, onProgress, sizeLimit, flipY, ...view } = checkOptions('loadTexture()', options, TEXTURE_OPTIONS);
+    const others = ['flipY', ...Object.keys(TEXTURE_VIEW_DEFAULTS)] as (keyof LoadTextureOptions)[];
+    const { signal, onProgress, sizeLimit, flipY, ...view } = checkOptions('loadTexture()', options, others);
+    // Made for its checks, so that a bad setting is refused before the download.
+    new Texture({ ...view, flipY, bytes: new Uint8Array() });
     const source = resolveSource('the source of a texture', given, base);
     if (typeof source !== 'string' && source.length > 1) throw invalid('the source of a texture', 'one file', given);
     const file = typeof source === 'string' ? source : source[0];
@@ -89,10 +77,7 @@ export class AssetLibrary extends Component {
     const known = signal?.aborted ? undefined : this.textures.get(key)?.deref();
     const original = known ?? (await this.textureLoads.join(key, options, read));
     if (typeof key === 'string') this.textures.set(key, new WeakRef(original));
-    if (Object.keys(view).length === 0) return original;
-    const texture = original.with(view);
-    this.originals.set(texture, original);
-    return texture;
+    return Object.keys(view).length > 0 ? original.with(view) : original;
   }
 
   private async readModel(key: unknown, request: ParseRequest, controls: ParseControls): Promise<Model> {

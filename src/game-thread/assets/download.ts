@@ -42,7 +42,7 @@ export class Download {
   /** Refuses an asset that takes `bytes` in the state that `what` names. */
   checkSize(what: string, bytes: number): void {
     if (bytes <= this.sizeLimit * MEGABYTE) return;
-    const size = `${+(bytes / MEGABYTE).toPrecision(3)} MB or more, and the limit is ${this.sizeLimit} MB`;
+    const size = `${+(bytes / MEGABYTE).toFixed(2)} MB or more, and the limit is ${this.sizeLimit} MB`;
     throw new TwinloopError('LIMIT_REACHED', `${what} takes ${size}. Make it smaller, or raise the sizeLimit option.`);
   }
 

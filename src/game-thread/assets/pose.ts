@@ -37,12 +37,22 @@ export function posePositions(
 export function restBoxOf(model: ModelData): number[] {
   const bounds = new Box3();
   const box = new Box3();
+  const vertex = new Vector3();
+  const { parts } = model.lods[0];
+  const place = (part: ModelPart) => other.fromArray(model.restMatrices, part.node * 16);
+  const rigid = new Set(parts.filter((part) => !isDeformed(model, part, undefined)));
+  // One vertex of each part first, so that most copies in a forest are known to lie inside, and are not visited.
+  for (const part of rigid) {
+    vertex.fromArray(model.primitives[part.primitive].attributes.position).applyMatrix4(place(part));
+    if (Number.isFinite(vertex.lengthSq())) bounds.expandByPoint(vertex);
+  }
   let posed = new Float32Array(0);
-  for (const part of model.lods[0].parts) {
+  for (const part of parts) {
     const primitive = model.primitives[part.primitive];
-    // Most copies of a primitive that is used many times lie inside what is known already.
-    toBox(primitive.box, box).applyMatrix4(other.fromArray(model.restMatrices, part.node * 16));
-    if (!isDeformed(model, part, undefined) && bounds.containsBox(box)) continue;
+    const loose = toBox(primitive.box, box).applyMatrix4(place(part));
+    // Less a rounding error, or each copy that stands on the same ground would seem to reach below it.
+    loose.expandByVector(loose.getSize(vertex).multiplyScalar(-1e-6));
+    if (rigid.has(part) && bounds.containsBox(loose)) continue;
     const length = primitive.vertexCount * 3;
     if (posed.length < length) posed = new Float32Array(length);
     bounds.union(toBox(boxOf(posePositions(model, part, undefined, posed).subarray(0, length)), box));

@@ -15,8 +15,12 @@ interface NodeGlobals {
   process: { getBuiltinModule(name: 'node:url'): { pathToFileURL(path: string): URL } };
 }
 
-/** Checks a source. A relative URL starts from `base`, and with none it is a path. */
-export function resolveSource(name: string, source: AssetSource, base: string | undefined): ResolvedSource {
+/** Checks a source. A relative URL starts from `base`. Node has none, and takes it for a path. */
+export function resolveSource(
+  name: string,
+  source: AssetSource,
+  base: string | undefined = globalThis.location?.href,
+): ResolvedSource {
   if (source instanceof URL) return source.href;
   if (typeof source === 'string' && source.trim()) {
     if (base === undefined && !/^(https?|file|data|blob):/i.test(source)) {
@@ -45,7 +49,8 @@ export function findLinked(uri: string, home: string | NamedFile, files: NamedFi
   const escaped = path.replaceAll('#', '%23').replace(/%(?![\da-f]{2})/gi, '%25');
   if (!URL.canParse(escaped, base)) return undefined;
   const url = new URL(escaped, base).href;
-  if (typeof home === 'string') return url;
+  // Only a file on this machine may name another.
+  if (typeof home === 'string') return url.startsWith('file:') && !home.startsWith('file:') ? undefined : url;
   // A drop may have lost its folders.
   const wanted = comparable(url);
   return (

@@ -21,11 +21,14 @@ export interface PlacedModel {
   materials?: readonly (Material | undefined)[];
 }
 
+const HAIR = 1e-7;
+
 /** Surfaces that never change, by primitive or, where the rest pose deforms one, by part. */
 const fixedSurfaces = new WeakMap<object, Surface>();
 const search: TriangleSearch = { ray: new Ray(), near: 0, far: 0, side: FrontSide, triangle: -1 };
 const sphere = new Sphere();
 const box = new Box3();
+const placement = new Matrix4();
 const node = new Matrix4();
 const toWorld = new Matrix4();
 const toLocal = new Matrix4();
@@ -40,7 +43,7 @@ export function raycastModel(query: RayQuery, placed: PlacedModel): void {
     const { center, radius } = sphere.copy(model.sphere).applyMatrix4(matrix);
     if (!query.reachesSphere(center.x, center.y, center.z, radius)) return;
   }
-  if (matrix.determinant() === 0) return;
+  if (placement.copy(matrix).determinant() === 0 && thicken(placement).determinant() === 0) return;
   let nearest: RayHit | undefined;
   for (let part = 0; part < model.lods[0].parts.length; part++) {
     nearest = raycastPart(query, placed, part, nearest?.distance ?? query.far) ?? nearest;
@@ -49,7 +52,7 @@ export function raycastModel(query: RayQuery, placed: PlacedModel): void {
 }
 
 function raycastPart(query: RayQuery, placed: PlacedModel, index: number, far: number): RayHit | undefined {
-  const { model, matrix, pose, materials } = placed;
+  const { model, pose, materials } = placed;
   const part = model.lods[0].parts[index];
   const primitive = model.primitives[part.primitive];
   if (primitive.mode !== 'triangles') return undefined;
@@ -58,8 +61,8 @@ function raycastPart(query: RayQuery, placed: PlacedModel, index: number, far: n
   // one, whose matrix has no inverse.
   const nodeVolume = node.fromArray(pose?.matrices ?? model.restMatrices, part.node * 16).determinant();
   const isRigid = nodeVolume !== 0 && !isDeformed(model, part, pose);
-  if (isRigid) toWorld.multiplyMatrices(matrix, node);
-  else toWorld.copy(matrix);
+  if (isRigid) toWorld.multiplyMatrices(placement, node);
+  else toWorld.copy(placement);
   toLocal.copy(toWorld).invert();
 
   const { ray } = search;
@@ -79,6 +82,22 @@ function raycastPart(query: RayQuery, placed: PlacedModel, index: number, far: n
   else searchEach(surface, search);
   if (search.triangle < 0) return undefined;
   return describeHit(query, placed, index, surface, search.far / unitsPerMetre);
+}
+
+/** Gives an axis of scale 0 a hair's breadth, because what is pressed flat is still drawn. */
+function thicken(matrix: Matrix4): Matrix4 {
+  const { elements } = matrix;
+  const { a: own, b: second, c: third } = corners;
+  for (let axis = 0; axis < 3; axis++) {
+    if (own.fromArray(elements, axis * 4).lengthSq() > 0) continue;
+    second.fromArray(elements, ((axis + 1) % 3) * 4);
+    third.fromArray(elements, ((axis + 2) % 3) * 4);
+    own
+      .crossVectors(second, third)
+      .setLength(HAIR)
+      .toArray(elements, axis * 4);
+  }
+  return matrix;
 }
 
 function lengthUnder({ elements: m }: Matrix4, { x, y, z }: Vector3): number {

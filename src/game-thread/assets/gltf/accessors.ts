@@ -20,11 +20,15 @@ export class Accessors {
 
   static async decode(file: GltfFile, loadDraco: DracoLoader): Promise<Accessors> {
     const { buffers = [], bufferViews = [], accessors = [], meshes = [] } = file.json;
-    const data = await Promise.all(buffers.map((_, index) => file.buffer(index)));
+    // A meshopt file may name an uncompressed fallback too, which is not worth a download.
+    const needed = new Set(bufferViews.map((view) => (packingOf(view) ?? view).buffer));
+    const data = await Promise.all(
+      buffers.map((_, index) => (needed.has(index) ? file.buffer(index) : new Uint8Array())),
+    );
 
     let decodedBytes = 0;
     const views = bufferViews.map((view) => {
-      const packed = (view.extensions?.[MESHOPT] ?? view.extensions?.[MESHOPT_KHR]) as MeshoptView | undefined;
+      const packed = packingOf(view);
       const stored = packed ?? view;
       file.slice(file.at(data, stored.buffer, 'buffer'), stored);
       if (!packed) return view;
@@ -96,6 +100,10 @@ export class Accessors {
     }
     return floats;
   }
+}
+
+function packingOf({ extensions }: GLTF.IBufferView): MeshoptView | undefined {
+  return (extensions?.[MESHOPT] ?? extensions?.[MESHOPT_KHR]) as MeshoptView | undefined;
 }
 
 /** Checks that an accessor lies inside its buffer views, and returns its size as floats. */

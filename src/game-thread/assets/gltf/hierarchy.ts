@@ -7,7 +7,7 @@ import { INSTANCING, LOD } from './extensions.js';
 import type { GltfFile } from './gltf-file.js';
 
 /** The most nodes, instances included, and the most parts that a model may have. */
-export const MAX_PIECES = 200_000;
+const MAX_PIECES = 200_000;
 
 /** A file's nodes, sorted so that parents come first. */
 export class Hierarchy {
@@ -80,7 +80,7 @@ export function coarserNodes(node: GLTF.INode): number[] {
 }
 
 export function checkPieces(file: GltfFile, count: number, kind: string): void {
-  if (count <= MAX_PIECES) return;
+  if (!(count > MAX_PIECES)) return;
   const fault = `has more than ${MAX_PIECES} ${kind}. Split it, or place the copies with an instance batch.`;
   throw assetError(file.name, fault, 'LIMIT_REACHED');
 }

@@ -1,0 +1,23 @@
+import { Matrix4 } from 'three';
+import { addRayTarget, Component, raycastModel, useModel } from 'twinloop/game';
+
+/** A user's own component that holds a model, and that rays can hit. */
+export class Prop extends Component {
+  proxy = undefined;
+  component = this;
+  matrix = new Matrix4();
+  pose = undefined;
+
+  constructor(readonly model) {
+    super();
+  }
+
+  onAdd(link) {
+    this.asset = useModel(link, this.model);
+    this.onRemove = addRayTarget(link, this);
+  }
+
+  raycast(query) {
+    if (query.accepts(this)) raycastModel(query, this);
+  }
+}
