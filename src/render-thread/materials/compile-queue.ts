@@ -10,30 +10,38 @@ const FRAME_BUDGET_MS = 4;
 const IDLE_BUDGET_MS = 50;
 const PARALLEL_LINKS = 8;
 
-/** Takes variants from queued to ready or failed: in the background where the browser can, and a few a frame. */
+/**
+ * Takes variants from queued to ready or failed, a few a frame. Each is linked, in the background where the browser
+ * can, then drawn once, and is ready when the GPU has got through that draw.
+ */
 export class CompileQueue {
   readonly parallel: boolean;
   /** Whether three is working for the queue, and not for a real draw. */
   busy = false;
+  private readonly gl: WebGL2RenderingContext;
   /** What objects wait for goes before what is warmed in advance. */
   private readonly urgent = new Set<Variant>();
   private readonly background = new Set<Variant>();
   private readonly linking = new Set<Variant>();
+  private readonly drawn = new Set<Variant>();
+  /** Follows the draws of `drawn`. */
+  private sync: WebGLSync | null = null;
   private warmUp: WarmUpStage | undefined;
 
   constructor(
     private readonly stage: Stage,
     private readonly onChange: (variant: Variant) => void,
   ) {
+    this.gl = stage.renderer.getContext() as WebGL2RenderingContext;
     this.parallel = stage.renderer.extensions.has('KHR_parallel_shader_compile');
   }
 
   get pending(): Variant[] {
-    return [...this.linking, ...this.urgent, ...this.background];
+    return [...this.drawn, ...this.linking, ...this.urgent, ...this.background];
   }
 
   get isEmpty(): boolean {
-    return this.linking.size + this.urgent.size + this.background.size === 0;
+    return this.drawn.size + this.linking.size + this.urgent.size + this.background.size === 0;
   }
 
   add(variant: Variant, isUrgent: boolean): void {
@@ -42,33 +50,38 @@ export class CompileQueue {
     (isUrgent ? this.urgent : this.background).add(variant);
   }
 
-  /** Does one frame's share, which is at least one variant if any can move. */
+  /** Does one frame's share. */
   run(live: SceneState, inFrame: boolean): void {
+    const { gl } = this;
+    // Until then, asking anything about a program would block this thread behind the last draws.
+    if (this.sync && gl.getSyncParameter(this.sync, gl.SYNC_STATUS) === gl.UNSIGNALED) return;
+    gl.deleteSync(this.sync);
+    this.sync = null;
+    for (const variant of this.drawn) this.settle(variant);
+
     const end = now() + (inFrame ? FRAME_BUDGET_MS : IDLE_BUDGET_MS);
     this.busy = true;
-    try {
-      // Without the extension a link blocks the next call that needs it, so its draw is not put off.
-      while (this.step(live, inFrame) && (now() < end || (!this.parallel && this.linking.size > 0)));
-    } finally {
-      this.busy = false;
-    }
+    // Without the extension a link holds up the whole frame anyway, so its draw is not put off.
+    while (this.step(live, inFrame) && (now() < end || (!this.parallel && this.linking.size > 0)));
+    this.busy = false;
+    if (this.drawn.size > 0) this.sync = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    gl.flush();
   }
 
   /** Ends a variant that a real draw has linked, or that this queue has. */
   settle(variant: Variant): void {
-    for (const list of [this.urgent, this.background, this.linking]) list.delete(variant);
+    this.move(variant, undefined);
     variant.state = variant.shader.failure ? 'failed' : 'ready';
     variant.waitMs = now() - variant.requestedAt;
-    this.onChange(variant);
   }
 
   dispose(): void {
+    this.gl.deleteSync(this.sync);
     this.warmUp?.dispose();
   }
 
   private step(live: SceneState, inFrame: boolean): boolean {
-    const gl = this.stage.renderer.getContext() as WebGL2RenderingContext;
-    const linked = [...this.linking].find(({ program }) => program?.isReady() || gl.isContextLost());
+    const linked = [...this.linking].find(({ program }) => program?.isReady());
     const [queued] = this.urgent.size > 0 ? this.urgent : this.background;
     const variant = linked ?? (this.linking.size < PARALLEL_LINKS ? queued : undefined);
     if (!variant) return false;
@@ -76,24 +89,26 @@ export class CompileQueue {
     const start = now();
     this.warmUp ??= new WarmUpStage(this.stage);
     try {
-      if (variant.program) shader.failure ??= findFailure(gl, variant.program, shader.inputs);
-      if (!shader.failure) this.warmUp.run(linked ? 'render' : 'compile', variant, live, inFrame);
+      if (variant.program) shader.failure ??= findFailure(this.gl, variant.program, shader.inputs);
+      if (!shader.failure) {
+        this.warmUp.run(linked ? 'render' : 'compile', variant, live, inFrame);
+        variant.program = shader.program;
+        shader.variantsByProgram.set(shader.program, variant);
+      }
     } catch (thrown) {
       // A list can hold what no real object would, and it must not stop the frames.
       shader.failure = `: ${thrown}`;
     }
-    variant.program = shader.program;
-    shader.variantsByProgram.set(shader.program, variant);
     variant.compileMs += now() - start;
-    if (linked || shader.failure) {
-      this.settle(variant);
-    } else {
-      this.urgent.delete(variant);
-      this.background.delete(variant);
-      this.linking.add(variant);
-      variant.state = 'compiling';
-      this.onChange(variant);
-    }
+    variant.state = 'compiling';
+    if (shader.failure) this.settle(variant);
+    else this.move(variant, linked ? this.drawn : this.linking);
     return true;
+  }
+
+  private move(variant: Variant, to: Set<Variant> | undefined): void {
+    for (const list of [this.urgent, this.background, this.linking, this.drawn]) list.delete(variant);
+    to?.add(variant);
+    this.onChange(variant);
   }
 }

@@ -12,7 +12,7 @@ export async function decodeImage(
   const start = String.fromCharCode(...bytes.subarray(0, 4));
   if (start === KTX2_START) return (await import('./decode-ktx2.js')).decodeKtx2(bytes, renderer);
   if (start.startsWith(RADIANCE_START)) {
-    const { HDRLoader } = await import('three/examples/jsm/loaders/HDRLoader.js');
+    const { HDRLoader } = await import('three/addons/loaders/HDRLoader.js');
     const { data, width, height } = new HDRLoader().parse(bytes.buffer);
     return Object.assign(new DataTexture(data, width, height, RGBAFormat, HalfFloatType), { flipY });
   }

@@ -1,5 +1,5 @@
 import type { Texture, WebGLRenderer } from 'three';
-import { KTX2Loader } from 'three/examples/jsm/loaders/KTX2Loader.js';
+import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 
 /** One loader, with its pool of workers, lives while any image is being transcoded. */
 let loader: KTX2Loader | undefined;

@@ -13,6 +13,8 @@ export const LIGHT_KINDS = {
   isRectAreaLight: ['rectAreaLights'],
 } as const;
 
+type Image = { width: number; image?: Image };
+
 const LEAST_ENVIRONMENT_SIZE = 256;
 
 export function emptyScene(): SceneState {
@@ -68,9 +70,8 @@ export function drawsPass(state: SceneState, pass: Pass): boolean {
 
 /** The width of the map that three makes of an environment. */
 function prefilteredSize(environment: Texture): number {
-  type Image = { width: number; image?: Image };
+  if ((environment as { isPMREMTexture?: boolean }).isPMREMTexture) return (environment.mipmaps[0] as Image).width;
   const image = environment.image as Image | Image[];
   const width = Array.isArray(image) ? (image[0]?.image ?? image[0])?.width : image.width / 4;
-  if ((environment as { isPMREMTexture?: boolean }).isPMREMTexture) return width;
   return Math.max(LEAST_ENVIRONMENT_SIZE, MathUtils.floorPowerOfTwo(width || 1));
 }

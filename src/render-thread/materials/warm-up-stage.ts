@@ -1,4 +1,5 @@
 import {
+  CubeTexture,
   DepthTexture,
   DirectionalLight,
   Fog,
@@ -16,10 +17,9 @@ import {
   SpotLight,
   type ToneMapping,
   Vector4,
-  WebGLCubeRenderTarget,
   WebGLRenderTarget,
 } from 'three';
-import { SunLight } from 'three/examples/jsm/lights/SunLight.js';
+import { SunLight } from 'three/addons/lights/SunLight.js';
 import type { SceneState } from '../../shared/materials/variant.js';
 import type { Stage } from '../proxy.js';
 import { createStandIn } from './geometry-traits.js';
@@ -38,7 +38,6 @@ export class WarmUpStage {
   private readonly scene = new Scene();
   private readonly camera = new PerspectiveCamera();
   private readonly lights = new Map<string, Light[]>();
-  private readonly environments = new Map<number, WebGLCubeRenderTarget>();
   private readonly target = new WebGLRenderTarget(SIZE, SIZE, { depthTexture: new DepthTexture(SIZE, SIZE) });
   /** Gets the programs of the canvas, while no frames are drawn and a draw to the canvas would blank it. */
   private readonly canvasLike = Object.assign(new WebGLRenderTarget(SIZE, SIZE), { isXRRenderTarget: true });
@@ -87,7 +86,7 @@ export class WarmUpStage {
 
   dispose(): void {
     const lights = [...this.lights.values()].flat();
-    for (const resource of [this.target, this.canvasLike, ...this.environments.values(), ...lights]) resource.dispose();
+    for (const resource of [this.target, this.canvasLike, ...lights]) resource.dispose();
   }
 
   private dress(state: SceneState, mesh: Mesh): void {
@@ -109,18 +108,12 @@ export class WarmUpStage {
     const { fog } = sceneOf(this.stage.root);
     const type = [undefined, Fog, FogExp2][state.fog];
     scene.fog = type ? (fog instanceof type ? fog : new type(0)) : null;
-    scene.environment = state.environment ? this.environment(state.environment).texture : null;
+    scene.environment = state.environment ? createEnvironment(state.environment) : null;
   }
+}
 
-  /** three keys a program on the sizes in `mipmaps`, and never compares them with the texture's. */
-  private environment(size: number): WebGLCubeRenderTarget {
-    let target = this.environments.get(size);
-    if (target) return target;
-    target = new WebGLCubeRenderTarget(1, { depthBuffer: false });
-    this.stage.renderer.initRenderTarget(target);
-    const mipmaps = Array.from({ length: Math.log2(size / LAST_MIP_SIZE) + 1 }, (_, mip) => ({ width: size >> mip }));
-    Object.assign(target.texture, { isPMREMTexture: true, mipmaps });
-    this.environments.set(size, target);
-    return target;
-  }
+/** Never uploaded. three keys a program on the sizes in `mipmaps`. */
+function createEnvironment(size: number): CubeTexture {
+  const mipmaps = Array.from({ length: Math.log2(size / LAST_MIP_SIZE) + 1 }, (_, mip) => ({ width: size >> mip }));
+  return Object.assign(new CubeTexture(), { isPMREMTexture: true, mipmaps });
 }
