@@ -11,6 +11,8 @@ export type SlotCounts = Record<SlotKind, number>;
 export interface RenderSettings {
   antialias: boolean;
   toneMapping: ToneMapping;
+  /** Remembers the shader variants that were drawn, and warms them at the next start. A string names the store. */
+  shaderCache: boolean | string;
   /** How many lights of each kind a world can hold at once. */
   lights: SlotCounts;
   /** How many of those can cast shadows, and the side of a shadow map in texels. */
@@ -18,7 +20,7 @@ export interface RenderSettings {
 }
 
 /** The options of `mount` that give the render settings. `shadows: false` leaves no shadow slots. */
-export interface RenderOptions extends Partial<Pick<RenderSettings, 'antialias' | 'toneMapping'>> {
+export interface RenderOptions extends Partial<Pick<RenderSettings, 'antialias' | 'toneMapping' | 'shaderCache'>> {
   lights?: Partial<RenderSettings['lights']>;
   shadows?: Partial<RenderSettings['shadows']> | boolean;
 }
@@ -31,6 +33,7 @@ const MAX_SHADOWS = 6;
 export const RENDER_DEFAULTS: Required<RenderOptions> = {
   antialias: true,
   toneMapping: 'linear',
+  shaderCache: true,
   lights: LIGHT_DEFAULTS,
   shadows: true,
 };
@@ -44,6 +47,8 @@ export function checkRenderSettings(options: RenderOptions): RenderSettings {
   return {
     antialias: checkBoolean('antialias', options.antialias),
     toneMapping: checkChoice('toneMapping', options.toneMapping, TONE_MAPPINGS),
+    shaderCache:
+      typeof options.shaderCache === 'string' ? options.shaderCache : checkBoolean('shaderCache', options.shaderCache),
     lights,
     shadows: checkShadows(options.shadows ?? true, lights),
   };

@@ -112,5 +112,5 @@ function fillSlots(
 /** It has the shape of a real one, and is never uploaded. */
 function createEmptyEnvironment(): Texture {
   const mipmaps = ENVIRONMENT_LEVELS.map((size) => ({ width: size, height: size }));
-  return Object.assign(new CubeTexture(), { mipmaps, isPMREMTexture: true });
+  return Object.assign(new CubeTexture(Array(6).fill(mipmaps[0])), { mipmaps, isPMREMTexture: true });
 }

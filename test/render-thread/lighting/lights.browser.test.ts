@@ -37,12 +37,8 @@ test('lights a world by a neutral rig only while it has no light of its own', as
 
 test('adds, switches and removes every kind of light and shadow without linking a program or leaking', async () => {
   const { app, game, look, colorAt } = await mountLit(ALL_SHADOWS);
-  await addYard(game);
-  // A plain three.js mesh compiles its shadow programs when it first casts. Built-in meshes do that when they load.
-  for (const type of Object.keys(CASTERS)) await game.add(type, type, optionsOf(type, { castShadow: true }));
-  await app.fence();
-  for (const type of Object.keys(CASTERS)) await game.remove(type);
-  await app.fence();
+  await addYard(game, { builtIn: true });
+  await look();
   const before = await game.probe();
   expect(before).toMatchObject({ glError: 0 });
   expect(before.links).toBeGreaterThan(0);

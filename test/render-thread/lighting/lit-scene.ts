@@ -22,9 +22,14 @@ export async function mountLit(options = {}) {
 }
 
 /** A box that hangs over a floor, seen from above and in front. */
-export async function addYard(game) {
-  await game.add('floor', 'Solid', { shape: 'floor' });
-  await game.add('box', 'Solid', { shape: 'box', color: '#ff4040' }, [0, 1.5, 0]);
+export async function addYard(game, { builtIn = false } = {}) {
+  if (builtIn) {
+    await game.add('floor', 'Block', { size: [40, 1, 40] }, [0, -0.5, 0]);
+    await game.add('box', 'Block', {}, [0, 1.5, 0]);
+  } else {
+    await game.add('floor', 'Solid', { shape: 'floor' });
+    await game.add('box', 'Solid', { shape: 'box', color: '#ff4040' }, [0, 1.5, 0]);
+  }
   await game.move('camera', [0, 6, 7]);
   await game.lookAt('camera', [0, 0, 0]);
 }

@@ -1,6 +1,13 @@
 import * as twinloop from 'twinloop/game';
 
-const { Component, defineGame, Group, MOTION, SceneComponent } = twinloop;
+const { boxModel, Component, defineGame, Group, MOTION, SceneComponent, StaticMesh } = twinloop;
+
+class Block extends StaticMesh {
+  constructor(options) {
+    super(boxModel(options));
+    this.castShadow = this.receiveShadow = true;
+  }
+}
 
 class Solid extends SceneComponent {
   proxy = 'solid';
@@ -43,7 +50,7 @@ export default defineGame((world) => {
   const named = { stage, camera: world.camera };
   return {
     add(name, type, options, position) {
-      named[name] = new { ...twinloop, Solid }[type](options);
+      named[name] = new { ...twinloop, Solid, Block }[type](options);
       if (position) named[name].position.fromArray(position);
       stage.add(named[name]);
     },
@@ -53,6 +60,12 @@ export default defineGame((world) => {
     lookAt: (name, point) =>
       void named[name].lookAt(stage.position.clone().add({ x: point[0], y: point[1], z: point[2] })),
     pixelOf: ([x, y, z]) => world.camera.project(stage.position.clone().add({ x, y, z })).toArray(),
+    surround: (properties) => void Object.assign(world.environment, properties),
+    async surroundWith(bytes, ...roles) {
+      const texture = await world.loadTexture(bytes);
+      for (const role of roles) world.environment[role] = texture;
+    },
+    removeEnvironment: () => world.remove(world.environment),
     probe: () => probe.ask(),
   };
 });

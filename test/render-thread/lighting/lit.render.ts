@@ -8,6 +8,8 @@ const SHAPES = {
 };
 
 let links = 0;
+/** How often three has had to make a program for a solid's material. */
+let solidLinks = 0;
 const { linkProgram } = WebGL2RenderingContext.prototype;
 WebGL2RenderingContext.prototype.linkProgram = function (program) {
   links++;
@@ -17,6 +19,7 @@ WebGL2RenderingContext.prototype.linkProgram = function (program) {
 /** A plain three.js mesh. It has two sides, which is the hard case for a shadow's bias. */
 function createSolid({ root, heap }, { shape, ...look }) {
   const mesh = new Mesh(SHAPES[shape](), new MeshStandardMaterial({ side: DoubleSide, ...look }));
+  mesh.material.onBeforeCompile = () => solidLinks++;
   mesh.castShadow = mesh.receiveShadow = true;
   root.add(mesh);
   let latest;
@@ -35,7 +38,7 @@ function createSolid({ root, heap }, { shape, ...look }) {
 
 function createProbe({ reply, renderer }, _description, id) {
   return {
-    message: () => reply(id, { links, glError: renderer.getContext().getError(), ...renderer.info.memory }),
+    message: () => reply(id, { links, solidLinks, glError: renderer.getContext().getError(), ...renderer.info.memory }),
     dispose() {},
   };
 }

@@ -1,0 +1,88 @@
+import { Color, type WebGLRenderTarget } from 'three';
+import type { EnvironmentState } from '../../shared/lighting/environment-state.js';
+import type { CanvasStage } from '../canvas-stage.js';
+import type { TextureProxy } from '../materials/texture-proxy.js';
+import type { ProxyContext, RenderProxy } from '../proxy.js';
+import { Prefilter } from './prefilter.js';
+import { Sky } from './sky.js';
+
+/** Draws `world.environment`. A background or a lighting stays until the one that replaces it is ready. */
+export class EnvironmentProxy implements RenderProxy {
+  private readonly context: ProxyContext<CanvasStage>;
+  private readonly sky = new Sky(1);
+  private readonly color = new Color();
+  private readonly prefilter: Prefilter;
+  private state: EnvironmentState | undefined;
+  private shownBackground: TextureProxy | undefined;
+  private lighting: WebGLRenderTarget | undefined;
+
+  constructor(context: ProxyContext) {
+    this.context = context as ProxyContext<CanvasStage>;
+    this.prefilter = new Prefilter(context.renderer);
+    this.context.scene.add(this.sky);
+  }
+
+  message(state: EnvironmentState): void {
+    const before = this.state;
+    this.state = state;
+    if (state.background !== before?.background) this.context.hold(this.changeBackground(state.background));
+    if (state.lighting !== before?.lighting) this.context.hold(this.changeLighting(state.lighting));
+  }
+
+  /** Here and not in `message`, so that it comes after the disposal of an environment that this one replaces. */
+  update(): boolean {
+    const { state } = this;
+    const { renderer, scene, lightRig } = this.context;
+    if (!state) return false;
+    scene.background = this.color.fromArray(state.color);
+    scene.environmentRotation.y = state.rotation;
+    renderer.toneMappingExposure = state.exposure;
+    lightRig.setFog(state.fog);
+    lightRig.setEnvironment(this.lighting?.texture, state.intensity);
+    this.sky.aim(state.backgroundFit === 'panorama', state.rotation);
+    return false;
+  }
+
+  dispose(): void {
+    const { renderer, scene, lightRig } = this.context;
+    this.state = undefined;
+    this.showBackground(undefined);
+    this.showLighting(undefined);
+    this.sky.release();
+    this.prefilter.dispose();
+    lightRig.setFog(undefined);
+    scene.background = null;
+    renderer.toneMappingExposure = 1;
+  }
+
+  private async changeBackground(id: number | undefined): Promise<void> {
+    const source = id === undefined ? undefined : this.context.find<TextureProxy>(id);
+    if (source && !source.ready) await source.loaded;
+    if (this.state?.background === id) this.showBackground(source);
+  }
+
+  private showBackground(source: TextureProxy | undefined): void {
+    source?.retain();
+    this.shownBackground?.dispose();
+    this.shownBackground = source;
+    this.sky.show(source?.texture ?? null);
+  }
+
+  private async changeLighting(lighting: EnvironmentState['lighting']): Promise<void> {
+    if (lighting === 'studio') {
+      const { RoomEnvironment } = await import('three/examples/jsm/environments/RoomEnvironment.js');
+      if (this.state?.lighting === lighting) this.showLighting(this.prefilter.fromRoom(new RoomEnvironment()));
+      return;
+    }
+    const source = lighting === undefined ? undefined : this.context.find<TextureProxy>(lighting);
+    if (source) await source.loaded;
+    if (this.state?.lighting !== lighting) return;
+    this.showLighting(source?.texture ? this.prefilter.fromPanorama(source.texture) : undefined);
+  }
+
+  private showLighting(lighting: WebGLRenderTarget | undefined): void {
+    this.lighting?.dispose();
+    this.lighting = lighting;
+    this.context.lightRig.setEnvironment(lighting?.texture, this.state?.intensity ?? 0);
+  }
+}
