@@ -145,6 +145,7 @@ export class ComponentLink {
 
   /** Undoes one `use`. */
   release(component: Component): void {
+    this.checkOpen();
     const index = this.dependencies.findIndex((dependency) => dependency.component === component);
     if (index < 0) throw new TwinloopError('INVALID_STATE', 'the released component is not in use by this link.');
     const shared = this.dependencies[index];
@@ -163,10 +164,10 @@ export class ComponentLink {
   rebuildProxy(): void {
     if (!this.created) return;
     const { components, publisher } = this.engine;
-    for (const user of this.sharing ? components.links.values() : NONE) {
+    for (const user of this.sharing ? [...publisher.destroyed, ...components.links.values()] : NONE) {
       if (user.dependencies.includes(this)) user.rebuildProxy();
     }
-    if (this.component.proxy) publisher.discardProxy(this.id);
+    if (this.component.proxy) publisher.discardProxy(this);
     this.forgetProxy();
   }
 
@@ -186,7 +187,6 @@ export class ComponentLink {
       components.ids.free(this.id);
     }
     for (const shared of this.dependencies) components.unshare(shared);
-    this.dependencies = NONE;
   }
 
   private checkOpen(): void {

@@ -26,18 +26,17 @@ export class Publisher {
   retiredBytes = 0;
   /** The component that is writing its commands. */
   writing: ComponentLink | undefined;
+  /** Removed components, whose proxies are to be destroyed after the next changes. */
+  readonly destroyed: ComponentLink[] = [];
   /** Called at the first change after a publication. */
   onChange = (): void => {};
   /** Retired since the last publication. */
   private retiringBytes = 0;
   private readonly changed = new WorkList<ComponentLink>();
-  /** Entries of `changed` whose component is gone. */
-  private staleCount = 0;
   /** The payloads of the commands that `writing` has written so far. */
   private readonly payloads = new WorkList<number>();
-  /** Proxies to destroy after the next changes, and before them. */
-  private readonly destroyed: number[] = [];
-  private readonly discarded: number[] = [];
+  /** Components whose proxies are to be destroyed before the next changes, so that new ones can take their ids. */
+  private readonly discarded: ComponentLink[] = [];
   private readonly ranges = new WorkList<ListedRange>();
   private readonly fences = new FenceQueue();
 
@@ -68,17 +67,16 @@ export class Publisher {
 
   /** Forgets a component that was removed, so that adding and removing between publications takes no memory. */
   destroy(link: ComponentLink): void {
-    if (link.created && link.component.proxy) this.destroyed.push(link.id);
+    if (link.created && link.component.proxy) this.destroyed.push(link);
     if (!link.changed) return;
     link.changed = false;
-    if (this.writing || ++this.staleCount * 2 <= this.changed.count) return;
-    this.changed.retain(isChanged);
-    this.staleCount = 0;
+    if (!this.writing) this.changed.noteStale(isChanged);
   }
 
-  /** Destroys a proxy in time for another to take its id. */
-  discardProxy(id: number): void {
-    this.discarded.push(id);
+  discardProxy(link: ComponentLink): void {
+    const index = this.destroyed.indexOf(link);
+    if (index >= 0) this.destroyed.splice(index, 1);
+    this.discarded.push(link);
   }
 
   list(range: ListedRange): void {
@@ -86,6 +84,11 @@ export class Publisher {
     if (!range.listed) this.ranges.push(range);
     range.listed = true;
     this.touch();
+  }
+
+  unlist(range: ListedRange): void {
+    range.version = 0;
+    if (range.listed) this.ranges.noteStale(this.staysListed);
   }
 
   /** Runs `action` once the renderer is done with everything up to and including the next publication. */
@@ -131,7 +134,6 @@ export class Publisher {
       if (changed.items[index].changed) this.write(changed.items[index]);
     }
     changed.truncate(0);
-    this.staleCount = 0;
     // Last, so that a proxy outlives the commands that stop others from using it.
     this.writeDestroys(this.destroyed);
   }
@@ -200,12 +202,12 @@ export class Publisher {
     return range.listed;
   };
 
-  private writeDestroys(ids: number[]): void {
+  private writeDestroys(links: ComponentLink[]): void {
     let count = 0;
     try {
-      for (; count < ids.length; count++) this.sender.command(ids[count], OPCODE.destroy, 0);
+      for (; count < links.length; count++) this.sender.command(links[count].id, OPCODE.destroy, 0);
     } finally {
-      if (count > 0) ids.splice(0, count);
+      if (count > 0) links.splice(0, count);
     }
   }
 

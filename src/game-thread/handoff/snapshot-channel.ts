@@ -106,7 +106,7 @@ export class SnapshotChannel {
     this.committed = this.begun = undefined;
     this.closed = true;
     this.capacity = 0;
-    this.range.version = 0;
+    this.publisher.unlist(this.range);
     return pointers;
   }
 

@@ -6,6 +6,7 @@ export class WorkList<Item> {
   /** Only the first `count` are in the list. */
   readonly items: Item[] = [];
   count = 0;
+  private staleCount = 0;
 
   push(item: Item): void {
     this.items[this.count++] = item;
@@ -19,7 +20,13 @@ export class WorkList<Item> {
     this.truncate(kept);
   }
 
+  /** Notes that one item no longer passes `test`, and drops all such once they are half of the list. */
+  noteStale(test: (item: Item) => boolean): void {
+    if (++this.staleCount * 2 > this.count) this.retain(test);
+  }
+
   truncate(count: number): void {
+    this.staleCount = 0;
     // Cleared, so that the storage keeps no removed component alive.
     for (let index = count; index < this.count; index++) this.items[index] = undefined as Item;
     this.count = count;

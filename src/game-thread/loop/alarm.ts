@@ -8,11 +8,14 @@ export class Alarm {
   private timer: ReturnType<typeof setTimeout> | undefined;
   /** A hop through this channel is a task with no least delay, and it ends a chain of timers. */
   private readonly hop = new MessageChannel();
+  /** Hops go to and fro, because Node drains a port of a thousand messages before it looks at any other. */
+  private nextPort = this.hop.port1;
   private hopping = false;
   private delayAfterHop: number | undefined;
 
   constructor(private readonly callback: () => void) {
-    this.hop.port1.onmessage = () => {
+    this.hop.port1.onmessage = this.hop.port2.onmessage = ({ target }) => {
+      this.nextPort = target as MessagePort;
       const delay = this.delayAfterHop;
       this.hopping = false;
       this.delayAfterHop = undefined;
@@ -30,7 +33,7 @@ export class Alarm {
       return;
     }
     this.delayAfterHop = delayMs;
-    if (!this.hopping) this.hop.port2.postMessage(0);
+    if (!this.hopping) this.nextPort.postMessage(0);
     this.hopping = true;
   }
 
