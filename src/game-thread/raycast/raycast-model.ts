@@ -41,7 +41,8 @@ export function raycastModel(query: RayQuery, placed: PlacedModel): void {
   const { model, matrix, pose } = placed;
   if (!pose) {
     const { center, radius } = sphere.copy(model.sphere).applyMatrix4(matrix);
-    if (!query.reachesSphere(center.x, center.y, center.z, radius)) return;
+    // A matrix that shears can stretch further than along any of its axes.
+    if (!query.reachesSphere(center.x, center.y, center.z, radius * Math.sqrt(3))) return;
   }
   if (placement.copy(matrix).determinant() === 0 && thicken(placement).determinant() === 0) return;
   let nearest: RayHit | undefined;

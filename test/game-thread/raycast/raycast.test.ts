@@ -217,3 +217,13 @@ test('what a node or its component flattens is still hit', async () => {
     ['PlaneGeometry', 2],
   ]);
 });
+
+test('no ray slips between the triangles of a floor, at their edges or their corners', () => {
+  const world = createWorld();
+  world.add(new Prop(planeModel({ size: 10, segments: 10 }))).matrix.makeRotationX(-Math.PI / 2);
+  for (let x = -4.5; x < 5; x += 0.5) {
+    for (let z = -4.5; z < 5; z += 0.5) {
+      expect(world.raycast({ origin: [x, 3, z], direction: [0, -1, 0] })?.distance).toBeCloseTo(3);
+    }
+  }
+});
