@@ -40,10 +40,10 @@ export class LastingBatch extends LineBatch {
   }
 
   /** Returns the line's slot. */
-  add(ends: Float64Array, style: LineStyle): number {
+  add(from: readonly number[], to: readonly number[], style: LineStyle): number {
     const slot = this.freeSlots.pop() ?? this.slotsInUse++;
-    this.writeOrigin(slot * LASTING_LINE.stride + LASTING_LINE.origin, ends);
-    this.writeLine(slot * LASTING_LINE.stride + LASTING_LINE.line, ends, style);
+    this.writeOrigin(slot * LASTING_LINE.stride + LASTING_LINE.origin, from);
+    this.writeLine(slot * LASTING_LINE.stride + LASTING_LINE.line, from, to, style);
     this.markSlots(slot, slot + 1);
     return slot;
   }

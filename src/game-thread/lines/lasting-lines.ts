@@ -34,13 +34,13 @@ export class LastingLines {
 
   constructor(private readonly link: ComponentLink) {}
 
-  add(ends: Float64Array, style: LineStyle): void {
+  add(from: readonly number[], to: readonly number[], style: LineStyle): void {
     if (this.count === LASTING_LINE_LIMIT) {
       this.reportLimit();
       return;
     }
     const holder = this.holderWithRoom(style.layer);
-    const slot = holder.add(ends, style);
+    const slot = holder.add(from, to, style);
     const ticks = Math.max(1, Math.round((style.lifetime ?? 0) / this.link.world.dt));
     const { latest } = this;
     this.count++;

@@ -40,16 +40,31 @@ export class LineStyle {
   /** Whether the line has to be kept, to expire it or to clear it by its batch. */
   lasting = false;
   private options: LineOptions | undefined;
+  /** As they were given, with no defaults. A colour object is not kept, because it may be changed in place. */
+  private readonly given: Record<'color' | 'thickness' | 'depth', unknown> = { color: 0, thickness: 0, depth: 0 };
   private color: ColorLike | undefined;
   private thickness: number = LINE_DEFAULTS.thickness;
   private depth: LineDepth = LINE_DEFAULTS.depth;
   private alpha = 0;
 
   read(options: LineOptions): void {
+    const { given } = this;
+    const isSame =
+      options === this.options &&
+      options.color === given.color &&
+      options.thickness === given.thickness &&
+      options.depth === given.depth &&
+      options.lifetime === this.lifetime &&
+      options.batch === this.batch;
+    if (!isSame) this.readChanges(options);
+  }
+
+  private readChanges(options: LineOptions): void {
     if (options !== this.options) this.checkNames(options);
+    // Until all is read, so that a throw leaves nothing that the next call could match.
+    this.options = undefined;
     const { color = LINE_DEFAULTS.color, thickness = LINE_DEFAULTS.thickness, depth = LINE_DEFAULTS.depth } = options;
     const { lifetime, batch } = options;
-    // A colour object may have been changed in place.
     if (color !== this.color || typeof color === 'object') this.readColor(color);
     if (thickness !== this.thickness) {
       this.thickness = checkNumber('thickness', thickness, THICKNESS_RULE);
@@ -60,6 +75,10 @@ export class LineStyle {
       this.layer = LINE_DEPTHS.indexOf(depth);
     }
     if (lifetime !== this.lifetime || batch !== this.batch) this.readLife(lifetime, batch);
+    this.given.color = typeof color === 'object' ? NaN : options.color;
+    this.given.thickness = options.thickness;
+    this.given.depth = options.depth;
+    this.options = options;
   }
 
   private checkNames(options: LineOptions): void {
@@ -69,7 +88,6 @@ export class LineStyle {
     }
     // It allocates, so it is called only to word the error.
     if (!known) withDefaults('a line', options, LINE_DEFAULTS, ['lifetime', 'batch']);
-    this.options = options;
   }
 
   private readColor(color: ColorLike): void {

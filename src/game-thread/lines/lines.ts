@@ -20,23 +20,21 @@ const NO_OPTIONS: LineOptions = {};
 export class Lines extends Component {
   readonly proxy = undefined;
   private readonly style = new LineStyle();
-  /** The two points of the line that is being drawn. */
-  private readonly ends = new Float64Array(6);
+  private readonly from = [0, 0, 0];
+  private readonly to = [0, 0, 0];
   /** The centre and the size of the shape that is being drawn. */
   private readonly shape = new Float64Array(6);
   private tickBatches: (TickBatch | undefined)[] = [];
   private lasting!: LastingLines;
 
   line(from: VectorLike, to: VectorLike, options = NO_OPTIONS): void {
-    readVector('from', from, this.ends, 0);
-    readVector('to', to, this.ends, 3);
     this.style.read(options);
-    this.draw();
+    this.draw(from, to);
   }
 
   /** The twelve edges of an axis-aligned box, by its centre and its full size. */
   box(center: VectorLike, size: VectorLike, options = NO_OPTIONS): void {
-    const { ends, shape } = this;
+    const { from, to, shape } = this;
     readVector('center', center, shape, 0);
     readVector('size', size, shape, 3);
     if (Math.min(shape[3], shape[4], shape[5]) < 0) throw invalid('size', 'at least 0 on every axis', size);
@@ -46,10 +44,10 @@ export class Lines extends Component {
       for (let along = 0; along < 3; along++) {
         if ((corner >> along) & 1) continue;
         for (let axis = 0; axis < 3; axis++) {
-          ends[axis] = ends[3 + axis] = shape[axis] + (((corner >> axis) & 1) - 0.5) * shape[3 + axis];
+          from[axis] = to[axis] = shape[axis] + (((corner >> axis) & 1) - 0.5) * shape[3 + axis];
         }
-        ends[3 + along] = shape[along] + 0.5 * shape[3 + along];
-        this.draw();
+        to[along] = shape[along] + 0.5 * shape[3 + along];
+        this.draw(from, to);
       }
     }
   }
@@ -81,22 +79,24 @@ export class Lines extends Component {
   }
 
   /** The path of nearly every line. What is rare is kept out of it, so that it is inlined into the caller's loop. */
-  private draw(): void {
+  private draw(from: VectorLike, to: VectorLike): void {
     const { style } = this;
-    if (style.lasting || !this.tickBatches[style.layer]?.add(this.ends, style)) this.drawSlowly();
+    if (style.lasting || !this.tickBatches[style.layer]?.add(from, to, style)) this.drawSlowly(from, to);
   }
 
-  private drawSlowly(): void {
+  private drawSlowly(givenFrom: VectorLike, givenTo: VectorLike): void {
     const { link, style } = this;
     if (!link) throw new TwinloopError('INVALID_STATE', 'these lines were removed. Read world.lines again.');
+    const from = readVector('from', givenFrom, this.from);
+    const to = readVector('to', givenTo, this.to);
     // A line drawn between ticks joins those on screen, which a snapshot could only replace.
     if (style.lasting || !link.midTick) {
-      this.lasting.add(this.ends, style);
+      this.lasting.add(from, to, style);
       return;
     }
     const batch = this.tickBatches[style.layer] ?? this.addTickBatch(link, style.layer);
     batch.makeRoom(link);
-    batch.add(this.ends, style);
+    batch.add(from, to, style);
   }
 
   private addTickBatch(link: ComponentLink, layer: number): TickBatch {

@@ -1,6 +1,7 @@
 import { LINE, ORIGIN } from '../../shared/lines/line-records.js';
 import type { ComponentLink } from '../component-link.js';
 import type { SnapshotChannel } from '../handoff/snapshot-channel.js';
+import type { VectorLike } from '../values/vector.js';
 import { LineBatch } from './line-batch.js';
 import type { LineStyle } from './line-style.js';
 
@@ -22,11 +23,10 @@ export class TickBatch extends LineBatch {
     this.channel = link.openChannel('the lines of one tick');
   }
 
-  /** Adds a line if there is room, and says whether there was. */
-  add(ends: Float64Array, style: LineStyle): boolean {
+  /** Adds a line if there is room and its ends are vectors, and says whether it did. */
+  add(from: VectorLike, to: VectorLike, style: LineStyle): boolean {
     const { next } = this;
-    if (next >= this.end) return false;
-    this.writeLine(next, ends, style);
+    if (next >= this.end || !this.writeLine(next, from, to, style)) return false;
     this.next = next + LINE_WORDS;
     return true;
   }
