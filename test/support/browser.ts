@@ -16,14 +16,20 @@ export function createContainer(width = 128, height = 128) {
  */
 export async function mountForTest({ width = 128, height = 128, ...options }) {
   const container = createContainer(width, height);
-  const app = await mount(container, { paused: true, antialias: false, ...options });
+  const app = await mount(container, { paused: true, antialias: false, shaderCache: false, ...options });
   const errors = [];
   app.onError((error) => errors.push(error));
   onTestFinished(async () => {
     await app.dispose();
     expect(errors).toEqual([]);
   });
-  return { app, container, errors, picture: () => takePicture(container) };
+  // A fence passes when a frame is submitted. Software GL may take much longer to show one that links a program.
+  const picture = async () => {
+    const frames = async () => (await app.stats()).frame;
+    await expect.poll(frames, { interval: 20, timeout: 30_000 }).toBeGreaterThan((await frames()) + 3);
+    return takePicture(container);
+  };
+  return { app, container, errors, picture };
 }
 
 export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
