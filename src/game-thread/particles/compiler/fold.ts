@@ -1,0 +1,44 @@
+import { bitsToFloat, floatToBits, type Node, type Operation } from '../expression/node.js';
+
+type Rule = (a: number, b: number, c: number) => number;
+
+const onFloats = (rule: Rule) => (a: number, b: number) => rule(bitsToFloat(a), bitsToFloat(b), 0);
+const arithmetic = (rule: Rule) => (a: number, b: number) => floatToBits(rule(bitsToFloat(a), bitsToFloat(b), 0));
+const mask = (condition: boolean) => (condition ? -1 : 0);
+
+const RULES: Record<Exclude<Operation, 'shl' | 'shr'>, Rule> = {
+  add: arithmetic((a, b) => a + b),
+  sub: arithmetic((a, b) => a - b),
+  mul: arithmetic((a, b) => a * b),
+  div: arithmetic((a, b) => a / b),
+  min: (a, b) => (bitsToFloat(b) < bitsToFloat(a) ? b : a),
+  max: (a, b) => (bitsToFloat(a) < bitsToFloat(b) ? b : a),
+  negate: (a) => a ^ 0x8000_0000,
+  abs: (a) => a & 0x7fff_ffff,
+  sqrt: arithmetic(Math.sqrt),
+  floor: arithmetic(Math.floor),
+  round: arithmetic((a) => (Math.abs(a % 1) === 0.5 ? 2 * Math.round(a / 2) : Math.round(a))),
+  lt: onFloats((a, b) => mask(a < b)),
+  le: onFloats((a, b) => mask(a <= b)),
+  eq: onFloats((a, b) => mask(a === b)),
+  toInt: onFloats((a) => Math.min(Math.max(a, -(2 ** 31)), 2 ** 31 - 1) | 0),
+  toFloat: floatToBits,
+  iadd: (a, b) => (a + b) | 0,
+  isub: (a, b) => (a - b) | 0,
+  imul: Math.imul,
+  imin: (a, b) => Math.min(a, b),
+  imax: (a, b) => Math.max(a, b),
+  ilt: (a, b) => mask(a < b),
+  ieq: (a, b) => mask(a === b),
+  and: (a, b) => a & b,
+  or: (a, b) => a | b,
+  xor: (a, b) => a ^ b,
+  select: (a, b, c) => (a & b) | (~a & c),
+};
+
+/** The bits that an operation gives for arguments whose bits are known. */
+export function fold({ op, value }: Node, a: number, b: number, c: number): number {
+  if (op === 'shl') return a << value;
+  if (op === 'shr') return (a >>> value) | 0;
+  return RULES[op as keyof typeof RULES](a, b, c);
+}

@@ -1,0 +1,39 @@
+import type { Node } from '../expression/node.js';
+
+/**
+ * What one kernel does to each particle of a range. It names no back end. Uniforms are numbered words of the emitter's
+ * block, and so are the fields below that end in `Word`.
+ */
+export interface Program {
+  /** The word that holds the first column's pointer, and the one that holds the bytes from a column to the next. */
+  columnsWord: number;
+  columnBytesWord: number;
+  columnCount: number;
+  stores: { column: number; value: Node }[];
+  /** Arrays of records in particle order. Each `pointerWord` holds where the record of particle 0 goes. */
+  records: { pointerWord: number; words: Node[] }[];
+  /** Where it is false, the particle is replaced by the last of the range, columns and records alike. */
+  alive: Node;
+  /** Records that are appended where `when` holds. A cursor stops at the pointer in its `endWord`. */
+  events: { cursorWord: number; endWord: number; when: Node; words: Node[] }[];
+  /** Words that are lowered or raised to the extreme of a value over the living. */
+  extremes: { word: number; op: 'min' | 'max'; value: Node }[];
+}
+
+/** The same program over other nodes. */
+export function mapProgram(program: Program, replace: (root: Node) => Node): Program {
+  return {
+    ...program,
+    stores: program.stores.map((store) => ({ ...store, value: replace(store.value) })),
+    records: program.records.map((record) => ({ ...record, words: record.words.map(replace) })),
+    alive: replace(program.alive),
+    events: program.events.map((event) => ({ ...event, when: replace(event.when), words: event.words.map(replace) })),
+    extremes: program.extremes.map((extreme) => ({ ...extreme, value: replace(extreme.value) })),
+  };
+}
+
+export function rootsOf(program: Program): Node[] {
+  const roots: Node[] = [];
+  mapProgram(program, (root) => roots[roots.push(root) - 1]);
+  return roots;
+}

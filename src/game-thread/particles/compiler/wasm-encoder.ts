@@ -1,0 +1,227 @@
+import { inOrder, type Node, type Operation } from '../expression/node.js';
+import { hoist } from './passes.js';
+import { type Program, rootsOf } from './program.js';
+import { type Code, doWhile, get, I32, i32, i64, set, V128, v128, WasmFunction, when } from './wasm-assembly.js';
+
+/** Particles in one vector. Columns and record arrays need room for `LANES - 1` more than they hold. */
+export const LANES = 4;
+const ALL_LANES = 2 ** LANES - 1;
+
+/**
+ * Encodes a program as `run(block, start, end)`, which returns the range's end after the dead have left.
+ *
+ * It walks the range backward, four particles at a time. So the last particle is always finished and alive, and can
+ * fill a dead one's place while that is still in the cache: there is no second pass.
+ */
+export function encodeKernel(program: Program): Uint8Array<ArrayBuffer> {
+  return new KernelEncoder(program).encode();
+}
+
+class KernelEncoder {
+  private readonly wasm = new WasmFunction();
+  private readonly block = get(this.wasm.parameters[0]);
+  private readonly start = get(this.wasm.parameters[1]);
+  private readonly end = this.wasm.parameters[2];
+  /** The index of the vector's first particle, and the same in bytes of a column. */
+  private readonly first = this.wasm.local(I32);
+  private readonly columnOffset = this.wasm.local(I32);
+  /** The lanes inside the range, as bits and as a mask. Only the vector at the range's end lacks any. */
+  private readonly validBits = this.wasm.local(I32);
+  private readonly validMask = this.wasm.local(V128);
+  private readonly locals = new Map<Node, Code>();
+  private columnPointers: Code[] = [];
+  private code: Code[] = [];
+
+  constructor(private readonly program: Program) {}
+
+  encode(): Uint8Array<ArrayBuffer> {
+    const { program, first, end, start } = this;
+    const { uniform, varying } = hoist(inOrder(rootsOf(program)));
+    const columns = this.keep(I32, this.word(program.columnsWord));
+    const columnBytes = this.keep(I32, this.word(program.columnBytesWord));
+    this.columnPointers = Array.from({ length: program.columnCount }, (_, column) =>
+      this.keep(I32, i32.add(columns, i32.mul(columnBytes, i32.constant(column)))),
+    );
+    const recordPointers = program.records.map(({ pointerWord }) => this.keep(I32, this.word(pointerWord)));
+    const extremes = program.extremes.map(({ word }) => this.assign(V128, v128.loadSplat(word * 4, this.block)));
+    for (const node of uniform) this.compute(node);
+    const lastVector = i32.and(i32.sub(i32.sub(get(end), start), i32.constant(1)), i32.constant(-LANES));
+    this.code.push(
+      set(first, i32.add(start, lastVector)),
+      set(this.validMask, v128.ilt(v128.words(0, 1, 2, 3), v128.splat(i32.sub(get(end), get(first))))),
+      set(this.validBits, v128.signBits(get(this.validMask))),
+    );
+    const allValid = this.keep(V128, v128.ieq(v128.splat(start), v128.splat(start)));
+    const prologue = this.takeCode();
+
+    this.code.push(set(this.columnOffset, i32.shl(get(first), i32.constant(2))));
+    // Every column is read before any is written. The rest is computed as late as it can be, to spare registers.
+    for (const node of varying) if (node.op === 'column') this.compute(node);
+    for (const { column, value } of program.stores) {
+      this.code.push(v128.store(0, this.columnAddress(column), this.compute(value)));
+    }
+    this.updateExtremes(extremes);
+    for (const [index, { words }] of program.records.entries()) this.storeRecords(recordPointers[index], words);
+    for (const event of program.events) this.appendEvents(event);
+    this.removeDead(recordPointers);
+    this.code.push(
+      set(this.validBits, i32.constant(ALL_LANES)),
+      set(this.validMask, allValid),
+      set(first, i32.sub(get(first), i32.constant(LANES))),
+    );
+    const loop = doWhile(this.takeCode(), i32.ge(get(first), start));
+
+    this.storeExtremes(extremes);
+    return this.wasm.toModule([when(i32.lt(start, get(end)), prologue, loop, this.takeCode()), get(end)]);
+  }
+
+  /** Code that gives the node's value. What it needs is emitted first, once. */
+  private compute(root: Node): Code {
+    for (const node of inOrder([root], this.locals)) this.locals.set(node, this.keep(V128, this.instruction(node)));
+    return this.locals.get(root) as Code;
+  }
+
+  private instruction({ op, args, value }: Node): Code {
+    const [a, b, c] = args.map((argument) => this.locals.get(argument) as Code);
+    switch (op) {
+      case 'constant':
+        return v128.splat(i32.constant(value));
+      case 'uniform':
+        return v128.loadSplat(value * 4, this.block);
+      case 'column':
+        return v128.load(0, this.columnAddress(value));
+      case 'index':
+        return v128.iadd(v128.splat(i32.sub(get(this.first), this.start)), v128.words(0, 1, 2, 3));
+      case 'load':
+        return [1, 2, 3].reduce<Code>(
+          (vector, lane) => v128.loadLane(0, lane, v128.lane(a, lane), vector),
+          v128.loadSplat(0, v128.lane(a, 0)),
+        );
+      case 'attribute':
+        return a;
+      case 'shl':
+      case 'shr':
+        return v128[op](a, i32.constant(value));
+      case 'select':
+        return v128.select(a, b, c);
+      default:
+        return v128[op satisfies Operation](...[a, b].slice(0, args.length));
+    }
+  }
+
+  private updateExtremes(accumulators: number[]): void {
+    if (accumulators.length === 0) return;
+    // All ones is a NaN, which min and max pass over.
+    const ignored = this.keep(V128, v128.not(v128.and(this.compute(this.program.alive), get(this.validMask))));
+    for (const [index, { op, value }] of this.program.extremes.entries()) {
+      const candidate = v128.or(this.compute(value), ignored);
+      this.code.push(set(accumulators[index], v128[op](get(accumulators[index]), candidate)));
+    }
+  }
+
+  private storeExtremes(accumulators: number[]): void {
+    for (const [index, { op, word }] of this.program.extremes.entries()) {
+      const combine = (vector: Code, order: number[]) =>
+        this.keep(V128, v128[op](vector, v128.shuffle(vector, vector, order)));
+      const extreme = combine(combine(get(accumulators[index]), [2, 3, 0, 1]), [1, 0, 3, 2]);
+      this.code.push(v128.storeLane(word * 4, 0, this.block, extreme));
+    }
+  }
+
+  /** Transposes vectors of one word for four particles into four records, in the widest stores that fit. */
+  private storeRecords(pointer: Code, words: Node[]): void {
+    const bytes = words.length * 4;
+    const address = this.keep(I32, i32.add(pointer, i32.mul(get(this.first), i32.constant(bytes))));
+    const zip = (word: number) => {
+      const [a, b] = [this.compute(words[word]), this.compute(words[word + 1])];
+      return [0, 2].map((lane) => this.keep(V128, v128.shuffle(a, b, [lane, lane + 4, lane + 1, lane + 5])));
+    };
+    for (const [word, width] of pieces(words.length)) {
+      const pairs = width === 1 ? [] : width === 2 ? [zip(word)] : [zip(word), zip(word + 2)];
+      for (let lane = 0; lane < LANES; lane++) {
+        const offset = lane * bytes + word * 4;
+        const [a, b] = pairs.map((pair) => pair[lane >> 1]);
+        const half = lane & 1;
+        const order = [0, 1, 4, 5].map((source) => source + 2 * half);
+        if (width === 4) this.code.push(v128.store(offset, address, v128.shuffle(a, b, order)));
+        else if (width === 2) this.code.push(v128.storeHalf(offset, half, address, a));
+        else this.code.push(v128.storeLane(offset, lane, address, this.compute(words[word])));
+      }
+    }
+  }
+
+  private appendEvents({ cursorWord, endWord, when: condition, words }: Program['events'][number]): void {
+    const values = words.map((word) => this.compute(word));
+    const lanes = this.keep(I32, i32.and(v128.signBits(this.compute(condition)), get(this.validBits)));
+    const cursor = this.wasm.local(I32);
+    const append = (lane: number) =>
+      when(
+        i32.and(lanes, i32.constant(1 << lane)),
+        set(cursor, this.word(cursorWord)),
+        when(
+          i32.lt(get(cursor), this.word(endWord)),
+          values.map((value, word) => v128.storeLane(word * 4, lane, get(cursor), value)),
+          i32.store(cursorWord * 4, this.block, i32.add(get(cursor), i32.constant(words.length * 4))),
+        ),
+      );
+    this.code.push(when(lanes, [3, 2, 1, 0].map(append)));
+  }
+
+  /** Takes the highest dead lane first, so that the particle that replaces one is never dead itself. */
+  private removeDead(recordPointers: Code[]): void {
+    const { end } = this;
+    const living = v128.signBits(this.compute(this.program.alive));
+    const dead = this.assign(I32, i32.and(i32.xor(living, i32.constant(ALL_LANES)), get(this.validBits)));
+    const before = this.takeCode();
+    const lane = this.keep(I32, i32.sub(i32.constant(31), i32.leadingZeros(get(dead))));
+    const hole = this.keep(I32, i32.add(get(this.first), lane));
+    this.code.push(
+      set(dead, i32.xor(get(dead), i32.shl(i32.constant(1), lane))),
+      set(end, i32.sub(get(end), i32.constant(1))),
+    );
+    const arrays = [
+      ...this.columnPointers.map((pointer) => ({ pointer, words: 1 })),
+      ...recordPointers.map((pointer, index) => ({ pointer, words: this.program.records[index].words.length })),
+    ];
+    for (const { pointer, words } of arrays) {
+      const address = (index: Code) => i32.add(pointer, i32.mul(index, i32.constant(words * 4)));
+      for (const [word, width] of pieces(words)) {
+        const { load, store } = width === 4 ? v128 : width === 2 ? i64 : i32;
+        this.code.push(store(word * 4, address(hole), load(word * 4, address(get(end)))));
+      }
+    }
+    this.code = [before, when(get(dead), doWhile(this.code, get(dead)))];
+  }
+
+  private word(index: number): Code {
+    return i32.load(index * 4, this.block);
+  }
+
+  private columnAddress(column: number): Code {
+    return i32.add(this.columnPointers[column], get(this.columnOffset));
+  }
+
+  private assign(type: typeof I32 | typeof V128, value: Code): number {
+    const local = this.wasm.local(type);
+    this.code.push(set(local, value));
+    return local;
+  }
+
+  private keep(type: typeof I32 | typeof V128, value: Code): Code {
+    return get(this.assign(type, value));
+  }
+
+  private takeCode(): Code {
+    return this.code.splice(0);
+  }
+}
+
+/** Cuts a record into runs of 4, 2 and 1 words. */
+function pieces(words: number): [word: number, width: number][] {
+  const result: [number, number][] = [];
+  for (let word = 0, width = 4; word < words; word += width) {
+    while (word + width > words) width /= 2;
+    result.push([word, width]);
+  }
+  return result;
+}

@@ -1,0 +1,99 @@
+/**
+ * What a back end must be able to do to 32-bit words. A node has no type of its own: each operation says how it reads
+ * its arguments. A comparison gives all ones or all zeros.
+ */
+export type Operation =
+  | 'add'
+  | 'sub'
+  | 'mul'
+  | 'div'
+  /** The second argument if it is smaller, else the first, so a NaN in the second is ignored. */
+  | 'min'
+  | 'max'
+  | 'negate'
+  | 'abs'
+  | 'sqrt'
+  | 'floor'
+  /** To the nearest, and to the even one on a tie. */
+  | 'round'
+  | 'lt'
+  | 'le'
+  | 'eq'
+  /** Toward zero, saturating. NaN gives 0. */
+  | 'toInt'
+  | 'toFloat'
+  | 'iadd'
+  | 'isub'
+  | 'imul'
+  | 'imin'
+  | 'imax'
+  | 'ilt'
+  | 'ieq'
+  | 'and'
+  | 'or'
+  | 'xor'
+  /** By the node's `value`. */
+  | 'shl'
+  | 'shr'
+  /** Bits of the second argument where the first has ones, and of the third elsewhere. */
+  | 'select';
+
+/** What a graph reads. `value` is a constant's bits, or the number of a uniform or a column. */
+export type Source =
+  | 'constant'
+  | 'uniform'
+  | 'column'
+  /** The particle's place in the range that the kernel runs over. */
+  | 'index'
+  /** The heap word at the byte address in the argument. */
+  | 'load'
+  /** Its argument, marked as a component of an attribute that varies. The passes drop the mark. */
+  | 'attribute';
+
+/** One word for each particle. Nodes are immutable, and may be shared. */
+export interface Node {
+  readonly op: Operation | Source;
+  readonly args: readonly Node[];
+  readonly value: number;
+  /** The attribute, or the uniform with no number yet, that this is part of. `value` is then the component. */
+  readonly owner?: object;
+}
+
+export function node(op: Node['op'], args: readonly Node[] = [], value = 0): Node {
+  return { op, args, value };
+}
+
+const floatWord = new Float32Array(1);
+const intWord = new Int32Array(floatWord.buffer);
+
+export function floatToBits(value: number): number {
+  floatWord[0] = value;
+  return intWord[0];
+}
+
+export function bitsToFloat(bits: number): number {
+  intWord[0] = bits;
+  return floatWord[0];
+}
+
+export function intConstant(bits: number): Node {
+  return node('constant', [], bits | 0);
+}
+
+export function floatConstant(value: number): Node {
+  return intConstant(floatToBits(value));
+}
+
+/** Every node that `roots` need, each after its arguments, but for those that are `known`. */
+export function inOrder(roots: Iterable<Node>, known?: ReadonlyMap<Node, unknown>): Node[] {
+  const ordered = new Set<Node>();
+  // A stack of its own, because a long curve makes a deep graph.
+  const stack = [...roots].filter((root) => !known?.has(root)).reverse();
+  while (stack.length > 0) {
+    const top = stack[stack.length - 1];
+    const missing = top.args.find((argument) => !ordered.has(argument) && !known?.has(argument));
+    if (missing) stack.push(missing);
+    else ordered.add(stack.pop() as Node);
+  }
+  return [...ordered];
+}
