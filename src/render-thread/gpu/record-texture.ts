@@ -22,6 +22,9 @@ const FORMATS = {
 
 export type TexelFormat = keyof typeof FORMATS;
 
+/** The heap, or an array of the texels' type under the heap's name for it. */
+export type TexelSource = Partial<Pick<HeapViews, 'u32' | 'f32'>>;
+
 /**
  * A long array of records that a vertex shader fetches by index. It is filled straight from the heap, at once, and only
  * where asked. three's `DataTexture` would upload its whole capacity, and not until it is drawn.
@@ -66,13 +69,13 @@ export class RecordTexture {
   }
 
   /** Replaces the content with `bytes` from `pointer`. */
-  upload(source: Pick<HeapViews, 'u32' | 'f32'>, pointer: number, bytes: number): void {
+  upload(source: TexelSource, pointer: number, bytes: number): void {
     this.reserve(bytes);
     this.write(source, pointer, bytes, 0);
   }
 
   /** Copies whole texels to `offsetBytes` of the room that was reserved. */
-  write(source: Pick<HeapViews, 'u32' | 'f32'>, pointer: number, bytes: number, offsetBytes: number): void {
+  write(source: TexelSource, pointer: number, bytes: number, offsetBytes: number): void {
     const { gl, texel } = this;
     const { state } = this.renderer;
     state.bindTexture(gl.TEXTURE_2D, this.texture.sourceTexture as WebGLTexture);
@@ -96,7 +99,7 @@ export class RecordTexture {
         height,
         gl[texel.format],
         gl[texel.type],
-        source[texel.view],
+        source[texel.view] as ArrayBufferView,
         from,
       );
       next += width * height;

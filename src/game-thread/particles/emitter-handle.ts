@@ -1,0 +1,182 @@
+import { Box3, Matrix4, Vector3 } from 'three';
+import { checkFunction, checkNumber, invalid, withDefaults } from '../../shared/check.js';
+import { TwinloopError } from '../../shared/errors.js';
+import { toTuple, type VectorLike } from '../values/vector.js';
+import { ATTRIBUTES, type Attribute } from './attributes.js';
+import type { Emitter } from './emitter.js';
+import type { EventKind } from './emitter-block.js';
+import type { EmitterPlan } from './emitter-plan.js';
+import { EventBatch } from './event-batch.js';
+import type { Float, Numeric } from './expression/values.js';
+import { IdIndex } from './id-index.js';
+import type { ParticleColumns } from './particle-columns.js';
+import type { ParticleSystem } from './particle-system.js';
+import type { RunningEmitter } from './running-emitter.js';
+
+const NO_ORIGIN = [0, 0, 0];
+
+/** One emitter of one system, as game code sees it. Positions are in the world, or in the system if it is local. */
+export class EmitterHandle {
+  /** @internal The emitters whose events feed this one's spawn modules. */
+  sources: { module: number; source: number; kind: EventKind }[] = [];
+  /** The kinds of its events that other emitters feed on. */
+  private readonly feeds: EventKind[] = [];
+  private listeners: { kind: EventKind; listener: (events: EventBatch) => void }[] = [];
+  private cachedPlan: EmitterPlan | undefined;
+  private ids: IdIndex | undefined;
+  private batch: EventBatch | undefined;
+
+  /** @internal */
+  constructor(
+    private readonly system: ParticleSystem,
+    readonly definition: Emitter,
+    private readonly index: number,
+  ) {}
+
+  get name(): string {
+    return this.definition.settings.name;
+  }
+
+  get count(): number {
+    return this.running?.count ?? 0;
+  }
+
+  /** Births that found it full. */
+  get dropped(): number {
+    return this.running?.dropped ?? 0;
+  }
+
+  /** The first `count` entries of each are the live particles. Positions are measured from `origin`. */
+  get columns(): ParticleColumns {
+    return this.inWorld().memory.columns;
+  }
+
+  /** Zero unless a world-space system has been more than 256 m from the world's origin. */
+  get origin(): readonly number[] {
+    return (this.definition.settings.space === 'world' && this.system.running?.frame.origin) || NO_ORIGIN;
+  }
+
+  /** A box in the world round all that it drew in the last tick. */
+  getBounds(target = new Box3()): Box3 {
+    if (!this.running?.count) return target.makeEmpty();
+    target.min.fromArray(this.running.bounds);
+    target.max.fromArray(this.running.bounds, 3);
+    if (this.definition.settings.space === 'local')
+      return target.applyMatrix4(this.system.getWorldMatrix(new Matrix4()));
+    return target.translate(new Vector3().fromArray(this.origin));
+  }
+
+  /** Gives birth to `count` particles in the next tick, at the system or at `position`, whatever its state. */
+  spawn(count: number, options: { position?: VectorLike } = {}): void {
+    const { position } = withDefaults('spawn()', options, {}, ['position']);
+    checkNumber('count', count, { integer: true, min: 0 });
+    const at = position && toTuple('position', position);
+    this.inWorld().request(count, at);
+    if (this.system.state !== 'active') this.system.currentState = 'inactive';
+    this.system.running?.wake();
+  }
+
+  /** The index in `columns` of a live particle, or -1. */
+  indexOf(id: number): number {
+    const { running } = this;
+    this.ids ??= new IdIndex();
+    return running ? this.ids.find(id, running) : -1;
+  }
+
+  /** A live particle's attribute. */
+  get<Value extends Numeric>(
+    id: number,
+    attribute: Attribute<Value>,
+  ): (Value extends Float ? number : number[]) | undefined {
+    const index = this.indexOf(id);
+    if (index < 0) return undefined;
+    const { memory } = this.inWorld();
+    const { offsets, stride } = memory.column(attribute);
+    const values = offsets.map(
+      (offset, axis) => memory.heap.f32[offset + index * stride] + this.shiftOf(attribute, axis),
+    );
+    return (values.length === 1 ? values[0] : values) as never;
+  }
+
+  /** Returns whether the particle is alive. The change is drawn after the next simulation. */
+  set<Value extends Numeric>(
+    id: number,
+    attribute: Attribute<Value>,
+    value: Value extends Float ? number : VectorLike,
+  ): boolean {
+    const columns = this.columns.get(attribute);
+    const values = columns.length === 3 ? toTuple(attribute.name, value as VectorLike) : ([value].flat() as number[]);
+    if (values.length !== columns.length || values.some((each) => typeof each !== 'number' || Number.isNaN(each))) {
+      throw invalid(attribute.name, columns.length === 1 ? 'a number' : `${columns.length} numbers`, value);
+    }
+    const index = this.indexOf(id);
+    if (index >= 0)
+      for (const [axis, column] of columns.entries()) column[index] = values[axis] - this.shiftOf(attribute, axis);
+    return index >= 0;
+  }
+
+  /** Ends a particle's life in the next simulation. Returns whether it was alive. */
+  kill(id: number): boolean {
+    return this.set(id, ATTRIBUTES.lifetime, 0);
+  }
+
+  /** Calls `listener` once in each tick that has such events, after the pools. Returns a function that stops it. */
+  on(kind: EventKind, listener: (events: EventBatch) => void): () => void {
+    if (!this.plan.streams.has(kind)) {
+      const message = `emitter "${this.name}" keeps no "${kind}" events. List the kind in its events option.`;
+      throw new TwinloopError('INVALID_ARGUMENT', message);
+    }
+    const entry = { kind, listener: checkFunction('listener', listener) };
+    this.listeners = [...this.listeners, entry];
+    return () => {
+      this.listeners = this.listeners.filter((other) => other !== entry);
+    };
+  }
+
+  /** @internal */
+  get running(): RunningEmitter | undefined {
+    return this.system.running?.emitters[this.index];
+  }
+
+  /** @internal */
+  get plan(): EmitterPlan {
+    this.cachedPlan ??= this.definition.plan(this.feeds);
+    return this.cachedPlan;
+  }
+
+  /** @internal */
+  findSources(): void {
+    for (const [module, { trigger }] of this.definition.settings.spawn.entries()) {
+      if (!trigger) continue;
+      const source = this.system.emitter(trigger.emitter);
+      if (source.definition.settings.space !== this.definition.settings.space) {
+        throw new TwinloopError(
+          'INVALID_ARGUMENT',
+          `emitter "${this.name}" feeds on "${source.name}", so both need the same space.`,
+        );
+      }
+      source.feeds.push(trigger.on);
+      this.sources.push({ module, source: source.index, kind: trigger.on });
+    }
+  }
+
+  /** @internal */
+  deliverEvents(): void {
+    for (const { kind, listener } of this.listeners) {
+      const { running } = this;
+      const stream = running?.memory.events.get(kind);
+      if (!running || !stream?.count) continue;
+      this.batch ??= new EventBatch();
+      listener(this.batch.show(running.memory.heap, stream, this.origin));
+    }
+  }
+
+  private shiftOf(attribute: Attribute, axis: number): number {
+    return (attribute.previousOf ?? attribute) === ATTRIBUTES.position ? this.origin[axis] : 0;
+  }
+
+  private inWorld(): RunningEmitter {
+    if (this.running) return this.running;
+    throw new TwinloopError('INVALID_STATE', `emitter "${this.name}" has no particles until its system is in a world.`);
+  }
+}

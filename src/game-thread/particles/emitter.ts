@@ -1,0 +1,92 @@
+import { checkChoice, checkNumber, invalid, withDefaults } from '../../shared/check.js';
+import { TwinloopError } from '../../shared/errors.js';
+import { Attribute } from './attributes.js';
+import { EVENT_KINDS, type EventKind } from './emitter-block.js';
+import { type EmitterPlan, planEmitter } from './emitter-plan.js';
+import type { InitModule, SpawnModule, UpdateModule } from './module.js';
+import type { Space } from './module-context.js';
+import type { ParticleRenderer } from './renderer.js';
+import { checkTiming, TIMING_NAMES, type Timing } from './timeline.js';
+
+export interface EmitterOptions extends Partial<Timing> {
+  /** For errors, sub-emitters and `system.emitter(name)`. */
+  name?: string;
+  /** The most particles that live at once. Births past it are dropped and counted. */
+  capacity: number;
+  space?: Space;
+  spawn?: readonly SpawnModule[];
+  init?: readonly InitModule[];
+  update?: readonly UpdateModule[];
+  render?: readonly ParticleRenderer[];
+  /** Attributes for game code to read and write, besides those that modules write. */
+  attributes?: readonly Attribute[];
+  /** The events that game code wants to hear of. */
+  events?: readonly EventKind[];
+}
+
+export type EmitterSettings = Required<Omit<EmitterOptions, keyof Timing>> & Partial<Timing>;
+
+const STAGES = ['spawn', 'init', 'update', 'render'] as const;
+
+/** A checked description of particles. It holds none, and any number of systems may share it. */
+export class Emitter {
+  private readonly plans = new Map<string, EmitterPlan>();
+
+  /** @internal */
+  constructor(readonly settings: Readonly<EmitterSettings>) {
+    this.plan([]);
+  }
+
+  /** @internal */
+  get rendererParameters(): string[] {
+    return this.settings.render.flatMap((renderer) => renderer.parameters ?? []);
+  }
+
+  /** A copy with other options. */
+  with(changes: Partial<EmitterOptions>): Emitter {
+    return emitter({ ...this.settings, ...changes });
+  }
+
+  /** @internal Its layout and kernels, in a system whose other emitters feed on `wanted`. */
+  plan(wanted: readonly EventKind[]): EmitterPlan {
+    const events = EVENT_KINDS.filter((kind) => wanted.includes(kind) || this.settings.events.includes(kind));
+    const plan = this.plans.get(events.join()) ?? planEmitter(this.settings, events);
+    this.plans.set(events.join(), plan);
+    return plan;
+  }
+}
+
+/**
+ * Describes an emitter. Its modules are checked now, and compiled when a system first uses it.
+ *
+ * @example
+ * const sparks = emitter({ capacity: 1000, spawn: [rate(500)], init: [lifetime(2)], render: [sprites()] });
+ */
+export function emitter(options: EmitterOptions): Emitter {
+  const lists = { spawn: [], init: [], update: [], render: [], attributes: [], events: [] };
+  const defaults = { name: 'emitter', space: 'world' as const, ...lists };
+  const settings: EmitterSettings = withDefaults('emitter()', options, defaults, ['capacity', ...TIMING_NAMES]);
+  const { name } = settings;
+  const label = (option: string) => `"${option}" of emitter "${name}"`;
+  checkNumber(label('capacity'), settings.capacity, { integer: true, min: 0 });
+  checkChoice(label('space'), settings.space, ['world', 'local']);
+  checkTiming(settings, label);
+  for (const list of Object.keys(lists) as (keyof typeof lists)[]) {
+    if (!Array.isArray(settings[list])) throw invalid(label(list), 'an array', settings[list]);
+    settings[list] = [...settings[list]] as never;
+  }
+  for (const kind of settings.events) checkChoice(label('events'), kind, EVENT_KINDS);
+  for (const listed of settings.attributes) {
+    if (!(listed instanceof Attribute)) throw invalid(`each of ${label('attributes')}`, 'an attribute', listed);
+  }
+  for (const stage of STAGES) {
+    for (const module of settings[stage]) {
+      if (!STAGES.includes(module?.stage))
+        throw invalid(`each of ${label(stage)}`, 'what a module returns when called', module);
+      if (module.stage === stage) continue;
+      const message = `"${module.name}" belongs in the ${module.stage} list of emitter "${name}", but is in ${stage}.`;
+      throw new TwinloopError('INVALID_ARGUMENT', message);
+    }
+  }
+  return new Emitter(settings);
+}

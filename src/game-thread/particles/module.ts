@@ -1,0 +1,95 @@
+import { checkFunction, withDefaults } from '../../shared/check.js';
+import type { Attribute } from './attributes.js';
+import type { EventKind } from './emitter-block.js';
+import type { FloatInput } from './inputs.js';
+import type { ModuleContext } from './module-context.js';
+import type { Particle } from './particle.js';
+import type { ParticleColumns } from './particle-columns.js';
+import type { Editable } from './properties.js';
+
+/** Builds a module's expressions. It runs a few times when an emitter is defined, and never for a particle. */
+export type ModuleBuilder = (p: Particle, context: ModuleContext) => void;
+
+export interface ModuleOptions {
+  /**
+   * A late init module runs once the newborn is placed in the emitter's frame; the others work in the system's own
+   * space. A late update module runs once the particle has moved, as a collider must.
+   */
+  late?: boolean;
+}
+
+export interface KernelModule<Stage extends 'init' | 'update'> extends Partial<Editable<KernelModule<Stage>>> {
+  readonly name: string;
+  readonly stage: Stage;
+  readonly late: boolean;
+  readonly build: ModuleBuilder;
+}
+
+export interface ColumnModule extends Partial<Editable<ColumnModule>> {
+  readonly name: string;
+  readonly stage: 'update';
+  readonly attributes: readonly Attribute[];
+  readonly run: (columns: ParticleColumns, count: number, dt: number) => void;
+}
+
+/** A stretch of an emitter's timeline that lies inside one tick and one loop. */
+export interface SpawnSpan {
+  /** Seconds since the loop began. */
+  from: number;
+  to: number;
+  /** Metres that the system moves meanwhile. */
+  distance: number;
+  /** Asks for `count` births, the first `offset` seconds after `from` and the others `step` apart. */
+  spawn(count: number, offset: number, step: number): void;
+}
+
+export interface SpawnModule extends Partial<Editable<SpawnModule>> {
+  readonly name: string;
+  readonly stage: 'spawn';
+  /** Worked out for the emitter as a whole: its age and lifetime are the loop's time and duration. */
+  readonly amount: FloatInput;
+  /** The time in a loop after which it gives no more births. */
+  readonly lastBirth: number;
+  /** Makes the state of one running emitter. */
+  readonly start?: () => (span: SpawnSpan, amount: number) => void;
+  /** Gives `amount` births for each event of another emitter. */
+  readonly trigger?: { emitter: string; on: EventKind };
+}
+
+export type InitModule = KernelModule<'init'>;
+export type UpdateModule = KernelModule<'update'> | ColumnModule;
+
+/**
+ * A module that sets up each newborn.
+ *
+ * @example
+ * const tall = initModule('tall', (p, { random }) => p.scale.assign([1, random().add(1), 1]));
+ */
+export function initModule(name: string, build: ModuleBuilder, options?: ModuleOptions): InitModule {
+  return kernelModule('init', name, build, options);
+}
+
+/**
+ * A module that changes each particle in every tick. It is compiled into the same kernel as the built-in ones.
+ *
+ * @example
+ * const rise = updateModule('rise', (p, { dt }) => p.velocity.assign(p.velocity.add(vec3(0, dt, 0))));
+ */
+export function updateModule(name: string, build: ModuleBuilder, options?: ModuleOptions): KernelModule<'update'> {
+  return kernelModule('update', name, build, options);
+}
+
+/** Plain code over the typed arrays of `attributes`, for what expressions cannot say. It runs after the kernels. */
+export function columnModule(name: string, attributes: readonly Attribute[], run: ColumnModule['run']): ColumnModule {
+  return { name, stage: 'update', attributes, run: checkFunction(`the body of module "${name}"`, run) };
+}
+
+function kernelModule<Stage extends 'init' | 'update'>(
+  stage: Stage,
+  name: string,
+  build: ModuleBuilder,
+  options: ModuleOptions = {},
+): KernelModule<Stage> {
+  const { late } = withDefaults(`module "${name}"`, options, { late: false });
+  return { name, stage, late, build: checkFunction(`the body of module "${name}"`, build) };
+}

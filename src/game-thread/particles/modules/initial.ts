@@ -1,0 +1,70 @@
+import { invalid, NOT_NEGATIVE } from '../../../shared/check.js';
+import { ATTRIBUTES, Attribute } from '../attributes.js';
+import type { Numeric } from '../expression/values.js';
+import { type ColorInput, type FloatInput, float, type InputFor, rgba, type Vec3Input, vec3 } from '../inputs.js';
+import { type InitModule, initModule, type UpdateModule, updateModule } from '../module.js';
+import { colorProperty, configure, floatProperty, type Property, vec3Property, vec4Property } from '../properties.js';
+
+/** Seconds that each particle lives. With no such module, they live for ever. */
+export function lifetime(seconds: FloatInput): InitModule {
+  return setting('lifetime', ATTRIBUTES.lifetime, floatProperty(undefined, { min: 0, max: Infinity }), seconds);
+}
+
+export function size(metres: FloatInput): InitModule {
+  return setting('size', ATTRIBUTES.size, floatProperty(undefined, NOT_NEGATIVE), metres);
+}
+
+/** A sprite's turn about the line of sight. */
+export function rotation(radians: FloatInput): InitModule {
+  return setting('rotation', ATTRIBUTES.rotation, floatProperty(), radians);
+}
+
+export function color(value: ColorInput): InitModule {
+  return configure('color', { value: colorProperty() }, { value }, (settings) =>
+    initModule('color', (p) => p.color.assign(rgba(settings.value))),
+  );
+}
+
+/** Adds to the velocity that a shape gave, in the system's own space. */
+export function velocity(value: Vec3Input): InitModule {
+  return configure('velocity', { value: vec3Property() }, { value }, (settings) =>
+    initModule('velocity', (p) => p.velocity.assign(p.velocity.add(vec3(settings.value)))),
+  );
+}
+
+/** Adds a share of the velocity of what gave birth to the particle: its source event's, or else its system's. */
+export function inheritVelocity(share: FloatInput = 1): InitModule {
+  return configure('inheritVelocity', { share: floatProperty() }, { share }, (settings) =>
+    initModule(
+      'inheritVelocity',
+      (p, { source }) => p.velocity.assign(p.velocity.add(source.velocity.mul(float(settings.share)))),
+      { late: true },
+    ),
+  );
+}
+
+/** Sets any attribute at birth. */
+export function initial<Value extends Numeric>(attribute: Attribute<Value>, value: InputFor<Value>): InitModule {
+  return setting(`initial ${attribute?.name}`, attribute, propertyFor(attribute), value);
+}
+
+/** Sets any attribute in every tick. */
+export function everyTick<Value extends Numeric>(attribute: Attribute<Value>, value: InputFor<Value>): UpdateModule {
+  const name = `everyTick ${attribute?.name}`;
+  return configure(name, { value: propertyFor(attribute) }, { value }, (settings) =>
+    updateModule(name, (p) => p.get(attribute).assign(settings.value as never)),
+  );
+}
+
+function setting(name: string, attribute: Attribute, property: Property, value: unknown): InitModule {
+  return configure(name, { value: property }, { value }, (settings) =>
+    initModule(name, (p) => p.get(attribute).assign(settings.value as never)),
+  );
+}
+
+function propertyFor(attribute: Attribute): Property {
+  if (!(attribute instanceof Attribute))
+    throw invalid('the attribute', 'one of ATTRIBUTES, or made by attribute()', attribute);
+  const width = attribute.initial.length;
+  return width === 1 ? floatProperty() : width === 3 ? vec3Property() : vec4Property();
+}

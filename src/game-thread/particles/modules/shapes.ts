@@ -1,0 +1,119 @@
+import { NOT_NEGATIVE } from '../../../shared/check.js';
+import { cos, pow, sin } from '../expression/functions.js';
+import { constant, type Float, type Vec3 } from '../expression/values.js';
+import { type FloatInput, float, type Vec3Input, vec3 } from '../inputs.js';
+import { type InitModule, initModule } from '../module.js';
+import type { ModuleContext } from '../module-context.js';
+import type { Particle } from '../particle.js';
+import { configure, floatProperty, type Schema, type Settings, vec3Property } from '../properties.js';
+
+export interface ShapeOptions {
+  /** Where the shape is in its system. */
+  center?: Vec3Input;
+  /** Metres a second, in the shape's direction. */
+  speed?: FloatInput;
+}
+
+export interface RoundShapeOptions extends ShapeOptions {
+  radius?: FloatInput;
+  /** The share of the radius, from the outside in, that is filled: 0 is the surface alone. */
+  thickness?: FloatInput;
+}
+
+/** A point of a shape, and the unit vector along which a particle leaves it. */
+export type ShapeSample = [position: Vec3, direction: Vec3];
+
+const TURN = 2 * Math.PI;
+
+/** Makes a shape module from its own options and a way to draw a sample. */
+export function shape<Of extends Schema>(
+  name: string,
+  schema: Of,
+  options: ShapeOptions & Partial<Settings<Of>>,
+  sample: (settings: Settings<Of>, context: ModuleContext, p: Particle) => ShapeSample,
+): InitModule {
+  const all: Schema = { ...schema, center: vec3Property([0, 0, 0]), speed: floatProperty(0) };
+  return configure(name, all, options, (settings) =>
+    initModule(name, (p, context) => {
+      const [position, direction] = sample(settings as Settings<Of>, context, p);
+      p.position.assign(p.position.add(position).add(vec3(settings.center as Vec3Input)));
+      p.velocity.assign(p.velocity.add(direction.mul(float(settings.speed as FloatInput))));
+    }),
+  );
+}
+
+/** One point, leaving in any direction. */
+export function point(options: ShapeOptions = {}): InitModule {
+  return shape('point', {}, options, (_, { random }) => [vec3(0), onCap(constant(-1), random(), random())]);
+}
+
+/** Leaving outward. */
+export function sphere(options: RoundShapeOptions = {}): InitModule {
+  return ball('sphere', -1, options);
+}
+
+/** The half of a sphere on the side of +Y. */
+export function hemisphere(options: RoundShapeOptions = {}): InitModule {
+  return ball('hemisphere', 0, options);
+}
+
+/** A disc in the XZ plane, leaving outward. */
+export function circle(options: RoundShapeOptions = {}): InitModule {
+  return shape('circle', roundSchema(), options, ({ radius, thickness }, { random }) => {
+    const outward = onRing(random());
+    return [outward.mul(fill(float(thickness), random(), 2).mul(float(radius))), outward];
+  });
+}
+
+export interface ConeOptions extends ShapeOptions {
+  /** Of the disc that particles start on. */
+  radius?: FloatInput;
+  /** Radians from +Y to the cone's side. */
+  angle?: FloatInput;
+}
+
+/** Opens along +Y. Those that start further out leave at a wider angle, as from a nozzle. */
+export function cone(options: ConeOptions = {}): InitModule {
+  const schema = { radius: floatProperty(0, NOT_NEGATIVE), angle: floatProperty(0.5, { min: 0, max: Math.PI }) };
+  return shape('cone', schema, options, ({ radius, angle }, { random }) => {
+    const [area, around] = [random(), random()];
+    return [onRing(around).mul(area.sqrt().mul(float(radius))), onCap(cos(float(angle)), area, around)];
+  });
+}
+
+/** The inside of a box of that full `size`, leaving along +Y. */
+export function box(options: ShapeOptions & { size?: Vec3Input } = {}): InitModule {
+  return shape('box', { size: vec3Property([1, 1, 1], NOT_NEGATIVE) }, options, ({ size }, { random }) => [
+    vec3(random(), random(), random()).sub(0.5).mul(vec3(size)),
+    vec3(0, 1, 0),
+  ]);
+}
+
+export function onRing(share: Float): Vec3 {
+  return vec3(cos(share.mul(TURN)), 0, sin(share.mul(TURN)));
+}
+
+export function roundSchema() {
+  return { radius: floatProperty(1, NOT_NEGATIVE), thickness: floatProperty(1, { min: 0, max: 1 }) };
+}
+
+/** A share of the radius, such that points fill the outer `thickness` of a disc or a ball evenly. */
+export function fill(thickness: Float, random: Float, dimensions: 2 | 3): Float {
+  const inner = constant(1).sub(thickness);
+  if (dimensions === 2) return inner.mul(inner).mix(1, random).sqrt();
+  return pow(inner.mul(inner).mul(inner).mix(1, random), 1 / 3);
+}
+
+function ball(name: string, lowest: number, options: RoundShapeOptions): InitModule {
+  return shape(name, roundSchema(), options, ({ radius, thickness }, { random }) => {
+    const outward = onCap(constant(lowest), random(), random());
+    return [outward.mul(fill(float(thickness), random(), 3).mul(float(radius))), outward];
+  });
+}
+
+/** Equal heights of a sphere have equal areas, so an even height gives an even direction. */
+function onCap(lowest: Float, down: Float, around: Float): Vec3 {
+  const y = constant(1).mix(lowest, down);
+  const { x, z } = onRing(around).mul(constant(1).sub(y.mul(y)).max(0).sqrt());
+  return vec3(x, y, z);
+}

@@ -1,0 +1,94 @@
+import { invalid, NOT_NEGATIVE } from '../../../shared/check.js';
+import { EVENT_KINDS, type EventKind } from '../emitter-block.js';
+import type { FloatInput } from '../inputs.js';
+import type { SpawnModule, SpawnSpan } from '../module.js';
+import { choiceProperty, configure, customProperty, floatProperty, numberProperty } from '../properties.js';
+import { TIME_TOLERANCE } from '../timeline.js';
+
+/** A birth that is this close to being due is due, so that totals do not depend on how a tick rate rounds. */
+const BIRTH_TOLERANCE = 1e-6;
+
+/** Births at an even pace, `perSecond` of them, each at its own moment within the tick. */
+export function rate(perSecond: FloatInput): SpawnModule {
+  return steadily('rate', 'perSecond', perSecond, ({ from, to }) => to - from);
+}
+
+/** An even trail behind a moving system, `perMetre` births dense. A teleport leaves none. */
+export function perDistance(perMetre: FloatInput): SpawnModule {
+  return steadily('perDistance', 'perMetre', perMetre, ({ distance }) => distance);
+}
+
+export interface BurstOptions {
+  /** Seconds into each loop. */
+  time?: number;
+  /** How many bursts a loop has. */
+  cycles?: number;
+  /** Seconds from one to the next. */
+  interval?: number;
+}
+
+/** `count` births at once. */
+export function burst(count: FloatInput, options: BurstOptions = {}): SpawnModule {
+  const schema = {
+    count: floatProperty(undefined, NOT_NEGATIVE),
+    time: numberProperty(0, NOT_NEGATIVE),
+    cycles: numberProperty(1, { integer: true, min: 1, max: Infinity }),
+    interval: numberProperty(1, { min: 0.001 }),
+  };
+  return configure('burst', schema, { ...options, count }, ({ count: amount, time, cycles, interval }) => ({
+    name: 'burst',
+    stage: 'spawn' as const,
+    amount,
+    lastBirth: time + (cycles - 1) * interval,
+    start() {
+      const firstFrom = (moment: number) => Math.max(Math.ceil((moment - TIME_TOLERANCE - time) / interval), 0);
+      return (span: SpawnSpan, births: number) => {
+        for (let cycle = firstFrom(span.from); cycle < Math.min(firstFrom(span.to), cycles); cycle++) {
+          span.spawn(Math.round(births), time + cycle * interval - span.from, 0);
+        }
+      };
+    },
+  }));
+}
+
+export interface EventSpawnOptions {
+  /** The name of an emitter in the same system. */
+  emitter: string;
+  on?: EventKind;
+  /** Births for each event. */
+  count?: FloatInput;
+}
+
+/** Makes this a sub-emitter: its particles are born where another emitter's are born, die or collide. */
+export function fromEvents(options: EventSpawnOptions): SpawnModule {
+  const checkName = (name: string, value: unknown) => {
+    if (typeof value !== 'string') throw invalid(name, "an emitter's name", value);
+  };
+  const schema = {
+    emitter: customProperty<string>(undefined, checkName),
+    on: choiceProperty('death', EVENT_KINDS),
+    count: floatProperty(1, NOT_NEGATIVE),
+  };
+  return configure('fromEvents', schema, options, ({ count, ...trigger }) => {
+    return { name: 'fromEvents', stage: 'spawn' as const, amount: count, lastBirth: -1, trigger };
+  });
+}
+
+function steadily(name: string, option: string, density: FloatInput, extent: (span: SpawnSpan) => number): SpawnModule {
+  return configure(name, { [option]: floatProperty(undefined, NOT_NEGATIVE) }, { [option]: density }, (settings) => ({
+    name,
+    stage: 'spawn' as const,
+    amount: settings[option],
+    lastBirth: Infinity,
+    start() {
+      let owed = 0;
+      return (span: SpawnSpan, amount: number) => {
+        const added = amount * extent(span);
+        const count = Math.floor(owed + added + BIRTH_TOLERANCE);
+        const step = (span.to - span.from) / added;
+        if (count > 0) span.spawn(count, (1 - owed) * step, step);
+        owed += added - count;
+      };
+    },
+  }));
+}

@@ -1,0 +1,128 @@
+import { TwinloopError } from '../../shared/errors.js';
+import type { ComponentLink } from '../component-link.js';
+import type { Attribute } from './attributes.js';
+import type { Space } from './module-context.js';
+import type { Column } from './particle-columns.js';
+import type { ParticleSystem } from './particle-system.js';
+import type { RenderedEmitter, RendererInstance } from './renderer.js';
+import type { RunningEmitter } from './running-emitter.js';
+import type { IntUniform } from './uniforms.js';
+
+/** The renderer instances of one running emitter, and the order of their hooks. */
+export class RendererSet {
+  /** Whether the emitter simulates without being drawn. */
+  hidden = false;
+  private readonly instances: RendererInstance[] = [];
+  /** Whether the instances have seen the particles as the last step left them. */
+  private upToDate = true;
+  private drawing = false;
+
+  constructor(private readonly emitter: RunningEmitter) {}
+
+  create(): void {
+    for (const [index, renderer] of this.emitter.settings.render.entries()) {
+      const instance = renderer.create(new EmitterView(this.emitter, index));
+      this.instances.push(instance);
+      if (this.emitter.memory.plan.renderers[index].recordWords === 0 || instance.beginRecords) continue;
+      throw new TwinloopError(
+        'INVALID_ARGUMENT',
+        `renderer "${renderer.name}" has a record, so it needs beginRecords().`,
+      );
+    }
+  }
+
+  beginRecords(): void {
+    const { memory } = this.emitter;
+    for (let index = 0; index < this.instances.length; index++) {
+      const pointer = this.instances[index].beginRecords?.();
+      if (pointer !== undefined) memory.setInt(memory.plan.renderers[index].pointerWord, pointer);
+    }
+  }
+
+  endRecords(drawn: boolean): void {
+    const { emitter } = this;
+    if (!this.upToDate) emitter.firstNewborn = 0;
+    this.upToDate = drawn && !this.hidden;
+    if (!this.upToDate) return;
+    this.drawing = true;
+    for (const instance of this.instances) instance.endRecords?.(emitter.count);
+  }
+
+  postSystemTick(dt: number): void {
+    if (this.drawing && this.upToDate) for (const instance of this.instances) instance.postSystemTick?.(dt);
+  }
+
+  frameChanged(): void {
+    for (const instance of this.instances) instance.frameChanged?.();
+  }
+
+  setHidden(hidden: boolean): void {
+    this.hidden = hidden;
+    if (hidden) this.complete();
+  }
+
+  complete(): void {
+    if (!this.drawing) return;
+    this.drawing = this.upToDate = false;
+    const { settings, memory, count } = this.emitter;
+    for (const attribute of settings.render.flatMap((renderer) => renderer.attributes ?? [])) {
+      memory.columns.reset(attribute, count);
+    }
+    for (const instance of this.instances) instance.complete?.();
+  }
+
+  destroy(): void {
+    for (const instance of this.instances.splice(0)) instance.destroy?.();
+  }
+}
+
+class EmitterView implements RenderedEmitter {
+  readonly name: string;
+  readonly capacity: number;
+  readonly space: Space;
+  readonly system: ParticleSystem;
+  readonly link: ComponentLink;
+  readonly recordWords: number;
+  readonly reads: Record<string, Column>;
+  readonly deaths: RenderedEmitter['deaths'];
+  readonly bounds: Float64Array;
+
+  constructor(
+    private readonly emitter: RunningEmitter,
+    renderer: number,
+  ) {
+    const { settings, memory } = emitter;
+    const { recordWords, reads } = memory.plan.renderers[renderer];
+    this.name = settings.name;
+    this.capacity = settings.capacity;
+    this.space = settings.space;
+    this.system = emitter.system;
+    this.link = emitter.link;
+    this.recordWords = recordWords;
+    this.reads = Object.fromEntries(Object.entries(reads).map(([name, read]) => [name, memory.read(read)]));
+    this.deaths = memory.deaths[renderer] ?? { pointer: 0, count: 0 };
+    this.bounds = emitter.bounds;
+  }
+
+  get count(): number {
+    return this.emitter.count;
+  }
+
+  get firstNewborn(): number {
+    return this.emitter.firstNewborn;
+  }
+
+  column(attribute: Attribute): Column {
+    return this.emitter.memory.column(attribute);
+  }
+
+  writeFrame(values: Float64Array, offset: number): void {
+    this.system.writeFrame(this.space, values, offset);
+  }
+
+  setUniform(uniform: IntUniform, bits: number): void {
+    const { memory } = this.emitter;
+    const word = memory.plan.block.uniforms.get(uniform);
+    if (word !== undefined) memory.setInt(word, bits);
+  }
+}

@@ -1,0 +1,108 @@
+import type { ComponentLink } from '../component-link.js';
+import type { Attribute } from './attributes.js';
+import type { Float, Int, Numeric } from './expression/values.js';
+import type { ModuleContext, Space } from './module-context.js';
+import type { Particle } from './particle.js';
+import type { Column } from './particle-columns.js';
+import type { ParticleSystem } from './particle-system.js';
+import { configure, type Editable, type Schema, type Settings } from './properties.js';
+import type { IntUniform } from './uniforms.js';
+
+/** A remark on a renderer's settings, for an editor to show. */
+export interface Feedback {
+  level: 'error' | 'warning' | 'note';
+  message: string;
+}
+
+/** What a renderer adds to its emitter's kernels, and how it makes its instance. */
+export interface RendererDefinition {
+  /** Get columns even if no module writes them. They travel with the particle, and are the renderer's to write. */
+  attributes?: readonly Attribute[];
+  /** Names that the instance reads with `system.getParameter`, so that `setParameter` accepts them. */
+  parameters?: readonly string[];
+  /** Runs in the kernel after every module, and may assign those attributes. */
+  update?(p: Particle, context: ModuleContext): void;
+  /** Values to make readable in `emitter.reads`. */
+  reads?(p: Particle, context: ModuleContext): Record<string, Numeric>;
+  /** The words that the kernel writes for each live particle, from where `beginRecords` says. */
+  record?(p: Particle, context: ModuleContext): readonly (Int | Float)[];
+  /** The words to keep in `emitter.deaths` for each particle that dies. */
+  deaths?(p: Particle, context: ModuleContext): readonly (Int | Float)[];
+  /** How far from its position a particle is drawn, for the emitter's bounds. */
+  reach?(p: Particle, context: ModuleContext): Float;
+  feedback?(): Feedback[];
+  /** Called when a system is added to a world. */
+  create(emitter: RenderedEmitter): RendererInstance;
+}
+
+/** One renderer of one running emitter. */
+export interface RendererInstance {
+  /** Before the kernels: a heap pointer with room for `capacity + 3` records. */
+  beginRecords?(): number;
+  /** After them, unless the emitter is hidden. */
+  endRecords?(count: number): void;
+  /** When every system has simulated, unless the emitter is hidden. The particles are final, and read-only. */
+  postSystemTick?(dt: number): void;
+  /** `writeFrame` has something new to write. */
+  frameChanged?(): void;
+  /** Draw nothing from now on: the emitter is complete, cleared or hidden. It may run again later. */
+  complete?(): void;
+  /** Give back what `create` took. */
+  destroy?(): void;
+}
+
+/** What a renderer's instance sees of its emitter. */
+export interface RenderedEmitter {
+  readonly name: string;
+  readonly capacity: number;
+  readonly space: Space;
+  readonly system: ParticleSystem;
+  /** The system's. */
+  readonly link: ComponentLink;
+  readonly count: number;
+  /** Every particle that the instance has not seen yet is at this index or later. */
+  readonly firstNewborn: number;
+  readonly recordWords: number;
+  readonly reads: Readonly<Record<string, Column>>;
+  readonly deaths: { readonly pointer: number; readonly count: number };
+  /** The least and the greatest x, y and z in the emitter's frame, widened by the renderers' reach. */
+  readonly bounds: Float64Array;
+  /** An attribute that no module writes reads as its starting value. */
+  column(attribute: Attribute): Column;
+  /** Writes the `MOTION` record that takes the emitter's frame to the world. */
+  writeFrame(values: Float64Array, offset: number): void;
+  setUniform(uniform: IntUniform, bits: number): void;
+}
+
+/** A renderer's properties: its checked settings and bindings. One may serve any number of emitters. */
+export interface ParticleRenderer extends RendererDefinition, Editable<ParticleRenderer> {
+  readonly name: string;
+  readonly stage: 'render';
+}
+
+export interface ParticleRendererType<Options> {
+  (options?: Options): ParticleRenderer;
+  readonly rendererName: string;
+}
+
+/**
+ * Makes a kind of particle renderer. The built-in ones are made the same way.
+ *
+ * @example
+ * const counter = defineParticleRenderer('counter', () => ({ label: customProperty('', () => {}) }), ({ label }) => ({
+ *   create: (emitter) => ({ postSystemTick: () => console.log(label, emitter.count) }),
+ * }));
+ */
+export function defineParticleRenderer<Of extends Schema>(
+  name: string,
+  schema: () => Of,
+  define: (settings: Settings<Of>) => RendererDefinition,
+): ParticleRendererType<Partial<Settings<Of>>> {
+  const create = (options: Partial<Settings<Of>> = {}) =>
+    configure(name, schema(), options, (settings) => ({
+      ...define(settings),
+      name,
+      stage: 'render',
+    })) as ParticleRenderer;
+  return Object.assign(create, { rendererName: name });
+}

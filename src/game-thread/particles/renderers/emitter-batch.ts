@@ -1,0 +1,217 @@
+import {
+  BATCH_CHANNEL,
+  BATCH_HEADER,
+  EMITTER_FRAME,
+  EMITTER_INDEX_BITS,
+} from '../../../shared/particles/emitter-batch.js';
+import { MOTION, POSE } from '../../../shared/pose.js';
+import { Component } from '../../component.js';
+import type { ComponentLink } from '../../component-link.js';
+import type { SnapshotChannel } from '../../handoff/snapshot-channel.js';
+import { LANES } from '../compiler/wasm-encoder.js';
+import type { RenderedEmitter, RendererInstance } from '../renderer.js';
+import type { IntUniform } from '../uniforms.js';
+
+const HEADER_BYTES = BATCH_HEADER.stride * 8;
+/** Room to spare when a batch of several emitters grows, so that adding many takes linear time. */
+const GROWTH = 1.25;
+/** A batch gives room back when it has this many times what it needs. */
+const SLACK = 4;
+
+export interface BatchOptions {
+  /** The name of the proxy that draws the batch. */
+  proxy: string;
+  /** Emitters whose keys are equal, part for part, share a batch. */
+  key: readonly unknown[];
+  /** Set to the emitter's index in its batch, for its records to carry. */
+  index: IntUniform;
+  /** Takes what the batch needs, and returns the description for its proxy. */
+  describe(link: ComponentLink): unknown;
+}
+
+const keyNumbers = new WeakMap<object, number>();
+let keyCount = 0;
+
+/**
+ * A renderer instance whose records go into one range with those of every like emitter in the world, so that they
+ * make one upload and one draw. The proxy gets those records, and a table of the emitters' frames.
+ */
+export function joinBatch(emitter: RenderedEmitter, options: BatchOptions): RendererInstance {
+  const { link, recordWords } = emitter;
+  const key = JSON.stringify([options.proxy, recordWords, ...options.key.map(keyPart)]);
+  for (let overflow = 0; ; overflow++) {
+    const batch = link.use(`${key} ${overflow}`, () => new EmitterBatch(options, recordWords * 4));
+    if (batch.isFull) continue;
+    const member = batch.join(emitter, () => link.release(batch));
+    emitter.setUniform(options.index, member.index);
+    return member;
+  }
+}
+
+function keyPart(part: unknown): unknown {
+  if (typeof part !== 'object' || part === null || Array.isArray(part)) return part;
+  if (!keyNumbers.has(part)) keyNumbers.set(part, ++keyCount);
+  return { object: keyNumbers.get(part) };
+}
+
+class EmitterBatch extends Component {
+  readonly proxy: string;
+  private description: unknown;
+  private readonly channels: SnapshotChannel[] = [];
+  private readonly members: (Member | undefined)[] = [];
+  private readonly freeIndices: number[] = [];
+  /** The sum of the members' capacities. */
+  private capacity = 0;
+  /** Records written in this tick, and in the last commit. */
+  private count = 0;
+  private committedCount = 0;
+  private readonly box = new Float64Array(6);
+
+  constructor(
+    private readonly options: BatchOptions,
+    private readonly recordBytes: number,
+  ) {
+    super();
+    this.proxy = options.proxy;
+  }
+
+  get isFull(): boolean {
+    return this.freeIndices.length === 0 && this.members.length === 2 ** EMITTER_INDEX_BITS;
+  }
+
+  override onAdd(link: ComponentLink): void {
+    this.description = this.options.describe(link);
+    for (const channel of Object.values(BATCH_CHANNEL))
+      this.channels[channel] = link.openChannel('a batch of particles');
+    link.on('endOfTick', () => this.commit(link));
+  }
+
+  override describe(): unknown {
+    return this.description;
+  }
+
+  override publish({ heap }: ComponentLink): void {
+    const frames = this.channels[BATCH_CHANNEL.frames];
+    const bytes = this.members.length * EMITTER_FRAME.stride * 8;
+    const first = frames.begin(bytes) / 8;
+    for (let index = 0; index < this.members.length; index++) {
+      const member = this.members[index];
+      const entry = first + index * EMITTER_FRAME.stride;
+      heap.f64[entry + EMITTER_FRAME.shown] = member?.shown ? 1 : 0;
+      if (member?.shown) member.emitter.writeFrame(heap.f64, entry + EMITTER_FRAME.motion);
+    }
+    frames.commit(bytes);
+  }
+
+  join(emitter: RenderedEmitter, onLeave: () => void): Member {
+    // Records of members that left in this tick still take room until it ends.
+    const needed = this.bytesFor(this.count + this.capacity + emitter.capacity);
+    const records = this.channels[BATCH_CHANNEL.records];
+    if (needed > records.capacity) {
+      const size = Math.max(needed, Math.ceil(records.capacity * GROWTH));
+      records.resize(size, this.count && HEADER_BYTES + this.count * this.recordBytes, `emitter "${emitter.name}"`);
+    }
+    this.capacity += emitter.capacity;
+    const member = new Member(this, emitter, this.freeIndices.pop() ?? this.members.length, onLeave);
+    this.members[member.index] = member;
+    return member;
+  }
+
+  leave({ index, emitter }: Member): void {
+    this.members[index] = undefined;
+    this.freeIndices.push(index);
+    this.capacity -= emitter.capacity;
+    this.markChanged();
+  }
+
+  nextRecord(): number {
+    return this.channels[BATCH_CHANNEL.records].begin(0) + HEADER_BYTES + this.count * this.recordBytes;
+  }
+
+  /** Keeps the records at `nextRecord`, which lie in `box`. */
+  append(count: number, box: Float64Array): void {
+    for (let axis = 0; axis < 3; axis++) {
+      this.box[axis] = this.count > 0 ? Math.min(this.box[axis], box[axis]) : box[axis];
+      this.box[axis + 3] = this.count > 0 ? Math.max(this.box[axis + 3], box[axis + 3]) : box[axis + 3];
+    }
+    this.count += count;
+  }
+
+  framesChanged(): void {
+    this.markChanged();
+  }
+
+  private commit({ heap }: ComponentLink): void {
+    const records = this.channels[BATCH_CHANNEL.records];
+    const bytes = HEADER_BYTES + this.count * this.recordBytes;
+    const needed = this.bytesFor(Math.max(this.capacity, this.count));
+    if (records.capacity > SLACK * needed) records.resize(needed, bytes);
+    if (this.count === 0 && this.committedCount === 0) return;
+    const header = records.begin(0) / 8;
+    heap.f64.set(this.box, header + BATCH_HEADER.min);
+    records.commit(bytes);
+    this.committedCount = this.count;
+    this.count = 0;
+  }
+
+  private bytesFor(records: number): number {
+    return HEADER_BYTES + (records + LANES) * this.recordBytes;
+  }
+}
+
+const frame = new Float64Array(MOTION.stride);
+const box = new Float64Array(6);
+
+class Member implements RendererInstance {
+  /** False until it has written records, so that those of its index's last owner are not drawn in its frame. */
+  shown = false;
+  /** A world-space emitter's origin, kept from when its frame last changed. */
+  private origin: number[] | undefined;
+
+  constructor(
+    private readonly batch: EmitterBatch,
+    readonly emitter: RenderedEmitter,
+    readonly index: number,
+    private readonly onLeave: () => void,
+  ) {}
+
+  beginRecords(): number {
+    return this.batch.nextRecord();
+  }
+
+  endRecords(count: number): void {
+    if (count === 0) return;
+    if (!this.shown) this.batch.framesChanged();
+    this.shown = true;
+    this.measure();
+    this.batch.append(count, box);
+  }
+
+  frameChanged(): void {
+    this.origin = undefined;
+    if (this.shown) this.batch.framesChanged();
+  }
+
+  complete(): void {
+    this.frameChanged();
+    this.shown = false;
+  }
+
+  destroy(): void {
+    this.batch.leave(this);
+    this.onLeave();
+  }
+
+  /** A local emitter's system may still move before it is drawn, so it is never culled. */
+  private measure(): void {
+    const { bounds, space } = this.emitter;
+    if (space === 'world' && !this.origin) {
+      this.emitter.writeFrame(frame, 0);
+      this.origin = [...frame.subarray(MOTION.current + POSE.position).subarray(0, 3)];
+    }
+    for (let axis = 0; axis < 3; axis++) {
+      box[axis] = this.origin ? bounds[axis] + this.origin[axis] : -Infinity;
+      box[axis + 3] = this.origin ? bounds[axis + 3] + this.origin[axis] : Infinity;
+    }
+  }
+}

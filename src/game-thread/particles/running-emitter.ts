@@ -1,0 +1,195 @@
+import type { ComponentLink } from '../component-link.js';
+import { ATTRIBUTES } from './attributes.js';
+import { type Kernel, loadKernel } from './compiler/kernel-cache.js';
+import type { EmitterSettings } from './emitter.js';
+import { BLOCK, EVENT } from './emitter-block.js';
+import { EmitterMemory } from './emitter-memory.js';
+import type { EmitterPlan } from './emitter-plan.js';
+import type { EventStream } from './event-stream.js';
+import type { ParticleSystem } from './particle-system.js';
+import { RendererSet } from './renderer-set.js';
+import { Spawner } from './spawner.js';
+import type { SystemFrame } from './system-frame.js';
+import type { Timing } from './timeline.js';
+
+/** What a system tells its emitters of one step. */
+export interface SystemStep {
+  dt: number;
+  /** Steps and seconds since the system started. */
+  number: number;
+  time: number;
+  frame: SystemFrame;
+  /** Whether timelines give births. Requests and events do in any case. */
+  spawning: boolean;
+  /** A prewarming step is not drawn. */
+  drawn: boolean;
+}
+
+/** One emitter of a system that is in a world: its particles, and the order in which its kernels run. */
+export class RunningEmitter {
+  count = 0;
+  /** Births that found the emitter full. */
+  dropped = 0;
+  firstNewborn = 0;
+  /** Goes up whenever particles may have changed places. */
+  version = 0;
+  readonly bounds = new Float64Array(6);
+  readonly memory: EmitterMemory;
+  readonly spawner: Spawner;
+  readonly renderers: RendererSet;
+  /** Where the events of each spawn module with a trigger come from. */
+  readonly sources: { module: number; stream: EventStream }[] = [];
+  /** Births that game code asked for, at a point of the emitter's space or else at the system. */
+  readonly requests: { count: number; at: readonly number[] | undefined }[] = [];
+  private readonly kernels: Record<'update' | 'spawn', Kernel> &
+    Record<'spawnFromEvents' | 'finish', Kernel | undefined>;
+  private nextId = 0;
+  private birthsLeft = 0;
+
+  constructor(
+    readonly system: ParticleSystem,
+    readonly link: ComponentLink,
+    readonly settings: EmitterSettings,
+    plan: EmitterPlan,
+    timing: Timing,
+    seed: number,
+  ) {
+    const load = (code: ReturnType<EmitterPlan['encode']>) => code && loadKernel(code, link.heap, link.vitals);
+    this.kernels = {
+      update: load(plan.encode('update')) as Kernel,
+      spawn: load(plan.encode('spawn')) as Kernel,
+      spawnFromEvents: load(plan.encode('spawnFromEvents')),
+      finish: load(plan.encode('finish')),
+    };
+    this.memory = new EmitterMemory(link, plan, settings);
+    this.memory.setInt(BLOCK.seed, seed);
+    this.spawner = new Spawner(settings.spawn, this.memory, timing, (count, start, step) =>
+      this.spawn(count, start, step),
+    );
+    this.renderers = new RendererSet(this);
+    this.measure();
+  }
+
+  step(step: SystemStep): void {
+    const { memory, kernels, renderers } = this;
+    this.prepare(step);
+    renderers.beginRecords();
+    this.firstNewborn = this.count = kernels.update(memory.block, 0, this.count);
+    if (step.spawning) this.spawner.advance(step.dt, step.frame.distance);
+    if (this.requests.length > 0) this.spawnRequested(step);
+    for (const source of this.sources) this.spawnFromEvents(source, step.dt);
+    this.version++;
+    try {
+      for (const module of memory.plan.columnModules) module.run(memory.columns, this.count, step.dt);
+    } finally {
+      // Whatever a column module throws, the records that the renderers get are whole.
+      this.finish(step);
+    }
+  }
+
+  /** Requests past the capacity could never be met, so a paused world gathers no more than that. */
+  request(count: number, at: readonly number[] | undefined): void {
+    if (this.requests.length >= this.settings.capacity) this.dropped += count;
+    else if (count > 0) this.requests.push({ count, at });
+  }
+
+  clear(): void {
+    this.count = this.firstNewborn = this.requests.length = 0;
+    for (const stream of this.memory.streams) stream.count = 0;
+    this.measure();
+    this.renderers.complete();
+  }
+
+  dispose(): void {
+    try {
+      this.renderers.destroy();
+    } finally {
+      this.memory.dispose();
+    }
+  }
+
+  private prepare({ dt, number, time, frame }: SystemStep): void {
+    const { memory, settings } = this;
+    memory.setFloat(BLOCK.dt, dt);
+    memory.setFloat(BLOCK.time, time);
+    memory.setInt(BLOCK.tick, number);
+    if (frame.changed) frame.write(memory, settings.space);
+    for (let axis = 0; axis < 3; axis++) {
+      memory.setFloat(BLOCK.bounds + axis, Infinity);
+      memory.setFloat(BLOCK.bounds + 3 + axis, -Infinity);
+    }
+    memory.setFloat(BLOCK.reach, 0);
+    for (const stream of memory.streams) stream.begin();
+    this.birthsLeft = settings.capacity;
+  }
+
+  private finish({ drawn }: SystemStep): void {
+    const { memory, count } = this;
+    this.count = this.kernels.finish?.(memory.block, 0, count) ?? count;
+    if (this.count < count) this.firstNewborn = 0;
+    for (const stream of memory.streams) stream.finish();
+    this.measure();
+    this.renderers.endRecords(drawn);
+  }
+
+  /** Gives birth to as many of `wanted` as there is room for, over the same stretch of the tick. */
+  private spawn(wanted: number, start: number, step: number, kernel = this.kernels.spawn): void {
+    const { memory } = this;
+    const count = Math.min(wanted, this.settings.capacity - this.count, this.birthsLeft);
+    this.dropped += wanted - count;
+    if (count <= 0) return;
+    memory.setInt(BLOCK.firstId, this.nextId);
+    memory.setFloat(BLOCK.birthStart, Math.max(start, 0));
+    memory.setFloat(BLOCK.birthStep, (step * wanted) / count);
+    this.nextId = (this.nextId + count) | 0;
+    this.birthsLeft -= count;
+    this.count = kernel(memory.block, this.count, this.count + count);
+  }
+
+  private spawnRequested({ frame }: SystemStep): void {
+    const { memory, settings } = this;
+    const inWorld = settings.space === 'world';
+    for (const { count, at } of this.requests.splice(0)) {
+      for (let axis = 0; axis < 3; axis++) {
+        const atSystem = inWorld ? frame.to[axis] : 0;
+        memory.setFloat(BLOCK.birthFrom + axis, at ? at[axis] - (inWorld ? frame.origin[axis] : 0) : atSystem);
+      }
+      this.spawn(count, 0, 0);
+    }
+    frame.write(memory, settings.space);
+  }
+
+  private spawnFromEvents({ module, stream }: RunningEmitter['sources'][number], dt: number): void {
+    const each = Math.round(this.spawner.amountOf(module));
+    if (stream.count === 0 || each === 0) return;
+    this.memory.setInt(BLOCK.events, stream.pointer);
+    this.memory.setInt(BLOCK.lastEvent, stream.count - 1);
+    this.memory.setFloat(BLOCK.eventsPerBirth, 1 / each);
+    // An event tells of the end of its tick, so that is when its children are born.
+    this.spawn(stream.count * each, dt, 0, this.kernels.spawnFromEvents);
+  }
+
+  /** Keeps the particles where they are in the world when the origin moves. */
+  shift(originShift: readonly number[]): void {
+    if (this.settings.space === 'local') return;
+    for (const [axis, positions] of this.memory.columns.get(ATTRIBUTES.position).entries()) {
+      for (let index = 0; index < this.count; index++) positions[index] -= originShift[axis];
+      for (const stream of this.memory.events.values()) {
+        for (let index = 0; index < stream.count; index++) {
+          this.memory.heap.f32[stream.pointer / 4 + index * EVENT.stride + EVENT.position + axis] -= originShift[axis];
+        }
+      }
+    }
+    this.renderers.frameChanged();
+  }
+
+  private measure(): void {
+    const { memory, bounds, count } = this;
+    this.version++;
+    const reach = memory.getFloat(BLOCK.reach);
+    for (let axis = 0; axis < 3; axis++) {
+      bounds[axis] = count > 0 ? memory.getFloat(BLOCK.bounds + axis) - reach : Infinity;
+      bounds[axis + 3] = count > 0 ? memory.getFloat(BLOCK.bounds + 3 + axis) + reach : -Infinity;
+    }
+  }
+}

@@ -1,0 +1,146 @@
+import { Component } from '../component.js';
+import type { ComponentLink } from '../component-link.js';
+import { GOLDEN_STEP, mix } from '../values/random.js';
+import type { EventStream } from './event-stream.js';
+import type { ParticleSystem } from './particle-system.js';
+import { RunningEmitter, type SystemStep } from './running-emitter.js';
+import { SystemFrame } from './system-frame.js';
+
+/** Counts the systems that a world has run. Component ids would not do: when one is reused depends on the renderer. */
+class SystemCounter extends Component {
+  readonly proxy = undefined;
+  count = 0;
+}
+
+/** A particle system while it is in a world. Once complete, it takes no part in ticks. */
+export class RunningSystem {
+  readonly emitters: RunningEmitter[] = [];
+  readonly frame = new SystemFrame();
+  count = 0;
+  private readonly step: SystemStep;
+  private stopTicking: (() => void)[] = [];
+  private prewarmSteps: number;
+  private moved = true;
+  private teleports = NaN;
+
+  constructor(
+    private readonly system: ParticleSystem,
+    private readonly link: ComponentLink,
+  ) {
+    const { world } = link;
+    const { options, handles } = system;
+    const seed = options.seed ?? mix(world.seed) + ++world.service(SystemCounter).count;
+    this.step = { dt: world.dt, number: 0, time: 0, frame: this.frame, spawning: true, drawn: true };
+    this.prewarmSteps = Math.round(options.prewarm / world.dt);
+    try {
+      for (const [index, { definition, plan }] of handles.entries()) {
+        const { duration = options.duration, loops = options.loops, delay = options.delay } = definition.settings;
+        const emitterSeed = mix(mix(seed) + index * GOLDEN_STEP);
+        this.emitters.push(
+          new RunningEmitter(system, link, definition.settings, plan, { duration, loops, delay }, emitterSeed),
+        );
+      }
+      for (const [index, emitter] of this.emitters.entries()) {
+        emitter.memory.bindTables(link);
+        for (const name of emitter.memory.plan.block.parameters.keys()) this.writeParameter(name);
+        for (const { module, source, kind } of handles[index].sources) {
+          emitter.sources.push({ module, stream: this.emitters[source].memory.events.get(kind) as EventStream });
+        }
+        emitter.renderers.create();
+      }
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
+    this.wake();
+  }
+
+  /** Takes part in ticks, until the system completes. */
+  wake(): void {
+    if (this.stopTicking.length > 0) return;
+    // Wherever it went while it was complete, no trail leads from there.
+    this.moved = true;
+    this.teleports = NaN;
+    this.stopTicking = [
+      this.link.on('simulate', () => this.simulate()),
+      this.link.on('renderers', (dt) => this.postSystemTick(dt)),
+      this.link.on('complete', () => this.endTick()),
+    ];
+  }
+
+  restart(): void {
+    for (const { spawner } of this.emitters) spawner.restart();
+    this.wake();
+  }
+
+  clear(): void {
+    for (const emitter of this.emitters) emitter.clear();
+    this.recount();
+  }
+
+  onMove(): void {
+    this.moved = true;
+    for (const { settings, renderers } of this.emitters) if (settings.space === 'local') renderers.frameChanged();
+  }
+
+  writeParameter(name: string): void {
+    const value = this.system.getParameter(name);
+    for (const { memory } of this.emitters) {
+      const word = memory.plan.block.parameters.get(name)?.word;
+      if (word !== undefined && value !== undefined) memory.setFloats(word, [value].flat() as number[]);
+    }
+  }
+
+  dispose(): void {
+    for (const emitter of this.emitters.splice(0)) emitter.dispose();
+    this.recount();
+  }
+
+  private simulate(): void {
+    const { step, frame, emitters } = this;
+    const { pose, teleports } = this.moved ? this.system.readPose() : { pose: undefined, teleports: this.teleports };
+    frame.advance(pose, teleports !== this.teleports, step.dt);
+    this.moved = false;
+    this.teleports = teleports;
+    if (frame.rebased) for (const emitter of emitters) emitter.shift(frame.originShift);
+    step.spawning = this.system.state === 'active';
+    try {
+      do {
+        step.drawn = this.prewarmSteps === 0;
+        step.time = ++step.number * step.dt;
+        for (const emitter of emitters) emitter.step(step);
+      } while (this.prewarmSteps > 0 && this.prewarmSteps--);
+    } finally {
+      this.recount();
+    }
+  }
+
+  private postSystemTick(dt: number): void {
+    for (const emitter of this.emitters) emitter.renderers.postSystemTick(dt);
+    for (const handle of this.system.handles) handle.deliverEvents();
+  }
+
+  private endTick(): void {
+    const { system } = this;
+    if (this.count > 0) return;
+    for (const { spawner, requests, sources } of this.emitters) {
+      const birthsToCome = system.state === 'active' && !spawner.finished;
+      if (birthsToCome || requests.length > 0 || sources.some(({ stream }) => stream.count > 0)) return;
+    }
+    system.currentState = 'complete';
+    for (const stop of this.stopTicking.splice(0)) stop();
+    this.clear();
+    try {
+      for (const hook of [...system.completionHooks]) hook();
+    } finally {
+      if (system.options.autoDestroy && system.state === 'complete') system.world?.remove(system);
+    }
+  }
+
+  private recount(): void {
+    let count = 0;
+    for (const emitter of this.emitters) count += emitter.count;
+    this.link.vitals.add('particles', count - this.count);
+    this.count = count;
+  }
+}

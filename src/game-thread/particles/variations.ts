@@ -1,0 +1,62 @@
+import { checkNumber, invalid, withDefaults } from '../../shared/check.js';
+import type { ColorLike } from '../values/color.js';
+import { fromNodes, type Numeric, Vec3 } from './expression/values.js';
+import { type FloatInput, float, Variation } from './inputs.js';
+
+/** Each key costs a few instructions for every particle. */
+export const MAX_CURVE_KEYS = 64;
+
+/** A random value between two others, which a particle keeps for life. A vector's components are drawn apart. */
+export function range<Key>(from: Key, to: Key): Variation<Key> {
+  return new Variation('range', [from, to], (read, _p, { random }) => {
+    const first = read(from);
+    const amounts = first instanceof Vec3 ? [random(), random(), random()] : [random()];
+    return first.mix(read(to), fromNodes(amounts.flatMap((amount) => amount.nodes)));
+  });
+}
+
+/** Values at even steps from 0 to 1, or `[position, value]` pairs in rising order. */
+export type CurveKeys<Key> = readonly Key[] | readonly (readonly [number, Key])[];
+
+export interface CurveOptions {
+  /** What the keys' positions are measured in. By default the share of its life that a particle has lived. */
+  over?: FloatInput;
+}
+
+/**
+ * Runs in straight lines from key to key, and holds the first and the last beyond them.
+ *
+ * @example
+ * curve([0, 1, 0]);
+ * curve([[0, 0.1], [20, 1]], { over: (p) => p.speed });
+ */
+export function curve<Key>(keys: CurveKeys<Key>, options: CurveOptions = {}): Variation<Key> {
+  const { over } = withDefaults('curve()', options, {}, ['over']);
+  if (!Array.isArray(keys) || keys.length < 1 || keys.length > MAX_CURVE_KEYS) {
+    throw invalid("a curve's keys", `an array of 1 to ${MAX_CURVE_KEYS}`, keys);
+  }
+  const paired = keys.every((key) => Array.isArray(key) && key.length === 2);
+  const values: Key[] = keys.map((key) => (paired ? key[1] : key));
+  const positions: number[] = keys.map((key, index) => (paired ? key[0] : index / Math.max(keys.length - 1, 1)));
+  for (const [index, position] of positions.entries()) {
+    checkNumber(`the position of a curve's key ${index}`, position, { min: positions[index - 1] });
+  }
+  return new Variation('curve', values, (read, p) => {
+    const at = over === undefined ? p.progress : float(over);
+    const points = values.map(read);
+    const addSegment = (sum: Numeric, point: Numeric, index: number) => {
+      const [start, end] = [positions[index], positions[index + 1]];
+      let share = end > start ? at.sub(start).mul(1 / (end - start)) : at.ge(start).select(1, 0);
+      // The progress of a living particle needs no clamping.
+      if (over !== undefined || start > 0) share = share.max(0);
+      if (over !== undefined || end < 1) share = share.min(1);
+      return sum.add(point.sub(points[index]).mul(share));
+    };
+    return points.slice(1).reduce(addSegment, points[0]);
+  });
+}
+
+/** A curve of colours, mixed in linear light. */
+export function gradient(keys: CurveKeys<ColorLike>, options?: CurveOptions): Variation<ColorLike> {
+  return curve(keys, options);
+}
