@@ -1,0 +1,2 @@
+import './late-clock.js';
+import './puppet.render.js';

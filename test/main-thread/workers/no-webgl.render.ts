@@ -1,0 +1,4 @@
+import { defineRenderer } from 'twinloop/render';
+
+OffscreenCanvas.prototype.getContext = () => null;
+defineRenderer();
