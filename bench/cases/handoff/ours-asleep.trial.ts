@@ -1,0 +1,4 @@
+import { defineCourier } from './courier.js';
+import { createRingCourier } from './ring-courier.js';
+
+defineCourier((bytes) => createRingCourier(bytes, true));
