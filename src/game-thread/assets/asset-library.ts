@@ -4,8 +4,10 @@ import { Component } from '../component.js';
 import type { ComponentLink } from '../component-link.js';
 import { Texture, type TextureView } from '../materials/index.js';
 import { TEXTURE_VIEW_DEFAULTS } from '../materials/texture.js';
+import type { ModelClip } from './clip.js';
 import { Download, nameOf } from './download.js';
 import { buildMaterials } from './gltf/build-materials.js';
+import { unpackClip } from './gltf/packed-clip.js';
 import type { ParseControls, ParseRequest } from './gltf/parse-gltf.js';
 import { Parser } from './gltf/parser.js';
 import { Model } from './model.js';
@@ -84,10 +86,15 @@ export class AssetLibrary extends Component {
     const { link } = this;
     const parsed = await this.parser.parse(request, controls);
     const { materials, problems } = buildMaterials(parsed);
+    const clips: ModelClip[] = [];
     const store = new ModelStore(parsed.data);
+    function* unpack() {
+      for (const clip of parsed.clips) yield void clips.push(unpackClip(clip));
+      yield* store.copy();
+    }
     link.use(store, () => store);
     try {
-      await runInSlices(store.copy(), controls.signal);
+      await runInSlices(unpack(), controls.signal);
     } catch (error) {
       link.release(store);
       throw error;
@@ -99,8 +106,7 @@ export class AssetLibrary extends Component {
       this.models.delete(key);
       link.release(store);
     };
-    const { box, clips } = parsed;
-    const model: Model = new Model({ data: store.data, box, materials, clips, stores: [store], onRelease });
+    const model: Model = new Model({ data: store.data, box: parsed.box, materials, clips, stores: [store], onRelease });
     return model;
   }
 

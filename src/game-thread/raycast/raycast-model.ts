@@ -6,7 +6,7 @@ import { posePositions, toBox } from '../assets/pose.js';
 import type { Component } from '../component.js';
 import type { Material } from '../materials/index.js';
 import type { RayHit, RayQuery } from './ray-query.js';
-import { readTriangle, type Surface, searchEach, searchTree, type TriangleSearch } from './triangle-search.js';
+import { readTriangle, type Surface, searchEach, searchTrees, type TriangleSearch } from './triangle-search.js';
 
 /** One copy of a model in the world. */
 export interface PlacedModel {
@@ -79,7 +79,7 @@ function raycastPart(query: RayQuery, placed: PlacedModel, index: number, far: n
 
   const isFixed = isRigid || !pose;
   const surface = isFixed ? fixedSurface(model, part, isRigid) : posedSurface(placed, part);
-  if (isFixed) searchTree(surface, search);
+  if (isFixed) searchTrees(surface, search);
   else searchEach(surface, search);
   if (search.triangle < 0) return undefined;
   return describeHit(query, placed, index, surface, search.far / unitsPerMetre);

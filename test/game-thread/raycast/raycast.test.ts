@@ -92,6 +92,22 @@ describe("a ray hits what three's Raycaster hits", () => {
     expectSameHits(createWorld().add(new Prop(createModel(geometry))), new Mesh(geometry), 1);
   });
 
+  test('on a large knot, from the first ray on, while its trees are still being built (seed 1)', () => {
+    const geometry = new TorusKnotGeometry(1, 0.4, 600, 40);
+    const world = createWorld();
+    const mesh = new Mesh(geometry);
+    fc.assert(
+      fc.property(vector(-1, 1), (aim) => {
+        const prop = world.add(new Prop(createModel(geometry)));
+        const raycaster = new Raycaster(new Vector3(0, 0, 9), aim.setZ(-6).normalize());
+        const expected = raycaster.intersectObject(mesh)[0]?.faceIndex;
+        expect([0, 1, 2].map(() => world.raycast(raycaster.ray)?.triangle)).toEqual([expected, expected, expected]);
+        world.remove(prop);
+      }),
+      { seed: 1, numRuns: 8 },
+    );
+  });
+
   async function loadBoth(file) {
     const bytes = new Uint8Array(await readFile(join(inject('models'), file)));
     const world = createWorld();

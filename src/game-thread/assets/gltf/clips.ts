@@ -1,8 +1,9 @@
 import type { GLTF } from '@gltf-transform/core';
-import type { ClipChannel, ModelClip } from '../clip.js';
+import type { ClipChannel } from '../clip.js';
 import type { Accessors } from './accessors.js';
 import type { GltfFile } from './gltf-file.js';
 import type { Hierarchy } from './hierarchy.js';
+import { type PackedClip, packClip } from './packed-clip.js';
 
 const PATHS = new Map<string, [path: ClipChannel['path'], size: number]>([
   ['translation', ['position', 3]],
@@ -11,7 +12,8 @@ const PATHS = new Map<string, [path: ClipChannel['path'], size: number]>([
   ['weights', ['weights', 1]],
 ]);
 
-export function readClips(file: GltfFile, accessors: Accessors, hierarchy: Hierarchy): ModelClip[] {
+export function readClips(file: GltfFile, accessors: Accessors, hierarchy: Hierarchy): PackedClip[] {
+  let bytes = 0;
   return (file.json.animations ?? []).map((animation, index) => {
     const name = String(animation.name || `animation_${index}`);
     const read = ({ target, sampler }: GLTF.IAnimationChannel): ClipChannel[] => {
@@ -29,11 +31,20 @@ export function readClips(file: GltfFile, accessors: Accessors, hierarchy: Hiera
       if (values.length < length || !Number.isFinite(times.at(-1))) {
         throw file.invalid(`the times and values of a ${target.path} channel of clip "${name}" do not match`);
       }
-      const channel = { node, path, interpolation, times, values: values.subarray(0, length) } as const;
+      const channel = {
+        node,
+        path,
+        interpolation,
+        times,
+        values: values.length > length ? values.subarray(0, length) : values,
+      } as const;
+      // Clips can share an accessor in the file, and each gets a copy.
+      bytes += channel.values.byteLength;
+      file.download.checkSize(`${file.name}, once decoded,`, bytes);
       return path === 'weights' ? hierarchy.carriers[target.node].map((node) => ({ ...channel, node })) : [channel];
     };
     const channels = (animation.channels ?? []).flatMap(read);
     const duration = channels.reduce((end, { times }) => Math.max(end, times[times.length - 1]), 0);
-    return { name, duration, channels };
+    return packClip({ name, duration, channels });
   });
 }

@@ -1,6 +1,5 @@
 import type { ModelData } from '../../../shared/assets/model-data.js';
 import { type ErrorReport, TwinloopError, toReport } from '../../../shared/errors.js';
-import type { ModelClip } from '../clip.js';
 import { Download, type LoadProgress } from '../download.js';
 import { restBoxOf, restMatricesOf } from '../pose.js';
 import { lastSegment, type ResolvedSource } from '../source.js';
@@ -10,6 +9,7 @@ import { checkExtensions } from './extensions.js';
 import { GltfFile } from './gltf-file.js';
 import { Hierarchy } from './hierarchy.js';
 import { type MaterialRecipe, Materials } from './materials.js';
+import type { PackedClip } from './packed-clip.js';
 import { readLods, readSkins } from './parts.js';
 import { Primitives } from './primitives.js';
 
@@ -28,7 +28,7 @@ export interface ParseControls {
 export interface ParsedModel {
   data: ModelData;
   box: number[];
-  clips: ModelClip[];
+  clips: PackedClip[];
   materials: MaterialRecipe[];
   /** Still encoded, by their index in the file. Those that are missing are among the problems. */
   images: Map<number, { name: string; bytes: Uint8Array }>;

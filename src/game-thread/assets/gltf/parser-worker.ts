@@ -28,8 +28,9 @@ addEventListener('message', async ({ data: { id, request } }: MessageEvent<Parse
   running.delete(id);
 });
 
-function buffersOf({ data, images }: ParsedModel): Transferable[] {
+function buffersOf({ data, images, clips }: ParsedModel): Transferable[] {
   const buffers = new Set([...images.values()].map(({ bytes }) => bytes.buffer));
+  for (const { keys } of clips) buffers.add(keys.buffer);
   replaceArrays(data, ({ buffer }) => buffers.add(buffer));
   return [...buffers].filter(({ byteLength }) => byteLength >= TRANSFER_BYTES) as ArrayBuffer[];
 }
