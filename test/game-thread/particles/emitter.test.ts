@@ -1,0 +1,167 @@
+import {
+  ATTRIBUTES,
+  attribute,
+  burst,
+  color,
+  colorOverLife,
+  columnModule,
+  cone,
+  createWorld,
+  drag,
+  emitter,
+  gravity,
+  lifetime,
+  ParticleSystem,
+  parameter,
+  range,
+  rate,
+  size,
+  sizeOverLife,
+  sphere,
+  sprites,
+  updateModule,
+  vec3,
+  velocity,
+} from 'twinloop/game';
+import { describe, expect, test } from 'vitest';
+import { near, recorder, simulate, thrown } from './support.js';
+
+const sparks = ({ perSecond = 5_003, pull = -9.8, slowing = 0.7 } = {}) => ({
+  capacity: 8_000,
+  spawn: [rate(perSecond)],
+  init: [lifetime(range(0.01, 0.4)), cone({ radius: 0.2, angle: 0.45, speed: range(4, 8) }), size(0.05)],
+  update: [gravity([0, pull, 0]), drag(slowing), colorOverLife(['#ffd24d', '#ff1a0000']), sizeOverLife([1, 0.2])],
+});
+
+/** Each tick's sprite records. */
+function recordsOf(options, seed = 1) {
+  const ticks = [];
+  const { world } = simulate({ ...options, world: { seed }, render: [recorder(sprites().record, ticks)] });
+  world.step(40);
+  expect(ticks.at(-1).length).toBeGreaterThan(4_000);
+  return ticks.map((words) => Buffer.from(words.buffer).toString('base64'));
+}
+
+test('the same seed gives the same bytes, and another gives others', () => {
+  expect(recordsOf(sparks(), 7)).toEqual(recordsOf(sparks(), 7));
+  expect(recordsOf(sparks(), 7).at(-1)).not.toEqual(recordsOf(sparks(), 8).at(-1));
+});
+
+test('packing in the update kernel gives the same bytes as packing in a kernel of its own', () => {
+  const fused = sparks();
+  const apart = { ...fused, update: [...fused.update, columnModule('nothing', [], () => {})] };
+  expect(recordsOf(apart)).toEqual(recordsOf(fused));
+});
+
+test('compiles once for a structure, whatever its numbers, copies and parameters', () => {
+  const world = createWorld();
+  const add = (numbers) => world.add(new ParticleSystem([emitter({ ...sparks(numbers), render: [sprites()] })]));
+  add();
+  const { kernels } = world.stats();
+  for (let copy = 1; copy < 20; copy++) add({ perSecond: copy, pull: -1.37 * copy, slowing: 0.0113 * copy });
+  world.step();
+  expect([kernels, world.stats().kernels]).toEqual([2, 2]);
+
+  const system = add({ slowing: parameter('slowing', 1) });
+  const withParameter = world.stats().kernels;
+  system.setParameter('slowing', 0);
+  world.step();
+  expect(world.stats().kernels).toBe(withParameter);
+});
+
+test('takes at most 200 bytes of heap for each particle of capacity, and gives them back', () => {
+  const world = createWorld();
+  const add = (capacity) =>
+    world.add(new ParticleSystem([emitter({ ...sparks(), capacity, render: [sprites({ blend: 'additive' })] })]));
+  const usedWith = (system) => {
+    world.step(5);
+    const used = world.stats().heapUsedBytes;
+    world.remove(system);
+    world.step();
+    return used;
+  };
+  usedWith(add(1));
+  const before = world.stats().heapUsedBytes;
+  expect((usedWith(add(160_000)) - before) / 160_000).toBeLessThan(115);
+  expect(world.stats()).toMatchObject({ heapUsedBytes: before, particles: 0 });
+});
+
+test('spreads births inside the tick, so a fast jet has no gaps', () => {
+  const { world, all } = simulate({ capacity: 100, spawn: [rate(600)], init: [velocity([600, 0, 0])] });
+  world.step(3);
+  expect(all().map(([x]) => x)).toEqual(near(Array.from({ length: 30 }, (_, index) => 29 - index)));
+});
+
+test("runs a user's module and attribute, and a plain function over the columns", () => {
+  const FUEL = attribute('fuel', 1);
+  const burn = updateModule('burn', (p, { dt }) => {
+    p.get(FUEL).assign(p.get(FUEL).sub(dt));
+    p.velocity.assign(vec3(0, p.get(FUEL), 0));
+  });
+  const cull = columnModule('cull', [FUEL], (columns, count) => {
+    for (let index = 0; index < count; index++)
+      if (columns.ids[index] % 2 && columns.get(FUEL)[0][index] < 0.6) columns.kill(index);
+  });
+  const { world, all, particles } = simulate({ count: 7, update: [burn, cull] });
+  world.step(30);
+  expect([...particles.columns.ids.subarray(0, particles.count)].sort()).toEqual([0, 2, 4, 6]);
+  expect(all(FUEL)).toEqual(near([0.5, 0.5, 0.5, 0.5]));
+  expect(all(ATTRIBUTES.velocity)[0]).toEqual(near([0, 0.5, 0]));
+});
+
+test('a full emitter drops births and counts them', () => {
+  const { world, particles } = simulate({ capacity: 10, spawn: [burst(7), rate(60)] });
+  world.step(10);
+  expect([particles.count, particles.dropped]).toEqual([10, 7]);
+});
+
+test('a particle that becomes NaN dies, and leaves the bounds whole', () => {
+  const spoil = updateModule('spoil', (p) => p.velocity.assign(p.id.eq(2).select(p.age.negate().sqrt(), 0)));
+  const { world, particles } = simulate({ count: 5, init: [sphere({ radius: 1 })], update: [spoil] });
+  world.step();
+  expect([particles.count, particles.indexOf(2)]).toEqual([4, -1]);
+  expect(particles.getBounds().max.length()).toBeLessThan(1.8);
+});
+
+describe('refuses, by name,', () => {
+  const define = (options) => () => emitter({ name: 'sparks', capacity: 1, ...options });
+  test.each([
+    [
+      'a module in the wrong stage',
+      define({ init: [gravity()] }),
+      '"gravity" belongs in the update list of emitter "sparks"',
+    ],
+    ['a module that was not called', define({ update: [gravity] }), 'what a module returns when called'],
+    [
+      'a type mismatch',
+      define({ update: [updateModule('grow', (p) => p.size.assign(p.velocity))] }),
+      'in "grow" of emitter "sparks"',
+    ],
+    ['a misspelt option of an emitter', define({ capasity: 2 }), 'no option "capasity"'],
+    ['a misspelt option of a module', () => cone({ angel: 1 }), 'cone() has no option "angel"'],
+    ['a misspelt option of a renderer', () => sprites({ blending: 'additive' }), 'no option "blending"'],
+    ['an unknown blend', () => sprites({ blend: 'add' }), '"alpha", "additive"'],
+    ['a negative capacity', define({ capacity: -1 }), '"capacity" of emitter "sparks"'],
+    ['a missing capacity', define({ capacity: undefined }), '"capacity" of emitter "sparks"'],
+    ['a negative rate', () => rate(-1), '"perSecond" of rate()'],
+    ['a NaN size', () => size(NaN), 'size()'],
+    ['a negative end of a range', () => lifetime(range(-1, 2)), 'lifetime()'],
+    ['a NaN in a vector', () => gravity([0, NaN, 0]), 'gravity()'],
+    ['a colour that is none', () => color('redd'), '"redd"'],
+    ['a bad key of a gradient', () => colorOverLife(['#fff', '#12']), '"#12"'],
+  ])('%s', (_, action, text) => {
+    expect(action).toThrow(thrown('INVALID_ARGUMENT', text));
+  });
+
+  test.each([1e9, 2 ** 40, 400_000])('a capacity of %d that the heap cannot hold, and keeps nothing', (capacity) => {
+    const world = createWorld({ heapLimit: 32 });
+    const add = (options) =>
+      world.add(new ParticleSystem([emitter({ ...sparks(), name: 'sparks', render: [sprites()], ...options })]));
+    world.remove(add());
+    world.step();
+    const before = world.stats();
+    expect(() => add({ capacity })).toThrow(thrown('HEAP_FULL', 'emitter "sparks" needs'));
+    world.step();
+    expect(world.stats()).toMatchObject({ heapUsedBytes: before.heapUsedBytes, components: before.components });
+  });
+});
