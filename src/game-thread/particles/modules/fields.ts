@@ -1,0 +1,70 @@
+import { NOT_NEGATIVE } from '../../../shared/check.js';
+import { axisAngle, rotate } from '../expression/functions.js';
+import { constant, type Float } from '../expression/values.js';
+import { type FloatInput, float, type Vec3Input, vec3 } from '../inputs.js';
+import { type UpdateModule, updateModule } from '../module.js';
+import type { Space } from '../module-context.js';
+import { choiceProperty, configure, floatProperty, vec3Property } from '../properties.js';
+
+export interface FieldOptions {
+  center?: Vec3Input;
+  /** What `center` and `axis` are measured in. By default the system's own space, so the field moves with it. */
+  space?: Space;
+}
+
+export interface ForceFieldOptions extends FieldOptions {
+  /** Metres a second squared. */
+  strength?: FloatInput;
+  /** The distance at which the force has faded to nothing. */
+  radius?: FloatInput;
+}
+
+export function placeSchema(space: Space) {
+  return { center: vec3Property([0, 0, 0]), space: choiceProperty<Space>(space, ['world', 'local']) };
+}
+
+/** Pulls particles toward a point, or pushes them from it with a negative strength. */
+export function attractor(options: ForceFieldOptions = {}): UpdateModule {
+  return configure('attractor', forceSchema(), options, ({ center, space, strength, radius }) =>
+    updateModule('attractor', (p, { dt, point }) => {
+      const toCenter = point(vec3(center), space).sub(p.position);
+      const gain = float(strength).mul(dt).mul(fade(toCenter.length(), radius));
+      p.velocity.assign(p.velocity.add(toCenter.normalize().mul(gain)));
+    }),
+  );
+}
+
+/** Drives particles round an axis, anticlockwise seen from its tip. `pull` draws them in toward it. */
+export function vortex(options: ForceFieldOptions & { axis?: Vec3Input; pull?: FloatInput } = {}): UpdateModule {
+  const schema = { ...forceSchema(), axis: vec3Property([0, 1, 0]), pull: floatProperty(0) };
+  return configure('vortex', schema, options, ({ center, space, strength, radius, axis, pull }) =>
+    updateModule('vortex', (p, { dt, point, direction }) => {
+      const up = direction(vec3(axis), space).normalize();
+      const around = up.cross(p.position.sub(point(vec3(center), space)));
+      const tangent = around.normalize();
+      const force = tangent.mul(float(strength)).add(up.cross(tangent).mul(float(pull)));
+      p.velocity.assign(p.velocity.add(force.mul(dt.mul(fade(around.length(), radius)))));
+    }),
+  );
+}
+
+/** Carries particles round an axis at `speed` radians a second, on top of their own motion. It keeps their distance. */
+export function orbit(options: FieldOptions & { axis?: Vec3Input; speed?: FloatInput } = {}): UpdateModule {
+  const schema = { ...placeSchema('local'), axis: vec3Property([0, 1, 0]), speed: floatProperty(1) };
+  return configure('orbit', schema, options, ({ center, space, axis, speed }) =>
+    updateModule('orbit', (p, { dt, point, direction }) => {
+      const pivot = point(vec3(center), space);
+      const turn = axisAngle(direction(vec3(axis), space).normalize(), float(speed).mul(dt));
+      p.position.assign(rotate(p.position.sub(pivot), turn).add(pivot));
+    }),
+  );
+}
+
+function forceSchema() {
+  const radius = floatProperty(Infinity, { ...NOT_NEGATIVE, max: Infinity });
+  return { ...placeSchema('local'), strength: floatProperty(1), radius };
+}
+
+function fade(distance: Float, radius: FloatInput): Float {
+  return constant(0).max(constant(1).sub(distance.mul(constant(1).div(float(radius)))));
+}
