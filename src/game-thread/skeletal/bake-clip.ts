@@ -1,0 +1,37 @@
+import type { HeapViews } from '../../shared/heap-views.js';
+import type { BakedClip } from '../../shared/skeletal/baked-clips.js';
+import { FRAME_HEADER, rigOf } from '../../shared/skeletal/rig.js';
+import type { ModelClip } from '../assets/clip.js';
+import type { Model } from '../assets/model.js';
+import { reachOfFrame } from './frame-bounds.js';
+import { SkeletonPose } from './skeleton-pose.js';
+
+/** Less than the gap between two floats, so it ends just before a key and passes no other. */
+const JUST_BEFORE = 1 - 1e-9;
+
+/** Fills `baked` with a frame for each of `times`. It yields after each, with the number of matrices that it took. */
+export function* bakeClip(
+  heap: HeapViews,
+  model: Model,
+  clip: ModelClip | undefined,
+  times: readonly number[],
+  baked: BakedClip,
+): Generator<number, void> {
+  const { frameFloats, palette } = rigOf(model);
+  const pose = new SkeletonPose(model);
+  let cellFrame = 0;
+  for (const [index, time] of times.entries()) {
+    const { f32 } = heap;
+    const frame = baked.pointer / 4 + index * frameFloats;
+    const cellStart = (baked.duration * index) / times.length;
+    while (cellFrame < times.length - 2 && times[cellFrame + 1] < cellStart * (1 - 1e-6)) cellFrame++;
+    f32[frame + FRAME_HEADER.time] = time;
+    f32[frame + FRAME_HEADER.nextTime] = times[index + 1] ?? time;
+    f32[frame + FRAME_HEADER.cellFrame] = cellFrame;
+    pose.sample(clip, times[index + 1] === time ? time * JUST_BEFORE : time);
+    pose.update().writeFrame(f32, frame);
+    f32[frame + FRAME_HEADER.reach] = reachOfFrame(model, f32, frame);
+    baked.reach = Math.max(baked.reach, f32[frame + FRAME_HEADER.reach]);
+    yield model.nodes.length + palette.length;
+  }
+}

@@ -1,0 +1,122 @@
+import { TwinloopError } from '../../shared/errors.js';
+import {
+  BAKED_CLIPS_PROXY,
+  type BakedClip,
+  type BakedClipsDescription,
+  REST_CLIP,
+} from '../../shared/skeletal/baked-clips.js';
+import { rigOf } from '../../shared/skeletal/rig.js';
+import type { Model } from '../assets/model.js';
+import { type ModelAsset, useModel } from '../assets/model-asset.js';
+import { Component } from '../component.js';
+import type { ComponentLink } from '../component-link.js';
+import { bakeClip } from './bake-clip.js';
+import { frameTimes } from './frame-times.js';
+
+/** How many matrices a world bakes in a tick. It counts work and not time, so that every run gives the same ticks. */
+export const BAKE_BUDGET = 50_000;
+
+/** The frames of a model's clips, which all its crowds share. A clip is baked when it is first asked for. */
+export class BakedClips extends Component {
+  readonly proxy = BAKED_CLIPS_PROXY;
+  /** No vertex is further than this from the model's origin, in any clip baked so far. */
+  reach = 0;
+  private readonly states: ('baking' | 'ready' | 'failed' | undefined)[] = [];
+  private readonly ready: BakedClip[] = [];
+  private sentCount = 0;
+  private asset!: ModelAsset;
+  private oven!: Oven;
+
+  constructor(readonly model: Model) {
+    super();
+  }
+
+  static use(link: ComponentLink, model: Model): BakedClips {
+    return link.use(rigOf(model), () => new BakedClips(model));
+  }
+
+  /** Whether a clip that was asked for is not ready yet. */
+  get baking(): boolean {
+    return this.states.includes('baking');
+  }
+
+  /** Starts to bake `clip`, unless that was done before. It is often ready when this returns. */
+  request(clip: number): void {
+    if (!this.states[clip]) this.oven.add(this.bake(clip));
+  }
+
+  override onAdd(link: ComponentLink): void {
+    this.asset = useModel(link, this.model);
+    this.oven = link.use(Oven, () => new Oven());
+    Array.from(this.bake(REST_CLIP));
+  }
+
+  override describe(): BakedClipsDescription {
+    return { model: this.asset.id, radius: this.model.sphere.radius, clipCount: this.model.clips.length + 1 };
+  }
+
+  override publish(link: ComponentLink, fresh: boolean): void {
+    link.send(this.ready.slice(fresh ? 0 : this.sentCount));
+    this.sentCount = this.ready.length;
+  }
+
+  private bake(clip: number): Iterable<number> {
+    const { model } = this;
+    const link = this.link as ComponentLink;
+    const source = model.clips[clip - 1];
+    const times = source ? frameTimes(source) : [0, 0];
+    const owner = `the baked clip "${source?.name ?? 'rest'}" of model "${model.name}"`;
+    try {
+      const pointer = link.allocate(times.length * rigOf(model).frameFloats * 4, owner);
+      const baked = { clip, pointer, frameCount: times.length, duration: source?.duration ?? 0, reach: 0 };
+      this.states[clip] = 'baking';
+      return this.finishAfter(bakeClip(link.heap, model, source, times, baked), baked);
+    } catch (error) {
+      // Particles ask in the middle of a tick, where the world should run on. They show the rest pose.
+      if (!source || !(error instanceof TwinloopError)) throw error;
+      this.states[clip] = 'failed';
+      link.report(error);
+      return [];
+    }
+  }
+
+  private *finishAfter(frames: Iterator<number>, baked: BakedClip): Generator<number> {
+    // Once this component is removed, the block is no longer its own.
+    while (this.link) {
+      const { done, value } = frames.next();
+      if (done) break;
+      yield value;
+    }
+    this.states[baked.clip] = 'ready';
+    this.ready.push(baked);
+    this.reach = Math.max(this.reach, baked.reach);
+    this.markChanged();
+  }
+}
+
+/** Runs a world's baking jobs in order, within one budget a tick. */
+class Oven extends Component {
+  readonly proxy = undefined;
+  private readonly jobs: Iterator<number>[] = [];
+  private budget = BAKE_BUDGET;
+
+  override onAdd(link: ComponentLink): void {
+    link.on('tick', () => {
+      this.budget = BAKE_BUDGET;
+      this.run();
+    });
+  }
+
+  add(job: Iterable<number>): void {
+    this.jobs.push(job[Symbol.iterator]());
+    this.run();
+  }
+
+  private run(): void {
+    while (this.jobs.length > 0 && this.budget > 0) {
+      const { done, value } = this.jobs[0].next();
+      if (done) this.jobs.shift();
+      else this.budget -= value;
+    }
+  }
+}

@@ -1,0 +1,171 @@
+import type { TwinloopError } from '../../shared/errors.js';
+import { MOTION } from '../../shared/pose.js';
+import { CROWD_PROXY, type CrowdDescription, LOOK } from '../../shared/skeletal/crowd.js';
+import { Component } from '../component.js';
+import type { ComponentLink } from '../component-link.js';
+import type { SnapshotChannel } from '../handoff/snapshot-channel.js';
+import { ID } from '../particles/attributes.js';
+import type { RenderedEmitter } from '../particles/renderer.js';
+import { Callbacks } from './callbacks.js';
+import { type AnimationEntry, type CrowdSettings, type MeshEntry, MOST_ANIMATIONS } from './crowd-settings.js';
+import type { PrivateAttributes } from './member-kernel.js';
+import { MemberRecords } from './member-records.js';
+import { SlotAssigner, type SlotListener } from './slot-assigner.js';
+import { type Outfit, Wardrobe } from './wardrobe.js';
+
+/** A slot and the particle that takes it or leaves it. */
+export interface SlotEvent {
+  slot: number;
+  /** Counts the slot's holders, so the two together name one character for good. */
+  generation: number;
+  /** The particle's. */
+  id: number;
+}
+
+/** Releases come first, so that a listener never sees a slot with two holders. */
+const EVENT_ORDER = ['release', 'acquire'] as const;
+/** The kernel writes four records at a time. */
+const SPARE_RECORDS = 3;
+
+/** One skeletal renderer of one running emitter: it assigns the pool, and publishes the holders' records. */
+export class CrowdBatch extends Component implements SlotListener {
+  readonly proxy = CROWD_PROXY;
+  readonly records: MemberRecords;
+  readonly assigner: SlotAssigner;
+  readonly callbacks = new Callbacks<Record<(typeof EVENT_ORDER)[number], SlotEvent>>();
+  /** What game code has asked for. It takes effect in the next post system tick. */
+  readonly wanted: { enabled: boolean; limit: number; meshes: readonly MeshEntry[] };
+  wardrobe!: Wardrobe;
+  /** By slot, where its record is. */
+  places: Int32Array;
+  private enabled: boolean;
+  private meshes: readonly MeshEntry[];
+  private readonly slots: Float32Array;
+  private compactPlaces: Int32Array | undefined;
+  private channels!: { frame: SnapshotChannel; members: SnapshotChannel };
+  private shownCount = 0;
+  private readonly due = { frame: true, outfits: true };
+  private readonly report = (error: TwinloopError) => this.link?.report(error);
+
+  constructor(
+    readonly emitter: RenderedEmitter,
+    readonly settings: CrowdSettings,
+    own: PrivateAttributes,
+    meshes: readonly MeshEntry[],
+    private readonly animations: readonly AnimationEntry[] | undefined,
+  ) {
+    super();
+    const { capacity } = emitter;
+    const { f32, u32 } = emitter.link.heap;
+    const spanOf = (column: Parameters<RenderedEmitter['column']>[0]) => {
+      const [first] = emitter.column(column).offsets;
+      return [first, first + capacity];
+    };
+    this.enabled = settings.enabled;
+    this.meshes = meshes;
+    this.wanted = { enabled: settings.enabled, limit: settings.limit ?? capacity, meshes };
+    this.records = new MemberRecords(emitter, own, settings.crossFade);
+    this.slots = f32.subarray(...spanOf(own.slot));
+    const newborn = settings.onlyNewborn ? f32.subarray(...spanOf(own.newborn)) : undefined;
+    const wishes = f32.subarray(...spanOf(own.wish));
+    this.assigner = new SlotAssigner(capacity, { ids: u32.subarray(...spanOf(ID)), slots: this.slots, wishes, newborn }, this);
+    this.places = this.assigner.indices;
+  }
+
+  override onAdd(link: ComponentLink): void {
+    const { emitter } = this;
+    const owner = `the crowd of emitter "${emitter.name}"`;
+    this.channels = { frame: link.openChannel(owner), members: link.openChannel(owner) };
+    this.channels.frame.resize(MOTION.stride * 8);
+    this.channels.members.resize((emitter.capacity + SPARE_RECORDS) * emitter.recordWords * 4);
+    this.wardrobe = new Wardrobe(link, emitter.system, this.settings, this.animations);
+    this.wardrobe.fill(this.meshes, (error) => {
+      throw error;
+    });
+  }
+
+  override describe(): CrowdDescription {
+    const { crossFade, culling } = this.settings;
+    return { layout: this.records.layout, dt: this.emitter.link.world.dt, crossFade, culling };
+  }
+
+  override publish(link: ComponentLink, fresh: boolean): void {
+    const { due, channels } = this;
+    if (fresh || due.outfits) link.send(this.wardrobe.describe());
+    if (due.frame) {
+      this.emitter.writeFrame(link.heap.f64, channels.frame.begin(MOTION.stride * 8) / 8);
+      channels.frame.commit(MOTION.stride * 8);
+    }
+    due.frame = due.outfits = false;
+  }
+
+  beginRecords(): number {
+    const pointer = this.channels.members.begin(0);
+    this.records.start = pointer / 4;
+    return pointer;
+  }
+
+  postSystemTick(): void {
+    const { assigner, settings, wanted } = this;
+    const { count, link } = this.emitter;
+    const { time } = link.world;
+    this.applyChanges();
+    if (settings.byId) assigner.assignById(count, wanted.limit, time);
+    else assigner.assignInOrder(count, wanted.limit, time);
+    // The margin is for the rounding in a sum of steps.
+    assigner.pool.shrink(time - settings.idleTimeout + 1e-9, wanted.limit);
+    const { held } = assigner.pool;
+    this.places = assigner.indices;
+    if (held < count) {
+      this.places = this.compactPlaces ??= new Int32Array(this.emitter.capacity);
+      this.records.compact(this.slots, held, this.places);
+    }
+    this.show(held);
+  }
+
+  frameChanged(): void {
+    this.due.frame = true;
+    this.markChanged();
+  }
+
+  complete(): void {
+    this.assigner.clear();
+    this.show(0);
+  }
+
+  isEligible(wish: number): boolean {
+    return this.enabled && wish >= 0 && this.wardrobe.outfits[Math.floor(wish / MOST_ANIMATIONS)] !== undefined;
+  }
+
+  dress(index: number, wish: number, isNew: boolean): void {
+    const { looks, clips } = this.wardrobe.outfits[Math.floor(wish / MOST_ANIMATIONS)] as Outfit;
+    const animation = Math.min(wish % MOST_ANIMATIONS, looks.length - 1);
+    clips.request(looks[animation] & LOOK.clipMask);
+    this.records.setLook(index, looks[animation], this.animations?.[animation]?.restart ?? false, !isNew);
+  }
+
+  onSlot(event: 'acquire' | 'release', slot: number): void {
+    if (!this.callbacks.wants(event)) return;
+    const { pool, ids } = this.assigner;
+    this.callbacks.queue(event, { slot, generation: pool.generations[slot], id: ids[slot] });
+  }
+
+  private applyChanges(): void {
+    const { wanted, wardrobe } = this;
+    const refills = wanted.meshes !== this.meshes || wardrobe.stale;
+    if (refills || wanted.enabled !== this.enabled) this.assigner.reconsider();
+    this.enabled = wanted.enabled;
+    this.meshes = wanted.meshes;
+    wardrobe.driveMaterials(this.report);
+    if (!refills) return;
+    wardrobe.fill(this.meshes, this.report);
+    this.due.outfits = true;
+    this.markChanged();
+  }
+
+  private show(count: number): void {
+    if (count > 0 || this.shownCount > 0) this.channels.members.commit(count * this.records.layout.stride * 4);
+    this.shownCount = count;
+    this.callbacks.flush(EVENT_ORDER);
+  }
+}

@@ -1,0 +1,141 @@
+import { checkBoolean, checkNumber, invalid, NOT_NEGATIVE, withDefaults } from '../../shared/check.js';
+import { checkModel, Model } from '../assets/model.js';
+import type { Material } from '../materials/index.js';
+import { ATTRIBUTES, attribute } from '../particles/attributes.js';
+import {
+  booleanProperty,
+  colorProperty,
+  customProperty,
+  floatProperty,
+  numberProperty,
+  type Settings,
+  vec3Property,
+  vec4Property,
+} from '../particles/properties.js';
+import { type ByMaterial, checkOverrides, checkRecord, checkSlotNames, type MaterialOverrides } from './material-slots.js';
+
+export const MOST_MESHES = 256;
+export const MOST_ANIMATIONS = 4096;
+export const LIMIT_RULE = { integer: true, min: 0 };
+
+export const MESH_INDEX = /* @__PURE__ */ attribute('meshIndex', 0);
+export const ANIMATION_INDEX = /* @__PURE__ */ attribute('animationIndex', 0);
+/** A particle with 0 here is not drawn by a skeletal renderer. */
+export const ENABLED = /* @__PURE__ */ attribute('enabled', 1);
+export const VISIBILITY_TAG = /* @__PURE__ */ attribute('visibilityTag', 0);
+
+export interface CrowdMeshOptions {
+  /** It may be left out if `parameter` is given. */
+  model?: Model;
+  /** A parameter of the system. While it holds a model, that one is drawn. */
+  parameter?: string;
+  /** One material in place of all the model's, or some by name or index. */
+  materials?: MaterialOverrides;
+  /** Parameters of the system, by material. While one holds a material, that one is drawn. */
+  materialBindings?: ByMaterial<string>;
+}
+
+export interface CrowdAnimationOptions {
+  /** Its name or its index in each mesh's model. */
+  clip: string | number;
+  loop?: boolean;
+  /** Whether a particle that changes to it starts at its beginning, whatever its animation time is by then. */
+  restart?: boolean;
+}
+
+export type CrowdMeshInput = Model | CrowdMeshOptions;
+export type CrowdAnimationInput = string | number | CrowdAnimationOptions;
+
+export interface MeshEntry extends Pick<CrowdMeshOptions, 'model' | 'parameter'> {
+  materials: ByMaterial<Material>;
+  materialBindings: ByMaterial<string>;
+}
+
+export type AnimationEntry = Required<CrowdAnimationOptions>;
+
+export const crowdSchema = () => ({
+  meshes: customProperty<readonly CrowdMeshInput[]>([], toMeshEntries),
+  /** By default each model's own clips, in their order. An empty list gives the rest pose. */
+  animations: customProperty<readonly CrowdAnimationInput[] | undefined>(undefined, toAnimationEntries),
+  /** The most characters at once. By default the emitter's capacity. */
+  limit: numberProperty(undefined, LIMIT_RULE),
+  enabled: booleanProperty(true),
+  /** Only particles whose `particleTag` equals it are drawn. */
+  visibilityTag: floatProperty(0),
+  /** Whether a particle keeps its slot. If not, the first particles take the first slots, afresh each tick. */
+  byId: booleanProperty(true),
+  /** Whether a particle can take a slot only in the tick of its birth. */
+  onlyNewborn: booleanProperty(false),
+  /** Seconds after which an idle slot is given back. */
+  idleTimeout: numberProperty(5, { min: 0, max: Infinity }),
+  /** Seconds over which a particle's new clip takes over from its old one. */
+  crossFade: numberProperty(0.2, NOT_NEGATIVE),
+  /** Whether characters outside the view are left out, one by one. */
+  culling: booleanProperty(true),
+  castShadow: booleanProperty(true),
+  receiveShadow: booleanProperty(true),
+  /** For each named parameter of the materials, the parameter of the system that sets it. */
+  materialParameters: customProperty<Readonly<Record<string, string>>>({}, (name, value) =>
+    checkRecord(name, value, checkName),
+  ),
+
+  position: vec3Property(ATTRIBUTES.position),
+  /** A unit quaternion. */
+  rotation: vec4Property(ATTRIBUTES.orientation),
+  /** The particle's size multiplies it. */
+  scale: vec3Property(ATTRIBUTES.scale),
+  animationTime: floatProperty(ATTRIBUTES.age),
+  animationIndex: floatProperty(ANIMATION_INDEX),
+  meshIndex: floatProperty(MESH_INDEX),
+  particleEnabled: floatProperty(ENABLED),
+  particleTag: floatProperty(VISIBILITY_TAG),
+  color: colorProperty(ATTRIBUTES.color),
+  dynamic: vec4Property(ATTRIBUTES.dynamic),
+  /** From 0 to 1, for a material's hooks. */
+  random: floatProperty((_, { random }) => random()),
+});
+
+export type CrowdSettings = Settings<ReturnType<typeof crowdSchema>>;
+
+export function toMeshEntries(name: string, meshes: unknown): MeshEntry[] {
+  return checkList(name, meshes, MOST_MESHES).map((mesh, index) => {
+    const label = `mesh ${index} in ${name}`;
+    const isOptions = typeof mesh === 'object' && !(mesh instanceof Model) && !(mesh instanceof Promise);
+    const options = (isOptions ? mesh : { model: mesh }) as CrowdMeshOptions;
+    const all = withDefaults(label, options, { materials: {}, materialBindings: {} }, ['model', 'parameter']);
+    const { model, parameter } = all;
+    const materials = checkOverrides(`the materials of ${label}`, all.materials);
+    const materialBindings = checkRecord(`the materialBindings of ${label}`, all.materialBindings, checkName);
+    if (parameter !== undefined) checkName(`the parameter of ${label}`, parameter);
+    if (parameter === undefined || model !== undefined) {
+      checkSlotNames(checkModel(label, model), { ...materials, ...materialBindings });
+    }
+    return { model, parameter, materials, materialBindings };
+  });
+}
+
+export function toAnimationEntries(name: string, animations: unknown): AnimationEntry[] | undefined {
+  if (animations === undefined) return undefined;
+  return checkList(name, animations, MOST_ANIMATIONS).map((animation, index) => {
+    const label = `animation ${index} in ${name}`;
+    const options = (typeof animation === 'object' ? animation : { clip: animation }) as CrowdAnimationOptions;
+    const { clip, loop, restart } = withDefaults(label, options, { loop: true, restart: false }, ['clip']);
+    if (typeof clip !== 'string') checkNumber(`the clip of ${label}, if not a name,`, clip, LIMIT_RULE);
+    return { clip, loop: checkBoolean('loop', loop), restart: checkBoolean('restart', restart) };
+  });
+}
+
+/** Every model must have every animation. */
+export function checkClips(meshes: readonly MeshEntry[], animations: readonly AnimationEntry[] = []): void {
+  for (const { model } of meshes) for (const { clip } of animations) model?.clipIndex(clip);
+}
+
+function checkList(name: string, list: unknown, most: number): unknown[] {
+  if (Array.isArray(list) && list.length <= most) return Array.from(list);
+  throw invalid(name, `an array of at most ${most}`, list);
+}
+
+function checkName(name: string, value: unknown): string {
+  if (typeof value === 'string') return value;
+  throw invalid(name, 'the name of a parameter of the particle system', value);
+}

@@ -1,0 +1,36 @@
+import type { ModelClip } from '../assets/clip.js';
+
+/** The longest time between two baked frames, and the shortest between two keys that each get one. */
+const LONGEST_GAP = 1 / 60;
+const SHORTEST_GAP = 1 / 480;
+/** A clip that is longer than this many of the longest gaps gets wider ones, so that its size is bounded. */
+const MOST_GAPS = 3600;
+
+/**
+ * The times at which to bake a clip, at least two. There is a frame at every key, because motion turns sharply there,
+ * and enough between keys for a straight blend to follow a curve. A step key has two: its time appears twice.
+ */
+export function frameTimes({ channels, duration }: ModelClip): number[] {
+  const stretch = Math.max(1, duration / (LONGEST_GAP * MOST_GAPS));
+  const keys = new Set<number>();
+  const steps = new Set<number>();
+  // Channels mostly share their times.
+  for (const times of new Set(channels.map((channel) => channel.times))) for (const time of times) keys.add(time);
+  for (const { interpolation, times } of channels) {
+    if (interpolation === 'step') for (const time of times) steps.add(time);
+  }
+
+  const times = [0];
+  for (const key of Float64Array.from(keys.add(duration)).sort()) {
+    const last = times[times.length - 1];
+    const gap = key - last;
+    if (gap <= 0 || key > duration) continue;
+    if (gap < SHORTEST_GAP * stretch && key < duration && (!steps.has(key) || stretch > 1)) continue;
+    // The margin keeps keys that were rounded to floats from asking for one frame more.
+    const pieces = Math.ceil(gap / (LONGEST_GAP * stretch) - 0.01);
+    for (let piece = 1; piece < pieces; piece++) times.push(last + (gap * piece) / pieces);
+    times.push(key);
+    if (steps.has(key)) times.push(key);
+  }
+  return times.length > 1 ? times : [0, 0];
+}

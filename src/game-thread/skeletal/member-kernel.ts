@@ -1,0 +1,117 @@
+import { ATTRIBUTES, Attribute, attribute } from '../particles/attributes.js';
+import { multiplyQuaternions } from '../particles/expression/functions.js';
+import { packDisplacement, packHalves, packSnorms } from '../particles/expression/packing.js';
+import { type Float, type Int, int, type Numeric, type Vec3, type Vec4 } from '../particles/expression/values.js';
+import { float, isVarying, rgba, vec3, vec4 } from '../particles/inputs.js';
+import type { ModuleContext } from '../particles/module-context.js';
+import type { Particle } from '../particles/particle.js';
+import { type CrowdSettings, MOST_ANIMATIONS, MOST_MESHES } from './crowd-settings.js';
+import { NO_SLOT } from './slot-pool.js';
+
+/** The wish of a particle that is disabled, has another tag, or has an index that can name no mesh. */
+const NO_WISH = -1;
+
+/** What one renderer keeps with each particle. Only those that its emitter needs get a column. */
+export function createPrivateAttributes() {
+  return {
+    slot: attribute('slot', NO_SLOT),
+    /** The mesh index times `MOST_ANIMATIONS`, plus the animation index. */
+    wish: attribute('wish', NO_WISH),
+    newborn: attribute('may take a slot', 0),
+    /** The two looks are integers, which the kernel only copies. */
+    look: attribute('look', 0),
+    fadingLook: attribute('fading look', 0),
+    fadingOffset: attribute('fading offset', 0),
+    /** The particle's age when the fade began. */
+    fadeStart: attribute('fade start', 0),
+    /** The animation time at which its clip was restarted. */
+    clipStart: attribute('clip start', 0),
+    lastPosition: attribute('last position', [0, 0, 0]),
+    lastRotation: attribute('last rotation', [0, 0, 0, 1]),
+    lastScale: attribute('last scale', [1, 1, 1]),
+    lastSize: attribute('last size', 1),
+    lastTime: attribute('last time', 0),
+  };
+}
+
+export type PrivateAttributes = ReturnType<typeof createPrivateAttributes>;
+
+/** The words of a `MEMBER` record, and of the optional parts that this emitter needs. It also sets the wish. */
+export function memberWords(
+  p: Particle,
+  { has }: ModuleContext,
+  settings: CrowdSettings,
+  own: PrivateAttributes,
+  restarts: boolean,
+): (Int | Float)[] {
+  const varies = (input: unknown): boolean => {
+    if (input instanceof Attribute) return has(input);
+    return Array.isArray(input) ? input.some(varies) : isVarying(input);
+  };
+  /** Reads a column that is written outside the kernel. */
+  const kept = (column: Attribute<Float>): Float => {
+    p.get(column).assign(p.get(column));
+    return p.get(column);
+  };
+  /** A binding's value a tick ago. An attribute knows its own, and an expression's is remembered. */
+  const before = <Value extends Numeric>(input: unknown, value: Value, memory: Attribute<Value>): Value => {
+    if (!varies(input)) return value;
+    if (input instanceof Attribute && !input.perTick) return p.previous(input) as Value;
+    const last = p.newborn.select(value, p.get(memory) as never) as unknown as Value;
+    p.get(memory).assign(value as never);
+    return last;
+  };
+
+  p.get(own.wish).assign(wishOf(settings));
+  if (settings.onlyNewborn) p.get(own.newborn).assign(p.newborn.select(1, 0));
+  const position = vec3(settings.position);
+  const rotation = vec4(settings.rotation);
+  const proportions = vec3(settings.scale);
+  const size = p.currentSize;
+  const scale = proportions.mul(size);
+  const lastSize = before(has(ATTRIBUTES.sizeFactor) ? ATTRIBUTES.sizeFactor : ATTRIBUTES.size, size, own.lastSize);
+  const time = float(settings.animationTime);
+  const step = time.sub(before(settings.animationTime, time, own.lastTime));
+  const random = float(settings.random).mul(0xffff).toInt().max(0).min(0xffff);
+
+  const words: (Int | Float)[] = [
+    ...position.components,
+    packDisplacement(position.sub(before(settings.position, position, own.lastPosition))),
+    packSnorms([rotation.x, rotation.y]),
+    packSnorms([rotation.z, rotation.w]),
+    packDisplacement(turnBetween(rotation, before(settings.rotation, rotation, own.lastRotation))),
+    kept(own.look),
+    packHalves(scale.x, scale.y),
+    packHalves(scale.z, size.eq(0).select(1, lastSize.div(size))),
+    restarts ? time.sub(kept(own.clipStart)) : time,
+    packHalves(step, float(0)).or(random.shl(16)),
+  ];
+  if ((settings.crossFade > 0 && varies(settings.animationIndex)) || varies(settings.scale)) {
+    const stretch = proportions.sub(before(settings.scale, proportions, own.lastScale)).mul(lastSize);
+    words.push(kept(own.fadingLook), kept(own.fadingOffset), p.age.sub(kept(own.fadeStart)));
+    words.push(varies(settings.scale) ? packDisplacement(stretch) : int(0));
+  }
+  const unbound = (input: unknown, standard: Attribute) => input === standard && !has(standard);
+  const white = unbound(settings.color, ATTRIBUTES.color) && !has(ATTRIBUTES.colorFactor);
+  if (!white || !unbound(settings.dynamic, ATTRIBUTES.dynamic)) {
+    for (const { x, y, z, w } of [rgba(settings.color).mul(p.colorFactor), vec4(settings.dynamic)]) {
+      words.push(packHalves(x, y), packHalves(z, w));
+    }
+  }
+  return words;
+}
+
+function wishOf(settings: CrowdSettings): Float {
+  const mesh = float(settings.meshIndex).floor();
+  // In this order, an index that is not a number becomes 0.
+  const animation = float(0).max(float(settings.animationIndex).floor()).min(MOST_ANIMATIONS - 1);
+  const tagged = float(settings.particleTag).eq(float(settings.visibilityTag));
+  const eligible = tagged.and(float(settings.particleEnabled).eq(0).not()).and(mesh.ge(0)).and(mesh.lt(MOST_MESHES));
+  return eligible.select(mesh.mul(MOST_ANIMATIONS).add(animation), NO_WISH);
+}
+
+/** The vector part of the shorter turn from one rotation to another. */
+function turnBetween(from: Vec4, to: Vec4): Vec3 {
+  const turn = multiplyQuaternions(to, from.mul(vec4(-1, -1, -1, 1)));
+  return turn.w.lt(0).select(turn.xyz.negate(), turn.xyz);
+}

@@ -1,0 +1,117 @@
+import { DataUtils, Matrix4, Quaternion, Vector3 } from 'three';
+import { MOTION, POSE } from '../../shared/pose.js';
+import { LOOK, MEMBER, MEMBER_CHANGE } from '../../shared/skeletal/crowd.js';
+import type { ModelClip } from '../assets/clip.js';
+import type { Model } from '../assets/model.js';
+import type { RayQuery, } from '../raycast/ray-query.js';
+import { raycastModel } from '../raycast/raycast-model.js';
+import { fitTime } from './animator.js';
+import type { CrowdBatch } from './crowd-batch.js';
+import { SkeletonPose } from './skeleton-pose.js';
+import { NO_SLOT } from './slot-pool.js';
+import type { Outfit } from './wardrobe.js';
+
+const motion = new Float64Array(MOTION.stride);
+const frame = new Matrix4();
+const matrix = new Matrix4();
+const position = new Vector3();
+const rotation = new Quaternion();
+const scale = new Vector3();
+const posesByModel = new WeakMap<Model, [shown: SkeletonPose, fading: SkeletonPose]>();
+
+const half = (word: number, which: number) => DataUtils.fromHalfFloat((word >>> (which * 16)) & 0xffff);
+const fraction = (word: number, which: number) => ((word << (16 - which * 16)) >> 16) / 0x7fff;
+
+/** Reads the holders' records back, so that sockets and rays meet exactly what is drawn. */
+export class MemberReader {
+  constructor(private readonly batch: CrowdBatch) {}
+
+  lookOf(slot: number): number {
+    return this.heap.u32[this.recordOf(slot) + MEMBER.look];
+  }
+
+  outfitOf(slot: number): Outfit {
+    return this.batch.wardrobe.outfits[this.lookOf(slot) >> LOOK.meshShift] as Outfit;
+  }
+
+  /** The holder's clip, and its time in it. */
+  playbackOf(slot: number, look = this.lookOf(slot), offset = 0): { clip: ModelClip | undefined; time: number } {
+    const clip = this.outfitOf(slot).model.clips[(look & LOOK.clipMask) - 1];
+    const time = this.heap.f32[this.recordOf(slot) + MEMBER.time] + offset;
+    return { clip, time: fitTime(clip, (look & LOOK.loops) !== 0, time) };
+  }
+
+  /** From the holder's model to the world. */
+  matrixOf(slot: number, target: Matrix4): Matrix4 {
+    this.readFrame();
+    return this.readPlace(slot, target);
+  }
+
+  /** Valid until the next call. A fade mixes the matrices themselves, as the shader does. */
+  poseOf(slot: number): SkeletonPose {
+    const { model } = this.outfitOf(slot);
+    const poses = posesByModel.get(model) ?? [new SkeletonPose(model), new SkeletonPose(model)];
+    posesByModel.set(model, poses);
+    const [shown, fading] = poses;
+    const { clip, time } = this.playbackOf(slot);
+    shown.sample(clip, time).update();
+    const { f32, u32 } = this.heap;
+    const { records, settings } = this.batch;
+    const change = this.recordOf(slot) + records.layout.change;
+    const share = records.layout.change && 1 - f32[change + MEMBER_CHANGE.elapsed] / settings.crossFade;
+    if (!(share > 0)) return shown;
+    const old = this.playbackOf(slot, u32[change + MEMBER_CHANGE.look], f32[change + MEMBER_CHANGE.timeOffset]);
+    return shown.mix(fading.sample(old.clip, old.time).update(), share);
+  }
+
+  raycast(query: RayQuery): void {
+    const { emitter, assigner } = this.batch;
+    if (assigner.pool.held === 0 || !query.accepts(emitter.system)) return;
+    this.readFrame();
+    const frameScale = frame.getMaxScaleOnAxis();
+    for (let slot = 0, left = assigner.pool.held; left > 0; slot++) {
+      if (assigner.indices[slot] === NO_SLOT) continue;
+      left--;
+      const { model, clips, materials } = this.outfitOf(slot);
+      this.readPositionAndScale(this.recordOf(slot));
+      const radius = clips.reach * frameScale * Math.max(Math.abs(scale.x), Math.abs(scale.y), Math.abs(scale.z));
+      const { x, y, z } = position.applyMatrix4(frame);
+      if (!query.reachesSphere(x, y, z, radius)) continue;
+      this.readPlace(slot, matrix);
+      const id = assigner.ids[slot];
+      raycastModel(query, { model, matrix, component: emitter.system, id, pose: this.poseOf(slot), materials });
+    }
+  }
+
+  private get heap() {
+    return this.batch.emitter.link.heap;
+  }
+
+  private recordOf(slot: number): number {
+    const { records, places } = this.batch;
+    return records.start + places[slot] * records.layout.stride;
+  }
+
+  private readFrame(): void {
+    this.batch.emitter.writeFrame(motion, 0);
+    position.fromArray(motion, MOTION.current + POSE.position);
+    rotation.fromArray(motion, MOTION.current + POSE.quaternion);
+    frame.compose(position, rotation, scale.fromArray(motion, MOTION.current + POSE.scale));
+  }
+
+  private readPositionAndScale(record: number): void {
+    const { f32, u32 } = this.heap;
+    position.fromArray(f32, record + MEMBER.position);
+    const xy = u32[record + MEMBER.scale];
+    scale.set(half(xy, 0), half(xy, 1), half(u32[record + MEMBER.scale + 1], 0));
+  }
+
+  private readPlace(slot: number, target: Matrix4): Matrix4 {
+    const record = this.recordOf(slot);
+    const xy = this.heap.u32[record + MEMBER.rotation];
+    const zw = this.heap.u32[record + MEMBER.rotation + 1];
+    rotation.set(fraction(xy, 0), fraction(xy, 1), fraction(zw, 0), fraction(zw, 1)).normalize();
+    this.readPositionAndScale(record);
+    return target.compose(position, rotation, scale).premultiply(frame);
+  }
+}

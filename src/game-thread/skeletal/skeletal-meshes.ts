@@ -1,0 +1,67 @@
+import { defineParticleRenderer, type Feedback, type RendererDefinition } from '../particles/renderer.js';
+import { addRayTarget } from '../raycast/ray-targets.js';
+import { CROWDS, Crowd } from './crowd.js';
+import { CrowdBatch } from './crowd-batch.js';
+import {
+  type CrowdSettings,
+  checkClips,
+  crowdSchema,
+  type MeshEntry,
+  toAnimationEntries,
+  toMeshEntries,
+} from './crowd-settings.js';
+import { createPrivateAttributes, memberWords } from './member-kernel.js';
+import { MemberReader } from './member-reader.js';
+
+/**
+ * Gives each particle an animated character from a pool, drawn in one call a part however many there are.
+ *
+ * @example
+ * skeletalMeshes({ meshes: [model], animations: ['Walk', 'Run'], animationIndex: range(0, 2), limit: 2_000 })
+ */
+export const skeletalMeshes = /* @__PURE__ */ defineParticleRenderer('skeletalMeshes', crowdSchema, defineCrowd);
+
+function defineCrowd(settings: CrowdSettings): RendererDefinition {
+  const meshes = toMeshEntries('meshes', settings.meshes);
+  const animations = toAnimationEntries('animations', settings.animations);
+  checkClips(meshes, animations);
+  const own = createPrivateAttributes();
+  const restarts = animations?.some(({ restart }) => restart) ?? false;
+  return {
+    attributes: [own.slot],
+    record: (p, context) => memberWords(p, context, settings, own, restarts),
+    feedback: () => feedbackOn(settings, meshes),
+    create(emitter) {
+      const { link, system } = emitter;
+      const batch = link.use({}, () => new CrowdBatch(emitter, settings, own, meshes, animations));
+      const reader = new MemberReader(batch);
+      const stopRays = addRayTarget(link, reader);
+      CROWDS.set(system, [...(CROWDS.get(system) ?? []), new Crowd(batch, reader)]);
+      return {
+        beginRecords: () => batch.beginRecords(),
+        postSystemTick: () => batch.postSystemTick(),
+        frameChanged: () => batch.frameChanged(),
+        complete: () => batch.complete(),
+        destroy() {
+          CROWDS.delete(system);
+          stopRays();
+          try {
+            batch.complete();
+          } finally {
+            link.release(batch);
+          }
+        },
+      };
+    },
+  };
+}
+
+function feedbackOn({ limit, byId, onlyNewborn, animations }: CrowdSettings, meshes: readonly MeshEntry[]): Feedback[] {
+  const remarks: [boolean, Feedback['level'], string][] = [
+    [meshes.length === 0, 'error', 'There are no meshes, so nothing is drawn.'],
+    [limit === 0, 'warning', 'The limit is 0, so nothing is drawn.'],
+    [onlyNewborn && !byId, 'warning', 'Without byId, a particle that loses its place in the order never comes back.'],
+    [animations?.length === 0, 'note', 'There are no animations, so every character is at rest.'],
+  ];
+  return remarks.filter(([applies]) => applies).map(([, level, message]) => ({ level, message }));
+}

@@ -1,0 +1,174 @@
+import { NO_SLOT, SlotPool } from './slot-pool.js';
+
+/** One tick's particles. Each array has an element for each particle. */
+export interface Candidates {
+  ids: Uint32Array;
+  /** What each asks to be shown as. Only the listener knows what the number means. */
+  wishes: Float32Array;
+  /** The slot that each holds. It starts at `NO_SLOT` and travels with the particle. Only the assigner writes it. */
+  slots: Float32Array;
+  /** If given, only those with a 1 here may take a slot. */
+  newborn: Float32Array | undefined;
+}
+
+export interface SlotListener {
+  isEligible(wish: number): boolean;
+  /** The particle at `index` has just taken a slot, or holds one and may wish for something else. */
+  dress(index: number, wish: number, isNew: boolean): void;
+  onSlot(event: 'acquire' | 'release', slot: number): void;
+}
+
+/**
+ * Gives slots to particles. It remembers the slot and the wish that it saw at each index, so a particle that kept both
+ * costs two comparisons, and the rest of the work grows only with births, deaths and changes.
+ */
+export class SlotAssigner {
+  readonly pool: SlotPool;
+  /** By slot: its holder's index among the particles, or `NO_SLOT`, and its holder's id. */
+  readonly indices: Int32Array;
+  readonly ids: Uint32Array;
+  private readonly seenSlots: Float32Array;
+  private readonly seenWishes: Float32Array;
+  private readonly changed: Int32Array;
+  private seenCount = 0;
+  /** Whether an eligible particle may have gone without. */
+  private anyWaiting = false;
+
+  constructor(
+    capacity: number,
+    private readonly particles: Candidates,
+    private readonly listener: SlotListener,
+  ) {
+    this.pool = new SlotPool(capacity);
+    this.indices = new Int32Array(capacity).fill(NO_SLOT);
+    this.ids = new Uint32Array(capacity);
+    this.seenSlots = new Float32Array(capacity).fill(NO_SLOT);
+    this.seenWishes = new Float32Array(capacity).fill(NaN);
+    this.changed = new Int32Array(capacity);
+  }
+
+  /** Makes the next assignment look at every particle, because wishes now mean something else. */
+  reconsider(): void {
+    this.seenWishes.fill(NaN);
+  }
+
+  /** A particle keeps its slot for as long as it is eligible. */
+  assignById(count: number, limit: number, time: number): void {
+    const { pool, indices, changed, seenSlots, seenWishes, listener } = this;
+    const { slots, wishes } = this.particles;
+    const changedCount = this.findChanges(count);
+
+    // A slot that has left its index has moved to another of the changed ones, or its holder is dead.
+    for (let entry = 0; entry < changedCount; entry++) {
+      const index = changed[entry];
+      if (slots[index] !== NO_SLOT) indices[slots[index]] = index;
+    }
+    for (let index = count; index < this.seenCount; index++) this.forget(index, time);
+    for (let entry = 0; entry < changedCount; entry++) {
+      const index = changed[entry];
+      if (seenSlots[index] !== slots[index]) this.forget(index, time);
+      seenSlots[index] = slots[index];
+      seenWishes[index] = wishes[index];
+      if (slots[index] === NO_SLOT) continue;
+      if (listener.isEligible(wishes[index])) listener.dress(index, wishes[index], false);
+      else this.evict(index, time);
+    }
+    for (let index = count - 1; pool.held > limit; index--) {
+      if (slots[index] !== NO_SLOT) this.evict(index, time);
+      this.anyWaiting = true;
+    }
+    this.seenCount = count;
+
+    const everyone = this.anyWaiting;
+    this.anyWaiting = false;
+    for (let entry = 0, end = everyone ? count : changedCount; entry < end; entry++) {
+      const index = everyone ? entry : changed[entry];
+      if (slots[index] !== NO_SLOT || !listener.isEligible(wishes[index])) continue;
+      if (pool.held < limit && this.mayTake(index)) {
+        this.seat(index, this.acquire(index));
+        continue;
+      }
+      this.anyWaiting = true;
+      if (pool.held >= limit) return;
+    }
+  }
+
+  /** The first eligible particles take slots 0, 1, 2 and so on, whoever held them before. */
+  assignInOrder(count: number, limit: number, time: number): void {
+    const { pool, listener } = this;
+    const { slots, wishes, ids } = this.particles;
+    let slot = 0;
+    for (let index = 0; index < count; index++) {
+      const allowed = slot < limit && (slots[index] !== NO_SLOT || this.mayTake(index));
+      if (!allowed || !listener.isEligible(wishes[index])) {
+        slots[index] = NO_SLOT;
+        continue;
+      }
+      // The pool hands out the slot that was freed last, so each comes back under its own index.
+      if (slot < pool.held && this.ids[slot] !== ids[index]) this.release(slot, time);
+      if (this.indices[slot] === NO_SLOT) this.acquire(index);
+      this.seat(index, slot++);
+    }
+    while (pool.held > slot) this.release(pool.held - 1, time);
+  }
+
+  /** Frees every slot and gives it back. For when no particle is left. */
+  clear(): void {
+    for (let slot = this.indices.length - 1; this.pool.held > 0; slot--) {
+      if (this.indices[slot] !== NO_SLOT) this.release(slot, 0);
+    }
+    this.pool.shrink(Infinity, 0);
+    this.seenSlots.fill(NO_SLOT, 0, this.seenCount);
+    this.seenWishes.fill(NaN, 0, this.seenCount);
+    this.seenCount = 0;
+  }
+
+  private findChanges(count: number): number {
+    const { seenSlots, seenWishes, changed } = this;
+    const { slots, wishes } = this.particles;
+    let found = 0;
+    for (let index = 0; index < count; index++) {
+      if (slots[index] !== seenSlots[index] || wishes[index] !== seenWishes[index]) changed[found++] = index;
+    }
+    return found;
+  }
+
+  private mayTake(index: number): boolean {
+    const { newborn } = this.particles;
+    return !newborn || newborn[index] === 1;
+  }
+
+  /** Drops what was seen at `index`, and frees that slot unless its holder has turned up elsewhere. */
+  private forget(index: number, time: number): void {
+    const slot = this.seenSlots[index];
+    if (slot !== NO_SLOT && this.indices[slot] === index) this.release(slot, time);
+    this.seenSlots[index] = NO_SLOT;
+    this.seenWishes[index] = NaN;
+  }
+
+  private evict(index: number, time: number): void {
+    this.release(this.particles.slots[index], time);
+    this.particles.slots[index] = this.seenSlots[index] = NO_SLOT;
+  }
+
+  private seat(index: number, slot: number): void {
+    const { slots, wishes } = this.particles;
+    const isNew = slots[index] === NO_SLOT;
+    slots[index] = this.seenSlots[index] = slot;
+    this.indices[slot] = index;
+    this.listener.dress(index, wishes[index], isNew);
+  }
+
+  private acquire(index: number): number {
+    const slot = this.pool.take();
+    this.ids[slot] = this.particles.ids[index];
+    this.listener.onSlot('acquire', slot);
+    return slot;
+  }
+
+  private release(slot: number, time: number): void {
+    this.listener.onSlot('release', slot);
+    this.indices[slot] = NO_SLOT;
+    this.pool.free(slot, time);
+  }
+}

@@ -1,0 +1,116 @@
+import { TwinloopError } from '../../shared/errors.js';
+import { REST_CLIP } from '../../shared/skeletal/baked-clips.js';
+import { type CrowdMessage, LOOK } from '../../shared/skeletal/crowd.js';
+import { checkModel, type Model } from '../assets/model.js';
+import type { ComponentLink } from '../component-link.js';
+import { checkMaterial, type DynamicMaterial, type Material, type MaterialResource, useMaterial } from '../materials/index.js';
+import type { ParticleSystem } from '../particles/particle-system.js';
+import { BakedClips } from './baked-clips.js';
+import type { AnimationEntry, CrowdSettings, MeshEntry } from './crowd-settings.js';
+import { valueForSlot } from './material-slots.js';
+
+/** One entry of the mesh list, with its bindings resolved. */
+export interface Outfit {
+  model: Model;
+  clips: BakedClips;
+  materials: Material[];
+  resources: MaterialResource[];
+  /** The look for each animation index. There is at least one. */
+  looks: number[];
+}
+
+/** Works out what each mesh index is drawn as, from the settings and the system's parameters. */
+export class Wardrobe {
+  /** None for an entry that has no model at present. */
+  outfits: (Outfit | undefined)[] = [];
+  /** The parameters that were read, and what they held. */
+  private bound: { name: string; value: unknown }[] = [];
+  private driven: { material: DynamicMaterial; name: string; source: string; value?: unknown }[] = [];
+
+  constructor(
+    private readonly link: ComponentLink,
+    private readonly system: ParticleSystem,
+    private readonly settings: CrowdSettings,
+    readonly animations: readonly AnimationEntry[] | undefined,
+  ) {}
+
+  /** Whether a parameter that holds a model or a material has changed. */
+  get stale(): boolean {
+    for (const { name, value } of this.bound) if (this.system.getParameter(name) !== value) return true;
+    return false;
+  }
+
+  /** An entry that cannot be drawn goes to `onError`, and is left empty. */
+  fill(meshes: readonly MeshEntry[], onError: (error: TwinloopError) => void): void {
+    const old = this.outfits;
+    this.bound = [];
+    this.driven = [];
+    this.outfits = meshes.map((mesh, index) => attempt(() => this.createOutfit(mesh, index), onError));
+    for (const outfit of old) {
+      for (const used of outfit ? [outfit.clips, ...outfit.resources] : []) this.link.release(used);
+    }
+    this.driveMaterials(onError);
+  }
+
+  /** Passes the system's parameters on to the materials that are bound to them. */
+  driveMaterials(onError: (error: TwinloopError) => void): void {
+    for (const drive of this.driven) {
+      const value = this.system.getParameter(drive.source);
+      if (value === undefined || value === drive.value) continue;
+      drive.value = value;
+      attempt(() => drive.material.set(drive.name, value as never), onError);
+    }
+  }
+
+  describe(): CrowdMessage {
+    const { castShadow, receiveShadow } = this.settings;
+    return this.outfits.map((outfit) => {
+      const clips = outfit?.clips.link?.id as number;
+      return outfit ? { clips, materials: outfit.resources.map(({ id }) => id), castShadow, receiveShadow } : null;
+    });
+  }
+
+  private createOutfit(mesh: MeshEntry, index: number): Outfit | undefined {
+    const model = this.read(mesh.parameter, checkModel) ?? mesh.model;
+    if (!model) return undefined;
+    const animations = this.animations ?? model.clips.map((_, clip) => ({ clip, loop: true }));
+    const looks = animations.map(({ clip, loop }) => (model.clipIndex(clip) + 1) | (loop ? LOOK.loops : 0));
+    const materials = model.materials.map((own, slot) => {
+      const parameter = valueForSlot(model, slot, mesh.materialBindings);
+      const bound = this.read(parameter, (name, value) => checkMaterial(name, value, 'skinned'));
+      return this.bindParameters(bound ?? valueForSlot(model, slot, mesh.materials) ?? own);
+    });
+    const clips = BakedClips.use(this.link, model);
+    const resources = materials.map((material) => useMaterial(this.link, material));
+    if (looks.length === 0) looks.push(REST_CLIP);
+    clips.request(looks[0] & LOOK.clipMask);
+    return { model, clips, materials, resources, looks: looks.map((look) => look | (index << LOOK.meshShift)) };
+  }
+
+  private read<Value>(name: string | undefined, check: (name: string, value: unknown) => Value): Value | undefined {
+    if (name === undefined) return undefined;
+    const value = this.system.getParameter(name);
+    this.bound.push({ name, value });
+    return value === undefined || value === null ? undefined : check(`the parameter "${name}"`, value);
+  }
+
+  /** A material that has any of the bound parameters gets a dynamic instance, so that other users see no change. */
+  private bindParameters(material: Material): Material {
+    const bindings = Object.entries(this.settings.materialParameters);
+    const fitting = bindings.filter(([name]) => material.parameters.types.has(name));
+    if (fitting.length === 0) return material;
+    const dynamic = material.dynamic();
+    for (const [name, source] of fitting) this.driven.push({ material: dynamic, name, source });
+    return dynamic;
+  }
+}
+
+function attempt<Result>(action: () => Result, onError: (error: TwinloopError) => void): Result | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (!(error instanceof TwinloopError)) throw error;
+    onError(error);
+    return undefined;
+  }
+}

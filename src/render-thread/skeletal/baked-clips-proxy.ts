@@ -1,0 +1,64 @@
+import { type BakedClip, type BakedClipsDescription, CLIP_ENTRY } from '../../shared/skeletal/baked-clips.js';
+import { rigOf } from '../../shared/skeletal/rig.js';
+import type { ModelProxy } from '../assets/model-proxy.js';
+import { RecordTexture } from '../gpu/record-texture.js';
+import type { ProxyContext, RenderProxy } from '../proxy.js';
+
+/** One texture of a model's baked frames. A table of its clips comes first, and a clip that is not there yet rests. */
+export class BakedClipsProxy implements RenderProxy {
+  readonly model: ModelProxy;
+  readonly radius: number;
+  readonly frames: RecordTexture;
+  /** No vertex is further than this from the model's origin. */
+  reach = 0;
+  private readonly clips: BakedClip[] = [];
+  private readonly table: { f32: Float32Array; u32: Uint32Array };
+  private readonly frameBytes: number;
+
+  constructor(
+    private readonly context: ProxyContext,
+    { model, radius, clipCount }: BakedClipsDescription,
+  ) {
+    this.model = context.find(model) as ModelProxy;
+    this.radius = radius;
+    this.frames = new RecordTexture(context.renderer, 'vec4');
+    this.frameBytes = rigOf(this.model.data).frameFloats * 4;
+    const f32 = new Float32Array(clipCount * CLIP_ENTRY.stride);
+    this.table = { f32, u32: new Uint32Array(f32.buffer) };
+    // The rest pose is the first to arrive, so its two frames lie where every entry points at first.
+    for (let entry = 0; entry < f32.length; entry += CLIP_ENTRY.stride) {
+      f32[entry + CLIP_ENTRY.firstFrame] = this.firstFrame;
+      f32[entry + CLIP_ENTRY.frameCount] = 2;
+    }
+  }
+
+  message(arrivals: BakedClip[]): void {
+    const { clips, frames, frameBytes, table } = this;
+    const { heap } = this.context;
+    clips.push(...arrivals);
+    const dropped = frames.reserve(clips.reduce((sum, clip) => sum + clip.frameCount, this.firstFrame) * frameBytes);
+    let firstFrame = this.firstFrame;
+    for (const baked of clips) {
+      const { clip, pointer, frameCount, duration, reach } = baked;
+      if (dropped || arrivals.includes(baked)) {
+        heap.cover(pointer + frameCount * frameBytes);
+        frames.write(heap, pointer, frameCount * frameBytes, firstFrame * frameBytes);
+      }
+      const entry = clip * CLIP_ENTRY.stride;
+      table.f32[entry + CLIP_ENTRY.firstFrame] = firstFrame;
+      table.f32[entry + CLIP_ENTRY.frameCount] = frameCount;
+      table.f32[entry + CLIP_ENTRY.duration] = duration;
+      this.reach = Math.max(this.reach, reach);
+      firstFrame += frameCount;
+    }
+    frames.write(table, 0, table.f32.byteLength, 0);
+  }
+
+  dispose(): void {
+    this.frames.dispose();
+  }
+
+  private get firstFrame(): number {
+    return Math.ceil(this.table.f32.byteLength / this.frameBytes);
+  }
+}

@@ -1,0 +1,101 @@
+import { PACKING_GLSL } from '../../shared/particles/packing.js';
+import { CLIP_ENTRY } from '../../shared/skeletal/baked-clips.js';
+import { JUMP_TICKS, LOOK, MEMBER, MEMBER_CHANGE, MEMBER_TINT } from '../../shared/skeletal/crowd.js';
+import { FRAME_HEADER } from '../../shared/skeletal/rig.js';
+import type { VertexFactory } from '../materials/index.js';
+import { POSE_GLSL } from './pose-glsl.js';
+
+/** More frames than this never lie in one cell of a clip, short of step keys that are a few milliseconds apart. */
+const MOST_FRAMES_IN_A_CELL = 32;
+
+const member = (field: keyof typeof MEMBER, part = 0) => `texels[${MEMBER[field] >> 2}][${(MEMBER[field] & 3) + part}]`;
+
+/** Poses each instance from its member's record and the model's baked frames. Nothing of it runs on the CPU. */
+export const CROWD_FACTORY: VertexFactory = {
+  name: 'skinned',
+  vertex: /* glsl */ `${POSE_GLSL}${PACKING_GLSL}
+uniform highp usampler2D members;
+uniform highp usampler2D order;
+// Where this draw's members start in the order. Below 0, it draws all the records as they lie.
+uniform int firstInOrder;
+uniform int memberTexels;
+uniform int changeTexel;
+uniform int tintTexel;
+uniform float tickBlend;
+uniform float tickSeconds;
+uniform float fadeSeconds;
+
+uvec4 memberTexel(int texel) { return texelFetch(members, texelOf(texel), 0); }
+vec4 unpackHalves(uint low, uint high) { return vec4(unpackHalf2x16(low), unpackHalf2x16(high)); }
+vec3 rotateBy(vec4 turn, vec3 vector) { return vector + 2.0 * cross(turn.xyz, cross(turn.xyz, vector) + turn.w * vector); }
+
+void addClip(inout Pose pose, uint look, float seconds, float share) {
+  if (share <= 0.0) return;
+  vec4 clip = frameTexel(int(look & ${LOOK.clipMask}u));
+  int first = int(clip[${CLIP_ENTRY.firstFrame}]);
+  int count = int(clip[${CLIP_ENTRY.frameCount}]);
+  float duration = max(clip[${CLIP_ENTRY.duration}], 1e-9);
+  if ((look & ${LOOK.loops}u) != 0u) seconds = mod(seconds, duration);
+  seconds = seconds > 0.0 ? min(seconds, duration) : 0.0;
+
+  // Frames lie at the clip's keys, so they are not evenly spaced. The cell gives one at or a little before the time.
+  int cell = clamp(int(seconds / duration * float(count)), 0, max(count - 1, 0));
+  int frame = first + int(frameTexel((first + cell) * frameTexels)[${FRAME_HEADER.cellFrame}]);
+  vec4 header = frameTexel(frame * frameTexels);
+  for (int tries = 0; tries < ${MOST_FRAMES_IN_A_CELL}; tries++) {
+    if (seconds < header[${FRAME_HEADER.nextTime}] || frame >= first + count - 2) break;
+    header = frameTexel(++frame * frameTexels);
+  }
+  float span = header[${FRAME_HEADER.nextTime}] - header[${FRAME_HEADER.time}];
+  float along = span > 0.0 ? clamp((seconds - header[${FRAME_HEADER.time}]) / span, 0.0, 1.0) : 1.0;
+  addFrame(pose, frame, share * (1.0 - along));
+  addFrame(pose, frame + 1, share * along);
+}
+
+void fetchVertex(inout Vertex vertex) {
+  int index = gl_InstanceID / max(partCopies, 1);
+  if (firstInOrder >= 0) {
+    index += firstInOrder;
+    index = int(texelFetch(order, texelOf(index >> 2), 0)[index & 3]);
+  }
+  int record = index * memberTexels;
+  uvec4 texels[3] = uvec4[](memberTexel(record), memberTexel(record + 1), memberTexel(record + 2));
+  float back = 1.0 - tickBlend;
+
+  float timeStep = unpackHalf2x16(${member('stepAndRandom')}).x;
+  float seconds = uintBitsToFloat(${member('time')});
+  if (abs(timeStep) <= ${JUMP_TICKS}.0 * tickSeconds) seconds -= timeStep * back;
+  vec4 sizes = unpackHalves(${member('scale')}, ${member('scale', 1)});
+  vec3 scale = sizes.xyz * mix(1.0, sizes.w, back);
+
+  Pose pose = NO_POSE;
+  uvec4 change = uvec4(0u);
+  float share = 1.0;
+  if (changeTexel > 0) {
+    change = memberTexel(record + changeTexel);
+    scale -= unpackDisplacement(change[${MEMBER_CHANGE.stretch}]) * back;
+    float elapsed = uintBitsToFloat(change[${MEMBER_CHANGE.elapsed}]) - tickSeconds * back;
+    if (fadeSeconds > 0.0) share = clamp(elapsed / fadeSeconds, 0.0, 1.0);
+  }
+  addClip(pose, ${member('look')}, seconds, share);
+  addClip(pose, change[${MEMBER_CHANGE.look}], seconds + uintBitsToFloat(change[${MEMBER_CHANGE.timeOffset}]), 1.0 - share);
+  applyPose(vertex, pose);
+
+  vec4 rotation = vec4(unpackSnorm2x16(${member('rotation')}), unpackSnorm2x16(${member('rotation', 1)}));
+  rotation *= inversesqrt(max(dot(rotation, rotation), 1e-12));
+  vec3 axis = unpackDisplacement(${member('turn')});
+  vec4 turn = normalize(mix(vec4(0.0, 0.0, 0.0, 1.0), vec4(axis, sqrt(max(1.0 - dot(axis, axis), 0.0))), back));
+  rotation = vec4(turn.w * rotation.xyz + rotation.w * turn.xyz + cross(turn.xyz, rotation.xyz), turn.w * rotation.w - dot(turn.xyz, rotation.xyz));
+  vec3 place = uintBitsToFloat(texels[${MEMBER.position}].xyz) - unpackDisplacement(${member('displacement')}) * back;
+  vertex.position = rotateBy(rotation, vertex.position * scale) + place;
+  vertex.normal = normalize(rotateBy(rotation, vertex.normal * scale.yzx * scale.zxy));
+  vertex.tangent.xyz = rotateBy(rotation, vertex.tangent.xyz * scale);
+  finishVertex(vertex);
+
+  vertex.random = float(${member('stepAndRandom')} >> 16) / 65536.0;
+  if (tintTexel == 0) return;
+  uvec4 tint = memberTexel(record + tintTexel);
+  vertex.particleColor = unpackHalves(tint[${MEMBER_TINT.color}], tint[${MEMBER_TINT.color + 1}]);
+  vertex.dynamic = unpackHalves(tint[${MEMBER_TINT.dynamic}], tint[${MEMBER_TINT.dynamic + 1}]);
+}`,
+};

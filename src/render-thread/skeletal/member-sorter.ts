@@ -1,0 +1,77 @@
+import { DataUtils } from 'three';
+import type { ModelLod } from '../../shared/assets/model-data.js';
+import type { HeapViews } from '../../shared/heap-views.js';
+import { roundUp } from '../../shared/layout.js';
+import { DISPLACEMENT } from '../../shared/particles/packing.js';
+import { LOOK, MEMBER } from '../../shared/skeletal/crowd.js';
+import type { ViewVolume } from '../meshes/view-volume.js';
+
+/** What the sorter needs to know of one entry of the mesh list. */
+export interface SortedMesh {
+  lods: readonly ModelLod[];
+  /** The radius that chooses its level of detail, and the one about its origin that no clip leaves. */
+  radius: number;
+  reach: number;
+  /** The number of its finest level among the levels of all the meshes. */
+  firstLevel: number;
+}
+
+const HALF_MAGNITUDE = 0x7fff;
+/** By the exponent of a packed displacement, a length that it cannot pass. */
+const LONGEST_MOVES = Float64Array.from(
+  { length: 2 ** DISPLACEMENT.exponentBits },
+  (_, exponent) => Math.sqrt(3) * 2 ** (exponent + DISPLACEMENT.leastExponent + 1),
+);
+
+/** Groups a crowd's members by mesh and level of detail, with those in view first in each group. */
+export class MemberSorter {
+  /** Indices of records. Its length is whole texels. */
+  order = new Uint32Array(0);
+  /** Where each group starts in the order. Level i has group 2i in view, and group 2i + 1 out of it. */
+  starts = new Uint32Array(0);
+  private groups = new Uint16Array(0);
+
+  /** `first` is the first record's index in the heap's words. With no `culling`, every member is in view. */
+  sort(
+    { f32, u32 }: Pick<HeapViews, 'f32' | 'u32'>,
+    { first, count, stride }: { first: number; count: number; stride: number },
+    meshes: readonly (SortedMesh | undefined)[],
+    levelCount: number,
+    view: ViewVolume,
+    culling: boolean,
+  ): void {
+    if (this.order.length < count) {
+      this.order = new Uint32Array(roundUp(count * 1.5, 4));
+      this.groups = new Uint16Array(this.order.length);
+    }
+    // The last group is never drawn. It takes the members of a mesh that is missing.
+    const missing = levelCount * 2;
+    if (this.starts.length !== missing + 1) this.starts = new Uint32Array(missing + 1);
+    const { order, groups, starts } = this;
+    starts.fill(0);
+    for (let index = 0, record = first; index < count; index++, record += stride) {
+      const mesh = meshes[u32[record + MEMBER.look] >> LOOK.meshShift];
+      let group = missing;
+      if (mesh) {
+        const x = f32[record + MEMBER.position];
+        const y = f32[record + MEMBER.position + 1];
+        const z = f32[record + MEMBER.position + 2];
+        const xy = u32[record + MEMBER.scale];
+        const rest = u32[record + MEMBER.scale + 1];
+        // Halves without their signs sort as their bits do.
+        const largest = Math.max(xy & HALF_MAGNITUDE, (xy >> 16) & HALF_MAGNITUDE, rest & HALF_MAGNITUDE);
+        const scale = DataUtils.fromHalfFloat(largest);
+        const lod = mesh.lods.length > 1 ? view.chooseLod(mesh.lods, view.distanceTo(x, y, z), mesh.radius * scale) : 0;
+        // The sphere must hold the member all the way back to the last tick.
+        const growth = Math.max(DataUtils.fromHalfFloat((rest >> 16) & HALF_MAGNITUDE), 1);
+        const move = LONGEST_MOVES[u32[record + MEMBER.displacement] >>> (3 * DISPLACEMENT.mantissaBits)];
+        const seen = !culling || view.sees(x, y, z, mesh.reach * scale * growth + move);
+        group = (mesh.firstLevel + lod) * 2 + (seen ? 0 : 1);
+      }
+      groups[index] = group;
+      starts[group]++;
+    }
+    for (let group = 1; group <= missing; group++) starts[group] += starts[group - 1];
+    for (let index = count - 1; index >= 0; index--) order[--starts[groups[index]]] = index;
+  }
+}

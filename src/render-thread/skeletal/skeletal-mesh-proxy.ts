@@ -1,0 +1,105 @@
+import { Group, Sphere } from 'three';
+import type { RecordRange } from '../../shared/handoff/transport.js';
+import { MOTION } from '../../shared/pose.js';
+import { FRAME_HEADER } from '../../shared/skeletal/rig.js';
+import {
+  SKELETAL_MESH_CHANNELS,
+  type SkeletalMeshDescription,
+  type SkeletalMeshMessage,
+} from '../../shared/skeletal/skeletal-mesh.js';
+import type { ModelProxy } from '../assets/model-proxy.js';
+import { RecordTexture } from '../gpu/record-texture.js';
+import type { VertexFactory } from '../materials/index.js';
+import { ViewVolume } from '../meshes/view-volume.js';
+import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../proxy.js';
+import { applyMotion } from '../scene/motion.js';
+import { CharacterLevel } from './character-level.js';
+import { POSE_GLSL } from './pose-glsl.js';
+
+const FACTORY: VertexFactory = {
+  name: 'skinned',
+  vertex: /* glsl */ `${POSE_GLSL}
+uniform float tickBlend;
+
+void fetchVertex(inout Vertex vertex) {
+  Pose pose = NO_POSE;
+  addFrame(pose, 0, 1.0 - tickBlend);
+  addFrame(pose, 1, tickBlend);
+  applyPose(vertex, pose);
+  finishVertex(vertex);
+}`,
+};
+
+const view = new ViewVolume();
+
+/** One character, drawn between the poses of two ticks. */
+export class SkeletalMeshProxy implements RenderProxy {
+  readonly prepare: (() => void) | undefined;
+  private readonly model: ModelProxy;
+  private readonly group = new Group();
+  private readonly frames: RecordTexture;
+  private readonly bounds = new Sphere();
+  private readonly motion = new Float64Array(MOTION.stride);
+  private readonly tickBlend = { value: 1 };
+  /** The tick that wrote each channel. */
+  private readonly ticks = [0, 0];
+  private levels: CharacterLevel[] | undefined;
+
+  constructor(
+    private readonly context: ProxyContext,
+    { model, radius }: SkeletalMeshDescription,
+  ) {
+    this.model = context.find(model) as ModelProxy;
+    this.frames = new RecordTexture(context.renderer, 'vec4');
+    this.group.matrixAutoUpdate = false;
+    context.root.add(this.group);
+    if (this.model.data.lods.length > 1) this.prepare = () => this.chooseLevel(radius);
+  }
+
+  message(appearance: SkeletalMeshMessage): void {
+    const { context, model, frames, bounds, tickBlend } = this;
+    this.group.visible = appearance.shown;
+    for (const level of this.levels ?? []) level.setAppearance(appearance);
+    this.levels ??= model.data.lods.map((_, lod) => {
+      const options = { model, lod, frames, bounds, appearance, factory: FACTORY, uniforms: { tickBlend } };
+      const level = new CharacterLevel(context, options);
+      this.group.add(level.group);
+      return level;
+    });
+  }
+
+  records({ channel, pointer, bytes, tick }: Readonly<RecordRange>): void {
+    const { heap } = this.context;
+    this.ticks[channel] = tick;
+    if (channel === SKELETAL_MESH_CHANNELS.motion) {
+      for (let index = 0; index < MOTION.stride; index++) this.motion[index] = heap.f64[pointer / 8 + index];
+      return;
+    }
+    this.frames.upload(heap, pointer, bytes);
+    const reach = pointer / 4 + FRAME_HEADER.reach;
+    this.bounds.radius = Math.max(heap.f32[reach], heap.f32[reach + bytes / 8]);
+  }
+
+  update(frame: Readonly<Frame>): boolean {
+    const motionBlend = blendFor(frame, this.ticks[SKELETAL_MESH_CHANNELS.motion]);
+    this.tickBlend.value = blendFor(frame, this.ticks[SKELETAL_MESH_CHANNELS.frames]);
+    applyMotion(this.group, this.motion, 0, motionBlend);
+    this.group.updateMatrix();
+    return motionBlend < 1 || this.tickBlend.value < 1;
+  }
+
+  dispose(): void {
+    this.group.removeFromParent();
+    for (const level of this.levels ?? []) level.dispose();
+    this.frames.dispose();
+  }
+
+  private chooseLevel(radius: number): void {
+    const { levels = [], group, context } = this;
+    const { lods } = this.model.data;
+    const { x, y, z } = group.position;
+    view.look(context.camera, context.root);
+    const chosen = view.chooseLod(lods, view.distanceTo(x, y, z), radius * group.matrix.getMaxScaleOnAxis());
+    for (let lod = 0; lod < levels.length; lod++) levels[lod].group.visible = lod === chosen;
+  }
+}

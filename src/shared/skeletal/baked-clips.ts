@@ -1,0 +1,28 @@
+import { defineLayout } from '../layout.js';
+
+export const BAKED_CLIPS_PROXY = 'baked-clips';
+
+/** The number by which records and the clip table name the rest pose. Clip i of a model is i + 1. */
+export const REST_CLIP = 0;
+
+/** The table that starts a model's frame texture has one of these for each clip. */
+export const CLIP_ENTRY = defineLayout({ firstFrame: 1, frameCount: 1, duration: 1, unused: 1 });
+
+export interface BakedClipsDescription {
+  /** The id of the model's proxy. */
+  model: number;
+  /** The radius of the model at rest, which chooses its level of detail. */
+  radius: number;
+  /** How many clips there can be, the rest pose included. */
+  clipCount: number;
+}
+
+/** A clip that is ready. Its frames lie in the heap, unchanged for as long as the proxy lives. */
+export interface BakedClip {
+  clip: number;
+  pointer: number;
+  frameCount: number;
+  duration: number;
+  /** No vertex is further than this from the model's origin, in any frame. */
+  reach: number;
+}

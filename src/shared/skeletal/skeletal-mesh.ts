@@ -1,0 +1,17 @@
+import type { Appearance } from './appearance.js';
+
+export const SKELETAL_MESH_PROXY = 'skeletal-mesh';
+
+/** `motion` carries a `MOTION` record. `frames` carries the frame of the last tick and then this one's. */
+export const SKELETAL_MESH_CHANNELS = { motion: 0, frames: 1 } as const;
+
+export interface SkeletalMeshDescription {
+  /** The id of the model's proxy. */
+  model: number;
+  /** The radius of the model at rest, which chooses its level of detail. */
+  radius: number;
+}
+
+export interface SkeletalMeshMessage extends Appearance {
+  shown: boolean;
+}
