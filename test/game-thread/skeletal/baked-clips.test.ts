@@ -1,0 +1,59 @@
+import { createWorld, range } from 'twinloop/game';
+import { expect, test } from 'vitest';
+import { frameTimes } from '../../../src/game-thread/skeletal/frame-times.js';
+import { createOddCharacter } from './odd-character.js';
+import { addCrowd } from './support.js';
+
+const glb = await createOddCharacter(70);
+const clipWith = (interpolation, times) => ({
+  duration: Math.fround(times.at(-1)),
+  channels: [{ interpolation, times: new Float32Array(times) }],
+});
+
+test('bakes a clip when it is first needed, and once for all crowds of its model', async () => {
+  const world = createWorld();
+  const model = await world.loadModel(glb.slice());
+  const growthFrom = (animationIndex) => {
+    const before = world.stats().heapUsedBytes;
+    addCrowd(world, 1, { meshes: [model], animationIndex });
+    world.step(2);
+    return world.stats().heapUsedBytes - before;
+  };
+  growthFrom(0);
+  const [shared, fresh, again] = [0, 69, 69].map(growthFrom);
+  expect(fresh - shared).toBeGreaterThan(20_000);
+  expect(again).toBe(shared);
+});
+
+test('spreads 70 clips that are needed at once over ticks, and stops when their crowd is removed', async () => {
+  const world = createWorld();
+  const options = { meshes: [await world.loadModel(glb.slice())], animationIndex: range(0, 70) };
+  const abandoned = addCrowd(world, 2000, options);
+  world.step();
+  expect(abandoned.crowd.baking).toBe(true);
+  world.remove(abandoned.system);
+  const { crowd } = addCrowd(world, 2000, options);
+  world.step(10);
+  expect(crowd.baking).toBe(false);
+  expect(new Set(crowd.slots().map((slot) => crowd.member(slot).clip)).size).toBe(70);
+});
+
+test('reports a clip that does not fit in the heap, and runs on', async () => {
+  const world = createWorld({ heapLimit: 2 });
+  const { crowd } = addCrowd(world, 500, { meshes: [await world.loadModel(glb.slice())], animationIndex: range(0, 70) });
+  world.step(10);
+  expect(world.problems[0]).toMatchObject({ code: 'HEAP_FULL', message: expect.stringMatching(/baked clip "Clip\d+"/) });
+  expect([crowd.count, crowd.baking]).toEqual([500, false]);
+});
+
+test('puts a frame at each key, two at a step, and at least 60 in a second', () => {
+  const sixtieths = (clip) => frameTimes(clip).map((time) => +(time * 60).toFixed(3));
+  expect(sixtieths(clipWith('linear', [0, 1 / 30, 2 / 30]))).toEqual([0, 1, 2, 3, 4]);
+  expect(sixtieths(clipWith('step', [0, 1 / 40, 2 / 60]))).toEqual([0, 0.75, 1.5, 1.5, 2, 2]);
+  expect(sixtieths(clipWith('linear', [0]))).toEqual([0, 0]);
+});
+
+test('bounds the frames of a clip of any length', () => {
+  const dense = Array.from({ length: 200_000 }, (_, key) => key / 120);
+  for (const times of [[0, 1e9], dense]) expect(frameTimes(clipWith('step', times)).length).toBeLessThan(62_000);
+});
