@@ -22,7 +22,7 @@ definePeer(async (canvas, size) => {
     mixer.clipAction(gltf.animations.find((clip) => clip.name === name) as AnimationClip).play();
     return mixer;
   });
-  const walkers = new Walkers(size, crowd.matricesTexture._data as Float32Array);
+  const walkers = new Walkers(size, crowd.matricesTexture.image.data as Float32Array);
 
   return {
     frame() {

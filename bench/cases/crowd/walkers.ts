@@ -11,7 +11,10 @@ export const WALK = {
   clips: ['Walk', 'Run'],
 } as const;
 
-export const VIEW: Record<'position' | 'target', [number, number, number]> = { position: [0, 10, 28], target: [0, 0, 0] };
+export const VIEW: Record<'position' | 'target', [number, number, number]> = {
+  position: [0, 10, 28],
+  target: [0, 0, 0],
+};
 
 const between = ([least, most]: readonly [number, number]) => least + Math.random() * (most - least);
 

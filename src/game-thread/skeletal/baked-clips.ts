@@ -67,10 +67,15 @@ export class BakedClips extends Component {
     const times = source ? frameTimes(source) : [0, 0];
     const owner = `the baked clip "${source?.name ?? 'rest'}" of model "${model.name}"`;
     try {
-      const pointer = link.allocate(times.length * rigOf(model).frameFloats * 4, owner);
+      const { heap } = link;
+      const bytes = times.length * rigOf(model).frameFloats * 4;
+      // Clips that are baked on demand must not take the last of the heap from what cannot do without.
+      if (source && bytes * 2 > heap.limitBytes - heap.usedBytes)
+        throw heap.fullError(bytes * 2, `${owner}, with its margin,`);
+      const pointer = link.allocate(bytes, owner);
       const baked = { clip, pointer, frameCount: times.length, duration: source?.duration ?? 0, reach: 0 };
       this.states[clip] = 'baking';
-      return this.finishAfter(bakeClip(link.heap, model, source, times, baked), baked);
+      return this.finishAfter(bakeClip(heap, model, source, times, baked), baked);
     } catch (error) {
       // Particles ask in the middle of a tick, where the world should run on. They show the rest pose.
       if (!source || !(error instanceof TwinloopError)) throw error;

@@ -68,7 +68,11 @@ export class CrowdBatch extends Component implements SlotListener {
     this.slots = f32.subarray(...spanOf(own.slot));
     const newborn = settings.onlyNewborn ? f32.subarray(...spanOf(own.newborn)) : undefined;
     const wishes = f32.subarray(...spanOf(own.wish));
-    this.assigner = new SlotAssigner(capacity, { ids: u32.subarray(...spanOf(ID)), slots: this.slots, wishes, newborn }, this);
+    this.assigner = new SlotAssigner(
+      capacity,
+      { ids: u32.subarray(...spanOf(ID)), slots: this.slots, wishes, newborn },
+      this,
+    );
     this.places = this.assigner.indices;
   }
 

@@ -12,7 +12,13 @@ import {
   vec3Property,
   vec4Property,
 } from '../particles/properties.js';
-import { type ByMaterial, checkOverrides, checkRecord, checkSlotNames, type MaterialOverrides } from './material-slots.js';
+import {
+  type ByMaterial,
+  checkOverrides,
+  checkRecord,
+  checkSlotNames,
+  type MaterialOverrides,
+} from './material-slots.js';
 
 export const MOST_MESHES = 256;
 export const MOST_ANIMATIONS = 4096;

@@ -37,7 +37,11 @@ export const CROWDS = new WeakMap<ParticleSystem, Crowd[]>();
 export function crowdOf(system: ParticleSystem, index = 0): Crowd {
   const crowds = CROWDS.get(system) ?? [];
   if (crowds.length > 0) return crowds[checkNumber('index', index, { ...LIMIT_RULE, max: crowds.length - 1 })];
-  throw invalid('the argument of crowdOf()', 'a ParticleSystem that is in a world and has a skeletalMeshes renderer', system);
+  throw invalid(
+    'the argument of crowdOf()',
+    'a ParticleSystem that is in a world and has a skeletalMeshes renderer',
+    system,
+  );
 }
 
 /** The characters of one skeletal renderer. What is set here takes effect in the next post system tick. */
@@ -116,13 +120,25 @@ export class Crowd {
     const { model, materials } = this.reader.outfitOf(slot);
     const { clip, time } = this.reader.playbackOf(slot);
     const meshIndex = this.reader.lookOf(slot) >> LOOK.meshShift;
-    return { slot, generation: pool.generations[slot], id: ids[slot], meshIndex, model, materials, clip: clip?.name, time };
+    return {
+      slot,
+      generation: pool.generations[slot],
+      id: ids[slot],
+      meshIndex,
+      model,
+      materials,
+      clip: clip?.name,
+      time,
+    };
   }
 
   /** The matrix from a holder's model to the world. */
   getMatrix(slot: number, target = new Matrix4()): Matrix4 {
     if (this.isHeld(slot)) return this.reader.matrixOf(slot, target);
-    throw new TwinloopError('INVALID_ARGUMENT', `no particle holds slot ${slot}. crowd.slots() lists those that are held.`);
+    throw new TwinloopError(
+      'INVALID_ARGUMENT',
+      `no particle holds slot ${slot}. crowd.slots() lists those that are held.`,
+    );
   }
 
   /** The matrix from one of a holder's bones, or any other node, to the world. */

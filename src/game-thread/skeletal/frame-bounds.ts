@@ -23,7 +23,8 @@ export function reachOfFrame(model: ModelData, values: Float32Array, frame: numb
   let furthest = 0;
   for (const { matrix, center, half, weights, pushes } of pieces) {
     let push = 0;
-    for (let index = 0; index < pushes.length; index++) push += Math.abs(values[frame + weights + index]) * pushes[index];
+    for (let index = 0; index < pushes.length; index++)
+      push += Math.abs(values[frame + weights + index]) * pushes[index];
     let square = 0;
     for (let row = frame + matrix; row < frame + matrix + MATRIX_FLOATS; row += 4) {
       const x = values[row];

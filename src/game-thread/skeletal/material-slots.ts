@@ -25,7 +25,10 @@ export function checkSlotNames(model: Model, values: ByMaterial<unknown>): void 
   for (const key of Object.keys(values)) {
     if (key === '*' || names.includes(key) || names.some((_, index) => `${index}` === key)) continue;
     const known = names.map((name, index) => `${index} "${name}"`).join(', ');
-    throw new TwinloopError('INVALID_ARGUMENT', `model "${model.name}" has no material "${key}". Its materials are ${known}.`);
+    throw new TwinloopError(
+      'INVALID_ARGUMENT',
+      `model "${model.name}" has no material "${key}". Its materials are ${known}.`,
+    );
   }
 }
 

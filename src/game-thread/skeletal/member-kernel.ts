@@ -104,7 +104,9 @@ export function memberWords(
 function wishOf(settings: CrowdSettings): Float {
   const mesh = float(settings.meshIndex).floor();
   // In this order, an index that is not a number becomes 0.
-  const animation = float(0).max(float(settings.animationIndex).floor()).min(MOST_ANIMATIONS - 1);
+  const animation = float(0)
+    .max(float(settings.animationIndex).floor())
+    .min(MOST_ANIMATIONS - 1);
   const tagged = float(settings.particleTag).eq(float(settings.visibilityTag));
   const eligible = tagged.and(float(settings.particleEnabled).eq(0).not()).and(mesh.ge(0)).and(mesh.lt(MOST_MESHES));
   return eligible.select(mesh.mul(MOST_ANIMATIONS).add(animation), NO_WISH);

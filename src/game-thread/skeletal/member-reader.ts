@@ -3,7 +3,7 @@ import { MOTION, POSE } from '../../shared/pose.js';
 import { LOOK, MEMBER, MEMBER_CHANGE } from '../../shared/skeletal/crowd.js';
 import type { ModelClip } from '../assets/clip.js';
 import type { Model } from '../assets/model.js';
-import type { RayQuery, } from '../raycast/ray-query.js';
+import type { RayQuery } from '../raycast/ray-query.js';
 import { raycastModel } from '../raycast/raycast-model.js';
 import { fitTime } from './animator.js';
 import type { CrowdBatch } from './crowd-batch.js';

@@ -83,7 +83,8 @@ export class MemberRecords {
     for (let index = 0, place = 0; place < held; index++) {
       if (slots[index] === NO_SLOT) continue;
       if (place < index) {
-        for (let word = 0; word < stride; word++) u32[start + place * stride + word] = u32[start + index * stride + word];
+        for (let word = 0; word < stride; word++)
+          u32[start + place * stride + word] = u32[start + index * stride + word];
       }
       places[slots[index]] = place++;
     }

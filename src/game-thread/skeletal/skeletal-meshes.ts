@@ -29,6 +29,10 @@ function defineCrowd(settings: CrowdSettings): RendererDefinition {
   const restarts = animations?.some(({ restart }) => restart) ?? false;
   return {
     attributes: [own.slot],
+    parameters: [
+      ...meshes.flatMap(({ parameter, materialBindings }) => Object.values(materialBindings).concat(parameter ?? [])),
+      ...Object.values(settings.materialParameters),
+    ],
     record: (p, context) => memberWords(p, context, settings, own, restarts),
     feedback: () => feedbackOn(settings, meshes),
     create(emitter) {

@@ -2,7 +2,12 @@ import { Group, type IUniform, Sphere } from 'three';
 import type { RecordRange } from '../../shared/handoff/transport.js';
 import { roundUp } from '../../shared/layout.js';
 import { MOTION } from '../../shared/pose.js';
-import { CROWD_CHANNELS, type CrowdDescription, type CrowdMesh, type CrowdMessage } from '../../shared/skeletal/crowd.js';
+import {
+  CROWD_CHANNELS,
+  type CrowdDescription,
+  type CrowdMesh,
+  type CrowdMessage,
+} from '../../shared/skeletal/crowd.js';
 import { RecordTexture } from '../gpu/record-texture.js';
 import { ViewVolume } from '../meshes/view-volume.js';
 import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../proxy.js';

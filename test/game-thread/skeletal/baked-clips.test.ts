@@ -40,9 +40,15 @@ test('spreads 70 clips that are needed at once over ticks, and stops when their 
 
 test('reports a clip that does not fit in the heap, and runs on', async () => {
   const world = createWorld({ heapLimit: 2 });
-  const { crowd } = addCrowd(world, 500, { meshes: [await world.loadModel(glb.slice())], animationIndex: range(0, 70) });
+  const { crowd } = addCrowd(world, 500, {
+    meshes: [await world.loadModel(glb.slice())],
+    animationIndex: range(0, 70),
+  });
   world.step(10);
-  expect(world.problems[0]).toMatchObject({ code: 'HEAP_FULL', message: expect.stringMatching(/baked clip "Clip\d+"/) });
+  expect(world.problems[0]).toMatchObject({
+    code: 'HEAP_FULL',
+    message: expect.stringMatching(/baked clip "Clip\d+"/),
+  });
   expect([crowd.count, crowd.baking]).toEqual([500, false]);
 });
 

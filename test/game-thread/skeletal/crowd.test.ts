@@ -85,7 +85,10 @@ describe('the mistakes of other pools', () => {
   });
 
   test("a reused slot shows its new holder's mesh, clip and materials, which follow it through its life", () => {
-    const meshes = [{ model, materials: red }, { model, materials: green }];
+    const meshes = [
+      { model, materials: red },
+      { model, materials: green },
+    ];
     const choice = (p) => p.id.toFloat().add(p.age.gt(0.1).select(1, 0)).mul(0.5).fract().mul(2);
     const options = { meshes, meshIndex: choice, animationIndex: choice };
     const { crowd } = addCrowd(world, 1, options, { spawn: [rate(600)], init: [lifetime(0.2)] });
@@ -147,13 +150,19 @@ describe('the mistakes of other pools', () => {
       world.step();
       return crowd.member(0);
     };
-    const names = ({ materials }) => Object.fromEntries(materials.map(({ name }, slot) => [model.materials[slot].name, name]));
+    const names = ({ materials }) =>
+      Object.fromEntries(materials.map(({ name }, slot) => [model.materials[slot].name, name]));
     expect(names(after('skin', undefined))).toMatchObject({ Body: 'red', [model.materials[1].name]: 'red' });
-    expect(names(after('skin', green))).toMatchObject({ Body: 'green', [model.materials[2].name]: model.materials[2].name });
+    expect(names(after('skin', green))).toMatchObject({
+      Body: 'green',
+      [model.materials[2].name]: model.materials[2].name,
+    });
     expect(after('hero', box).model).toBe(box);
     expect(after('hero', undefined).model).toBe(model);
     expect(after('hero', 'a string')).toBeUndefined();
-    expect(world.problems.map(({ message }) => message)).toEqual([expect.stringMatching(/parameter "hero" must be a model/)]);
+    expect(world.problems.map(({ message }) => message)).toEqual([
+      expect.stringMatching(/parameter "hero" must be a model/),
+    ]);
   });
 
   test('slots keep their index, and count their holders', () => {
@@ -183,7 +192,12 @@ describe('the mistakes of other pools', () => {
 
 describe('a crowd', () => {
   test("plays the model's own clips by age, looping, from the first", () => {
-    const { crowd } = addCrowd(world, 2, { meshes: [model] }, { init: [initial(ANIMATION_INDEX, perParticle([0, 1]))] });
+    const { crowd } = addCrowd(
+      world,
+      2,
+      { meshes: [model] },
+      { init: [initial(ANIMATION_INDEX, perParticle([0, 1]))] },
+    );
     world.step(90);
     expect(members(crowd).map(({ clip, time }) => [clip, time])).toEqual([
       ['Clip0', expect.closeTo(0.25, 3)],
@@ -193,7 +207,11 @@ describe('a crowd', () => {
 
   test('restarts a clip that asks for it, and holds the end of one that does not loop', () => {
     const animations = ['Clip0', { clip: 'Clip1', loop: false, restart: true }];
-    const { system, crowd } = addCrowd(world, 1, { meshes: [model], animations, animationIndex: parameter('state', 0) });
+    const { system, crowd } = addCrowd(world, 1, {
+      meshes: [model],
+      animations,
+      animationIndex: parameter('state', 0),
+    });
     world.step(200);
     system.setParameter('state', 1);
     world.step(31);
@@ -208,14 +226,24 @@ describe('a crowd', () => {
     const earIn = (clip) => new SkeletalMesh(model).play(clip, { time: world.time }).socket('Ear1').getWorldPosition();
     world.step(9);
     system.setParameter('state', 1);
-    for (const [ticks, share] of [[1, 0], [6, 0.2], [9, 0.5], [20, 1]]) {
+    for (const [ticks, share] of [
+      [1, 0],
+      [6, 0.2],
+      [9, 0.5],
+      [20, 1],
+    ]) {
       world.step(ticks);
       expect([...crowd.getSocketPosition(0, 'Ear1')]).toEqual(close(earIn(0).lerp(earIn(1), share)));
     }
   });
 
   test('without byId, gives the first slots to the first particles', () => {
-    const options = { meshes: [box], byId: false, limit: 2, particleEnabled: perParticle([parameter('first', 1), 1, 1]) };
+    const options = {
+      meshes: [box],
+      byId: false,
+      limit: 2,
+      particleEnabled: perParticle([parameter('first', 1), 1, 1]),
+    };
     const { system, crowd } = addCrowd(world, 3, { ...options, position: spread });
     world.step();
     system.setParameter('first', 0);
@@ -237,7 +265,12 @@ describe('a crowd', () => {
     ['local', 1e6 + 5],
     ['world', 1e6],
   ])('in %s space is at the right place after its system moves, 1,000 km out', (space, expected) => {
-    const { system, crowd } = addCrowd(world, 1, { meshes: [model], animations: [] }, { space, init: [velocity([0.06, 0, 0])] });
+    const { system, crowd } = addCrowd(
+      world,
+      1,
+      { meshes: [model], animations: [] },
+      { space, init: [velocity([0.06, 0, 0])] },
+    );
     system.teleport([1e6, 0, 0]);
     world.step();
     system.position.x += 5;
@@ -246,7 +279,12 @@ describe('a crowd', () => {
   });
 
   test('is emptied by completion, by clearing, and by soloing another emitter', () => {
-    const walkers = emitter({ capacity: 2, spawn: [burst(2)], init: [lifetime(1)], render: [skeletalMeshes({ meshes: [box] })] });
+    const walkers = emitter({
+      capacity: 2,
+      spawn: [burst(2)],
+      init: [lifetime(1)],
+      render: [skeletalMeshes({ meshes: [box] })],
+    });
     const other = emitter({ name: 'other', capacity: 1, spawn: [burst(1)], init: [lifetime(1)] });
     for (const end of [() => world.step(70), (system) => system.clear(), (system) => system.solo('other')]) {
       const system = world.add(new ParticleSystem([walkers, other]));
@@ -260,7 +298,12 @@ describe('a crowd', () => {
   });
 
   test('tells of each release before each acquisition, with the pool already final', () => {
-    const { system, crowd } = addCrowd(world, 2, { meshes: [box], limit: 1 }, { init: [lifetime(perParticle([0.1, 9]))] });
+    const { system, crowd } = addCrowd(
+      world,
+      2,
+      { meshes: [box], limit: 1 },
+      { init: [lifetime(perParticle([0.1, 9]))] },
+    );
     const log = [];
     crowd.onAcquire((event) => log.push(['acquire', event, crowd.member(event.slot).id]));
     crowd.onRelease((event) => log.push(['release', event]));
@@ -275,14 +318,21 @@ describe('a crowd', () => {
   });
 
   test("drives a material's parameter from the system's, and leaves the shared material alone", () => {
-    const { system, crowd } = addCrowd(world, 1, { meshes: [{ model: box, materials: red }], materialParameters: { roughness: 'wear' } });
+    const { system, crowd } = addCrowd(world, 1, {
+      meshes: [{ model: box, materials: red }],
+      materialParameters: { roughness: 'wear' },
+    });
     system.setParameter('wear', 0.25);
     world.step();
     expect([crowd.member(0).materials[0].get('roughness'), red.get('roughness')]).toEqual([0.25, 1]);
   });
 
   test("is hit by rays where a member's present pose is", () => {
-    const { system, crowd } = addCrowd(world, 3, { meshes: [model], position: spread, meshIndex: perParticle([9, 0, 0]) });
+    const { system, crowd } = addCrowd(world, 3, {
+      meshes: [model],
+      position: spread,
+      meshIndex: perParticle([9, 0, 0]),
+    });
     for (const ticks of [5, 20]) {
       world.step(ticks);
       const { x, y } = crowd.getSocketPosition(crowd.slotOf(2), 'Ear2');
@@ -314,6 +364,8 @@ describe('a crowd', () => {
     [() => addCrowd(world, 1, { meshes: [model] }).crowd.getSocketPosition(0, 'Hip'), /no particle holds slot 0/],
     [() => crowdOf(new ParticleSystem([emitter({ capacity: 1 })])), /is in a world and has a skeletalMeshes/],
   ])('refuses bad input: %#', (call, message) => {
-    expect(call).toThrow(expect.objectContaining({ code: 'INVALID_ARGUMENT', message: expect.stringMatching(message) }));
+    expect(call).toThrow(
+      expect.objectContaining({ code: 'INVALID_ARGUMENT', message: expect.stringMatching(message) }),
+    );
   });
 });

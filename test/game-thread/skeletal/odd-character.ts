@@ -27,7 +27,13 @@ export function createOddCharacter(clipCount = 3) {
     const { primitive, mesh, positions } = box(name, color, [0.3, 1, 0.3]);
     const heights = positions.filter((_, index) => index % 3 === 1);
     primitive.setAttribute('JOINTS_0', accessor('VEC4', new Uint8Array([...heights].flatMap(() => [0, 1, 0, 0]))));
-    primitive.setAttribute('WEIGHTS_0', floats('VEC4', [...heights].flatMap((y) => [0.5 - y, 0.5 + y, 0, 0])));
+    primitive.setAttribute(
+      'WEIGHTS_0',
+      floats(
+        'VEC4',
+        [...heights].flatMap((y) => [0.5 - y, 0.5 + y, 0, 0]),
+      ),
+    );
     const binds = joints.flatMap((_, index) => new Matrix4().makeTranslation(x, -0.3 * index, 0).elements);
     const skin = document.createSkin().setInverseBindMatrices(floats('MAT4', binds));
     for (const joint of joints) skin.addJoint(joint);
@@ -60,10 +66,28 @@ export function createOddCharacter(clipCount = 3) {
       animation.addSampler(sampler).addChannel(channel);
     };
     const angle = 0.5 + (number % 3) * 0.3;
-    animate(neck, 'rotation', 'LINEAR', [0, 0.413, 1], 'VEC4', [turn(0, 0, -angle), turn(0.4, 0, angle), turn(0, 0, 0)]);
-    animate(ears[0], 'translation', 'STEP', [0.1, 0.507, 0.509, 1], 'VEC3', [-0.5, 0.7, 0, -0.9, 0, 0, -0.7, 1, 0, 0, 1, 0]);
+    animate(neck, 'rotation', 'LINEAR', [0, 0.413, 1], 'VEC4', [
+      turn(0, 0, -angle),
+      turn(0.4, 0, angle),
+      turn(0, 0, 0),
+    ]);
+    animate(
+      ears[0],
+      'translation',
+      'STEP',
+      [0.1, 0.507, 0.509, 1],
+      'VEC3',
+      [-0.5, 0.7, 0, -0.9, 0, 0, -0.7, 1, 0, 0, 1, 0],
+    );
     if (number % 2 === 1) continue;
-    animate(hip, 'translation', 'CUBICSPLINE', [0, 1.25], 'VEC3', [0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 1, 0, 0, 0.3, 0, 0, 0, 0]);
+    animate(
+      hip,
+      'translation',
+      'CUBICSPLINE',
+      [0, 1.25],
+      'VEC3',
+      [0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 1, 0, 0, 0.3, 0, 0, 0, 0],
+    );
     animate(body.node, 'weights', 'LINEAR', [0, 1], 'SCALAR', [0, 0, 0, 0, 0, 1, -0.5, 0.5, 1, 2]);
   }
   document.getRoot().setDefaultScene(document.createScene().addChild(root));

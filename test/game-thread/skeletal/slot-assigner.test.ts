@@ -111,9 +111,15 @@ test.each([
       expect(particles.map(({ slot }) => slot)).toEqual(
         particles.map(({ id }) => plain.slots.findIndex(({ holder }) => holder === id)),
       );
-      expect([...assigner.indices]).toEqual(plain.slots.map(({ holder }) => particles.findIndex(({ id }) => id === holder)));
+      expect([...assigner.indices]).toEqual(
+        plain.slots.map(({ holder }) => particles.findIndex(({ id }) => id === holder)),
+      );
       expect([...assigner.pool.generations]).toEqual(plain.slots.map(({ generation }) => generation));
-      expect([assigner.pool.held, heard.size, assigner.pool.idle]).toEqual([holders.length, holders.length, plain.idle().length]);
+      expect([assigner.pool.held, heard.size, assigner.pool.idle]).toEqual([
+        holders.length,
+        holders.length,
+        plain.idle().length,
+      ]);
       expect(holders.map(({ worn }) => worn)).toEqual(holders.map(({ wish }) => wish));
     }
   });

@@ -36,7 +36,10 @@ function bake(model, clip) {
   const baked = { pointer: 0, duration: clip.duration, reach: 0 };
   Array.from(bakeClip({ f32 }, model, clip, times, baked));
   const poseAt = (time) => {
-    const first = Math.min(times.findLastIndex((start) => start <= time), times.length - 2);
+    const first = Math.min(
+      times.findLastIndex((start) => start <= time),
+      times.length - 2,
+    );
     const span = times[first + 1] - times[first];
     const share = span > 0 ? (time - times[first]) / span : 1;
     const from = f32.subarray(first * frameFloats, (first + 1) * frameFloats);
@@ -68,7 +71,10 @@ function expectSameVertices(model, gltf) {
       const exact = posed(model, mesh.play(index, { time, loop: false }).pose);
       expect(widestGap(exact, expected) / radius, label).toBeLessThan(1e-5);
       expect(widestGap(posed(model, poseAt(time)), expected) / radius, `baked ${label}`).toBeLessThan(5e-3);
-      const furthest = expected.reduce((most, _, at) => (at % 3 ? most : Math.max(most, vertex.fromArray(expected, at).length())), 0);
+      const furthest = expected.reduce(
+        (most, _, at) => (at % 3 ? most : Math.max(most, vertex.fromArray(expected, at).length())),
+        0,
+      );
       expect(reach * 1.00001, `the reach of ${label}`).toBeGreaterThan(furthest);
     }
   }
@@ -100,18 +106,21 @@ test("a cross-fade moves the vertices as three's mixer does", async () => {
 
 describe.skipIf(!models)('a real file', () => {
   // three decodes Draco only in a browser, where the pictures of that file are compared.
-  test.each(REAL_FILES.filter((file) => !file.includes('Draco')))("%s has three's vertices, posed and baked", async (file) => {
-    vi.stubGlobal('ProgressEvent', Event);
-    const path = join(models, file);
-    let bytes = new Uint8Array(await readFile(path));
-    if (file.startsWith('InterpolationTest')) {
-      const json = JSON.parse(new TextDecoder().decode(bytes));
-      for (const buffer of json.buffers) {
-        buffer.uri = `data:application/octet-stream;base64,${await readFile(join(path, '..', buffer.uri), 'base64')}`;
+  test.each(REAL_FILES.filter((file) => !file.includes('Draco')))(
+    "%s has three's vertices, posed and baked",
+    async (file) => {
+      vi.stubGlobal('ProgressEvent', Event);
+      const path = join(models, file);
+      let bytes = new Uint8Array(await readFile(path));
+      if (file.startsWith('InterpolationTest')) {
+        const json = JSON.parse(new TextDecoder().decode(bytes));
+        for (const buffer of json.buffers) {
+          buffer.uri = `data:application/octet-stream;base64,${await readFile(join(path, '..', buffer.uri), 'base64')}`;
+        }
+        bytes = new TextEncoder().encode(JSON.stringify(json));
       }
-      bytes = new TextEncoder().encode(JSON.stringify(json));
-    }
-    const gltf = await parseWithThree(bytes).finally(vi.unstubAllGlobals);
-    expectSameVertices(await createWorld().loadModel(path), gltf);
-  });
+      const gltf = await parseWithThree(bytes).finally(vi.unstubAllGlobals);
+      expectSameVertices(await createWorld().loadModel(path), gltf);
+    },
+  );
 });

@@ -5,7 +5,14 @@ import { COLUMNS, LIGHT, placeInCell } from './contact-sheet.js';
 export default defineGame((world) => {
   Object.assign(world.camera, { projection: 'orthographic', height: 2 });
   world.add(new AmbientLight({ intensity: LIGHT.ambient }));
-  world.add(new DirectionalLight({ position: LIGHT.position, target: [0, 0, 0], intensity: LIGHT.intensity, castShadow: false }));
+  world.add(
+    new DirectionalLight({
+      position: LIGHT.position,
+      target: [0, 0, 0],
+      intensity: LIGHT.intensity,
+      castShadow: false,
+    }),
+  );
   let shown = [];
   let crowd;
   return {

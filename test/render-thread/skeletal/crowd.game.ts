@@ -5,13 +5,13 @@ import {
   DirectionalLight,
   defineGame,
   defineMaterial,
+  lifetime,
   lodModel,
   parameter,
   planeModel,
   range,
   SkeletalMesh,
   sizeOverLife,
-  lifetime,
   vec4,
   velocity,
 } from 'twinloop/game';
@@ -37,20 +37,32 @@ export default defineGame(async (world) => {
 
   const scenes = {
     nothing() {},
-    many: (count) => gather(count, { meshes: [flat], position: [range(-3, 3), range(-3, 3), 0], animationIndex: range(0, 3) }),
+    many: (count) =>
+      gather(count, { meshes: [flat], position: [range(-3, 3), range(-3, 3), 0], animationIndex: range(0, 3) }),
     tinted() {
       const hooked = unlit({ surface: 'surface.color *= vec3(1.0, surface.dynamic.y, step(0.5, surface.random));' });
       const init = [color(() => vec4(perParticle([1, 0, 0]), 1, 1, 1))];
       const bindings = { dynamic: [0, perParticle([0, 1, 0]), 0, 0], random: perParticle([0.4, 0.4, 0.6]) };
-      gather(3, { meshes: [boxModel({ material: hooked })], position: [perParticle([-2, 0, 2]), 0, 0], ...bindings }, { init });
+      gather(
+        3,
+        { meshes: [boxModel({ material: hooked })], position: [perParticle([-2, 0, 2]), 0, 0], ...bindings },
+        { init },
+      );
     },
     swapping() {
       const meshes = [{ model: cube('red'), materialBindings: { 0: 'skin' } }, cube('lime')];
-      gather(3, { meshes, position: [perParticle([-2, 0, 2]), 0, 0], meshIndex: perParticle([7, 0, parameter('mesh', 0)]) });
+      gather(3, {
+        meshes,
+        position: [perParticle([-2, 0, 2]), 0, 0],
+        meshIndex: perParticle([7, 0, parameter('mesh', 0)]),
+      });
     },
     levels() {
       camera.projection = 'perspective';
-      const model = lodModel([{ model: cube('red'), screenSize: 0.2 }, { model: cube('lime'), screenSize: 0 }]);
+      const model = lodModel([
+        { model: cube('red'), screenSize: 0.2 },
+        { model: cube('lime'), screenSize: 0 },
+      ]);
       gather(2, { meshes: [model], position: [perParticle([-1, 4]), perParticle([1, 4]), perParticle([0, -20])] });
       add(new SkeletalMesh(model)).position.set(-1, -1, 0);
       add(new SkeletalMesh(model)).position.set(4, -4, -20);
@@ -63,12 +75,14 @@ export default defineGame(async (world) => {
       add(new SkeletalMesh(odd, { castShadow })).position.set(7.5, -2.5, 3);
     },
     /** Only its ear, and only in this clip, reaches into the view. */
-    peeking: () => gather(1, { meshes: [flat], position: [4.85, 0, 0], animationTime: 0.05, scale: 1 }),
+    peeking: () => gather(1, { meshes: [flat], position: [4.75, 0, 0], animationTime: 0.5 }),
     walking(distance) {
       camera.teleport([distance, 0, 5]);
       gather(1, { meshes: [flat], scale: 2 }, { init: [velocity([1, 0, 0])] });
       system.teleport([distance - 2, 0, 0]);
-      add(new SkeletalMesh(odd, { materials: flat.materials })).play(0).teleport([distance + 2.013, -2, 0]);
+      add(new SkeletalMesh(odd, { materials: flat.materials }))
+        .play(0)
+        .teleport([distance + 2.013, -2, 0]);
     },
     fading: (crossFade) => gather(1, { meshes: [flat], scale: 2, crossFade, animationIndex: parameter('state', 0) }),
     /** In each second, the red bar turns a quarter round, the green cube moves and the blue one grows. */
@@ -77,7 +91,11 @@ export default defineGame(async (world) => {
       const rotation = turned(0).map((value, axis) => (p) => p.age.gt(1.5).select(turned(Math.PI / 2)[axis], value));
       gather(1, { meshes: [cube('red')], position: [-2, 2, 0], scale: [3, 0.3, 1], rotation });
       gather(1, { meshes: [cube('lime')] }, { init: [velocity([1, 0, 0])] });
-      gather(1, { meshes: [cube('blue')], position: [0, -2.5, 0] }, { init: [lifetime(4)], update: [sizeOverLife([0, 4])] });
+      gather(
+        1,
+        { meshes: [cube('blue')], position: [0, -2.5, 0] },
+        { init: [lifetime(4)], update: [sizeOverLife([0, 4])] },
+      );
     },
   };
 

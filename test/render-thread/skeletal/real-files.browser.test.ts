@@ -64,7 +64,11 @@ async function expectSameAsThree(sources) {
     const [ours, theirs] = [await picture(), await drawWithThree(source, sheet)];
     for (const [row, kind] of ['a SkeletalMesh', 'a crowd'].entries()) {
       const rowOf = ({ data }) =>
-        new Picture({ width, height: CELL_PIXELS, data: data.subarray((row * data.length) / 2, ((row + 1) * data.length) / 2) });
+        new Picture({
+          width,
+          height: CELL_PIXELS,
+          data: data.subarray((row * data.length) / 2, ((row + 1) * data.length) / 2),
+        });
       const { count } = rowOf(theirs).find();
       expect.soft(count, name).toBeGreaterThan(150);
       expect.soft(rowOf(ours).differences(rowOf(theirs), 16) / count, `${name} as ${kind}`).toBeLessThan(0.03);
