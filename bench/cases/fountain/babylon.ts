@@ -1,0 +1,52 @@
+import '@babylonjs/core/Particles/particleSystemComponent.js';
+import { NoiseProceduralTexture } from '@babylonjs/core/Materials/Textures/Procedurals/noiseProceduralTexture.js';
+import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
+import { Color4 } from '@babylonjs/core/Maths/math.color.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { ParticleSystem } from '@babylonjs/core/Particles/particleSystem.js';
+import { definePeer } from '../../harness/browser/peer.js';
+import { DT } from '../../harness/case.js';
+import { createBabylon } from '../../peers/babylon.js';
+import { FOUNTAIN, PRE_ROLL, planSystems, type Variant } from './effect.js';
+
+export function defineBabylonFountain(variant: Variant = {}): void {
+  definePeer(async (canvas, size) => {
+    const { scene, render } = createBabylon(canvas);
+    const white = RawTexture.CreateRGBATexture(new Uint8Array(4).fill(255), 1, 1, scene);
+    const noise = variant.noise ? new NoiseProceduralTexture('noise', 64, scene) : null;
+    // Drawn once. An animated one is read back from the GPU in every frame.
+    if (noise) noise.refreshRate = 0;
+    const plan = planSystems(size, variant);
+    const systems = plan.positions.map((position) => {
+      const system = new ParticleSystem('sparks', plan.capacity, scene);
+      system.particleTexture = white;
+      system.blendMode = ParticleSystem.BLENDMODE_ADD;
+      system.emitter = new Vector3(...position);
+      system.createConeEmitter(FOUNTAIN.radius, 2 * FOUNTAIN.angle);
+      system.emitRate = plan.rate;
+      [system.minLifeTime, system.maxLifeTime] = FOUNTAIN.life;
+      [system.minEmitPower, system.maxEmitPower] = FOUNTAIN.speed;
+      system.gravity = new Vector3(0, FOUNTAIN.gravity, 0);
+      system.addDragGradient(0, 0).addDragGradient(1, FOUNTAIN.drag);
+      system.addColorGradient(0, new Color4(...FOUNTAIN.colors[0], 1));
+      system.addColorGradient(1, new Color4(...FOUNTAIN.colors[1], 0));
+      system.addSizeGradient(0, FOUNTAIN.size).addSizeGradient(1, FOUNTAIN.size * FOUNTAIN.endScale);
+      if (noise) system.noiseTexture = noise;
+      system.noiseStrength.setAll(FOUNTAIN.noise.strength);
+      system.updateSpeed = DT;
+      system.preWarmStepOffset = PRE_ROLL.step / DT;
+      return system;
+    });
+    await scene.whenReadyAsync();
+    render();
+    for (const system of systems) {
+      system.start();
+      for (let step = 0; step < PRE_ROLL.steps; step++) system.animate(true);
+    }
+    return {
+      frame: render,
+      count: () => systems.reduce((sum, system) => sum + system.getActiveCount(), 0),
+      note: `ParticleSystem, on the CPU${noise ? '; its noise is three reads of a still texture, not a field' : ''}`,
+    };
+  });
+}

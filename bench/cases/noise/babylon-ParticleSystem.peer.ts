@@ -1,0 +1,3 @@
+import { defineBabylonFountain } from '../fountain/babylon.js';
+
+defineBabylonFountain({ noise: true });

@@ -1,0 +1,3 @@
+import { defineQuarksFountain } from '../fountain/quarks.js';
+
+defineQuarksFountain({ perSystem: 100 });
