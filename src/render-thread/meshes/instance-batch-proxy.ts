@@ -1,42 +1,35 @@
 import { Object3D } from 'three';
 import type { RecordRange } from '../../shared/handoff/transport.js';
+import { InstanceReader } from '../../shared/meshes/instance-reader.js';
 import {
-  COLUMN_STRIDES,
-  type ColumnView,
+  COLUMN,
   countPages,
   INSTANCE_STATE,
   type InstanceBatchDescription,
   LOOK,
-  LOOK_COLUMN,
   PAGE_SIZE,
-  readInstancePose,
-  SAMPLE,
   STATE_CHANNEL,
-  versionsOffset,
+  shapeColumns,
+  TRACK,
 } from '../../shared/meshes/instance-records.js';
-import { RecordTexture } from '../gpu/record-texture.js';
 import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../proxy.js';
 import { applyMotion } from '../scene/motion.js';
 import { BatchRenderer } from './batch-renderer.js';
+import { ColumnTexture } from './column-texture.js';
 import { CopyPage, type CopySource, MIRRORED, UNMIRRORED } from './copy-page.js';
 import { INSTANCE_FACTORY } from './instance-factory.js';
 
-const BYTES_PER_INSTANCE = COLUMN_STRIDES.reduce((sum, stride) => sum + stride * 4, 0);
-
 /**
- * Uploads the pages of each column that changed, and leaves interpolation to the vertex shader. While a page moves it
- * has no bounds, because measuring light instances would cost more than drawing them.
+ * Uploads the pages that changed, and leaves interpolation to the vertex shader. While a page moves it has no bounds,
+ * because measuring light instances would cost more than drawing them.
  */
 export class InstanceBatchProxy implements RenderProxy, CopySource {
   readonly pages: CopyPage[];
-  private readonly capacity: number;
-  private readonly texture: RecordTexture;
+  private readonly data: ColumnTexture;
+  private readonly reader: InstanceReader;
   private readonly space = new Object3D();
-  private readonly columns: ColumnView[] = [];
-  /** For each column, the newest version of a page that has been uploaded. */
-  private readonly versions = COLUMN_STRIDES.map(() => 0);
-  /** For each page, when its last sample is due. NaN until the state that came with its change has been read. */
-  private readonly restTimes: Float64Array;
+  /** For each page, the tick by which it is at rest. NaN until the state that came with its change has been read. */
+  private readonly restTicks: Float64Array;
   private readonly uniforms;
   private renderer: BatchRenderer;
   private state = 0;
@@ -46,14 +39,18 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
     private readonly context: ProxyContext,
     description: InstanceBatchDescription,
   ) {
-    this.capacity = description.capacity;
-    this.pages = Array.from({ length: countPages(this.capacity) }, (_, page) => new CopyPage(page * PAGE_SIZE));
-    this.restTimes = new Float64Array(this.pages.length);
-    this.texture = new RecordTexture(context.renderer, 'uvec2');
-    this.texture.reserve(this.capacity * BYTES_PER_INSTANCE);
+    const { capacity } = description;
+    this.pages = Array.from({ length: countPages(capacity) }, (_, page) => new CopyPage(page * PAGE_SIZE));
+    this.restTicks = new Float64Array(this.pages.length);
+    this.data = new ColumnTexture(context, shapeColumns(capacity));
+    this.reader = new InstanceReader(this.data.columns, capacity);
+    const firstTexels = Int32Array.from(this.data.columns, ({ firstTexel }) => firstTexel);
     this.uniforms = {
-      instances: { value: this.texture.texture },
-      capacity: { value: this.capacity },
+      instances: { value: this.data.texture.texture },
+      positionColumns: { value: firstTexels.slice(COLUMN.positions, COLUMN.positions + TRACK.stride) },
+      quaternionColumns: { value: firstTexels.slice(COLUMN.quaternions, COLUMN.quaternions + TRACK.stride) },
+      lookColumn: { value: firstTexels[COLUMN.looks] },
+      capacity: { value: capacity },
       now: { value: 0 },
       span: { value: 1 },
     };
@@ -70,13 +67,16 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
   }
 
   records({ channel, pointer, tick }: RecordRange): void {
-    if (channel !== STATE_CHANNEL) return void this.takeColumn(channel, pointer);
-    this.state = pointer / 8;
-    this.stateTick = tick;
+    if (channel === STATE_CHANNEL) {
+      this.state = pointer / 8;
+      this.stateTick = tick;
+    } else {
+      this.data.take(channel, pointer, this.notePage);
+    }
   }
 
   update(frame: Frame): boolean {
-    const { space, state, uniforms, restTimes } = this;
+    const { space, state, uniforms, reader, restTicks } = this;
     const { f64 } = this.context.heap;
     const blend = blendFor(frame, this.stateTick);
     applyMotion(space, f64, state + INSTANCE_STATE.motion, blend);
@@ -84,21 +84,21 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
     space.updateMatrix();
     space.updateMatrixWorld();
     const epoch = f64[state + INSTANCE_STATE.epoch];
-    const lastDue = f64[state + INSTANCE_STATE.lastDue];
     const now = Math.max(frame.tick - 1 + frame.blend - epoch, f64[state + INSTANCE_STATE.floor]);
-    uniforms.now.value = now;
-    uniforms.span.value = f64[state + INSTANCE_STATE.span];
+    uniforms.now.value = reader.now = now;
+    uniforms.span.value = reader.span = f64[state + INSTANCE_STATE.span];
+    // A tick late, so that a page that is written in every tick is never measured.
+    const restTick = f64[state + INSTANCE_STATE.lastDue] + 1;
     const extent = f64[state + INSTANCE_STATE.extent];
     for (let index = 0; index < this.pages.length; index++) {
       const page = this.pages[index];
       page.count = Math.min(Math.max(extent - page.first, 0), PAGE_SIZE);
       if (page.bounds !== 'unknown') continue;
-      // A tick late, so that a page that is written in every tick is never measured.
-      if (Number.isNaN(restTimes[index])) restTimes[index] = epoch + lastDue + 1;
-      if (epoch + now >= restTimes[index]) page.bounds = 'stale';
+      if (Number.isNaN(restTicks[index])) restTicks[index] = epoch + restTick;
+      if (epoch + now >= restTicks[index]) page.bounds = 'stale';
     }
     this.renderer.refresh();
-    return blend < 1 || now < lastDue + 1;
+    return blend < 1 || now < restTick;
   }
 
   prepare(): void {
@@ -106,15 +106,14 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
   }
 
   readPose(id: number, pose: Float64Array): boolean {
-    const { columns, uniforms } = this;
-    if (columns[LOOK_COLUMN].floats[id * LOOK.stride + LOOK.shown] === 0) return false;
-    readInstancePose(columns, id, uniforms.now.value, uniforms.span.value, pose);
+    if (!this.reader.isShown(id)) return false;
+    this.reader.readPose(id, pose);
     return true;
   }
 
   dispose(): void {
     this.renderer.dispose();
-    this.texture.dispose();
+    this.data.dispose();
     this.space.removeFromParent();
   }
 
@@ -123,41 +122,19 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
     return new BatchRenderer(context, description, { source: this, factory: INSTANCE_FACTORY, uniforms, space });
   }
 
-  private takeColumn(column: number, pointer: number): void {
-    const { capacity, pages } = this;
-    const { heap } = this.context;
-    const { buffer } = heap.u8;
-    const stride = COLUMN_STRIDES[column];
-    const floats = new Float32Array(buffer, pointer, capacity * stride);
-    this.columns[column] = { floats, shorts: new Int16Array(buffer, pointer, floats.length * 2) };
-    const versions = (pointer + versionsOffset(capacity, stride)) / 8;
-    const known = this.versions[column];
-    for (let index = 0, runStart = 0; index <= pages.length; index++) {
-      const version = index < pages.length ? heap.f64[versions + index] : 0;
-      if (version > known) {
-        this.versions[column] = Math.max(this.versions[column], version);
-        this.notePage(index, column);
-        continue;
-      }
-      if (index > runStart) {
-        const start = runStart * PAGE_SIZE * stride * 4;
-        const end = Math.min(index * PAGE_SIZE, capacity) * stride * 4;
-        this.texture.write(heap, pointer + start, end - start, column * capacity * SAMPLE.stride * 4 + start);
-      }
-      runStart = index + 1;
+  private readonly notePage = (index: number, column: number): void => {
+    if (column === COLUMN.looks) {
+      this.noteLooks(this.pages[index]);
+    } else if (column % TRACK.stride !== TRACK.schedules) {
+      this.pages[index].bounds = 'unknown';
+      this.restTicks[index] = NaN;
     }
-  }
+  };
 
-  private notePage(index: number, column: number): void {
-    const page = this.pages[index];
-    if (column !== LOOK_COLUMN) {
-      page.bounds = 'unknown';
-      this.restTimes[index] = NaN;
-      return;
-    }
+  private noteLooks(page: CopyPage): void {
+    const { floats } = this.data.columns[COLUMN.looks];
+    const end = Math.min((page.first + PAGE_SIZE) * LOOK.stride, floats.length);
     if (page.bounds === 'measured') page.bounds = 'stale';
-    const { floats } = this.columns[column];
-    const end = Math.min(page.first + PAGE_SIZE, this.capacity) * LOOK.stride;
     page.windings = 0;
     for (let at = page.first * LOOK.stride; at < end; at += LOOK.stride) {
       if (floats[at + LOOK.shown] === 0) continue;

@@ -1,45 +1,53 @@
-import { LOOK, SAMPLE, SAMPLE_COUNT } from '../../shared/meshes/instance-records.js';
+import { QUATERNION_BIAS } from '../../shared/meshes/instance-reader.js';
+import { LOOK, MIXED, PAGE_BITS, SAMPLE_COUNT, SCHEDULE, TRACK } from '../../shared/meshes/instance-records.js';
 import { createCopyFactory } from './copy-factory.js';
 
-const TEXEL_WORDS = 2;
-
-/** Reads the columns of an instance batch, which lie one after another. It does what `readInstancePose` does. */
+/** Does what `InstanceReader` does. The columns lie in one texture, and the uniforms give the first texel of each. */
 export const INSTANCE_FACTORY = /* @__PURE__ */ createCopyFactory(/* glsl */ `
-uniform highp usampler2D instances;
+uniform highp sampler2D instances;
+uniform ivec4 positionColumns;
+uniform ivec4 quaternionColumns;
+uniform int lookColumn;
 uniform int capacity;
 uniform float now;
 uniform float span;
 
-uvec2 wordsAt(int record, int field) { return texelFetch(instances, texelOf(record + field / ${TEXEL_WORDS}), 0).xy; }
-vec2 floatsAt(int record, int field) { return uintBitsToFloat(wordsAt(record, field)); }
+vec4 texelAt(int index) { return texelFetch(instances, texelOf(index), 0); }
 
-vec4 quaternionAt(int record) {
-  ivec2 words = ivec2(wordsAt(record, ${SAMPLE.quaternion}));
-  return vec4((words.x << 16) >> 16, words.x >> 16, (words.y << 16) >> 16, words.y >> 16);
+vec3 positionAt(int column, int id) {
+  vec4 low = texelAt(column + ((id * 3) >> 2)), high = texelAt(column + ((id * 3 + 2) >> 2));
+  int skipped = (id * 3) & 3;
+  return skipped == 0 ? low.xyz : skipped == 1 ? low.yzw : skipped == 2 ? vec3(low.zw, high.x) : vec3(low.w, high.xy);
+}
+
+// Gives the columns of the last sample that is due and of the first that is not, and returns the blend between them.
+float findSamples(ivec4 columns, int id, out int from, out int to) {
+  vec4 schedule = texelAt(columns[${TRACK.schedules}] + capacity + (id >> ${PAGE_BITS}));
+  if (schedule[${SCHEDULE.newest}] == float(${MIXED})) schedule = texelAt(columns[${TRACK.schedules}] + id);
+  from = to = -1;
+  float start = -1e30, end = 1e30;
+  for (int index = 0; index < ${SAMPLE_COUNT}; index++) {
+    float due = schedule[${SCHEDULE.dues} + index];
+    if (due <= now && due > start) { from = columns[${TRACK.samples} + index]; start = due; }
+    else if (due > now && due < end) { to = columns[${TRACK.samples} + index]; end = due; }
+  }
+  if (from >= 0 && to >= 0) return max(1.0 - (end - now) / min(end - start, span), 0.0);
+  from = to = max(from, to);
+  return 0.0;
 }
 
 Copy fetchCopy(int id) {
-  int look = capacity * ${(SAMPLE_COUNT * SAMPLE.stride) / TEXEL_WORDS} + id * ${LOOK.stride / TEXEL_WORDS};
-  vec4 scaleAndShown = vec4(floatsAt(look, ${LOOK.scale}), floatsAt(look, ${LOOK.scale + 2}));
+  int look = lookColumn + id * ${LOOK.stride / 4};
+  vec4 scaleAndShown = texelAt(look + ${LOOK.scale / 4});
   if (scaleAndShown.w == 0.0) return Copy(vec3(1e18), vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0), vec4(0.0));
-
-  int from = -1, to = -1;
-  vec2 start = vec2(0.0, -1e30), end = vec2(0.0, 1e30);
-  for (int column = 0; column < ${SAMPLE_COUNT}; column++) {
-    int record = (column * capacity + id) * ${SAMPLE.stride / TEXEL_WORDS};
-    vec2 zAndDue = floatsAt(record, ${SAMPLE.position + 2});
-    if (zAndDue.y <= now && zAndDue.y > start.y) { from = record; start = zAndDue; }
-    else if (zAndDue.y > now && zAndDue.y < end.y) { to = record; end = zAndDue; }
-  }
-  float blend = from < 0 || to < 0 ? 0.0 : max(1.0 - (end.y - now) / min(end.y - start.y, span), 0.0);
-  if (from < 0) { from = to; start = end; }
-  if (to < 0) { to = from; end = start; }
-
-  vec3 origin = vec3(floatsAt(from, ${SAMPLE.position}), start.x);
-  vec3 way = vec3(floatsAt(to, ${SAMPLE.position}), end.x) - origin;
-  vec4 first = quaternionAt(from), second = quaternionAt(to);
-  vec4 quaternion = normalize(mix(first, dot(first, second) < 0.0 ? -second : second, blend) / 32768.0);
-  vec4 color = vec4(floatsAt(look, ${LOOK.color}), floatsAt(look, ${LOOK.color + 2}));
-  return Copy((origin - anchor) + way * blend, quaternion, scaleAndShown.xyz, color);
+  int from, to;
+  float blend = findSamples(positionColumns, id, from, to);
+  vec3 origin = positionAt(from, id);
+  vec3 position = (origin - anchor) + (positionAt(to, id) - origin) * blend;
+  blend = findSamples(quaternionColumns, id, from, to);
+  vec4 first = texelAt(from + id), second = texelAt(to + id);
+  vec4 quaternion = mix(first, dot(first, second) < 0.0 ? -second : second, blend);
+  quaternion.w += ${QUATERNION_BIAS};
+  return Copy(position, normalize(quaternion), scaleAndShown.xyz, texelAt(look + ${LOOK.color / 4}));
 }
 `);

@@ -1,0 +1,7 @@
+import { defineOurs } from '../../harness/browser/ours.js';
+import { addField } from '../scene/our-field.js';
+
+defineOurs((world, size) => {
+  addField(world, size);
+  return { count: () => size };
+});

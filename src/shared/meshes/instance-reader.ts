@@ -1,0 +1,72 @@
+import { POSE } from '../pose.js';
+import { COLUMN, LOOK, MIXED, PAGE_BITS, SAMPLE_COUNT, SCHEDULE, TRACK } from './instance-records.js';
+
+/** Added to a quaternion's w, so that one of length 0 comes out as no rotation. */
+export const QUATERNION_BIAS = 1e-15;
+
+/** Works out what instances show, for raycasts on one thread and culling on the other. The vertex shader does the same. */
+export class InstanceReader {
+  /** As in `INSTANCE_STATE`. */
+  now = 0;
+  span = 1;
+  private from!: Float32Array;
+  private to!: Float32Array;
+  private blend = 0;
+
+  constructor(
+    private readonly columns: readonly { readonly floats: Float32Array }[],
+    private readonly capacity: number,
+  ) {}
+
+  isShown(id: number): boolean {
+    return this.columns[COLUMN.looks].floats[id * LOOK.stride + LOOK.shown] !== 0;
+  }
+
+  readPose(id: number, pose: Float64Array): void {
+    const looks = this.columns[COLUMN.looks].floats;
+    this.findSamples(COLUMN.positions, id);
+    for (let axis = 0; axis < 3; axis++) {
+      const origin = this.from[id * 3 + axis];
+      pose[POSE.position + axis] = origin + (this.to[id * 3 + axis] - origin) * this.blend;
+      pose[POSE.scale + axis] = looks[id * LOOK.stride + LOOK.scale + axis];
+    }
+    this.findSamples(COLUMN.quaternions, id);
+    const { from, to, blend } = this;
+    let alignment = 0;
+    for (let at = id * 4; at < id * 4 + 4; at++) alignment += from[at] * to[at];
+    const weight = alignment < 0 ? -blend : blend;
+    let lengthSquared = 0;
+    for (let part = 0; part < 4; part++) {
+      const value = from[id * 4 + part] * (1 - blend) + to[id * 4 + part] * weight + (part === 3 ? QUATERNION_BIAS : 0);
+      pose[POSE.quaternion + part] = value;
+      lengthSquared += value * value;
+    }
+    const inverseLength = 1 / Math.sqrt(lengthSquared);
+    for (let part = 0; part < 4; part++) pose[POSE.quaternion + part] *= inverseLength;
+  }
+
+  /** Finds the last sample that is due and the first that is not. */
+  private findSamples(track: number, id: number): void {
+    const { columns, now } = this;
+    const schedules = columns[track + TRACK.schedules].floats;
+    const ofPage = (this.capacity + (id >> PAGE_BITS)) * SCHEDULE.stride;
+    const schedule = schedules[ofPage + SCHEDULE.newest] === MIXED ? id * SCHEDULE.stride : ofPage;
+    let from = -1;
+    let to = -1;
+    let start = -Infinity;
+    let end = Infinity;
+    for (let sample = 0; sample < SAMPLE_COUNT; sample++) {
+      const due = schedules[schedule + SCHEDULE.dues + sample];
+      if (due <= now && due > start) {
+        from = sample;
+        start = due;
+      } else if (due > now && due < end) {
+        to = sample;
+        end = due;
+      }
+    }
+    this.blend = from < 0 || to < 0 ? 0 : Math.max(1 - (end - now) / Math.min(end - start, this.span), 0);
+    this.from = columns[track + TRACK.samples + (from < 0 ? to : from)].floats;
+    this.to = columns[track + TRACK.samples + (to < 0 ? from : to)].floats;
+  }
+}
