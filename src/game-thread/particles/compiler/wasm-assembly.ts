@@ -112,18 +112,18 @@ export class WasmFunction {
     return this.parameters.length + this.localTypes.push(type) - 1;
   }
 
-  /** A module that imports the shared memory `twinloop.heap` and exports this function as `run`. */
-  toModule(body: Code): Uint8Array<ArrayBuffer> {
+  /** A module that imports the memory `twinloop.heap` and exports this function as `run`. */
+  toModule(body: Code, shared = true): Uint8Array<ArrayBuffer> {
     const list = (...items: Code[]): Code => [unsigned(items.length), items];
     const sized = (content: Code): Code => [unsigned(flatten(content).length), content];
     const name = (text: string) => list(...new TextEncoder().encode(text));
     const section = (id: number, item: Code): Code => [id, sized(list(item))];
-    const sharedMemoryOfAnySize = [0x02, 0x03, unsigned(0), unsigned(2 ** 16)];
+    const memoryOfAnySize = [0x02, shared ? 0x03 : 0x01, unsigned(0), unsigned(2 ** 16)];
     return Uint8Array.from(
       flatten([
         [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
         section(1, [0x60, list(I32, I32, I32), list(I32)]),
-        section(2, [name('twinloop'), name('heap'), sharedMemoryOfAnySize]),
+        section(2, [name('twinloop'), name('heap'), memoryOfAnySize]),
         section(3, 0),
         section(7, [name('run'), 0x00, 0]),
         section(10, sized([list(...this.localTypes.map((type) => [1, type])), flatten(body), END])),
