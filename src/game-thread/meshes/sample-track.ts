@@ -36,6 +36,8 @@ export class SampleTrack {
     this.samples = columns.slice(TRACK.samples, TRACK.samples + SAMPLE_COUNT);
     this.schedules = columns[TRACK.schedules];
     this.lastDues = new Float64Array(countPages(capacity)).fill(LONG_AGO);
+    // The pages' schedules are read before they are written, so they must count as written.
+    this.schedules.edit(capacity, capacity + this.lastDues.length);
   }
 
   /** Gives instance `id` the `index`-th of `values`. A sample that is older than its newest is dropped. */
