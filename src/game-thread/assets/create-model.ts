@@ -1,4 +1,4 @@
-import { BufferGeometry } from 'three';
+import { BufferAttribute, BufferGeometry } from 'three';
 import { checkNumber, invalid, withDefaults } from '../../shared/check.js';
 import { checkMaterial, defineMaterial, type Material } from '../materials/index.js';
 import { Model } from './model.js';
@@ -78,6 +78,7 @@ export function createModel(geometry: GeometryArrays | BufferGeometry, material?
     }
   }
 
+  attributes.normal ??= smoothNormals(position, index);
   const primitive = finishPrimitive({ mode: 'triangles', attributes, index, morphTargets: [] });
   const nodes = [
     { name: String(name), parent: -1, position: [0, 0, 0], quaternion: [0, 0, 0, 1], scale: [1, 1, 1], weights: [] },
@@ -106,6 +107,12 @@ function toFloats(
   const bad = floats.findIndex((value) => !Number.isFinite(value));
   if (bad >= 0) throw invalid(`${name}[${bad}]`, 'a finite number', values[bad]);
   return floats;
+}
+
+function smoothNormals(position: Float32Array, index: ArrayLike<number>): Float32Array {
+  const geometry = new BufferGeometry().setIndex(new BufferAttribute(new Uint32Array(index), 1));
+  geometry.setAttribute('position', new BufferAttribute(position, 3)).computeVertexNormals();
+  return geometry.attributes.normal.array as Float32Array;
 }
 
 function arraysOf(geometry: BufferGeometry): GeometryArrays {

@@ -1,26 +1,20 @@
-import { BufferAttribute, BufferGeometry } from 'three';
-import type { Primitive, VertexAttributes } from '../../shared/assets/model-data.js';
+import type { Primitive } from '../../shared/assets/model-data.js';
 import { boxOf } from './pose.js';
 
 /** In WebGL 2 this 16-bit index restarts the primitive, so no vertex may have it. */
 const RESTART_INDEX = 0xffff;
 
-export interface PrimitiveSource {
-  mode: Primitive['mode'];
-  attributes: Partial<VertexAttributes> & Pick<VertexAttributes, 'position'>;
+export interface PrimitiveSource extends Pick<Primitive, 'mode' | 'attributes' | 'morphTargets'> {
   /** All below the number of vertices. */
   index: ArrayLike<number>;
-  morphTargets: Primitive['morphTargets'];
 }
 
-/** Adds what every primitive has and its source may lack. */
+/** Measures a primitive, and gives its index the narrowest format. */
 export function finishPrimitive({ mode, attributes, index: corners, morphTargets }: PrimitiveSource): Primitive {
   const { position } = attributes;
   const vertexCount = position.length / 3;
   const index = vertexCount <= RESTART_INDEX ? new Uint16Array(corners) : new Uint32Array(corners);
-  const normal =
-    attributes.normal ?? (mode === 'triangles' ? smoothNormals(position, index) : new Float32Array(position.length));
-  const present = Object.entries({ ...attributes, normal }).filter(([, array]) => array);
+  const present = Object.entries(attributes).filter(([, array]) => array);
   return {
     mode,
     vertexCount,
@@ -43,10 +37,4 @@ export function withAlpha(rgb: ArrayLike<number>): Float32Array {
   const rgba = new Float32Array((rgb.length / 3) * 4).fill(1);
   for (let at = 0; at < rgb.length; at++) rgba[at + Math.floor(at / 3)] = rgb[at];
   return rgba;
-}
-
-function smoothNormals(position: Float32Array, index: Primitive['index']): Float32Array {
-  const geometry = new BufferGeometry().setIndex(new BufferAttribute(index, 1));
-  geometry.setAttribute('position', new BufferAttribute(position, 3)).computeVertexNormals();
-  return geometry.attributes.normal.array as Float32Array;
 }

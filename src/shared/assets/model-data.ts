@@ -3,7 +3,8 @@ export const MODEL_PROXY = 'model';
 /** The formats that vertices have, whatever the file had. The names are three's. */
 export interface VertexAttributes {
   readonly position: Float32Array;
-  readonly normal: Float32Array;
+  /** Without it, the primitive is shaded flat, as glTF asks. */
+  readonly normal?: Float32Array;
   readonly tangent?: Float32Array;
   readonly uv?: Float32Array;
   readonly uv1?: Float32Array;

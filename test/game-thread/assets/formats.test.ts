@@ -60,9 +60,9 @@ describe('vertex data', () => {
     expect([primitives[0].mode, [...primitives[0].index], materials[0].shading]).toEqual([name, index, 'unlit']);
   });
 
-  test('has normals though the file has none, and lies in shared memory', async () => {
+  test('gains no normals, so that it is shaded flat, and lies in shared memory', async () => {
     const { normal, position } = (await load(triangleGltf())).primitives[0].attributes;
-    expect([...normal]).toEqual([0, 0, 1, 0, 0, 1, 0, 0, 1]);
+    expect(normal).toBeUndefined();
     expect(position.buffer).toBeInstanceOf(SharedArrayBuffer);
   });
 
@@ -125,7 +125,8 @@ describe('a hierarchy', () => {
 
   test('keeps normals square to their triangle under a mirror and an uneven scale', async () => {
     const builder = new GltfBuilder();
-    const mesh = builder.mesh({ attributes: { POSITION: builder.positions([1, 0, 0, 0, 1, 0, 0, 0, 1]) } });
+    const NORMAL = builder.accessor(Array(9).fill(1), 3);
+    const mesh = builder.mesh({ attributes: { POSITION: builder.positions([1, 0, 0, 0, 1, 0, 0, 0, 1]), NORMAL } });
     builder.root({ mesh, scale: [-1, 2, 4] });
     const model = await load(builder);
     const out = { position: new Float32Array(9), normal: new Float32Array(9) };

@@ -76,7 +76,7 @@ export function expectSameAsThree(model, { scene, animations }) {
 
     for (const name of ['normal', 'tangent', 'uv', 'uv1', 'color']) {
       const attribute = geometry.attributes[name];
-      if (name !== 'normal') expect(name in attributes, name).toBe(Boolean(attribute));
+      expect(name in attributes, name).toBe(Boolean(attribute));
       if (!attribute) continue;
       const size = ATTRIBUTE_SIZES[name];
       const read = (_, i) =>

@@ -18,12 +18,8 @@ import { describe, expect, inject, test } from 'vitest';
 import { triangleGltf } from '../assets/gltf-builder.js';
 import { drawablesOf, parseWithThree } from '../assets/oracle.js';
 import { Prop } from '../assets/prop.js';
+import { number, vector } from './arbitraries.js';
 
-// Steps that no edge of a model falls on, where either neighbour would be right.
-const number = (min, max) =>
-  fc.noBias(fc.integer({ min: 1, max: 99_990 })).map((step) => min + ((max - min) * step) / 99_991);
-const vector = (min, max) =>
-  fc.tuple(number(min, max), number(min, max), number(min, max)).map((xyz) => new Vector3(...xyz));
 const placement = fc
   .tuple(fc.constantFrom(0, 1e6), vector(-3, 3), vector(0.3, 3), fc.boolean())
   .map(([x, turn, scale, mirrors]) =>

@@ -39,7 +39,7 @@ export class GltfFile {
   at<Entry>(list: readonly Entry[] | undefined, index: number | undefined, kind: string): Entry {
     const entry = Number.isInteger(index) ? list?.[index as number] : undefined;
     if (entry === undefined || entry === null)
-      throw this.invalid(`it refers to ${kind} ${index}, which it does not have`);
+      throw this.invalid(`it refers to ${kind} ${JSON.stringify(index)}, which it does not have`);
     return entry;
   }
 

@@ -107,8 +107,8 @@ export class Primitives {
 
     const topology = file.at(TOPOLOGIES, source.mode ?? TRIANGLE_LIST, 'primitive mode');
     const index = this.readIndex(source, topology, vertexCount);
-    // Many primitives can share one accessor, and each gets an index, and perhaps normals, of its own.
-    this.bytes += index.byteLength + (attributes.normal ? 0 : vertexCount * 12);
+    // Many primitives can share one accessor, and each gets an index of its own.
+    this.bytes += index.byteLength;
     file.download.checkSize(`${file.name}, once decoded,`, this.bytes);
     const { mode } = topology;
     return finishPrimitive({
