@@ -70,7 +70,7 @@ export class EnvironmentProxy implements RenderProxy {
 
   private async changeLighting(lighting: EnvironmentState['lighting']): Promise<void> {
     if (lighting === 'studio') {
-      const { RoomEnvironment } = await import('three/examples/jsm/environments/RoomEnvironment.js');
+      const { RoomEnvironment } = await import('three/addons/environments/RoomEnvironment.js');
       if (this.state?.lighting === lighting) this.showLighting(this.prefilter.fromRoom(new RoomEnvironment()));
       return;
     }

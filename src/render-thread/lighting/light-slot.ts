@@ -1,5 +1,5 @@
 import { type LightShadow, type Object3D, PointLight, SpotLight } from 'three';
-import { SunLight } from 'three/examples/jsm/lights/SunLight.js';
+import { SunLight } from 'three/addons/lights/SunLight.js';
 import { LIGHT_RECORD } from '../../shared/lighting/light-record.js';
 import type { SlotKind } from '../../shared/render-settings.js';
 import type { LightSource } from './light-source.js';

@@ -1,5 +1,5 @@
 import { type Light, type LightShadow, ShaderChunk, type WebGLRenderer } from 'three';
-import { SunLightShadow } from 'three/examples/jsm/lights/SunLightShadow.js';
+import { SunLightShadow } from 'three/addons/lights/SunLightShadow.js';
 import { TwinloopError } from '../../shared/errors.js';
 
 type Patch = [chunk: keyof typeof ShaderChunk, find: RegExp, replacement: string];

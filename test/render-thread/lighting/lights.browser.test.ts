@@ -60,18 +60,26 @@ test('adds, switches and removes every kind of light and shadow without linking 
   expect(await game.probe()).toEqual(before);
 });
 
-test('draws the same shadows 1,000 km from the origin', async () => {
+test('draws shadows with no stripes on two-sided surfaces, and the same ones 1,000 km from the origin', async () => {
   const { game, look, colorAt } = await mountLit(ALL_SHADOWS);
   await addYard(game);
-  for (const type of ['PointLight', 'SpotLight'])
-    await game.add(type, type, optionsOf(type, { castShadow: true, intensity: 30 }));
-  await game.add('sun', 'DirectionalLight', optionsOf('DirectionalLight', { castShadow: true, intensity: 0 }));
+  await game.add('DirectionalLight', 'DirectionalLight', optionsOf('DirectionalLight', { intensity: 0.5 }));
+  for (const type of ['PointLight', 'SpotLight']) await game.add(type, type, optionsOf(type, { intensity: 15 }));
+  const plain = await look();
+  for (const type of Object.keys(CASTERS)) await game.set(type, { castShadow: true });
   const near = await look();
+  expect(near.differences(plain, 3)).toBeLessThan(1400);
+
+  // The sun's texels lie on a grid fixed in the world, so the edge of its shadow depends on the place.
+  await game.set('DirectionalLight', { visible: false });
+  const local = await look();
   await game.move('stage', [1e6 + 0.03, 0.01, -1e6]);
+  expect((await look()).differences(local)).toBeLessThan(5);
+  await game.set('DirectionalLight', { visible: true });
   const far = await look();
+  expect(far.differences(near)).toBeLessThan(100);
   expect(await colorAt(far, SHADED)).toEqual([0, 0, 0]);
   expect((await colorAt(far, SUNNY))[1]).toBeGreaterThan(100);
-  expect(far.differences(near)).toBeLessThan(5);
 });
 
 test.each([0, 1e6])('keeps the edge of a sun shadow still while the view slides, %d m out', async (out) => {
