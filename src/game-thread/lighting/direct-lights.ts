@@ -42,7 +42,7 @@ export class DirectionalLight extends SlottedLight {
 
   constructor(options: DirectionalLightOptions = {}) {
     super();
-    const defaults = { ...SLOTTED_DEFAULTS, position: [1, 2, 1.5], target: ORIGIN, shadowDistance: 100 };
+    const defaults = { ...SLOTTED_DEFAULTS, position: [1, 2, 1.5], target: ORIGIN, shadowDistance: 60 };
     this.configure(withDefaults('DirectionalLight', options, defaults));
   }
 

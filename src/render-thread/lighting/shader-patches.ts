@@ -24,22 +24,23 @@ const SKIP_IDLE_SLOTS: Patch[] = [
 ];
 
 /** A float holds a place 1,000 km out to 6 cm, and a place relative to the camera far better. */
-const SHADOWS_FROM_VIEW_SPACE: Patch[] = [
-  ['shadowmap_vertex', /\bworldPosition\b/g, 'vec4( mvPosition.xyz, 1.0 )'],
-  ['shadowmap_vertex', /transformNormalByInverseViewMatrix\([^)]*\)/, 'normalize( transformedNormal )'],
-];
+const SHADOWS_FROM_VIEW_SPACE: Patch[] = [['shadowmap_vertex', /\bworldPosition\b/g, 'vec4( mvPosition.xyz, 1.0 )']];
 
-/** No bias in metres suits both a near texel and a far one, so `normalBias` counts texels. */
+/**
+ * No bias in metres suits both a near texel and a far one, so `normalBias` counts texels. It follows the pixel's
+ * normal, because a vertex's is missing under flat shading, and points the wrong way on a back face.
+ */
 const BIAS_IN_TEXELS: Patch[] = [
+  ['shadowmap_pars_fragment', /float getSunShadow\(/, 'vec3 sunShadowNormal;\n$&'],
+  ['lights_fragment_begin', /sunLightShadow = /, 'sunShadowNormal = nonPerturbedNormal;\n$&'],
   [
     'shadowmap_pars_fragment',
     /sunShadowMatrix\[ cascadeOffset \+ i \] \* shadowWorldPosition/,
-    `sunShadowMatrix[ cascadeOffset + i ] * vec4( vSunShadowWorldPosition.xyz + vSunShadowWorldNormal *
+    `sunShadowMatrix[ cascadeOffset + i ] * vec4( vSunShadowWorldPosition.xyz + sunShadowNormal *
       sunLightShadow.shadowNormalBias / sunLightShadow.shadowMapSize.y /
       length( transpose( sunShadowMatrix[ cascadeOffset + i ] )[ 1 ].xyz ), 1.0 )`,
   ],
   ['shadowmap_vertex', /(point|spot)LightShadows\[ i \]\.shadowNormalBias/g, '0.0'],
-  // The texels of these two grow with distance, which is right only if it is taken for each pixel.
   [
     'shadowmap_pars_fragment',
     /varying vec4 vPointShadowCoord/,

@@ -4,7 +4,7 @@ import { applyMotion, blendFor, defineRenderer } from 'twinloop/render';
 const SHAPES = {
   box: () => new BoxGeometry(),
   ball: () => new SphereGeometry(0.5),
-  floor: () => new PlaneGeometry(40, 40).rotateX(-Math.PI / 2),
+  floor: () => new PlaneGeometry(40, 40).rotateX(Math.PI / 2),
 };
 
 let links = 0;
@@ -16,7 +16,7 @@ WebGL2RenderingContext.prototype.linkProgram = function (program) {
   linkProgram.call(this, program);
 };
 
-/** A plain three.js mesh. It has two sides, which is the hard case for a shadow's bias. */
+/** A plain three.js mesh. It has two sides, and the floor shows its back: the hard case for a shadow's bias. */
 function createSolid({ root, heap }, { shape, ...look }) {
   const mesh = new Mesh(SHAPES[shape](), new MeshStandardMaterial({ side: DoubleSide, ...look }));
   mesh.material.onBeforeCompile = () => solidLinks++;
