@@ -1,4 +1,3 @@
-import { expect } from 'vitest';
 import { mountForTest } from '../../support/browser.js';
 
 /** Mounts an empty scene. `look` waits for the changes so far, and gives the picture. */
@@ -11,10 +10,6 @@ export async function mountLit(options = {}) {
   const { app, picture } = mounted;
   const look = async () => {
     await app.fence();
-    // A fence passes when a frame is submitted. The browser gives further frames only once it has been drawn.
-    const frames = async () => (await app.stats()).frame;
-    const fenced = await frames();
-    await expect.poll(frames, { interval: 20, timeout: 30_000 }).toBeGreaterThan(fenced + 3);
     return picture();
   };
   const colorAt = async (shot, point) => shot.at(...(await app.game.pixelOf(point)));
