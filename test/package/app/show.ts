@@ -1,0 +1,11 @@
+// main.ts disposes its app at once. This page holds a game still, so that its picture can be checked.
+import { mount } from 'twinloop';
+
+const games = {
+  '?sparks': () => new Worker(new URL('./game.ts', import.meta.url), { type: 'module' }),
+  '?crowd': () => new Worker(new URL('./crowd.ts', import.meta.url), { type: 'module' }),
+  '?three': () => new Worker(new URL('./uses-three.ts', import.meta.url), { type: 'module' }),
+};
+
+const game = games[location.search as keyof typeof games];
+Object.assign(window, { app: await mount(document.querySelector<HTMLElement>('#view')!, { game, paused: true }) });

@@ -1,0 +1,3 @@
+// vite.config.ts
+import { twinloop } from 'twinloop/vite';
+export default { plugins: [twinloop()] };
