@@ -7,8 +7,8 @@ const SAMPLES = 120;
 /** Plots a board's figures as they change. Each plot is of the logarithm, because the sliders span many decades. */
 export function showPlots(container: HTMLElement, board: Board): void {
   const pane = new Pane({ container });
-  const totals = { handoffs: '', checked: '', faults: '' };
-  for (const name of ['handoffs', 'checked', 'faults'] as const) {
+  const totals = { handoffs: '', 'high water': '', faults: '' };
+  for (const name of ['handoffs', 'high water', 'faults'] as const) {
     pane.addBinding(totals, name, { readonly: true, interval: 0 });
   }
 
@@ -38,7 +38,7 @@ export function showPlots(container: HTMLElement, board: Board): void {
     plotTail(board.latency(0.99, last.latencies) * 1000);
     plotChecked((next.checkedBytes - last.checkedBytes) / 1024 / seconds);
     totals.handoffs = `${count(next.handoffs)} consumed, ${count(next.skipped)} skipped`;
-    totals.checked = `${count(next.commands)} commands; most heap ${count(next.heapUsedBytes / 1024)} KB, most backlog ${count(next.backlogBytes / 1024)} KB`;
+    totals['high water'] = `heap ${count(next.heapUsedBytes / 1024)} KB, backlog ${count(next.backlogBytes / 1024)} KB`;
     totals.faults = FAULTS.map((name) => `${next[name]} ${name}`).join(', ');
     last = next;
     pane.refresh();

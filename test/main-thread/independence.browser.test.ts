@@ -44,7 +44,7 @@ test.each([
 ])('moves smoothly at 10 ticks a second%s', async (_case, options) => {
   const { app } = await mountPuppet({ tickRate: 10, width: 512, height: 32, paused: false, ...options });
   await app.game.sightings();
-  await app.game.slide(5);
+  await app.game.slide(1);
   const frames = [];
   // A busy machine makes frames and ticks late, so this waits for one stretch that it left alone.
   const hasSmoothStretch = async () => {
@@ -52,18 +52,18 @@ test.each([
     const speeds = frames.slice(1).map(({ x, at }, index) => ((x - frames[index].x) * 1000) / (at - frames[index].at));
     let first = 0;
     return speeds.some((speed, index) => {
-      if (!(speed > 3 && speed < 7)) first = index + 1;
+      if (!(speed > 0.6 && speed < 1.4)) first = index + 1;
       const ticks = frames[index + 1].tick - frames[first].tick;
       return ticks >= 2 && index + 1 - first >= 2 * ticks;
     });
   };
   await until(hasSmoothStretch).toBe(true);
-  const moving = frames.filter(({ x }) => x > 0.5);
+  const moving = frames.filter(({ x }) => x > 0.1);
   for (const [index, { x, time, pixel }] of moving.entries()) {
-    expect(x - moving[0].x).toBeCloseTo(5 * (time - moving[0].time), 3);
+    expect(x - moving[0].x).toBeCloseTo(time - moving[0].time, 3);
     expect(x).toBeGreaterThanOrEqual(moving[index - 1]?.x ?? 0);
     // 32 pixels span 2 tan(25 degrees) of the 5 metres to the camera.
-    if (x < 20) expect(Math.abs(pixel - (256 + x * 6.93))).toBeLessThan(2.5);
+    expect(Math.abs(pixel - (256 + x * 6.93))).toBeLessThan(2.5);
   }
 });
 
