@@ -94,7 +94,7 @@ export class Shaders extends Component {
 
   /** @internal The name of the stored cache, if there is one. */
   override describe(): string | null {
-    const { shaderCache } = (this.link?.renderSettings ?? {}) as { shaderCache?: boolean | string };
+    const shaderCache = this.link?.renderSettings?.shaderCache;
     return shaderCache === true ? location.pathname : shaderCache || null;
   }
 

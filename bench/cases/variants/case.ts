@@ -1,0 +1,12 @@
+import { defineCase } from '../../harness/case.js';
+
+export default defineCase({
+  title: 'The longest frame when unseen shader variants come into view',
+  sizes: [50],
+  jsonSize: 50,
+  statistic: 'max',
+  // Enough for `ours-cold` to get through its queue.
+  frames: 160,
+  timeDrain: true,
+  mount: { lights: { directional: 1, point: 0, spot: 0 }, shadows: false },
+});

@@ -1,0 +1,51 @@
+import { mount } from 'twinloop';
+import type { Quality, ShaderReport } from 'twinloop/game';
+import { showProblem } from '../shared/page.js';
+import type game from './game.js';
+
+const REFRESH_MS = 500;
+
+const byId = <Found extends HTMLElement>(id: string) => document.getElementById(id) as Found;
+
+function element(tag: string, ...children: (Node | string)[]): HTMLElement {
+  const created = document.createElement(tag);
+  created.append(...children);
+  return created;
+}
+
+function showReport({ materials, parallel }: ShaderReport): void {
+  const rows = materials.map(({ name, possible, kept, compiled, used, compileMs }) => {
+    const cells = [name, possible, kept, compiled, used, compileMs.toFixed(0)];
+    return element('tr', ...cells.map((cell) => element('td', String(cell))));
+  });
+  const late = materials.flatMap(({ name, variants }) =>
+    variants
+      .filter(({ lateCause }) => lateCause)
+      .map(({ pass, lateCause, waitMs }) => element('li', `${name}, ${pass}: ${lateCause} (${waitMs.toFixed(0)} ms)`)),
+  );
+  byId('materials').replaceChildren(...rows);
+  byId('late').replaceChildren(...late.reverse());
+  byId('summary').textContent = `Compiled ${parallel ? 'in parallel' : 'over frames'}. Late compiles: ${late.length}`;
+}
+
+async function start(): Promise<void> {
+  const app = await mount<typeof game>(byId('view'), {
+    game: () => new Worker(new URL('./game.ts', import.meta.url), { type: 'module' }),
+    lights: { directional: 1, point: 0, spot: 0 },
+  });
+  app.onError(showProblem);
+  const quality = byId<HTMLSelectElement>('quality');
+  quality.onchange = () => app.game.setQuality(quality.value as Quality);
+  byId('add').onclick = () => app.game.addVariant();
+  byId('break').onclick = () => app.game.breakShader();
+  byId('export').onclick = async () => {
+    const href = `data:application/json,${encodeURIComponent(JSON.stringify(await app.game.exportList()))}`;
+    Object.assign(document.createElement('a'), { href, download: 'variants.json' }).click();
+  };
+  for (;;) {
+    showReport(await app.game.report());
+    await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+  }
+}
+
+start().catch(showProblem);
