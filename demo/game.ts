@@ -9,7 +9,7 @@ import { createScoreboard } from './plaza/scoreboard.js';
 export default defineGame(async (world: World, data: { load?: number; plain: boolean }) => {
   // An upright phone sees the same plaza from further back.
   const distance = 14.5 * Math.max(1, 0.9 * (world.viewport.height / world.viewport.width));
-  world.camera.position.set(0.04 * distance, 0.33 * distance, distance);
+  world.camera.position.set(0, 0.33 * distance, distance);
   world.add(new OrbitControls({ target: [0, 2.8, 0], minDistance: 4, maxDistance: 40, maxPolarAngle: 1.55 }));
   addScenery(world, data.plain);
 
@@ -17,7 +17,7 @@ export default defineGame(async (world: World, data: { load?: number; plain: boo
   world.add(fountain.system).position.y = SPOUT_HEIGHT;
   const scoreboard = createScoreboard();
   world.add(scoreboard.panel).position.set(0, 5.9, -11);
-  if (world.viewport.height > world.viewport.width) scoreboard.panel.scale.setScalar(0.8);
+  if (world.viewport.height > world.viewport.width) scoreboard.panel.scale.setScalar(0.78);
   let model = await world.loadModel(await createCharacter());
   let parade = world.add(createParade(model));
 
@@ -30,11 +30,11 @@ export default defineGame(async (world: World, data: { load?: number; plain: boo
   world.onTick(() => {
     if (!governor.isDue) return;
     // Read here and not on the page, so that the figures go on while the page is blocked.
-    const { frame, particles, gameMs, renderMs } = (scoreboard.panel.link as ComponentLink).vitals.read();
-    governor.sample(frame);
+    const stats = (scoreboard.panel.link as ComponentLink).vitals.read();
+    governor.sample(stats.frame);
     applyLoad();
-    const sparks = Math.max(particles - MOST_CHARACTERS, 0);
-    scoreboard.show({ sparks, characters: crowdOf(parade).count, fps: governor.fps, gameMs, renderMs });
+    const sparks = Math.max(stats.particles - MOST_CHARACTERS, 0);
+    scoreboard.show({ ...stats, sparks, characters: crowdOf(parade).count, fps: governor.fps });
   });
 
   return {

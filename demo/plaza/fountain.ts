@@ -40,7 +40,7 @@ export function createFountain() {
   /** `load` runs up to 1. More sparks are finer ones, so that the fountain stays about as bright. */
   const setLoad = (load: number) => {
     system.setParameter('rate', MOST_SPARKS_A_SECOND * load);
-    system.setParameter('size', 0.008 / Math.sqrt(load));
+    system.setParameter('size', 0.013 / load ** 0.4);
   };
   return { system, setLoad };
 }

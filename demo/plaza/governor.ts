@@ -2,6 +2,7 @@ const LEAST_LOAD = 0.021;
 const SLOW_FPS = 27;
 const SMOOTH_FPS = 50;
 const SAMPLE_MS = 400;
+const SMOOTHING = 0.5;
 
 /** Finds the load, up to 1, that this device draws smoothly. It starts light, so that a slow one never stalls. */
 export class Governor {
@@ -23,7 +24,7 @@ export class Governor {
   /** `frame` is the count of frames drawn so far. */
   sample(frame: number): void {
     const elapsed = performance.now() - this.sampledAt;
-    this.fps = ((frame - this.sampledFrame) * 1000) / elapsed;
+    this.fps += (((frame - this.sampledFrame) * 1000) / elapsed - this.fps) * SMOOTHING;
     this.sampledAt += elapsed;
     this.sampledFrame = frame;
     if (this.fixed) return;
