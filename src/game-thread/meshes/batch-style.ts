@@ -4,6 +4,7 @@ import { useModel } from '../assets/model-asset.js';
 import type { Component } from '../component.js';
 import type { ComponentLink } from '../component-link.js';
 import { type Material, useMaterial } from '../materials/index.js';
+import { serialOf } from '../values/serial.js';
 
 /** All that decides how a model is drawn, but for its pose and colour. Meshes of equal style share their draws. */
 export interface BatchStyle {
@@ -20,9 +21,6 @@ export interface StyleInUse {
   readonly description: BatchDescription;
   release(): void;
 }
-
-const serials = new WeakMap<object, number>();
-let nextSerial = 0;
 
 /** Equal for equal styles. */
 export function keyOf({ model, materials, castShadow, receiveShadow, boundsMargin }: BatchStyle): string {
@@ -55,9 +53,4 @@ export function useStyle(link: ComponentLink, style: BatchStyle, former?: BatchD
     ...(former && { former: { materials: former.materials, castShadow: former.castShadow } }),
   };
   return { description, release };
-}
-
-function serialOf(value: object): number {
-  if (!serials.has(value)) serials.set(value, nextSerial++);
-  return serials.get(value) as number;
 }

@@ -1,4 +1,4 @@
-import { type Camera, type Frustum, type IUniform, LineSegments, Mesh, type Object3D, Points, Sphere } from 'three';
+import { type Camera, type Frustum, type IUniform, type Mesh, type Object3D, Sphere } from 'three';
 import type { BatchDescription } from '../../shared/meshes/mesh-records.js';
 import { placeSphere, SPHERE } from '../../shared/meshes/sphere.js';
 import { POSE } from '../../shared/pose.js';
@@ -7,11 +7,10 @@ import type { ProxyContext } from '../proxy.js';
 import type { BatchView } from './batch-view.js';
 import type { CopySource } from './copy-page.js';
 import { listIndex } from './copy-selection.js';
-import type { PartGroup } from './part-groups.js';
+import { OBJECT_TYPES, type PartGroup } from './part-groups.js';
 
 /** Copies that blend are split by depth into this many draws at most, which three orders among all else that blends. */
 const MAX_SLICES = 16;
-const OBJECT_TYPES = { triangles: Mesh, lines: LineSegments, points: Points };
 
 /** What the draws of one batch share. */
 export interface DrawOwner {

@@ -1,10 +1,22 @@
-import { BufferAttribute, DataTexture, FloatType, type InstancedBufferGeometry, Matrix4, RGBAFormat } from 'three';
+import {
+  BufferAttribute,
+  DataTexture,
+  FloatType,
+  type InstancedBufferGeometry,
+  LineSegments,
+  Matrix4,
+  Mesh,
+  Points,
+  RGBAFormat,
+} from 'three';
 import type { ModelPart, Primitive } from '../../shared/assets/model-data.js';
 import { isDeformed, poseVertices } from '../../shared/assets/pose-vertices.js';
 import { SPHERE } from '../../shared/meshes/sphere.js';
 import type { ModelProxy } from '../assets/model-proxy.js';
 
 const ROW_BITS = 9;
+
+export const OBJECT_TYPES = { triangles: Mesh, lines: LineSegments, points: Points };
 
 /** Declares `placementOf(index)`, the matrix from a part to its model. */
 export const PLACEMENT_GLSL = /* glsl */ `
