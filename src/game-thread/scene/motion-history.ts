@@ -1,6 +1,6 @@
 import { Vector3 } from 'three';
 import { MOTION, POSE } from '../../shared/pose.js';
-import { applyPose, copyPose, createPose, halfway } from './pose-math.js';
+import { applyPose, createPose, halfway, type Pose } from './pose-math.js';
 import type { TransformNode } from './transform-node.js';
 
 const middlePose = createPose();
@@ -19,8 +19,10 @@ export class MotionHistory {
     const { poses } = this;
     const pose = node.worldPose;
     const jumped = node.teleports !== this.teleports || stay !== this.stay;
-    copyPose(jumped ? pose : poses, values, offset + MOTION.previous);
-    copyPose(pose, values, offset + MOTION.current);
+    for (let index = 0; index < POSE.stride; index++) {
+      values[offset + MOTION.previous + index] = jumped ? pose[index] : poses[index];
+      values[offset + MOTION.current + index] = pose[index];
+    }
     const bends = node.parent !== undefined && !jumped && node.grafts === this.grafts;
     if (bends) this.findMiddle(node);
     for (let axis = 0; axis < 3; axis++) {
@@ -44,11 +46,18 @@ export class MotionHistory {
   private remember(node: TransformNode): void {
     this.teleports = node.teleports;
     this.grafts = node.grafts;
-    copyPose(node.worldPose, this.poses);
+    this.keep(node.worldPose, 0);
     if (!node.parent) return;
     let offset = POSE.stride;
     for (let level: TransformNode | undefined = node; level; level = level.parent, offset += POSE.stride) {
-      copyPose(level.local, this.poses, offset);
+      this.keep(level.local, offset);
     }
+  }
+
+  private keep(pose: Pose, offset: number): void {
+    const { poses } = this;
+    // One store past the end would make the engine take its slow path for every store here.
+    if (offset === poses.length) poses.push(...pose);
+    for (let index = 0; index < POSE.stride; index++) poses[offset + index] = pose[index];
   }
 }

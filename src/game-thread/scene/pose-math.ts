@@ -18,10 +18,6 @@ export function createPose(): number[] {
   return pose;
 }
 
-export function copyPose(from: Pose, to: { [index: number]: number }, offset = 0): void {
-  for (let index = 0; index < POSE.stride; index++) to[offset + index] = from[index];
-}
-
 /** Takes a point from the pose's own space to the space around it. */
 export function applyPose(pose: Pose, point: Vector3): Vector3 {
   point.set(point.x * pose[SCALE], point.y * pose[SCALE + 1], point.z * pose[SCALE + 2]);
