@@ -1,7 +1,7 @@
 import { checkBoolean, checkNumber, NOT_NEGATIVE, withDefaults } from '../../shared/check.js';
 import type { Model } from '../assets/model.js';
 import type { ComponentLink } from '../component-link.js';
-import { SceneComponent } from '../scene/scene-component.js';
+import { STYLE_DEFAULTS, StyledComponent, type StyleOptions } from '../meshes/styled-component.js';
 import { Animator } from './animator.js';
 import { Callbacks } from './callbacks.js';
 import type { SkeletonPose } from './skeleton-pose.js';
@@ -21,14 +21,14 @@ export interface PlayOptions {
 export const PLAY_DEFAULTS = { loop: true, speed: 1, fade: 0 } as const;
 
 /** The playback half of a `SkeletalMesh`. It takes part in ticks only while its pose is changing. */
-export abstract class AnimatedComponent extends SceneComponent {
+export abstract class AnimatedComponent extends StyledComponent {
   readonly #animator: Animator;
   readonly #sockets = new Map<number, Socket>();
   readonly #callbacks = new Callbacks<{ finish: string }>();
   #stopTicking: (() => void) | undefined;
 
-  constructor(readonly model: Model) {
-    super();
+  constructor(model: Model, options: StyleOptions = {}) {
+    super(model, withDefaults('SkeletalMesh', options, STYLE_DEFAULTS, ['material']));
     this.#animator = new Animator(model);
   }
 

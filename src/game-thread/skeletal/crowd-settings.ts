@@ -78,6 +78,8 @@ export const crowdSchema = () => ({
   crossFade: numberProperty(0.2, NOT_NEGATIVE),
   /** Whether characters outside the view are left out, one by one. */
   culling: booleanProperty(true),
+  /** How far a material's vertex hook may push the surface out of a character's bounds, in metres. */
+  boundsMargin: numberProperty(0, NOT_NEGATIVE),
   castShadow: booleanProperty(true),
   receiveShadow: booleanProperty(true),
   /** For each named parameter of the materials, the parameter of the system that sets it. */

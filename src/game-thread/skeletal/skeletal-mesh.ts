@@ -1,5 +1,4 @@
 import { Matrix4 } from 'three';
-import { checkBoolean, withDefaults } from '../../shared/check.js';
 import { MOTION } from '../../shared/pose.js';
 import { FRAME_HEADER, rigOf } from '../../shared/skeletal/rig.js';
 import {
@@ -7,26 +6,16 @@ import {
   type SkeletalMeshDescription,
   type SkeletalMeshMessage,
 } from '../../shared/skeletal/skeletal-mesh.js';
-import { checkModel, type Model } from '../assets/model.js';
 import { type ModelAsset, useModel } from '../assets/model-asset.js';
 import type { ComponentLink } from '../component-link.js';
 import type { SnapshotChannel } from '../handoff/snapshot-channel.js';
-import { type Material, useMaterial } from '../materials/index.js';
+import { type MaterialResource, useMaterial } from '../materials/index.js';
+import type { BatchStyle } from '../meshes/batch-style.js';
 import type { RayQuery } from '../raycast/ray-query.js';
 import { addRayTarget } from '../raycast/ray-targets.js';
 import { raycastModel } from '../raycast/raycast-model.js';
 import { AnimatedComponent } from './animated-component.js';
 import { reachOfFrame } from './frame-bounds.js';
-import { checkOverrides, checkSlotNames, type MaterialOverrides, valueForSlot } from './material-slots.js';
-
-export interface SkeletalMeshOptions {
-  /** One material in place of all the model's, or some by name or index. */
-  materials?: MaterialOverrides;
-  castShadow?: boolean;
-  receiveShadow?: boolean;
-}
-
-export const SKELETAL_MESH_DEFAULTS = { materials: {}, castShadow: true, receiveShadow: true } as const;
 
 const matrix = new Matrix4();
 
@@ -40,69 +29,18 @@ const matrix = new Matrix4();
  */
 export class SkeletalMesh extends AnimatedComponent {
   readonly proxy = SKELETAL_MESH_PROXY;
-  #materials: readonly Material[] = [];
-  #shadows: { castShadow: boolean; receiveShadow: boolean };
-  #used: ReturnType<typeof useMaterial>[] = [];
+  #used: MaterialResource[] = [];
   #asset!: ModelAsset;
   #channels!: { motion: SnapshotChannel; frames: SnapshotChannel };
   #stopRays!: () => void;
   /** The frame that was last published. */
-  readonly #frame: Float32Array;
+  readonly #frame = new Float32Array(rigOf(this.model).frameFloats);
   readonly #due = { appearance: true, motion: true, pose: true, jump: true };
-
-  constructor(model: Model, options: SkeletalMeshOptions = {}) {
-    super(checkModel('the model of a SkeletalMesh', model));
-    const { materials, castShadow, receiveShadow } = withDefaults('SkeletalMesh', options, SKELETAL_MESH_DEFAULTS);
-    this.#shadows = { castShadow: true, receiveShadow: true };
-    this.castShadow = castShadow;
-    this.receiveShadow = receiveShadow;
-    this.setMaterials(materials);
-    this.#frame = new Float32Array(rigOf(model).frameFloats);
-  }
-
-  /** The material in each of the model's slots. */
-  get materials(): readonly Material[] {
-    return this.#materials;
-  }
-
-  /** Replaces all overrides. `{}` brings the model's own materials back. */
-  setMaterials(overrides: MaterialOverrides): this {
-    const { model, link } = this;
-    const checked = checkOverrides('materials', overrides);
-    checkSlotNames(model, checked);
-    const materials = model.materials.map((own, slot) => valueForSlot(model, slot, checked) ?? own);
-    if (link) {
-      const used = materials.map((material) => useMaterial(link, material));
-      for (const old of this.#used) link.release(old);
-      this.#used = used;
-    }
-    this.#materials = materials;
-    this.#change('appearance');
-    return this;
-  }
-
-  get castShadow(): boolean {
-    return this.#shadows.castShadow;
-  }
-
-  set castShadow(casts: boolean) {
-    this.#shadows.castShadow = checkBoolean('castShadow', casts);
-    this.#change('appearance');
-  }
-
-  get receiveShadow(): boolean {
-    return this.#shadows.receiveShadow;
-  }
-
-  set receiveShadow(receives: boolean) {
-    this.#shadows.receiveShadow = checkBoolean('receiveShadow', receives);
-    this.#change('appearance');
-  }
 
   override onAdd(link: ComponentLink): void {
     super.onAdd(link);
     this.#asset = useModel(link, this.model);
-    this.#used = this.#materials.map((material) => useMaterial(link, material));
+    this.#used = this.materials.map((material) => useMaterial(link, material));
     const owner = `a SkeletalMesh of "${this.model.name}"`;
     this.#channels = { motion: link.openChannel(owner), frames: link.openChannel(owner) };
     this.#channels.motion.resize(MOTION.stride * 8);
@@ -124,7 +62,8 @@ export class SkeletalMesh extends AnimatedComponent {
     const { shown } = this;
     if (fresh || due.appearance) {
       const materials = this.#used.map(({ id }) => id);
-      link.send({ ...this.#shadows, materials, shown } satisfies SkeletalMeshMessage);
+      const { castShadow, receiveShadow, boundsMargin } = this.style;
+      link.send({ materials, castShadow, receiveShadow, boundsMargin, shown } satisfies SkeletalMeshMessage);
     }
     if (due.motion) {
       this.writeMotion(link.heap.f64, this.#channels.motion.begin(MOTION.stride * 8) / 8);
@@ -133,6 +72,16 @@ export class SkeletalMesh extends AnimatedComponent {
     due.appearance = due.motion = false;
     if (!shown) due.jump = true;
     else if (due.pose) this.#writeFrames(link);
+  }
+
+  /** @internal */
+  protected restyle({ materials }: BatchStyle): void {
+    const { link } = this;
+    if (!link) return;
+    const used = materials.map((material) => useMaterial(link, material));
+    for (const old of this.#used) link.release(old);
+    this.#used = used;
+    this.#change('appearance');
   }
 
   protected override onMove(): void {

@@ -69,10 +69,11 @@ export class Wardrobe {
   }
 
   describe(): CrowdMessage {
-    const { castShadow, receiveShadow } = this.settings;
+    const { castShadow, receiveShadow, boundsMargin } = this.settings;
     return this.outfits.map((outfit) => {
-      const clips = outfit?.clips.link?.id as number;
-      return outfit ? { clips, materials: outfit.resources.map(({ id }) => id), castShadow, receiveShadow } : null;
+      if (!outfit) return null;
+      const materials = outfit.resources.map(({ id }) => id);
+      return { clips: outfit.clips.link?.id as number, materials, castShadow, receiveShadow, boundsMargin };
     });
   }
 

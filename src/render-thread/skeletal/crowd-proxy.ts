@@ -149,7 +149,7 @@ export class CrowdProxy implements RenderProxy {
       this.group.add(level.group);
       return { level, firstInOrder };
     });
-    return { clips, levels, lods, radius: clips.radius, reach: 0, firstLevel: 0 };
+    return { clips, levels, lods, radius: clips.radius, reach: 0, margin: appearance.boundsMargin, firstLevel: 0 };
   }
 }
 

@@ -12,6 +12,7 @@ export interface SortedMesh {
   /** The radius that chooses its level of detail, and the one about its origin that no clip leaves. */
   radius: number;
   reach: number;
+  margin: number;
   /** The number of its finest level among the levels of all the meshes. */
   firstLevel: number;
 }
@@ -65,7 +66,7 @@ export class MemberSorter {
         // The sphere must hold the member all the way back to the last tick.
         const growth = Math.max(DataUtils.fromHalfFloat((rest >> 16) & HALF_MAGNITUDE), 1);
         const move = LONGEST_MOVES[u32[record + MEMBER.displacement] >>> (3 * DISPLACEMENT.mantissaBits)];
-        const seen = !culling || view.sees(x, y, z, mesh.reach * scale * growth + move);
+        const seen = !culling || view.sees(x, y, z, mesh.reach * scale * growth + move + mesh.margin);
         group = (mesh.firstLevel + lod) * 2 + (seen ? 0 : 1);
       }
       groups[index] = group;

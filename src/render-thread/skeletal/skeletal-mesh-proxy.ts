@@ -43,6 +43,8 @@ export class SkeletalMeshProxy implements RenderProxy {
   private readonly tickBlend = { value: 1 };
   /** The tick that wrote each channel. */
   private readonly ticks = [0, 0];
+  private reach = 0;
+  private boundsMargin = 0;
   private levels: CharacterLevel[] | undefined;
 
   constructor(
@@ -59,6 +61,7 @@ export class SkeletalMeshProxy implements RenderProxy {
   message(appearance: SkeletalMeshMessage): void {
     const { context, model, frames, bounds, tickBlend } = this;
     this.group.visible = appearance.shown;
+    this.boundsMargin = appearance.boundsMargin;
     for (const level of this.levels ?? []) level.setAppearance(appearance);
     this.levels ??= model.data.lods.map((_, lod) => {
       const options = { model, lod, frames, bounds, appearance, factory: FACTORY, uniforms: { tickBlend } };
@@ -77,7 +80,7 @@ export class SkeletalMeshProxy implements RenderProxy {
     }
     this.frames.upload(heap, pointer, bytes);
     const reach = pointer / 4 + FRAME_HEADER.reach;
-    this.bounds.radius = Math.max(heap.f32[reach], heap.f32[reach + bytes / 8]);
+    this.reach = Math.max(heap.f32[reach], heap.f32[reach + bytes / 8]);
   }
 
   update(frame: Readonly<Frame>): boolean {
@@ -85,6 +88,7 @@ export class SkeletalMeshProxy implements RenderProxy {
     this.tickBlend.value = blendFor(frame, this.ticks[SKELETAL_MESH_CHANNELS.frames]);
     applyMotion(this.group, this.motion, 0, motionBlend);
     this.group.updateMatrix();
+    this.bounds.radius = this.reach + this.boundsMargin / (this.group.matrix.getMaxScaleOnAxis() || 1);
     return motionBlend < 1 || this.tickBlend.value < 1;
   }
 

@@ -4,4 +4,6 @@ export interface Appearance {
   materials: number[];
   castShadow: boolean;
   receiveShadow: boolean;
+  /** How far a material's vertex hook may push the surface out of its bounds, in metres. */
+  boundsMargin: number;
 }

@@ -81,7 +81,7 @@ test('is hit in its present pose, unless it is hidden', () => {
 
 test('gives back its memory, and plays on when it is added again', () => {
   const cycle = () => {
-    world.add(mesh).setMaterials(defineMaterial());
+    world.add(mesh).setMaterial('Body', defineMaterial());
     world.step(6);
     world.remove(mesh);
     world.step();
@@ -99,7 +99,7 @@ test.each([
   [() => mesh.play(1, { speed: NaN }), /speed/],
   [() => mesh.crossFade(1, -1), /seconds/],
   [() => mesh.seek(Infinity), /time to seek/],
-  [() => mesh.setMaterials({ Hair: defineMaterial() }), /no material "Hair"/],
+  [() => mesh.setMaterial('Hair', defineMaterial()), /"Body".*"Hair"/],
   [() => new SkeletalMesh('fox.glb'), /must be a model/],
 ])('refuses bad input, and changes nothing: %#', (call, message) => {
   mesh.play('Clip0', { time: 0.5 });

@@ -70,7 +70,7 @@ function expectSameVertices(model, gltf) {
       const label = `${clip.name} at ${time}`;
       const exact = posed(model, mesh.play(index, { time, loop: false }).pose);
       expect(widestGap(exact, expected) / radius, label).toBeLessThan(1e-5);
-      expect(widestGap(posed(model, poseAt(time)), expected) / radius, `baked ${label}`).toBeLessThan(5e-3);
+      expect(widestGap(posed(model, poseAt(time)), expected) / radius, `baked ${label}`).toBeLessThan(2e-3);
       const furthest = expected.reduce(
         (most, _, at) => (at % 3 ? most : Math.max(most, vertex.fromArray(expected, at).length())),
         0,

@@ -21,6 +21,8 @@ export default defineGame((world) => {
     async show(source) {
       for (const component of shown) world.remove(component);
       const model = await world.loadModel(source);
+      // three draws only the finest level of detail.
+      Object.assign(model.lods[0], { screenSize: 0 });
       const { clips, sphere } = model;
       const moments = Array.from({ length: clips.length > 0 ? COLUMNS : 1 }, (_, column) => {
         const clip = Math.floor((column * clips.length) / COLUMNS);
@@ -46,7 +48,7 @@ export default defineGame((world) => {
       crowd = added.crowd;
       shown.push(added.system);
       model.release();
-      return { moments, sphere: { center: { ...sphere.center }, radius: sphere.radius }, levels: model.lods.length };
+      return { moments, sphere: { center: { ...sphere.center }, radius: sphere.radius } };
     },
   };
 });

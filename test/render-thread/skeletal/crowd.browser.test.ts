@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { isBlue, isGreen, isLit, isRed, mountForTest } from '../../support/browser.js';
 
 /** 16 pixels are a metre, and the origin is at pixel 64. */
@@ -78,12 +78,35 @@ test('characters outside the view cast shadows into it', async () => {
   expect([top < 40, bottom > 90]).toEqual([true, true]);
 });
 
-test('is the same 1,000 km out', async () => {
-  const { show } = await mountScenes();
+test('is the same 1,000 km out, and after the render worker is replaced', async () => {
+  const workers = [];
+  const render = () => new Worker(new URL('../../../src/render-worker.ts', import.meta.url), { type: 'module' });
+  const { app, show, picture } = await mountScenes({ render: () => workers[workers.push(render()) - 1] });
   const near = await show('walking', 0, 23);
   const far = await show('walking', 1e6, 23);
   expect(near.find().count).toBeGreaterThan(500);
   expect(far.differences(near)).toBeLessThan(4);
+
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+  workers[0].terminate();
+  await expect.poll(async () => (await app.stats()).rendererRestarts, { timeout: 30_000 }).toBe(1);
+  await app.fence();
+  warn.mockRestore();
+  expect((await picture()).differences(far)).toBe(0);
+});
+
+test('moves, turns and grows between ticks, all by the same share', async () => {
+  const { app, show, picture } = await mountScenes({ tickRate: 1 });
+  await show('swinging');
+  await app.resume();
+  let seen;
+  const share = () => (seen.find(isGreen).x - 64) / 32;
+  do seen = await picture();
+  while (share() < 0.2 || share() > 0.8);
+  const [bar, cube] = [seen.find(isRed), seen.find(isBlue)];
+  const barAngle = Math.atan2(bar.bottom - bar.top, bar.right - bar.left);
+  expect(Math.abs(barAngle / (Math.PI / 2) - share())).toBeLessThan(0.08);
+  expect(Math.abs((cube.right - cube.left - 16) / 32 - share())).toBeLessThan(0.08);
 });
 
 test('fades between clips', async () => {

@@ -1,17 +1,16 @@
-import { Quaternion, Vector3 } from 'three';
 import {
+  ATTRIBUTES,
   boxModel,
   color,
   DirectionalLight,
   defineGame,
   defineMaterial,
-  lifetime,
+  everyTick,
   lodModel,
   parameter,
   planeModel,
   range,
   SkeletalMesh,
-  sizeOverLife,
   vec4,
   velocity,
 } from 'twinloop/game';
@@ -74,28 +73,25 @@ export default defineGame(async (world) => {
       gather(1, { meshes: [odd], position: [7.5, 1.5, 3], castShadow });
       add(new SkeletalMesh(odd, { castShadow })).position.set(7.5, -2.5, 3);
     },
-    /** Only its ear, and only in this clip, reaches into the view. */
-    peeking: () => gather(1, { meshes: [flat], position: [4.75, 0, 0], animationTime: 0.5 }),
+    /** Its origin is further out than any vertex reaches at rest, and a bone carries it into view. */
+    peeking: () => gather(1, { meshes: [flat], position: [0, -5.6, 0], animationTime: 1.24 }),
     walking(distance) {
       camera.teleport([distance, 0, 5]);
       gather(1, { meshes: [flat], scale: 2 }, { init: [velocity([1, 0, 0])] });
       system.teleport([distance - 2, 0, 0]);
-      add(new SkeletalMesh(odd, { materials: flat.materials }))
+      add(new SkeletalMesh(odd, { material: flat.materials }))
         .play(0)
         .teleport([distance + 2.013, -2, 0]);
     },
     fading: (crossFade) => gather(1, { meshes: [flat], scale: 2, crossFade, animationIndex: parameter('state', 0) }),
-    /** In each second, the red bar turns a quarter round, the green cube moves and the blue one grows. */
-    changing() {
-      const turned = (angle) => new Quaternion().setFromAxisAngle(new Vector3(0, 0, 1), angle).toArray();
-      const rotation = turned(0).map((value, axis) => (p) => p.age.gt(1.5).select(turned(Math.PI / 2)[axis], value));
-      gather(1, { meshes: [cube('red')], position: [-2, 2, 0], scale: [3, 0.3, 1], rotation });
-      gather(1, { meshes: [cube('lime')] }, { init: [velocity([1, 0, 0])] });
-      gather(
-        1,
-        { meshes: [cube('blue')], position: [0, -2.5, 0] },
-        { init: [lifetime(4)], update: [sizeOverLife([0, 4])] },
-      );
+    /** At every other tick of one second, the bar stands up, the green cube is 2 m over and the blue one is 3 m wide. */
+    swinging() {
+      const swing = (from, to) => (p) => p.age.round().mul(0.5).fract().gt(0).select(to, from);
+      const rotation = [0, 0, swing(0, Math.SQRT1_2), swing(1, Math.SQRT1_2)];
+      gather(1, { meshes: [cube('red')], position: [-2, 2, 0], scale: [3, 0.2, 1], rotation });
+      gather(1, { meshes: [cube('lime')], position: [swing(0, 2), 0, 0] });
+      const update = [everyTick(ATTRIBUTES.size, swing(1, 3))];
+      gather(1, { meshes: [cube('blue')], position: [-2, -2, 0] }, { update });
     },
   };
 
