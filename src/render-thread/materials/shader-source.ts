@@ -14,6 +14,11 @@ const MAIN = 'void main() {';
 const ALPHA_TEST = '#include <alphatest_fragment>';
 const FOG = '#include <fog_fragment>';
 const PROJECT = '#include <project_vertex>';
+/** A warm-up must shade a pixel, because a driver may leave work until then. */
+const COVER_SCREEN = /* glsl */ `
+if (tlWarmUp) {
+  gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);
+}`;
 
 /** A varying for each input of the surface hook: its type, its value, and the words that call for it. */
 const VARYINGS = {
@@ -47,6 +52,7 @@ struct Vertex {
   vec3 worldPosition; vec3 worldNormal; vec3 offset;
 };
 ${has('color', 'attribute vec4 color;', '')}
+uniform bool tlWarmUp;
 vec3 tlWorldNormal(mat4 model, vec3 normal) { return normalize(normal * inverse(mat3(model))); }
 ${declare(inputs, 'vertex')}`;
   // The hook sees the geometry's own position and normal, so that it means the same under every factory.
@@ -81,6 +87,7 @@ ${varyingsOf(map)
 gl_PointSize = 1.0;`;
   return source
     .replace(MAIN, () => `${declarations}\n${MAIN}${start}`)
+    .replace(/}\s*$/, `${COVER_SCREEN}\n}`)
     .replace(PROJECT, factory.projects ? '$&\ngl_Position = projectVertex(mvPosition);' : '$&');
 }
 

@@ -74,7 +74,7 @@ export class Shader {
   ) {
     const { map, layout } = code;
     const tlShadowColor = { value: new Float32Array(4) };
-    this.uniforms = { time: host.time, tlValues: { value: null }, tlShadowColor };
+    this.uniforms = { time: host.time, tlValues: { value: null }, tlWarmUp: { value: false }, tlShadowColor };
     const slot = (name: string): Slot => {
       this.uniforms[name] ??= { value: null };
       return this.uniforms[name];
@@ -119,12 +119,14 @@ export class Shader {
     const samplers = [...this.factory.uniforms].filter(([, type]) => type.includes('sampler'));
     const uniforms = samplers.map(([name, type]) => [name, { value: this.host.blanks.forSampler(type) }]);
     this.apply(MaterialState.plain(this.code), Object.fromEntries(uniforms));
+    this.uniforms.tlWarmUp.value = true;
   }
 
   private applyState(state: MaterialState): void {
     const { material, uniforms, textureSlots, collectionSlots } = this;
     const maps = material as unknown as Record<string, Texture | null>;
     this.state = state;
+    uniforms.tlWarmUp.value = false;
     this.frame = this.host.frameCount;
     uniforms.tlValues.value = state.values;
     for (let index = 0; index < collectionSlots.length; index++)

@@ -71,6 +71,7 @@ export class WarmUpStage {
       renderer.setScissor(0, 0, 1, 1);
       renderer.setScissorTest(true);
       renderer.setRenderTarget(state.offscreen ? this.target : inFrame ? null : this.canvasLike);
+      renderer.state.useProgram(null);
       renderer[step](this.scene, this.camera);
     } finally {
       Object.assign(renderer, { autoClear, sortObjects, toneMapping, clippingPlanes });
