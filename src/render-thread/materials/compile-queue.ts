@@ -9,6 +9,8 @@ import { WarmUpStage } from './warm-up-stage.js';
 const FRAME_BUDGET_MS = 4;
 const IDLE_BUDGET_MS = 50;
 const PARALLEL_LINKS = 8;
+/** A driver may go on optimising a program over the first few frames that draw it, and hold each of them up. */
+const REHEARSALS = 3;
 
 /**
  * Takes variants from queued to ready or failed, a few a frame. Each is linked, in the background where the browser
@@ -24,6 +26,8 @@ export class CompileQueue {
   private readonly background = new Set<Variant>();
   private readonly linking = new Set<Variant>();
   private readonly drawn = new Set<Variant>();
+  /** Ready variants, and in how many more frames to draw each unless a real object does. */
+  private readonly rehearsing = new Map<Variant, number>();
   /** Follows the draws of `drawn`. */
   private sync: WebGLSync | null = null;
   private warmUp: WarmUpStage | undefined;
@@ -41,7 +45,7 @@ export class CompileQueue {
   }
 
   get isEmpty(): boolean {
-    return this.drawn.size + this.linking.size + this.urgent.size + this.background.size === 0;
+    return this.rehearsing.size + this.drawn.size + this.linking.size + this.urgent.size + this.background.size === 0;
   }
 
   add(variant: Variant, isUrgent: boolean): void {
@@ -57,10 +61,18 @@ export class CompileQueue {
     if (this.sync && gl.getSyncParameter(this.sync, gl.SYNC_STATUS) === gl.UNSIGNALED) return;
     gl.deleteSync(this.sync);
     this.sync = null;
-    for (const variant of this.drawn) this.settle(variant);
+    for (const variant of this.drawn) {
+      this.settle(variant);
+      this.rehearsing.set(variant, REHEARSALS);
+    }
 
-    const end = now() + (inFrame ? FRAME_BUDGET_MS : IDLE_BUDGET_MS);
     this.busy = true;
+    for (const [variant, left] of this.rehearsing) {
+      if (left === 1 || variant.used) this.rehearsing.delete(variant);
+      else this.rehearsing.set(variant, left - 1);
+      if (!variant.used) this.warmUp?.run('render', variant, live, inFrame);
+    }
+    const end = now() + (inFrame ? FRAME_BUDGET_MS : IDLE_BUDGET_MS);
     // Without the extension a link holds up the whole frame anyway, so its draw is not put off.
     while (this.step(live, inFrame) && (now() < end || (!this.parallel && this.linking.size > 0)));
     this.busy = false;

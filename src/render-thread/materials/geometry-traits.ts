@@ -46,7 +46,7 @@ export function attributesOf({ geometry }: Drawable): GeometryTraits['attributes
   });
 }
 
-/** One triangle of no area, with the attribute formats of the real thing. */
+/** One triangle, with the attribute formats of the real thing. */
 export function createStandIn({ flags, attributes }: GeometryTraits, material: Material): Mesh {
   const geometry = new BufferGeometry();
   geometry.setDrawRange(0, 3);

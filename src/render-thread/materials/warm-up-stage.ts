@@ -61,6 +61,7 @@ export class WarmUpStage {
     this.dress(state, mesh);
 
     const target = [renderer.getRenderTarget(), renderer.getActiveCubeFace(), renderer.getActiveMipmapLevel()] as const;
+    const { calls, triangles } = renderer.info.render;
     const scissor = renderer.getScissor(new Vector4());
     const [scissorTest, shadowsDue, xrEnabled] = [renderer.getScissorTest(), shadowMap.needsUpdate, xr.enabled];
     try {
@@ -71,11 +72,13 @@ export class WarmUpStage {
       renderer.setScissor(0, 0, 1, 1);
       renderer.setScissorTest(true);
       renderer.setRenderTarget(state.offscreen ? this.target : inFrame ? null : this.canvasLike);
-      renderer.state.useProgram(null);
+      // So that the driver sees the program bound afresh, as in a real frame.
+      renderer.state.useProgram(null as never);
       renderer[step](this.scene, this.camera);
     } finally {
       Object.assign(renderer, { autoClear, sortObjects, toneMapping, clippingPlanes });
       [shadowMap.needsUpdate, xr.enabled] = [shadowsDue, xrEnabled];
+      Object.assign(renderer.info.render, { calls, triangles });
       renderer.setScissor(scissor);
       renderer.setScissorTest(scissorTest);
       renderer.setRenderTarget(...target);
