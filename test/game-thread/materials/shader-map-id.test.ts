@@ -63,7 +63,13 @@ describe('a shader map id', () => {
   });
 
   test('leaves out names and values', () => {
-    const values = { name: 'other', color: 'blue', roughness: 0.1, depthTest: false, uses: [shade(undefined, { strength: 9 })] };
+    const values = {
+      name: 'other',
+      color: 'blue',
+      roughness: 0.1,
+      depthTest: false,
+      uses: [shade(undefined, { strength: 9 })],
+    };
     const parameters = { speed: 5, tint: 'white', noise: pixel({ wrapS: 'clamp' }) };
     expect(idOf({ ...RICH, ...values, parameters })).toBe(idOf(RICH));
     expect(idOf({ clearcoat: 0.1, map: pixel() })).toBe(idOf({ clearcoat: 1, map: pixel({ repeat: [2, 2] }) }));

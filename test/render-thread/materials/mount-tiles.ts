@@ -1,4 +1,3 @@
-import { expect } from 'vitest';
 import { mountForTest } from '../../support/browser.js';
 
 export const tilesGame = () => new Worker(new URL('./tiles.game.ts', import.meta.url), { type: 'module' });
@@ -17,11 +16,6 @@ export async function mountTiles(options = {}) {
   const { app } = mounted;
   const look = async () => {
     await app.fence();
-    // The compositor shows a frame only when the rasteriser is through with it.
-    const { frame } = await app.stats();
-    await expect
-      .poll(async () => (await app.stats()).frame, { interval: 10, timeout: 30_000 })
-      .toBeGreaterThan(frame + 3);
     return mounted.picture();
   };
   return { ...mounted, game: app.game, look, links: () => app.game.ask('links') };

@@ -6,6 +6,7 @@ import {
   Matrix4,
   Mesh,
   PlaneGeometry,
+  PointLight,
   Vector3,
 } from 'three';
 import { bindMaterial } from 'twinloop/render';
@@ -86,6 +87,7 @@ function createProbe(context, _description, id) {
   let linksBefore = links;
   const answers = {
     links: () => links,
+    addLight: () => void context.root.add(new PointLight()),
     faults: () => globalThis.faults,
     frames() {
       const answer = frames;

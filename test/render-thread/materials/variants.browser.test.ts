@@ -156,3 +156,28 @@ test('warms materials that no object has yet, for the kinds of object that they 
   await game.swap('sprite', 'anywhere');
   expect((await links()) - before).toBe(3);
 });
+
+test('records a variant that a change of the scene forces, and leaves unlit materials out of it', async () => {
+  const first = await mountTiles();
+  const addBoth = async ({ game }) => {
+    await game.define('lit', {});
+    await game.define('unlit', UNLIT);
+    await game.add('lit', 'lit', { at: [-1, 0, 0] });
+    await game.add('unlit', 'unlit', { at: [1, 0, 0] });
+  };
+  await addBoth(first);
+  const before = await first.links();
+  await first.app.step();
+  await first.game.ask('addLight');
+  await first.game.add('second unlit', 'unlit');
+  expect((await first.links()) - before).toBe(1);
+  const causes = (await first.game.report()).materials.map(({ variants }) => variants.map((one) => one.lateCause));
+  expect(causes).toEqual([[undefined, 'the scene changed: pointLights 0 to 1'], [undefined]]);
+
+  const second = await mountTiles();
+  await second.game.precache(await first.game.exportList());
+  const afterLoading = await second.links();
+  await addBoth(second);
+  await second.game.ask('addLight');
+  expect(await second.links()).toBe(afterLoading);
+});

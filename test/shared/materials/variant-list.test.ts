@@ -6,7 +6,13 @@ import { readVariantList, writeVariantList } from '../../../src/shared/materials
 const recipe = (surface, pass = 'color') => ({
   material: 'écorce',
   map: { ...PLAIN_MAP, surface, parameters: [['speed', 'float']] },
-  factory: { name: 'mesh', vertex: 'void fetchVertex(inout Vertex v) {}', fragment: '', normals: false, projects: false },
+  factory: {
+    name: 'mesh',
+    vertex: 'void fetchVertex(inout Vertex v) {}',
+    fragment: '',
+    normals: false,
+    projects: false,
+  },
   pass,
   geometry: {
     flags: ['position'],
@@ -33,7 +39,10 @@ test.each([null, 7, {}, '', '<!doctype html>', JSON.stringify(LIST).slice(0, -9)
 );
 
 test('skips another version, and variants that would exhaust a GPU, and says why', () => {
-  expect(readVariantList({ ...LIST, version: 2 })).toEqual({ recipes: [], problem: expect.stringContaining('version 2') });
+  expect(readVariantList({ ...LIST, version: 2 })).toEqual({
+    recipes: [],
+    problem: expect.stringContaining('version 2'),
+  });
   const greedy = { ...LIST.variants[0], scene: { pointLights: 1e9 } };
   expect(readVariantList({ ...LIST, variants: [LIST.variants[0], greedy] })).toEqual({
     recipes: [RECIPES[0]],
@@ -46,7 +55,10 @@ test('never lets damage to one map touch the variants of another', () => {
   const damage = fc.record({ field: fc.constantFrom(...Object.keys(PLAIN_MAP)), value: fc.jsonValue() });
   fc.assert(
     fc.property(damage, ({ field, value }) => {
-      const { recipes, problem } = readVariantList({ ...LIST, maps: [{ ...LIST.maps[0], [field]: value }, LIST.maps[1]] });
+      const { recipes, problem } = readVariantList({
+        ...LIST,
+        maps: [{ ...LIST.maps[0], [field]: value }, LIST.maps[1]],
+      });
       expect(recipes.at(-1)).toEqual(RECIPES[2]);
       expect(recipes).toHaveLength(problem ? 1 : 3);
     }),
