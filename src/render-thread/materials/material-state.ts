@@ -70,10 +70,20 @@ export class MaterialState {
 }
 
 function shadowMapOf(map: ShaderMap): ShaderMap {
-  const { twoSided, vertex, parameters, collections, defines, functions } = map;
+  const twoSided = true;
+  const { vertex, parameters, collections, defines, functions } = map;
   if (!map.features.includes('alphaTest')) {
     return { ...PLAIN_MAP, twoSided, ...(vertex && { vertex, parameters, collections, defines, functions }) };
   }
   const slots = map.slots.filter(([slot]) => slot === 'map' || slot === 'alphaMap');
-  return { ...map, shading: 'unlit', blend: 'masked', fog: false, toneMapped: false, features: ['alphaTest'], slots };
+  return {
+    ...map,
+    twoSided,
+    shading: 'unlit',
+    blend: 'masked',
+    fog: false,
+    toneMapped: false,
+    features: ['alphaTest'],
+    slots,
+  };
 }

@@ -1,6 +1,5 @@
 import {
   AdditiveBlending,
-  BackSide,
   type Color,
   CustomBlending,
   DoubleSide,
@@ -32,8 +31,9 @@ export function createThreeMaterial(map: ShaderMap, pass: Pass): SharedMaterial 
     distance: MeshDistanceMaterial,
   };
   const material = new types[pass === 'color' ? map.shading : pass]();
-  // The shadow pass draws back faces, and sets that itself. The warm-up must agree with it.
-  material.side = map.twoSided ? DoubleSide : pass === 'color' ? FrontSide : BackSide;
+  material.side = map.twoSided ? DoubleSide : FrontSide;
+  // With three's back faces alone, light leaks under whatever stands on a floor.
+  material.shadowSide = DoubleSide;
   if (pass === 'color') {
     Object.assign(material, { fog: map.fog, toneMapped: map.toneMapped, transparent: isBlended(map.blend) });
     material.forceSinglePass = true;
