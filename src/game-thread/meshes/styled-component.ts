@@ -15,7 +15,7 @@ export interface StyleOptions {
 
 export const STYLE_DEFAULTS = { castShadow: true, receiveShadow: true, boundsMargin: 0 } as const;
 
-/** What `StaticMesh` and `InstanceBatch` have in common: a model, and how it is drawn. */
+/** A component that shows a model: which, and with what materials and shadows. */
 export abstract class StyledComponent extends SceneComponent {
   #style: BatchStyle;
 
@@ -23,7 +23,7 @@ export abstract class StyledComponent extends SceneComponent {
     super();
     this.#style = {
       model: checkModel('model', model),
-      materials: replaceAll(model, options.material),
+      materials: replaceAll(model, options.material, this.factory),
       castShadow: checkBoolean('castShadow', options.castShadow),
       receiveShadow: checkBoolean('receiveShadow', options.receiveShadow),
       boundsMargin: checkNumber('boundsMargin', options.boundsMargin, NOT_NEGATIVE),
@@ -45,7 +45,7 @@ export abstract class StyledComponent extends SceneComponent {
   }
 
   set material(material: Material | undefined) {
-    this.#change({ materials: replaceAll(this.model, material) });
+    this.#change({ materials: replaceAll(this.model, material, this.factory) });
   }
 
   get castShadow(): boolean {
@@ -72,10 +72,15 @@ export abstract class StyledComponent extends SceneComponent {
       const names = own.map(({ name }) => JSON.stringify(name)).join(', ');
       throw invalid('the material to replace', `an index below ${own.length} or one of ${names}`, slot);
     }
-    if (material !== undefined) checkMaterial('material', material, 'mesh');
+    if (material !== undefined) checkMaterial('material', material, this.factory);
     const materials = this.materials.map((present, index) => (matches[index] ? (material ?? own[index]) : present));
     this.#change({ materials: materials.every((each, index) => each === own[index]) ? own : materials });
     return this;
+  }
+
+  /** @internal The name of the vertex factory that draws it. */
+  protected get factory(): string {
+    return 'mesh';
   }
 
   /** @internal */
@@ -94,8 +99,8 @@ export abstract class StyledComponent extends SceneComponent {
   }
 }
 
-function replaceAll(model: Model, material: Material | undefined): readonly Material[] {
+function replaceAll(model: Model, material: Material | undefined, factory: string): readonly Material[] {
   if (material === undefined) return model.materials;
-  checkMaterial('material', material, 'mesh');
+  checkMaterial('material', material, factory);
   return model.materials.every((own) => own === material) ? model.materials : model.materials.map(() => material);
 }

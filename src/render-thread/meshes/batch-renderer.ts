@@ -87,7 +87,8 @@ export class BatchRenderer implements DrawOwner {
     let windings = 0;
     let bounded = true;
     box.makeEmpty();
-    for (const page of source.pages) {
+    for (let index = 0; index < source.pages.length; index++) {
+      const page = source.pages[index];
       if (page.windings === 0) continue;
       windings |= page.windings;
       if (page.bounds === 'stale') page.measure(source, description.sphere);

@@ -41,7 +41,9 @@ export class CopySelection {
   /** LODs are chosen as `viewer` sees them, so that a shadow has the shape of what casts it. */
   select(viewer: ViewVolume): void {
     for (const list of this.lists) list.clear();
-    for (const page of this.source.pages) {
+    const { pages } = this.source;
+    for (let index = 0; index < pages.length; index++) {
+      const page = pages[index];
       if (page.windings !== 0 && !this.settlePage(page, viewer)) this.selectCopies(page, viewer);
     }
     if (this.rules.sorted) for (const list of this.lists) list.sort();

@@ -1,4 +1,4 @@
-import { QUATERNION_BIAS } from '../../shared/meshes/instance-reader.js';
+import { QUATERNION_BIAS } from '../../shared/meshes/blend.js';
 import { LOOK, MIXED, PAGE_BITS, SAMPLE_COUNT, SCHEDULE, TRACK } from '../../shared/meshes/instance-records.js';
 import { createCopyFactory } from './copy-factory.js';
 

@@ -1,16 +1,14 @@
-import { Quaternion, Vector3 } from 'three';
 import type { RecordRange } from '../../shared/handoff/transport.js';
+import { blendMotion } from '../../shared/meshes/blend.js';
 import { type BatchDescription, MESH_OPCODE, MOVING_MESH, RESTING_MESH } from '../../shared/meshes/mesh-records.js';
 import { isMirrored } from '../../shared/meshes/sphere.js';
 import { POSE } from '../../shared/pose.js';
 import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../proxy.js';
-import { applyMotion } from '../scene/motion.js';
 import { BatchRenderer } from './batch-renderer.js';
 import { type CopyPage, type CopySource, MIRRORED, UNMIRRORED } from './copy-page.js';
 import { MeshCells } from './mesh-cells.js';
 import { createMeshPool, MESH_FACTORY, type MeshPool, PAGE_RECORDS } from './mesh-pool.js';
 
-const blended = { position: new Vector3(), quaternion: new Quaternion(), scale: new Vector3() };
 const pose = new Float64Array(POSE.stride);
 
 /** The static meshes of one style. Those at rest lie in cells, and the movers in pages that each frame rewrites. */
@@ -102,10 +100,7 @@ export class MeshBatchProxy implements RenderProxy, CopySource {
     page.windings = 0;
     for (let index = 0; index < page.count; index++) {
       const record = movers.record + (pageIndex * PAGE_RECORDS + index) * MOVING_MESH.stride;
-      applyMotion(blended, f64, record + MOVING_MESH.motion, blend);
-      blended.position.toArray(pose, POSE.position);
-      blended.quaternion.toArray(pose, POSE.quaternion);
-      blended.scale.toArray(pose, POSE.scale);
+      blendMotion(f64, record + MOVING_MESH.motion, blend, pose);
       pool.write(page.first + index, pose, 0, f64, record + MOVING_MESH.color);
       page.windings |= isMirrored(pose) ? MIRRORED : UNMIRRORED;
     }

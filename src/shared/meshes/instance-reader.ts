@@ -1,8 +1,6 @@
 import { POSE } from '../pose.js';
+import { blendRotation } from './blend.js';
 import { COLUMN, LOOK, MIXED, PAGE_BITS, SAMPLE_COUNT, SCHEDULE, TRACK } from './instance-records.js';
-
-/** Added to a quaternion's w, so that one of length 0 comes out as no rotation. */
-export const QUATERNION_BIAS = 1e-15;
 
 /** Works out what instances show, for raycasts on one thread and culling on the other. The vertex shader does the same. */
 export class InstanceReader {
@@ -31,18 +29,7 @@ export class InstanceReader {
       pose[POSE.scale + axis] = looks[id * LOOK.stride + LOOK.scale + axis];
     }
     this.findSamples(COLUMN.quaternions, id);
-    const { from, to, blend } = this;
-    let alignment = 0;
-    for (let at = id * 4; at < id * 4 + 4; at++) alignment += from[at] * to[at];
-    const weight = alignment < 0 ? -blend : blend;
-    let lengthSquared = 0;
-    for (let part = 0; part < 4; part++) {
-      const value = from[id * 4 + part] * (1 - blend) + to[id * 4 + part] * weight + (part === 3 ? QUATERNION_BIAS : 0);
-      pose[POSE.quaternion + part] = value;
-      lengthSquared += value * value;
-    }
-    const inverseLength = 1 / Math.sqrt(lengthSquared);
-    for (let part = 0; part < 4; part++) pose[POSE.quaternion + part] *= inverseLength;
+    blendRotation(this.from, id * 4, this.to, id * 4, this.blend, pose);
   }
 
   /** Finds the last sample that is due and the first that is not. */
