@@ -64,7 +64,7 @@ export class CrowdBatch extends Component implements SlotListener {
     this.enabled = settings.enabled;
     this.meshes = meshes;
     this.wanted = { enabled: settings.enabled, limit: settings.limit ?? capacity, meshes };
-    this.records = new MemberRecords(emitter, own, settings.crossFade);
+    this.records = new MemberRecords(emitter, own, settings);
     this.slots = f32.subarray(...spanOf(own.slot));
     const newborn = settings.onlyNewborn ? f32.subarray(...spanOf(own.newborn)) : undefined;
     const wishes = f32.subarray(...spanOf(own.wish));

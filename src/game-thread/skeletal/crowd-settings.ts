@@ -2,6 +2,7 @@ import { checkBoolean, checkNumber, invalid, NOT_NEGATIVE, withDefaults } from '
 import { checkModel, Model } from '../assets/model.js';
 import type { Material } from '../materials/index.js';
 import { ATTRIBUTES, attribute } from '../particles/attributes.js';
+import type { FloatInput } from '../particles/inputs.js';
 import {
   booleanProperty,
   colorProperty,
@@ -20,7 +21,7 @@ import {
   type MaterialOverrides,
 } from './material-slots.js';
 
-export const MOST_MESHES = 256;
+export const MOST_MESHES = 64;
 export const MOST_ANIMATIONS = 4096;
 export const LIMIT_RULE = { integer: true, min: 0 };
 
@@ -29,6 +30,8 @@ export const ANIMATION_INDEX = /* @__PURE__ */ attribute('animationIndex', 0);
 /** A particle with 0 here is not drawn by a skeletal renderer. */
 export const ENABLED = /* @__PURE__ */ attribute('enabled', 1);
 export const VISIBILITY_TAG = /* @__PURE__ */ attribute('visibilityTag', 0);
+
+export const OWN_RANDOM: FloatInput = (_, { random }) => random();
 
 export interface CrowdMeshOptions {
   /** It may be left out if `parameter` is given. */
@@ -100,7 +103,7 @@ export const crowdSchema = () => ({
   color: colorProperty(ATTRIBUTES.color),
   dynamic: vec4Property(ATTRIBUTES.dynamic),
   /** From 0 to 1, for a material's hooks. */
-  random: floatProperty((_, { random }) => random()),
+  random: floatProperty(OWN_RANDOM),
 });
 
 export type CrowdSettings = Settings<ReturnType<typeof crowdSchema>>;

@@ -1,7 +1,7 @@
 import { Matrix4, Vector3 } from 'three';
 import { checkBoolean, checkNumber, invalid } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
-import { LOOK } from '../../shared/skeletal/crowd.js';
+import { meshOf } from '../../shared/skeletal/crowd.js';
 import type { Model } from '../assets/model.js';
 import type { Material } from '../materials/index.js';
 import type { ParticleSystem } from '../particles/particle-system.js';
@@ -119,7 +119,7 @@ export class Crowd {
     const { pool, ids } = this.batch.assigner;
     const { model, materials } = this.reader.outfitOf(slot);
     const { clip, time } = this.reader.playbackOf(slot);
-    const meshIndex = this.reader.lookOf(slot) >> LOOK.meshShift;
+    const meshIndex = meshOf(this.reader.lookOf(slot));
     return {
       slot,
       generation: pool.generations[slot],

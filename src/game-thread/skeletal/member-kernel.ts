@@ -1,11 +1,11 @@
+import { LOOK, ROTATION_ONE } from '../../shared/skeletal/crowd.js';
 import { ATTRIBUTES, Attribute, attribute } from '../particles/attributes.js';
-import { multiplyQuaternions } from '../particles/expression/functions.js';
-import { packDisplacement, packHalves, packSnorms } from '../particles/expression/packing.js';
-import { type Float, type Int, int, type Numeric, type Vec3, type Vec4 } from '../particles/expression/values.js';
+import { packDisplacement, packHalves } from '../particles/expression/packing.js';
+import type { Float, Int, Numeric, Vec4 } from '../particles/expression/values.js';
 import { float, isVarying, rgba, vec3, vec4 } from '../particles/inputs.js';
 import type { ModuleContext } from '../particles/module-context.js';
 import type { Particle } from '../particles/particle.js';
-import { type CrowdSettings, MOST_ANIMATIONS, MOST_MESHES } from './crowd-settings.js';
+import { type CrowdSettings, MOST_ANIMATIONS, MOST_MESHES, OWN_RANDOM } from './crowd-settings.js';
 import { NO_SLOT } from './slot-pool.js';
 
 /** The wish of a particle that is disabled, has another tag, or has an index that can name no mesh. */
@@ -18,7 +18,7 @@ export function createPrivateAttributes() {
     /** The mesh index times `MOST_ANIMATIONS`, plus the animation index. */
     wish: attribute('wish', NO_WISH),
     newborn: attribute('may take a slot', 0),
-    /** The two looks are integers, which the kernel only copies. */
+    /** The two looks are integers, held as their bits. */
     look: attribute('look', 0),
     fadingLook: attribute('fading look', 0),
     fadingOffset: attribute('fading offset', 0),
@@ -66,30 +66,38 @@ export function memberWords(
   if (settings.onlyNewborn) p.get(own.newborn).assign(p.newborn.select(1, 0));
   const position = vec3(settings.position);
   const rotation = vec4(settings.rotation);
-  const proportions = vec3(settings.scale);
+  const lastRotation = before(settings.rotation, rotation, own.lastRotation);
+  const factor = typeof settings.scale === 'number' ? settings.scale : 1;
   const size = p.currentSize;
-  const scale = proportions.mul(size);
   const lastSize = before(has(ATTRIBUTES.sizeFactor) ? ATTRIBUTES.sizeFactor : ATTRIBUTES.size, size, own.lastSize);
   const time = float(settings.animationTime);
   const step = time.sub(before(settings.animationTime, time, own.lastTime));
-  const random = float(settings.random).mul(0xffff).toInt().max(0).min(0xffff);
+  const random = float(settings.random)
+    .mul(LOOK.randoms)
+    .toInt()
+    .max(0)
+    .min(LOOK.randoms - 1);
+  const look = p.get(own.look);
+  const withRandom = look.bits().and(LOOK.mask).or(random.shl(LOOK.randomShift)).asFloat();
+  // The particle's own random never changes, so only the kernel for births works it out.
+  look.assign(settings.random === OWN_RANDOM ? p.newborn.select(withRandom, look) : withRandom);
 
   const words: (Int | Float)[] = [
     ...position.components,
     packDisplacement(position.sub(before(settings.position, position, own.lastPosition))),
-    packSnorms([rotation.x, rotation.y]),
-    packSnorms([rotation.z, rotation.w]),
-    packDisplacement(turnBetween(rotation, before(settings.rotation, rotation, own.lastRotation))),
-    kept(own.look),
-    packHalves(scale.x, scale.y),
-    packHalves(scale.z, size.eq(0).select(1, lastSize.div(size))),
+    ...packRotation(rotation),
+    ...packRotation(lastRotation),
+    size.mul(factor),
     restarts ? time.sub(kept(own.clipStart)) : time,
-    packHalves(step, float(0)).or(random.shl(16)),
+    step.bits().shr(16).or(size.sub(lastSize).mul(factor).bits().and(~0xffff)),
+    p.get(own.look),
   ];
-  if ((settings.crossFade > 0 && varies(settings.animationIndex)) || varies(settings.scale)) {
-    const stretch = proportions.sub(before(settings.scale, proportions, own.lastScale)).mul(lastSize);
-    words.push(kept(own.fadingLook), kept(own.fadingOffset), p.age.sub(kept(own.fadeStart)));
-    words.push(varies(settings.scale) ? packDisplacement(stretch) : int(0));
+  if (settings.crossFade > 0 && varies(settings.animationIndex)) {
+    words.push(kept(own.fadingLook), kept(own.fadingOffset), p.age.sub(kept(own.fadeStart)), step);
+  }
+  if (isShaped(settings, has)) {
+    const scale = vec3(settings.scale);
+    words.push(...scale.components, packDisplacement(scale.sub(before(settings.scale, scale, own.lastScale))));
   }
   const unbound = (input: unknown, standard: Attribute) => input === standard && !has(standard);
   const white = unbound(settings.color, ATTRIBUTES.color) && !has(ATTRIBUTES.colorFactor);
@@ -99,6 +107,11 @@ export function memberWords(
     }
   }
   return words;
+}
+
+/** Whether the records need a `MEMBER_SHAPE`. */
+export function isShaped({ scale }: CrowdSettings, has: ModuleContext['has']): boolean {
+  return scale === ATTRIBUTES.scale ? has(ATTRIBUTES.scale) : typeof scale !== 'number';
 }
 
 function wishOf(settings: CrowdSettings): Float {
@@ -112,8 +125,8 @@ function wishOf(settings: CrowdSettings): Float {
   return eligible.select(mesh.mul(MOST_ANIMATIONS).add(animation), NO_WISH);
 }
 
-/** The vector part of the shorter turn from one rotation to another. */
-function turnBetween(from: Vec4, to: Vec4): Vec3 {
-  const turn = multiplyQuaternions(to, from.mul(vec4(-1, -1, -1, 1)));
-  return turn.w.lt(0).select(turn.xyz.negate(), turn.xyz);
+function packRotation(rotation: Vec4): Int[] {
+  // The sum's last bit is worth 1 / ROTATION_ONE, so its low half is the rounded, signed number.
+  const [x, y, z, w] = rotation.add((1.5 * 2 ** 23) / ROTATION_ONE).components.map((sum) => sum.bits());
+  return [x.and(0xffff).or(y.shl(16)), z.and(0xffff).or(w.shl(16))];
 }

@@ -1,6 +1,6 @@
-import { DataUtils, Matrix4, Quaternion, Vector3 } from 'three';
+import { Matrix4, Quaternion, Vector3 } from 'three';
 import { MOTION, POSE } from '../../shared/pose.js';
-import { LOOK, MEMBER, MEMBER_CHANGE } from '../../shared/skeletal/crowd.js';
+import { LOOK, MEMBER, MEMBER_FADE, MEMBER_SHAPE, meshOf } from '../../shared/skeletal/crowd.js';
 import type { ModelClip } from '../assets/clip.js';
 import type { Model } from '../assets/model.js';
 import type { RayQuery } from '../raycast/ray-query.js';
@@ -19,9 +19,6 @@ const rotation = new Quaternion();
 const scale = new Vector3();
 const posesByModel = new WeakMap<Model, [shown: SkeletonPose, fading: SkeletonPose]>();
 
-const half = (word: number, which: number) => DataUtils.fromHalfFloat((word >>> (which * 16)) & 0xffff);
-const fraction = (word: number, which: number) => ((word << (16 - which * 16)) >> 16) / 0x7fff;
-
 /** Reads the holders' records back, so that sockets and rays meet exactly what is drawn. */
 export class MemberReader {
   constructor(private readonly batch: CrowdBatch) {}
@@ -31,7 +28,7 @@ export class MemberReader {
   }
 
   outfitOf(slot: number): Outfit {
-    return this.batch.wardrobe.outfits[this.lookOf(slot) >> LOOK.meshShift] as Outfit;
+    return this.batch.wardrobe.outfits[meshOf(this.lookOf(slot))] as Outfit;
   }
 
   /** The holder's clip, and its time in it. */
@@ -57,10 +54,10 @@ export class MemberReader {
     shown.sample(clip, time).update();
     const { f32, u32 } = this.heap;
     const { records, settings } = this.batch;
-    const change = this.recordOf(slot) + records.layout.change;
-    const share = records.layout.change && 1 - f32[change + MEMBER_CHANGE.elapsed] / settings.crossFade;
+    const fade = this.recordOf(slot) + records.layout.fade;
+    const share = records.layout.fade && 1 - f32[fade + MEMBER_FADE.elapsed] / settings.crossFade;
     if (!(share > 0)) return shown;
-    const old = this.playbackOf(slot, u32[change + MEMBER_CHANGE.look], f32[change + MEMBER_CHANGE.timeOffset]);
+    const old = this.playbackOf(slot, u32[fade + MEMBER_FADE.look], f32[fade + MEMBER_FADE.timeOffset]);
     return shown.mix(fading.sample(old.clip, old.time).update(), share);
   }
 
@@ -100,17 +97,19 @@ export class MemberReader {
   }
 
   private readPositionAndScale(record: number): void {
-    const { f32, u32 } = this.heap;
+    const { f32 } = this.heap;
+    const { shape } = this.batch.records.layout;
     position.fromArray(f32, record + MEMBER.position);
-    const xy = u32[record + MEMBER.scale];
-    scale.set(half(xy, 0), half(xy, 1), half(u32[record + MEMBER.scale + 1], 0));
+    if (shape) scale.fromArray(f32, record + shape + MEMBER_SHAPE.scale);
+    else scale.setScalar(1);
+    scale.multiplyScalar(f32[record + MEMBER.size]);
   }
 
   private readPlace(slot: number, target: Matrix4): Matrix4 {
     const record = this.recordOf(slot);
     const xy = this.heap.u32[record + MEMBER.rotation];
     const zw = this.heap.u32[record + MEMBER.rotation + 1];
-    rotation.set(fraction(xy, 0), fraction(xy, 1), fraction(zw, 0), fraction(zw, 1)).normalize();
+    rotation.set((xy << 16) >> 16, xy >> 16, (zw << 16) >> 16, zw >> 16).normalize();
     this.readPositionAndScale(record);
     return target.compose(position, rotation, scale).premultiply(frame);
   }

@@ -1,9 +1,17 @@
-import { DataUtils } from 'three';
 import type { HeapViews } from '../../shared/heap-views.js';
-import { JUMP_TICKS, LOOK, MEMBER, MEMBER_CHANGE, type MemberLayout } from '../../shared/skeletal/crowd.js';
-import { ATTRIBUTES } from '../particles/attributes.js';
+import {
+  JUMP_TICKS,
+  LOOK,
+  MEMBER,
+  MEMBER_FADE,
+  MEMBER_SHAPE,
+  type MemberLayout,
+  meshOf,
+} from '../../shared/skeletal/crowd.js';
+import { ATTRIBUTES, type Attribute } from '../particles/attributes.js';
 import type { RenderedEmitter } from '../particles/renderer.js';
-import type { PrivateAttributes } from './member-kernel.js';
+import type { CrowdSettings } from './crowd-settings.js';
+import { isShaped, type PrivateAttributes } from './member-kernel.js';
 import { NO_SLOT } from './slot-pool.js';
 
 /** Far enough in the past for any fade to be over. */
@@ -25,12 +33,19 @@ export class MemberRecords {
   constructor(
     emitter: RenderedEmitter,
     own: PrivateAttributes,
-    private readonly crossFade: number,
+    private readonly settings: CrowdSettings,
   ) {
     const stride = emitter.recordWords;
-    const change = emitter.column(own.fadeStart).stride * MEMBER.stride;
-    const end = MEMBER.stride + (change && MEMBER_CHANGE.stride);
-    this.layout = { stride, change, tint: stride > end ? end : 0 };
+    const has = (attribute: Attribute) => emitter.column(attribute).stride === 1;
+    const afterFade = MEMBER.stride + (has(own.fadeStart) ? MEMBER_FADE.stride : 0);
+    const afterShape = afterFade + (isShaped(settings, has) ? MEMBER_SHAPE.stride : 0);
+    const part = (start: number, end: number) => (end > start ? start : 0);
+    this.layout = {
+      stride,
+      fade: part(MEMBER.stride, afterFade),
+      shape: part(afterFade, afterShape),
+      tint: part(afterShape, stride),
+    };
     this.heap = emitter.link.heap;
     this.dt = emitter.link.world.dt;
     const columnOf = (name: keyof PrivateAttributes) => emitter.column(own[name]).offsets[0];
@@ -39,7 +54,7 @@ export class MemberRecords {
       fadingLook: columnOf('fadingLook'),
       fadingOffset: columnOf('fadingOffset'),
       fadeStart: columnOf('fadeStart'),
-      clipStart: emitter.column(own.clipStart).stride && columnOf('clipStart'),
+      clipStart: has(own.clipStart) ? columnOf('clipStart') : 0,
       age: emitter.column(ATTRIBUTES.age).offsets[0],
     };
   }
@@ -48,31 +63,31 @@ export class MemberRecords {
   setLook(index: number, look: number, restart: boolean, wasShown: boolean): void {
     const { columns, layout } = this;
     const { u32, f32 } = this.heap;
-    const old = u32[columns.look + index];
+    const old = u32[columns.look + index] & LOOK.mask;
     if (wasShown && old === look) return;
     const record = this.start + index * layout.stride;
-    u32[columns.look + index] = u32[record + MEMBER.look] = look;
+    u32[record + MEMBER.look] = u32[columns.look + index] += look - old;
 
-    // Where the old clip would be now, had the animation time not jumped with the change.
-    const step = DataUtils.fromHalfFloat(u32[record + MEMBER.stepAndRandom] & 0xffff);
-    const jump = step < 0 || step > JUMP_TICKS * this.dt ? step - this.dt : 0;
-    const oldTime = f32[record + MEMBER.time] - jump;
+    const time = f32[record + MEMBER.time];
     if (columns.clipStart) {
-      const bound = f32[record + MEMBER.time] + f32[columns.clipStart + index];
+      const bound = time + f32[columns.clipStart + index];
       f32[columns.clipStart + index] = restart && wasShown ? bound : 0;
       f32[record + MEMBER.time] = bound - f32[columns.clipStart + index];
     }
-    if (!layout.change) return;
+    if (!layout.fade) return;
 
-    const change = record + layout.change;
-    const fades = wasShown && old >> LOOK.meshShift === look >> LOOK.meshShift;
+    const fade = record + layout.fade;
+    // Where the old clip would be now, had the animation time not jumped with the change.
+    const step = f32[fade + MEMBER_FADE.step];
+    const oldTime = step < 0 || step > JUMP_TICKS * this.dt ? time - step + this.dt : time;
+    const fades = wasShown && meshOf(old) === meshOf(look);
     // Only two clips can show at once. Of those in a fade that is cut short, the stronger stays.
-    const keepsOlder = fades && f32[change + MEMBER_CHANGE.elapsed] < this.crossFade / 2;
+    const keepsOlder = fades && f32[fade + MEMBER_FADE.elapsed] < this.settings.crossFade / 2;
     const offset = oldTime + (keepsOlder ? f32[columns.fadingOffset + index] : 0) - f32[record + MEMBER.time];
-    if (!keepsOlder) u32[columns.fadingLook + index] = u32[change + MEMBER_CHANGE.look] = old;
-    f32[columns.fadingOffset + index] = f32[change + MEMBER_CHANGE.timeOffset] = offset;
+    if (!keepsOlder) u32[columns.fadingLook + index] = u32[fade + MEMBER_FADE.look] = old;
+    f32[columns.fadingOffset + index] = f32[fade + MEMBER_FADE.timeOffset] = offset;
     f32[columns.fadeStart + index] = fades ? f32[columns.age + index] : LONG_AGO;
-    f32[change + MEMBER_CHANGE.elapsed] = fades ? 0 : -LONG_AGO;
+    f32[fade + MEMBER_FADE.elapsed] = fades ? 0 : -LONG_AGO;
   }
 
   /** Moves the records of the first `held` holders to the front, and notes by slot where each went. */

@@ -19,8 +19,8 @@ export interface SlotListener {
 }
 
 /**
- * Gives slots to particles. It remembers the slot and the wish that it saw at each index, so a particle that kept both
- * costs two comparisons, and the rest of the work grows only with births, deaths and changes.
+ * Gives slots to particles. It remembers the slot and the wish that it saw at each index, so particles that kept both
+ * cost a comparison each, and the rest of the work grows only with births, deaths and changes.
  */
 export class SlotAssigner {
   readonly pool: SlotPool;
@@ -30,6 +30,8 @@ export class SlotAssigner {
   private readonly seenSlots: Float32Array;
   private readonly seenWishes: Float32Array;
   private readonly changed: Int32Array;
+  /** The particles' slots and wishes and the seen ones, read as doubles, which compares two particles at once. */
+  private readonly pairs: Float64Array[];
   private seenCount = 0;
   /** Whether an eligible particle may have gone without. */
   private anyWaiting = false;
@@ -45,6 +47,9 @@ export class SlotAssigner {
     this.seenSlots = new Float32Array(capacity).fill(NO_SLOT);
     this.seenWishes = new Float32Array(capacity).fill(NaN);
     this.changed = new Int32Array(capacity);
+    this.pairs = [particles.slots, particles.wishes, this.seenSlots, this.seenWishes].map(
+      ({ buffer, byteOffset }) => new Float64Array(buffer, byteOffset, capacity >> 1),
+    );
   }
 
   /** Makes the next assignment look at every particle, because wishes now mean something else. */
@@ -126,9 +131,14 @@ export class SlotAssigner {
   private findChanges(count: number): number {
     const { seenSlots, seenWishes, changed } = this;
     const { slots, wishes } = this.particles;
+    const [slotPairs, wishPairs, seenSlotPairs, seenWishPairs] = this.pairs;
     let found = 0;
-    for (let index = 0; index < count; index++) {
-      if (slots[index] !== seenSlots[index] || wishes[index] !== seenWishes[index]) changed[found++] = index;
+    for (let pair = 0; pair * 2 < count; pair++) {
+      const same = slotPairs[pair] === seenSlotPairs[pair] && wishPairs[pair] === seenWishPairs[pair];
+      if (same && pair < slotPairs.length) continue;
+      for (let index = pair * 2; index < Math.min(pair * 2 + 2, count); index++) {
+        if (slots[index] !== seenSlots[index] || wishes[index] !== seenWishes[index]) changed[found++] = index;
+      }
     }
     return found;
   }

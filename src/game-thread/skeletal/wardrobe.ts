@@ -80,6 +80,12 @@ export class Wardrobe {
   private createOutfit(mesh: MeshEntry, index: number): Outfit | undefined {
     const model = this.read(mesh.parameter, checkModel) ?? mesh.model;
     if (!model) return undefined;
+    if (model.clips.length > LOOK.clipMask) {
+      throw new TwinloopError(
+        'LIMIT_REACHED',
+        `model "${model.name}" has more clips than the ${LOOK.clipMask} that a crowd can tell apart. Split it.`,
+      );
+    }
     const animations = this.animations ?? model.clips.map((_, clip) => ({ clip, loop: true }));
     const looks = animations.map(({ clip, loop }) => (model.clipIndex(clip) + 1) | (loop ? LOOK.loops : 0));
     const materials = model.materials.map((own, slot) => {

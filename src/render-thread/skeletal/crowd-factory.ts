@@ -1,6 +1,6 @@
 import { PACKING_GLSL } from '../../shared/particles/packing.js';
 import { CLIP_ENTRY } from '../../shared/skeletal/baked-clips.js';
-import { JUMP_TICKS, LOOK, MEMBER, MEMBER_CHANGE, MEMBER_TINT } from '../../shared/skeletal/crowd.js';
+import { JUMP_TICKS, LOOK, MEMBER, MEMBER_FADE, MEMBER_SHAPE, MEMBER_TINT } from '../../shared/skeletal/crowd.js';
 import { FRAME_HEADER } from '../../shared/skeletal/rig.js';
 import type { VertexFactory } from '../materials/index.js';
 import { POSE_GLSL } from './pose-glsl.js';
@@ -19,7 +19,8 @@ uniform highp usampler2D order;
 // Where this draw's members start in the order. Below 0, it draws all the records as they lie.
 uniform int firstInOrder;
 uniform int memberTexels;
-uniform int changeTexel;
+uniform int fadeTexel;
+uniform int shapeTexel;
 uniform int tintTexel;
 uniform float tickBlend;
 uniform float tickSeconds;
@@ -27,6 +28,7 @@ uniform float fadeSeconds;
 
 uvec4 memberTexel(int texel) { return texelFetch(members, texelOf(texel), 0); }
 vec4 unpackHalves(uint low, uint high) { return vec4(unpackHalf2x16(low), unpackHalf2x16(high)); }
+vec4 unpackRotation(uint xy, uint zw) { return vec4(ivec4(xy << 16, xy, zw << 16, zw) >> 16); }
 vec3 rotateBy(vec4 turn, vec3 vector) { return vector + 2.0 * cross(turn.xyz, cross(turn.xyz, vector) + turn.w * vector); }
 
 void addClip(inout Pose pose, uint look, float seconds, float share) {
@@ -62,37 +64,37 @@ void fetchVertex(inout Vertex vertex) {
   uvec4 texels[3] = uvec4[](memberTexel(record), memberTexel(record + 1), memberTexel(record + 2));
   float back = 1.0 - tickBlend;
 
-  float timeStep = unpackHalf2x16(${member('stepAndRandom')}).x;
+  vec2 steps = uintBitsToFloat(uvec2(${member('steps')} << 16, ${member('steps')} & 0xffff0000u));
   float seconds = uintBitsToFloat(${member('time')});
-  if (abs(timeStep) <= ${JUMP_TICKS}.0 * tickSeconds) seconds -= timeStep * back;
-  vec4 sizes = unpackHalves(${member('scale')}, ${member('scale', 1)});
-  vec3 scale = sizes.xyz * mix(1.0, sizes.w, back);
+  if (abs(steps.x) <= ${JUMP_TICKS}.0 * tickSeconds) seconds -= steps.x * back;
+  vec3 scale = vec3(uintBitsToFloat(${member('size')}) - steps.y * back);
+  if (shapeTexel > 0) {
+    uvec4 shape = memberTexel(record + shapeTexel);
+    scale *= uintBitsToFloat(shape.xyz) - unpackDisplacement(shape[${MEMBER_SHAPE.stretch}]) * back;
+  }
 
   Pose pose = NO_POSE;
-  uvec4 change = uvec4(0u);
+  uvec4 fade = uvec4(0u);
   float share = 1.0;
-  if (changeTexel > 0) {
-    change = memberTexel(record + changeTexel);
-    scale -= unpackDisplacement(change[${MEMBER_CHANGE.stretch}]) * back;
-    float elapsed = uintBitsToFloat(change[${MEMBER_CHANGE.elapsed}]) - tickSeconds * back;
-    if (fadeSeconds > 0.0) share = clamp(elapsed / fadeSeconds, 0.0, 1.0);
+  if (fadeTexel > 0) {
+    fade = memberTexel(record + fadeTexel);
+    share = clamp((uintBitsToFloat(fade[${MEMBER_FADE.elapsed}]) - tickSeconds * back) / fadeSeconds, 0.0, 1.0);
   }
   addClip(pose, ${member('look')}, seconds, share);
-  addClip(pose, change[${MEMBER_CHANGE.look}], seconds + uintBitsToFloat(change[${MEMBER_CHANGE.timeOffset}]), 1.0 - share);
+  addClip(pose, fade[${MEMBER_FADE.look}], seconds + uintBitsToFloat(fade[${MEMBER_FADE.timeOffset}]), 1.0 - share);
   applyPose(vertex, pose);
 
-  vec4 rotation = vec4(unpackSnorm2x16(${member('rotation')}), unpackSnorm2x16(${member('rotation', 1)}));
-  rotation *= inversesqrt(max(dot(rotation, rotation), 1e-12));
-  vec3 axis = unpackDisplacement(${member('turn')});
-  vec4 turn = normalize(mix(vec4(0.0, 0.0, 0.0, 1.0), vec4(axis, sqrt(max(1.0 - dot(axis, axis), 0.0))), back));
-  rotation = vec4(turn.w * rotation.xyz + rotation.w * turn.xyz + cross(turn.xyz, rotation.xyz), turn.w * rotation.w - dot(turn.xyz, rotation.xyz));
+  vec4 rotation = unpackRotation(${member('rotation')}, ${member('rotation', 1)});
+  vec4 lastRotation = unpackRotation(${member('lastRotation')}, ${member('lastRotation', 1)});
+  rotation = mix(rotation, dot(rotation, lastRotation) < 0.0 ? -lastRotation : lastRotation, back);
+  rotation *= inversesqrt(max(dot(rotation, rotation), 1.0));
   vec3 place = uintBitsToFloat(texels[${MEMBER.position}].xyz) - unpackDisplacement(${member('displacement')}) * back;
   vertex.position = rotateBy(rotation, vertex.position * scale) + place;
   vertex.normal = normalize(rotateBy(rotation, vertex.normal * scale.yzx * scale.zxy));
   vertex.tangent.xyz = rotateBy(rotation, vertex.tangent.xyz * scale);
   finishVertex(vertex);
 
-  vertex.random = float(${member('stepAndRandom')} >> 16) / 65536.0;
+  vertex.random = float(${member('look')} >> ${LOOK.randomShift}) / ${LOOK.randoms}.0;
   if (tintTexel == 0) return;
   uvec4 tint = memberTexel(record + tintTexel);
   vertex.particleColor = unpackHalves(tint[${MEMBER_TINT.color}], tint[${MEMBER_TINT.color + 1}]);

@@ -15,7 +15,7 @@ import { applyMotion } from '../scene/motion.js';
 import type { BakedClipsProxy } from './baked-clips-proxy.js';
 import { CharacterLevel } from './character-level.js';
 import { CROWD_FACTORY } from './crowd-factory.js';
-import { MemberSorter, type SortedMesh } from './member-sorter.js';
+import { type MemberRange, MemberSorter, type SortedMesh } from './member-sorter.js';
 
 interface DrawnMesh extends SortedMesh {
   clips: BakedClipsProxy;
@@ -31,7 +31,7 @@ export class CrowdProxy implements RenderProxy {
   private readonly motion = new Float64Array(MOTION.stride);
   private readonly sorter = new MemberSorter();
   private readonly view = new ViewVolume();
-  private readonly range: { first: number; count: number; stride: number };
+  private readonly range: MemberRange;
   /** The tick that wrote each channel. */
   private readonly ticks = [0, 0];
   private meshes: (DrawnMesh | undefined)[] = [];
@@ -46,12 +46,13 @@ export class CrowdProxy implements RenderProxy {
     const { layout, dt, crossFade } = description;
     this.members = new RecordTexture(context.renderer, 'uvec4');
     this.order = new RecordTexture(context.renderer, 'uvec4');
-    this.range = { first: 0, count: 0, stride: layout.stride };
+    this.range = { first: 0, count: 0, stride: layout.stride, shape: layout.shape };
     this.uniforms = {
       members: { value: this.members.texture },
       order: { value: this.order.texture },
       memberTexels: { value: layout.stride / 4 },
-      changeTexel: { value: layout.change / 4 },
+      fadeTexel: { value: layout.fade / 4 },
+      shapeTexel: { value: layout.shape / 4 },
       tintTexel: { value: layout.tint / 4 },
       tickBlend: { value: 1 },
       tickSeconds: { value: dt },

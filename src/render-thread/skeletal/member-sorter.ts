@@ -1,9 +1,8 @@
-import { DataUtils } from 'three';
 import type { ModelLod } from '../../shared/assets/model-data.js';
 import type { HeapViews } from '../../shared/heap-views.js';
 import { roundUp } from '../../shared/layout.js';
 import { DISPLACEMENT } from '../../shared/particles/packing.js';
-import { LOOK, MEMBER } from '../../shared/skeletal/crowd.js';
+import { MEMBER, MEMBER_SHAPE, type MemberLayout, meshOf } from '../../shared/skeletal/crowd.js';
 import type { ViewVolume } from '../meshes/view-volume.js';
 
 /** What the sorter needs to know of one entry of the mesh list. */
@@ -17,7 +16,15 @@ export interface SortedMesh {
   firstLevel: number;
 }
 
-const HALF_MAGNITUDE = 0x7fff;
+export interface MemberRange extends Pick<MemberLayout, 'stride' | 'shape'> {
+  /** The first record's index in the heap's words. */
+  first: number;
+  count: number;
+}
+
+const word = new Uint32Array(1);
+const wordAsFloat = new Float32Array(word.buffer);
+const EXPONENT_SHIFT = 3 * DISPLACEMENT.mantissaBits;
 /** By the exponent of a packed displacement, a length that it cannot pass. */
 const LONGEST_MOVES = Float64Array.from(
   { length: 2 ** DISPLACEMENT.exponentBits },
@@ -32,10 +39,10 @@ export class MemberSorter {
   starts = new Uint32Array(0);
   private groups = new Uint16Array(0);
 
-  /** `first` is the first record's index in the heap's words. With no `culling`, every member is in view. */
+  /** With no `culling`, every member is in view. */
   sort(
     { f32, u32 }: Pick<HeapViews, 'f32' | 'u32'>,
-    { first, count, stride }: { first: number; count: number; stride: number },
+    { first, count, stride, shape }: MemberRange,
     meshes: readonly (SortedMesh | undefined)[],
     levelCount: number,
     view: ViewVolume,
@@ -51,22 +58,23 @@ export class MemberSorter {
     const { order, groups, starts } = this;
     starts.fill(0);
     for (let index = 0, record = first; index < count; index++, record += stride) {
-      const mesh = meshes[u32[record + MEMBER.look] >> LOOK.meshShift];
+      const mesh = meshes[meshOf(u32[record + MEMBER.look])];
       let group = missing;
       if (mesh) {
         const x = f32[record + MEMBER.position];
         const y = f32[record + MEMBER.position + 1];
         const z = f32[record + MEMBER.position + 2];
-        const xy = u32[record + MEMBER.scale];
-        const rest = u32[record + MEMBER.scale + 1];
-        // Halves without their signs sort as their bits do.
-        const largest = Math.max(xy & HALF_MAGNITUDE, (xy >> 16) & HALF_MAGNITUDE, rest & HALF_MAGNITUDE);
-        const scale = DataUtils.fromHalfFloat(largest);
-        const lod = mesh.lods.length > 1 ? view.chooseLod(mesh.lods, view.distanceTo(x, y, z), mesh.radius * scale) : 0;
         // The sphere must hold the member all the way back to the last tick.
-        const growth = Math.max(DataUtils.fromHalfFloat((rest >> 16) & HALF_MAGNITUDE), 1);
-        const move = LONGEST_MOVES[u32[record + MEMBER.displacement] >>> (3 * DISPLACEMENT.mantissaBits)];
-        const seen = !culling || view.sees(x, y, z, mesh.reach * scale * growth + move + mesh.margin);
+        word[0] = u32[record + MEMBER.steps];
+        let scale = Math.abs(f32[record + MEMBER.size]) + Math.abs(wordAsFloat[0]);
+        if (shape) {
+          const at = record + shape + MEMBER_SHAPE.scale;
+          const stretch = LONGEST_MOVES[u32[record + shape + MEMBER_SHAPE.stretch] >>> EXPONENT_SHIFT];
+          scale *= Math.max(Math.abs(f32[at]), Math.abs(f32[at + 1]), Math.abs(f32[at + 2])) + stretch;
+        }
+        const move = LONGEST_MOVES[u32[record + MEMBER.displacement] >>> EXPONENT_SHIFT];
+        const seen = !culling || view.sees(x, y, z, mesh.reach * scale + move + mesh.margin);
+        const lod = mesh.lods.length > 1 ? view.chooseLod(mesh.lods, view.distanceTo(x, y, z), mesh.radius * scale) : 0;
         group = (mesh.firstLevel + lod) * 2 + (seen ? 0 : 1);
       }
       groups[index] = group;

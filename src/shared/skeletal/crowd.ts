@@ -6,41 +6,60 @@ export const CROWD_PROXY = 'crowd';
 /** `frame` carries the `MOTION` of the emitter's frame. `members` carries a record for each holder of a slot. */
 export const CROWD_CHANNELS = { frame: 0, members: 1 } as const;
 
-/** The words that every member's record starts with. It also says where the member was a tick ago. */
+/**
+ * The words that every member's record starts with. It also says where the member was a tick ago. A word costs less
+ * to upload than most ways of packing it, so only the cheapest are used.
+ */
 export const MEMBER = defineLayout({
   /** Floats, in the emitter's frame. */
   position: 3,
   /** Since the last tick, packed. */
   displacement: 1,
-  /** A quaternion, as four signed 16-bit fractions. */
+  /** Quaternions, as four signed 16-bit numbers that count `1 / ROTATION_ONE`. */
   rotation: 2,
-  /** The vector part of the turn back to the last tick's rotation, packed as a displacement. */
-  turn: 1,
-  look: 1,
-  /** Halves: the scale, then the last tick's size over this one's. */
-  scale: 2,
-  /** A float, before it is wrapped into the clip. */
+  lastRotation: 2,
+  /** Floats. The time is not wrapped into the clip yet. */
+  size: 1,
   time: 1,
-  /** A half for how far that time moved in this tick, and the particle's random as a 16-bit fraction. */
-  stepAndRandom: 1,
+  /** How far the time and the size moved in this tick, as the upper halves of two floats. */
+  steps: 1,
+  look: 1,
 });
 
-/** Follows in a crowd whose clips or proportions can change. */
-export const MEMBER_CHANGE = defineLayout({
+export const ROTATION_ONE = 2 ** 14;
+
+/** Follows in a crowd whose clips can change. All but the look are floats. */
+export const MEMBER_FADE = defineLayout({
   /** The look that is fading out. */
   look: 1,
-  /** Floats: its time less the member's, and the seconds since the fade began. */
+  /** Its time less the member's. */
   timeOffset: 1,
+  /** Seconds since the fade began. */
   elapsed: 1,
-  /** How far the scale's proportions moved in this tick, packed as a displacement. */
-  stretch: 1,
+  /** How far the time moved in this tick, exactly. */
+  step: 1,
 });
+
+/** Follows in a crowd that is not scaled alike on all axes: floats, and how far they moved in this tick, packed. */
+export const MEMBER_SHAPE = defineLayout({ scale: 3, stretch: 1 });
 
 /** Comes last in a crowd with colours or dynamic parameters. All are halves. */
 export const MEMBER_TINT = defineLayout({ color: 2, dynamic: 2 });
 
-/** A look is one word: the number of a baked clip, whether it loops, and the index of a mesh. */
-export const LOOK = { clipMask: 0xffff, loops: 0x1_0000, meshShift: 17 } as const;
+/**
+ * A look is the low bits of a word: the number of a baked clip, whether it loops, and the index of a mesh. In a
+ * record, the particle's random lies above it. The top bits stay clear, so the word is never a NaN when read as a float.
+ */
+export const LOOK = {
+  clipMask: 0xfff,
+  loops: 0x1000,
+  meshShift: 13,
+  mask: 0x7_ffff,
+  randomShift: 19,
+  randoms: 2048,
+} as const;
+
+export const meshOf = (look: number): number => (look & LOOK.mask) >> LOOK.meshShift;
 
 /** A time that moves by more ticks than this in one has jumped, and is not interpolated. */
 export const JUMP_TICKS = 8;
@@ -48,7 +67,8 @@ export const JUMP_TICKS = 8;
 /** The length of a record, and where its optional parts start, in words. 0 for one that is left out. */
 export interface MemberLayout {
   stride: number;
-  change: number;
+  fade: number;
+  shape: number;
   tint: number;
 }
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SlotAssigner } from '../../../src/game-thread/skeletal/slot-assigner.js';
 
-const CAPACITY = 12;
+const CAPACITY = 11;
 const TIMEOUT = 3;
 const SEED = 20_250;
 
