@@ -86,10 +86,10 @@ export abstract class AnimatedComponent extends StyledComponent {
     return this.#repose(fade === 0);
   }
 
-  /** Fades to a clip. If that one is playing already it plays on, so this can be called every tick. */
+  /** Fades to a clip. If that is the present one nothing changes, so this can be called every tick. */
   crossFade(clip: string | number, seconds = 0.25, options: Omit<PlayOptions, 'fade'> = {}): this {
     checkNumber('the seconds of a cross-fade', seconds, NOT_NEGATIVE);
-    if (this.model.clips[this.model.clipIndex(clip)] === this.#animator.top.clip && !this.finished) return this;
+    if (this.model.clips[this.model.clipIndex(clip)] === this.#animator.top.clip) return this;
     return this.play(clip, { ...options, fade: seconds });
   }
 

@@ -75,6 +75,11 @@ export class SkeletalMesh extends AnimatedComponent {
   }
 
   /** @internal */
+  protected override get factory(): string {
+    return 'skinned';
+  }
+
+  /** @internal */
   protected restyle({ materials }: BatchStyle): void {
     const { link } = this;
     if (!link) return;

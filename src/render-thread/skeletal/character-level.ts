@@ -1,13 +1,12 @@
-import { Group, type InstancedBufferGeometry, type IUniform, LineSegments, Mesh, Points, type Sphere } from 'three';
+import { Group, type InstancedBufferGeometry, type IUniform, type Mesh, type Sphere } from 'three';
 import type { Appearance } from '../../shared/skeletal/appearance.js';
 import { type RigDraw, rigOf } from '../../shared/skeletal/rig.js';
 import type { ModelProxy } from '../assets/model-proxy.js';
 import type { RecordTexture } from '../gpu/record-texture.js';
 import { bindMaterial, type MaterialBinding, type VertexFactory } from '../materials/index.js';
+import { OBJECT_TYPES } from '../meshes/part-groups.js';
 import type { ProxyContext } from '../proxy.js';
 import { MorphTexture } from './morph-texture.js';
-
-const OBJECT_TYPES = { triangles: Mesh, lines: LineSegments, points: Points };
 
 export interface CharacterLevelOptions {
   model: ModelProxy;

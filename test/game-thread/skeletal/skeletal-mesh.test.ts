@@ -100,6 +100,7 @@ test.each([
   [() => mesh.crossFade(1, -1), /seconds/],
   [() => mesh.seek(Infinity), /time to seek/],
   [() => mesh.setMaterial('Hair', defineMaterial()), /"Body".*"Hair"/],
+  [() => mesh.setMaterial(0, defineMaterial({ factories: ['mesh'] })), /Add "skinned"/],
   [() => new SkeletalMesh('fox.glb'), /must be a model/],
 ])('refuses bad input, and changes nothing: %#', (call, message) => {
   mesh.play('Clip0', { time: 0.5 });
