@@ -99,6 +99,13 @@ export class EmitterGraph {
     this.runModules('update', true);
   }
 
+  /** Runs what column modules leave to the kernel after them. */
+  finish(): void {
+    for (const [index, module] of this.settings.update.entries()) {
+      if ('finish' in module && module.finish) this.run(module.name, siteOf('update', index), module.finish);
+    }
+  }
+
   /** Whether the particle lives on. One whose position or size is no longer a number does not. */
   get alive(): Bool {
     const { p } = this;

@@ -1,4 +1,4 @@
-import { Box3, Matrix4, Vector3 } from 'three';
+import { Box3, Matrix4 } from 'three';
 import { checkFunction, checkNumber, invalid, withDefaults } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import { toTuple, type VectorLike } from '../values/vector.js';
@@ -61,9 +61,7 @@ export class EmitterHandle {
     if (!this.running?.count) return target.makeEmpty();
     target.min.fromArray(this.running.bounds);
     target.max.fromArray(this.running.bounds, 3);
-    if (this.definition.settings.space === 'local')
-      return target.applyMatrix4(this.system.getWorldMatrix(new Matrix4()));
-    return target.translate(new Vector3().fromArray(this.origin));
+    return target.applyMatrix4(this.columns.getFrameMatrix(new Matrix4()));
   }
 
   /** Gives birth to `count` particles in the next tick, at the system or at `position`, whatever its state. */

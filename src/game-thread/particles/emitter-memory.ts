@@ -31,6 +31,7 @@ export class EmitterMemory {
     link: ComponentLink,
     readonly plan: EmitterPlan,
     private readonly settings: EmitterSettings,
+    getFrameMatrix: ParticleColumns['getFrameMatrix'],
   ) {
     const { heap } = link;
     const { capacity } = settings;
@@ -50,7 +51,7 @@ export class EmitterMemory {
     const firstColumn = this.block + blockBytes;
     this.setInt(BLOCK.columns, firstColumn);
     this.setInt(BLOCK.columnBytes, columnBytes);
-    this.columns = new ParticleColumns(heap, settings, plan.columns, firstColumn / 4, columnBytes / 4);
+    this.columns = new ParticleColumns(heap, settings, plan.columns, firstColumn / 4, columnBytes / 4, getFrameMatrix);
 
     let next = firstColumn + plan.columnCount * columnBytes;
     const open = (stream: StreamPlan) => {

@@ -98,6 +98,7 @@ class Planner {
       const graph = new EmitterGraph(settings, use, initialNodes);
       graph.spawn(false);
       graph.update();
+      graph.finish();
       for (const [index, renderer] of settings.render.entries()) {
         for (const part of [renderer.update, renderer.reads, renderer.record, renderer.deaths, renderer.reach]) {
           if (part) graph.run<unknown>(renderer.name, siteOf('render', index), part);
@@ -132,7 +133,8 @@ class Planner {
       graph.spawn(name === 'spawnFromEvents');
       emit(this.streams.get('birth'), p.newborn);
     }
-    if (name !== 'finish') graph.update();
+    if (name === 'finish') graph.finish();
+    else graph.update();
     const { alive } = graph;
     emit(this.streams.get('death'), alive.not());
     // Before a finish, only the dying report their collisions here. The others may still hit something.

@@ -25,6 +25,8 @@ export const blockVec3 = (word: number): Vec3 => new Vec3(blockNodes(word, 3));
 export interface ModuleContext {
   /** Seconds to advance. For a newborn, only the part of the tick after its birth. */
   dt: Float;
+  /** The whole of the tick, for a newborn too. */
+  step: Float;
   /** Seconds since the system started. */
   time: Float;
   space: Space;
@@ -59,6 +61,7 @@ export function createContext(
     vector.components.map((factor, axis) => blockVec3(BLOCK.toFrame + 3 * axis).mul(factor)).reduce((a, b) => a.add(b));
   return {
     ...given,
+    step: blockFloat(BLOCK.dt),
     time: blockFloat(BLOCK.time),
     random: () => random(blockInt(BLOCK.seed)),
     randomPerTick: () => random(blockInt(BLOCK.seed).add(hash(blockInt(BLOCK.tick).add(1)))),

@@ -30,6 +30,8 @@ export interface ColumnModule extends Partial<Editable<ColumnModule>> {
   readonly stage: 'update';
   readonly attributes: readonly Attribute[];
   readonly run: (columns: ParticleColumns, count: number, dt: number) => void;
+  /** Expressions that run once all column modules have, to act on what they found. */
+  readonly finish?: ModuleBuilder;
 }
 
 /** A stretch of an emitter's timeline that lies inside one tick and one loop. */

@@ -1,3 +1,4 @@
+import type { Matrix4 } from 'three';
 import { TwinloopError } from '../../shared/errors.js';
 import type { HeapViews } from '../../shared/heap-views.js';
 import { ATTRIBUTES, type Attribute, ID } from './attributes.js';
@@ -21,6 +22,8 @@ export class ParticleColumns {
     /** The first column's index in `heap.f32`, and the words from one column to the next. */
     private readonly start: number,
     private readonly columnWords: number,
+    /** Writes the matrix that takes positions in the columns to the world. */
+    readonly getFrameMatrix: (target: Matrix4) => Matrix4,
   ) {}
 
   get ids(): Uint32Array {

@@ -1,3 +1,4 @@
+import type { Matrix4 } from 'three';
 import { checkBoolean, checkFunction, checkNumber, invalid, withDefaults } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import { MOTION, POSE } from '../../shared/pose.js';
@@ -162,6 +163,12 @@ export class ParticleSystem extends SceneComponent {
   /** @internal The pose, for the tick that is about to run. */
   readPose(): { pose: readonly number[]; teleports: number } {
     return { pose: this.worldPose, teleports: this.teleports };
+  }
+
+  /** @internal The matrix from an emitter's frame to the world, as it is now. */
+  getFrameMatrix(space: Space, target: Matrix4): Matrix4 {
+    const [x, y, z] = this.running?.frame.origin ?? AT_REST;
+    return space === 'local' ? this.getWorldMatrix(target) : target.makeTranslation(x, y, z);
   }
 
   /** @internal Writes the `MOTION` record from an emitter's frame to the world. */

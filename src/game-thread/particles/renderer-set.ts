@@ -1,3 +1,4 @@
+import type { Matrix4 } from 'three';
 import { TwinloopError } from '../../shared/errors.js';
 import type { ComponentLink } from '../component-link.js';
 import type { Attribute } from './attributes.js';
@@ -118,6 +119,10 @@ class EmitterView implements RenderedEmitter {
 
   writeFrame(values: Float64Array, offset: number): void {
     this.system.writeFrame(this.space, values, offset);
+  }
+
+  getFrameMatrix(target: Matrix4): Matrix4 {
+    return this.system.getFrameMatrix(this.space, target);
   }
 
   setUniform(uniform: IntUniform, bits: number): void {

@@ -1,3 +1,4 @@
+import type { Matrix4 } from 'three';
 import type { ComponentLink } from '../component-link.js';
 import type { Attribute } from './attributes.js';
 import type { Float, Int, Numeric } from './expression/values.js';
@@ -71,6 +72,8 @@ export interface RenderedEmitter {
   column(attribute: Attribute): Column;
   /** Writes the `MOTION` record that takes the emitter's frame to the world. */
   writeFrame(values: Float64Array, offset: number): void;
+  /** Writes the matrix that does so now. */
+  getFrameMatrix(target: Matrix4): Matrix4;
   setUniform(uniform: IntUniform, bits: number): void;
 }
 

@@ -61,7 +61,7 @@ export class RunningEmitter {
       spawnFromEvents: load(plan.encode('spawnFromEvents')),
       finish: load(plan.encode('finish')),
     };
-    this.memory = new EmitterMemory(link, plan, settings);
+    this.memory = new EmitterMemory(link, plan, settings, (target) => system.getFrameMatrix(settings.space, target));
     this.memory.setInt(BLOCK.seed, seed);
     this.spawner = new Spawner(settings.spawn, this.memory, timing, (count, start, step) =>
       this.spawn(count, start, step),

@@ -1,41 +1,44 @@
-import { type Camera, type Texture, Vector2, Vector3 } from 'three';
+import { type IUniform, Mesh, Vector2, Vector3 } from 'three';
 import { SPRITE_FACINGS, type SpritesDescription } from '../../shared/particles/sprites.js';
+import { QuadGeometry } from '../gpu/quad-geometry.js';
 import { RecordTexture } from '../gpu/record-texture.js';
-import type { TextureProxy } from '../materials/index.js';
 import type { ProxyContext } from '../proxy.js';
+import { BatchProxy } from './batch-proxy.js';
 import { DepthSorter } from './depth-sorter.js';
-import { QuadBatchProxy } from './quad-batch-proxy.js';
+import { textureUniforms } from './particle-texture.js';
+import { createSceneDepth } from './scene-depth.js';
 import { SPRITE_FACTORY } from './sprite-factory.js';
 
-export class SpritesProxy extends QuadBatchProxy {
+export class SpritesProxy extends BatchProxy {
+  private readonly quads: QuadGeometry;
   private readonly drawOrder: RecordTexture;
-  private readonly sorter: DepthSorter | undefined;
-  private readonly image: TextureProxy | undefined;
-  private readonly map: { value: Texture | null };
-  private readonly textured: { value: boolean };
 
   constructor(context: ProxyContext, description: SpritesDescription) {
-    const { material, recordWords, order, sort, texture } = description;
-    const drawOrder = new RecordTexture(context.renderer, 'uvec4');
-    const uniforms = {
-      drawOrder: { value: drawOrder.texture },
+    const { material, recordWords, sort, columns, rows, depthFade } = description;
+    super(context, recordWords);
+    this.quads = new QuadGeometry(context);
+    this.drawOrder = new RecordTexture(context.renderer, 'uvec4');
+    const sorter = sort ? new DepthSorter(recordWords) : undefined;
+    const uniforms: Record<string, IUniform> = {
+      ...textureUniforms(context, description.texture),
+      drawOrder: { value: this.drawOrder.texture },
       sorted: { value: sort },
-      recordWords: { value: recordWords },
       facing: { value: SPRITE_FACINGS.indexOf(description.facing) },
       facingAxis: { value: new Vector3().fromArray(description.axis) },
       stretchTicks: { value: description.stretchTicks },
-      cells: { value: new Vector2(description.columns, description.rows) },
-      blendFrames: { value: description.blendFrames && description.columns * description.rows > 1 },
+      cells: { value: new Vector2(columns, rows) },
+      blendFrames: { value: description.blendFrames && columns * rows > 1 },
       softness: { value: description.softness ?? -1 },
-      spriteMap: { value: null },
-      textured: { value: false },
+      depthFade: { value: depthFade },
+      sceneDepth: { value: null },
     };
-    super(context, { material, factory: SPRITE_FACTORY, uniforms, recordWords, order });
-    this.drawOrder = drawOrder;
-    this.map = uniforms.spriteMap;
-    this.textured = uniforms.textured;
-    this.sorter = sort ? new DepthSorter(recordWords) : undefined;
-    this.image = texture === undefined ? undefined : context.find<TextureProxy>(texture);
+    const mesh = new Mesh(this.quads);
+    mesh.renderOrder = description.order;
+    this.addDraw(mesh, { material, factory: SPRITE_FACTORY, uniforms }, (camera) => {
+      const order = sorter?.sort(context.heap, this.latest, this.frames, camera);
+      if (order) this.drawOrder.upload({ u32: order }, 0, Math.ceil(this.latest.count / 4) * 16);
+      if (depthFade > 0) uniforms.sceneDepth.value = context.shared(createSceneDepth).capture(camera);
+    });
   }
 
   override dispose(): void {
@@ -43,11 +46,7 @@ export class SpritesProxy extends QuadBatchProxy {
     this.drawOrder.dispose();
   }
 
-  protected override beforeDraw(camera: Camera): void {
-    super.beforeDraw(camera);
-    this.map.value = this.image?.texture ?? null;
-    this.textured.value = this.image !== undefined;
-    const order = this.sorter?.sort(this.context.heap, this.latest, this.frames, camera);
-    if (order) this.drawOrder.upload({ u32: order }, 0, Math.ceil(this.latest.count / 4) * 16);
+  protected setCount(count: number): void {
+    this.quads.setQuadCount(count);
   }
 }

@@ -10,7 +10,21 @@ export const BATCH_HEADER = defineLayout({ min: 3, max: 3, padding: 2 });
 /** One for each emitter of a batch, in doubles. Its records name it by its index. */
 export const EMITTER_FRAME = defineLayout({ motion: MOTION.stride, shown: 1 });
 
-export const EMITTER_INDEX_BITS = 14;
+/**
+ * How every batch's records begin, in words. Packing them tighter costs more in the kernel than the upload saves.
+ * `look` is the size, with the emitter's index in place of its lowest bits. The colour and the displacement are coarse
+ * floats, and the displacement's last word has 16 bits to spare in its low half.
+ */
+export const POINT = defineLayout({ position: 3, look: 1, color: 2, displacement: 2 });
+
+export const EMITTER_INDEX_MASK = 2 ** 14 - 1;
+
+/** The ids of a flat particle's material and texture. */
+export interface SurfaceDescription {
+  material: number;
+  texture: number | undefined;
+  order: number;
+}
 
 /** Origins lie on a grid this many metres wide. Its points are exact as floats, and no offset from one is large. */
 export const ORIGIN_GRID = 256;

@@ -1,30 +1,14 @@
 import { defineLayout } from '../layout.js';
-import { COLOR, SIZE } from './packing.js';
+import { POINT, type SurfaceDescription } from './emitter-batch.js';
 
 export const SPRITES_PROXY = 'sprites';
 
-/** In words. A record stops after `look`, after `id` or at the end, whichever holds all that its emitter uses. */
-export const SPRITE = defineLayout({
-  position: 3,
-  displacement: 1,
-  color: 1,
-  look: 1,
-  turnAndFrame: 1,
-  id: 1,
-  dynamic: 2,
-});
-
-/** The first bit of each field of `look`. The size starts at bit 0. */
-export const LOOK = {
-  colorExponent: SIZE.mantissaBits + SIZE.exponentBits,
-  emitter: SIZE.mantissaBits + SIZE.exponentBits + COLOR.exponentBits,
-} as const;
+/** In words. The turn is in the point's spare bits. A record stops after `point`, after `id` or at the end, whichever holds all that its emitter uses. */
+export const SPRITE = defineLayout({ point: POINT.stride, frame: 1, id: 1, dynamic: 2 });
 
 export const SPRITE_FACINGS = ['camera', 'velocity', 'axis', 'plane'] as const;
 
-export interface SpritesDescription {
-  material: number;
-  texture: number | undefined;
+export interface SpritesDescription extends SurfaceDescription {
   recordWords: number;
   facing: (typeof SPRITE_FACINGS)[number];
   axis: number[];
@@ -36,5 +20,5 @@ export interface SpritesDescription {
   /** The share of the radius over which a disc fades. None for a whole square. */
   softness: number | undefined;
   sort: boolean;
-  order: number;
+  depthFade: number;
 }

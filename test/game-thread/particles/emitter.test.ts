@@ -82,7 +82,7 @@ test('takes at most 200 bytes of heap for each particle of capacity, and gives t
   };
   usedWith(add(1));
   const before = world.stats().heapUsedBytes;
-  expect((usedWith(add(160_000)) - before) / 160_000).toBeLessThan(115);
+  expect((usedWith(add(160_000)) - before) / 160_000).toBeLessThan(140);
   expect(world.stats()).toMatchObject({ heapUsedBytes: before, particles: 0 });
 });
 

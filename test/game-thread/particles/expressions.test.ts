@@ -27,7 +27,6 @@ import {
   vec4,
 } from 'twinloop/game';
 import { expect, test } from 'vitest';
-import { packColor, packSize } from '../../../src/game-thread/particles/expression/packing.js';
 import { asFloat } from './scalar-evaluator.js';
 import { near, recorder, simulate, thrown } from './support.js';
 
@@ -109,30 +108,6 @@ test('packs a displacement to within a 250th of its largest component, at any sc
     for (const [axis, value] of unpacked.entries())
       expect(Math.abs(value - rows[row][axis])).toBeLessThanOrEqual(tolerance);
   }
-});
-
-test('packs dark, plain and bright colours, and sizes, without wrapping at either end', () => {
-  const rows = [
-    [1, 0.5, 0, 1, 1],
-    [0.004, 0.002, 0.001, 0.5, 0.013],
-    [40, 10, 3, 0, 900],
-    [1e9, -1, 0, 7, 1e9],
-    [0, 0, 0, -1, -2],
-  ];
-  const unpacked = run(rows, (r, g, b, a, size) => [...Object.values(packColor(vec4(r, g, b, a))), packSize(size)]).map(
-    ([bytes, exponent, size]) => [
-      ...[0, 8, 16].map((shift) => (((bytes >>> shift) & 255) / 255) * 2 ** (exponent - 8)),
-      (bytes >>> 24) / 255,
-      size && asFloat((size << 14) + (112 << 23)),
-    ],
-  );
-  expect(unpacked[0]).toEqual([1, expect.closeTo(0.5, 2), 0, 1, 1]);
-  expect(unpacked[1]).toEqual([...near([0.004, 0.002, 0.001], 4), expect.closeTo(0.5, 2), expect.closeTo(0.013, 4)]);
-  expect(unpacked[2]).toEqual([...near([40, 10, 3], 0.5), 0, 900]);
-  expect(unpacked.slice(3)).toEqual([
-    [128, 0, 0, 1, 130_944],
-    [0, 0, 0, 0, 0],
-  ]);
 });
 
 test('packs halves and normalised integers as GLSL unpacks them', () => {

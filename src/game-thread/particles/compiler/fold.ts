@@ -33,6 +33,7 @@ const RULES: Record<Exclude<Operation, 'shl' | 'shr'>, Rule> = {
   and: (a, b) => a & b,
   or: (a, b) => a | b,
   xor: (a, b) => a ^ b,
+  highHalves: (a, b) => (a >>> 16) | (b & 0xffff_0000),
   select: (a, b, c) => (a & b) | (~a & c),
 };
 

@@ -4,6 +4,7 @@ export type Code = number | readonly Code[];
 export const I32 = 0x7f;
 export const V128 = 0x7b;
 const NO_RESULT = 0x40;
+const ELSE = 0x05;
 const END = 0x0b;
 
 function unsigned(value: number): Code {
@@ -35,6 +36,7 @@ const laneAccess =
 export const get = (local: number): Code => [0x20, unsigned(local)];
 export const set = (local: number, value: Code): Code => [value, 0x21, unsigned(local)];
 export const when = (condition: Code, ...body: Code[]): Code => [condition, 0x04, NO_RESULT, body, END];
+export const either = (condition: Code, ifTrue: Code, ifFalse: Code): Code => when(condition, ifTrue, ELSE, ifFalse);
 /** Runs `body`, and again while `condition` holds. */
 export const doWhile = (body: Code, condition: Code): Code => [0x03, NO_RESULT, body, condition, 0x0d, 0, END];
 
@@ -67,6 +69,10 @@ export const v128 = {
   shuffle: (first: Code, second: Code, words: number[]): Code => [
     simd(0x0d)(first, second),
     words.map((word) => [0, 1, 2, 3].map((byte) => word * 4 + byte)),
+  ],
+  highHalves: (first: Code, second: Code): Code => [
+    simd(0x0d)(first, second),
+    [0, 1, 2, 3].map((word) => [2, 3, 18, 19].map((byte) => word * 4 + byte)),
   ],
   splat: simd(0x11),
   lane: (vector: Code, lane: number): Code => [simd(0x1b)(vector), lane],

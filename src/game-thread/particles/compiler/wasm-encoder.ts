@@ -1,7 +1,20 @@
 import { inOrder, type Node, type Operation } from '../expression/node.js';
 import { hoist } from './passes.js';
 import { type Program, rootsOf } from './program.js';
-import { type Code, doWhile, get, I32, i32, i64, set, V128, v128, WasmFunction, when } from './wasm-assembly.js';
+import {
+  type Code,
+  doWhile,
+  either,
+  get,
+  I32,
+  i32,
+  i64,
+  set,
+  V128,
+  v128,
+  WasmFunction,
+  when,
+} from './wasm-assembly.js';
 
 /** Particles in one vector. Columns and record arrays need room for `LANES - 1` more than they hold. */
 export const LANES = 4;
@@ -25,9 +38,8 @@ class KernelEncoder {
   /** The index of the vector's first particle, and the same in bytes of a column. */
   private readonly first = this.wasm.local(I32);
   private readonly columnOffset = this.wasm.local(I32);
-  /** The lanes inside the range, as bits and as a mask. Only the vector at the range's end lacks any. */
+  /** The lanes inside the range, as bits. Only the vector at the range's end lacks any. */
   private readonly validBits = this.wasm.local(I32);
-  private readonly validMask = this.wasm.local(V128);
   private readonly locals = new Map<Node, Code>();
   private columnPointers: Code[] = [];
   private code: Code[] = [];
@@ -46,12 +58,7 @@ class KernelEncoder {
     const extremes = program.extremes.map(({ word }) => this.assign(V128, v128.loadSplat(word * 4, this.block)));
     for (const node of uniform) this.compute(node);
     const lastVector = i32.and(i32.sub(i32.sub(get(end), start), i32.constant(1)), i32.constant(-LANES));
-    this.code.push(
-      set(first, i32.add(start, lastVector)),
-      set(this.validMask, v128.ilt(v128.words(0, 1, 2, 3), v128.splat(i32.sub(get(end), get(first))))),
-      set(this.validBits, v128.signBits(get(this.validMask))),
-    );
-    const allValid = this.keep(V128, v128.ieq(v128.splat(start), v128.splat(start)));
+    this.code.push(set(first, i32.add(start, lastVector)), set(this.validBits, v128.signBits(this.validMask())));
     const prologue = this.takeCode();
 
     this.code.push(set(this.columnOffset, i32.shl(get(first), i32.constant(2))));
@@ -60,15 +67,10 @@ class KernelEncoder {
     for (const { column, value } of program.stores) {
       this.code.push(v128.store(0, this.columnAddress(column), this.compute(value)));
     }
-    this.updateExtremes(extremes);
     for (const [index, { words }] of program.records.entries()) this.storeRecords(recordPointers[index], words);
     for (const event of program.events) this.appendEvents(event);
-    this.removeDead(recordPointers);
-    this.code.push(
-      set(this.validBits, i32.constant(ALL_LANES)),
-      set(this.validMask, allValid),
-      set(first, i32.sub(get(first), i32.constant(LANES))),
-    );
+    this.removeDead(this.updateExtremes(extremes), recordPointers);
+    this.code.push(set(this.validBits, i32.constant(ALL_LANES)), set(first, i32.sub(get(first), i32.constant(LANES))));
     const loop = doWhile(this.takeCode(), i32.ge(get(first), start));
 
     this.storeExtremes(extremes);
@@ -105,18 +107,26 @@ class KernelEncoder {
       case 'select':
         return v128.select(a, b, c);
       default:
-        return v128[op satisfies Operation](...[a, b].slice(0, args.length));
+        return v128[op satisfies Operation](a, b ?? []);
     }
   }
 
-  private updateExtremes(accumulators: number[]): void {
-    if (accumulators.length === 0) return;
-    // All ones is a NaN, which min and max pass over.
-    const ignored = this.keep(V128, v128.not(v128.and(this.compute(this.program.alive), get(this.validMask))));
-    for (const [index, { op, value }] of this.program.extremes.entries()) {
-      const candidate = v128.or(this.compute(value), ignored);
-      this.code.push(set(accumulators[index], v128[op](get(accumulators[index]), candidate)));
-    }
+  /** Returns the lanes that are inside the range and alive, as bits. */
+  private updateExtremes(accumulators: number[]): Code {
+    const { alive, extremes } = this.program;
+    const values = extremes.map(({ value }) => this.compute(value));
+    const living = this.keep(I32, i32.and(v128.signBits(this.compute(alive)), get(this.validBits)));
+    const update = (candidates: Code[]) =>
+      extremes.map(({ op }, index) => set(accumulators[index], v128[op](get(accumulators[index]), candidates[index])));
+    // All ones is a NaN, which min and max pass over. Few vectors need that.
+    const ignored = v128.not(v128.and(this.compute(alive), this.validMask()));
+    const masked = values.map((value) => v128.or(value, ignored));
+    this.code.push(either(i32.xor(living, i32.constant(ALL_LANES)), update(masked), update(values)));
+    return living;
+  }
+
+  private validMask(): Code {
+    return v128.ilt(v128.words(0, 1, 2, 3), v128.splat(i32.sub(get(this.end), get(this.first))));
   }
 
   private storeExtremes(accumulators: number[]): void {
@@ -168,10 +178,9 @@ class KernelEncoder {
   }
 
   /** Takes the highest dead lane first, so that the particle that replaces one is never dead itself. */
-  private removeDead(recordPointers: Code[]): void {
+  private removeDead(living: Code, recordPointers: Code[]): void {
     const { end } = this;
-    const living = v128.signBits(this.compute(this.program.alive));
-    const dead = this.assign(I32, i32.and(i32.xor(living, i32.constant(ALL_LANES)), get(this.validBits)));
+    const dead = this.assign(I32, i32.xor(living, get(this.validBits)));
     const before = this.takeCode();
     const lane = this.keep(I32, i32.sub(i32.constant(31), i32.leadingZeros(get(dead))));
     const hole = this.keep(I32, i32.add(get(this.first), lane));

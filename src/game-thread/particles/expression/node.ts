@@ -32,6 +32,8 @@ export type Operation =
   | 'and'
   | 'or'
   | 'xor'
+  /** The high halves of both, the first one's in the low half. */
+  | 'highHalves'
   /** By the node's `value`. */
   | 'shl'
   | 'shr'

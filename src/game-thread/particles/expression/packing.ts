@@ -1,7 +1,7 @@
 // Positive floats sort as their bits do, and integer min and max are one instruction on every CPU. Float ones are not.
-import { COLOR, DISPLACEMENT, SIZE } from '../../../shared/particles/packing.js';
-import { floatToBits } from './node.js';
-import type { Float, Int, Vec3, Vec4 } from './values.js';
+import { DISPLACEMENT } from '../../../shared/particles/packing.js';
+import { floatToBits, node } from './node.js';
+import { type Float, Int, type Vec3 } from './values.js';
 
 const MANTISSA_BITS = 23;
 const EXPONENT_MASK = 0x7f80_0000;
@@ -22,54 +22,20 @@ function join(fields: Int[], bits: number): Int {
   return masked.reduce((word, field, index) => word.or(field.shl(index * bits)));
 }
 
-/** The bits of the power of two at or below `magnitude`, within what the format's exponent can say. */
-function sharedPower(magnitude: Int, { leastExponent, exponentBits }: typeof COLOR | typeof DISPLACEMENT): Int {
-  return magnitude
+/** A vector in one word, for GLSL's `unpackDisplacement`. */
+export function packDisplacement(vector: Vec3): Int {
+  const { mantissaBits, leastExponent, exponentBits } = DISPLACEMENT;
+  // The margin keeps the largest component from rounding up past its field.
+  const margin = 1 << (MANTISSA_BITS - mantissaBits + 2);
+  const power = largestMagnitude(vector)
+    .bits()
+    .add(margin)
     .and(EXPONENT_MASK)
     .max(powerBits(leastExponent))
     .min(powerBits(leastExponent + 2 ** exponentBits - 1));
-}
-
-/** A vector in one word, for GLSL's `unpackDisplacement`. */
-export function packDisplacement(vector: Vec3): Int {
-  const { mantissaBits, leastExponent } = DISPLACEMENT;
-  // The margin keeps the largest component from rounding up past its field.
-  const margin = 1 << (MANTISSA_BITS - mantissaBits + 2);
-  const power = sharedPower(largestMagnitude(vector).bits().add(margin), DISPLACEMENT);
   const rounder = power.add(floatToBits(ROUNDER * 2 ** (2 - mantissaBits)) - powerBits(0)).asFloat();
   const mantissas = vector.add(rounder).components.map((sum) => sum.bits());
   return join(mantissas, mantissaBits).or(power.sub(powerBits(leastExponent)).shl(3 * mantissaBits - MANTISSA_BITS));
-}
-
-/** A linear colour for GLSL's `unpackColor`: four bytes, and a four-bit exponent to keep elsewhere. */
-export function packColor(color: Vec4): { bytes: Int; exponent: Int } {
-  const brightest = powerBits(COLOR.leastExponent + 2 ** COLOR.exponentBits);
-  const channels = color.xyz.components.map((channel) => channel.bits().max(0).min(brightest));
-  // One step down, so that a channel of exactly 1 fills its byte.
-  const power = sharedPower(channels[0].max(channels[1]).max(channels[2]).sub(1), COLOR);
-  const scale = power
-    .xor(-1)
-    .add(floatToBits(255 / 2) + powerBits(0) + 1)
-    .asFloat();
-  const fields = channels.map((channel) => channel.asFloat().mul(scale).add(ROUNDER).bits());
-  const [red, green, blue, alpha] = [...fields, toUnorm(color.w, 8)];
-  // Each field lies below 256 on the rounder's bits, so sums need no masks, and one constant takes those bits out.
-  const rounders = Math.imul(floatToBits(ROUNDER), 0x0101_0101);
-  const bytes = red.add(green.shl(8)).add(blue.shl(16)).add(alpha.shl(24)).sub(rounders);
-  return { bytes, exponent: power.sub(powerBits(COLOR.leastExponent)).shr(MANTISSA_BITS) };
-}
-
-/** Fourteen bits for GLSL's `unpackSize`. */
-export function packSize(size: Float): Int {
-  const dropped = MANTISSA_BITS - SIZE.mantissaBits;
-  const least = powerBits(SIZE.leastExponent);
-  const most = powerBits(SIZE.leastExponent + 2 ** SIZE.exponentBits) - 2 ** dropped;
-  return size
-    .bits()
-    .max(least)
-    .min(most)
-    .sub(least - 2 ** (dropped - 1))
-    .shr(dropped);
 }
 
 function toUnorm(value: Float, bits: number): Int {
@@ -105,6 +71,11 @@ export function packSnorms(values: readonly Float[]): Int {
     ),
     bits,
   );
+}
+
+/** Two floats cut to their high 16 bits, in one instruction. They keep their whole range, and 8 bits of precision. */
+export function packCoarse(low: Float, high: Float): Int {
+  return new Int(node('highHalves', [...low.nodes, ...high.nodes]));
 }
 
 /** Two half floats in one word. Magnitudes stop at 65,504, and those below 2^-14 are coarse. */

@@ -2,12 +2,13 @@ import {
   BATCH_CHANNEL,
   BATCH_HEADER,
   EMITTER_FRAME,
-  EMITTER_INDEX_BITS,
+  EMITTER_INDEX_MASK,
 } from '../../../shared/particles/emitter-batch.js';
 import { MOTION, POSE } from '../../../shared/pose.js';
 import { Component } from '../../component.js';
 import type { ComponentLink } from '../../component-link.js';
 import type { SnapshotChannel } from '../../handoff/snapshot-channel.js';
+import { serialOf } from '../../values/serial.js';
 import { LANES } from '../compiler/wasm-encoder.js';
 import type { RenderedEmitter, RendererInstance } from '../renderer.js';
 import type { IntUniform } from '../uniforms.js';
@@ -29,14 +30,14 @@ export interface BatchOptions {
   describe(link: ComponentLink): unknown;
 }
 
-const keyNumbers = new WeakMap<object, number>();
-let keyCount = 0;
+/** The hooks that a batch needs called. */
+export type BatchMember = Required<Omit<RendererInstance, 'postSystemTick'>>;
 
 /**
  * A renderer instance whose records go into one range with those of every like emitter in the world, so that they
  * make one upload and one draw. The proxy gets those records, and a table of the emitters' frames.
  */
-export function joinBatch(emitter: RenderedEmitter, options: BatchOptions): RendererInstance {
+export function joinBatch(emitter: RenderedEmitter, options: BatchOptions): BatchMember {
   const { link, recordWords } = emitter;
   const key = JSON.stringify([options.proxy, recordWords, ...options.key.map(keyPart)]);
   for (let overflow = 0; ; overflow++) {
@@ -50,8 +51,7 @@ export function joinBatch(emitter: RenderedEmitter, options: BatchOptions): Rend
 
 function keyPart(part: unknown): unknown {
   if (typeof part !== 'object' || part === null || Array.isArray(part)) return part;
-  if (!keyNumbers.has(part)) keyNumbers.set(part, ++keyCount);
-  return { object: keyNumbers.get(part) };
+  return { object: serialOf(part) };
 }
 
 class EmitterBatch extends Component {
@@ -65,7 +65,9 @@ class EmitterBatch extends Component {
   /** Records written in this tick, and in the last commit. */
   private count = 0;
   private committedCount = 0;
+  /** Round this tick's records, and round the last tick's. */
   private readonly box = new Float64Array(6);
+  private readonly lastBox = new Float64Array(6);
 
   constructor(
     private readonly options: BatchOptions,
@@ -76,7 +78,7 @@ class EmitterBatch extends Component {
   }
 
   get isFull(): boolean {
-    return this.freeIndices.length === 0 && this.members.length === 2 ** EMITTER_INDEX_BITS;
+    return this.freeIndices.length === 0 && this.members.length === EMITTER_INDEX_MASK + 1;
   }
 
   override onAdd(link: ComponentLink): void {
@@ -148,7 +150,14 @@ class EmitterBatch extends Component {
     if (records.capacity > SLACK * needed) records.resize(needed, bytes);
     if (this.count === 0 && this.committedCount === 0) return;
     const header = records.begin(0) / 8;
-    heap.f64.set(this.box, header + BATCH_HEADER.min);
+    const { box, lastBox } = this;
+    // A frame shows a moment between two ticks. With no tick before, nothing says where the particles came from.
+    for (let axis = 0; axis < 3; axis++) {
+      const known = this.committedCount > 0;
+      heap.f64[header + BATCH_HEADER.min + axis] = known ? Math.min(box[axis], lastBox[axis]) : -Infinity;
+      heap.f64[header + BATCH_HEADER.max + axis] = known ? Math.max(box[axis + 3], lastBox[axis + 3]) : Infinity;
+    }
+    lastBox.set(box);
     records.commit(bytes);
     this.committedCount = this.count;
     this.count = 0;
@@ -162,7 +171,7 @@ class EmitterBatch extends Component {
 const frame = new Float64Array(MOTION.stride);
 const box = new Float64Array(6);
 
-class Member implements RendererInstance {
+class Member implements BatchMember {
   /** False until it has written records, so that those of its index's last owner are not drawn in its frame. */
   shown = false;
   /** A world-space emitter's origin, kept from when its frame last changed. */

@@ -1,29 +1,15 @@
 import { invalid, NOT_NEGATIVE } from '../../../shared/check.js';
-import {
-  LOOK,
-  SPRITE,
-  SPRITE_FACINGS,
-  SPRITES_PROXY,
-  type SpritesDescription,
-} from '../../../shared/particles/sprites.js';
-import { useMaterial } from '../../materials/material-resource.js';
-import { useTexture } from '../../materials/texture.js';
+import { SPRITE, SPRITE_FACINGS, SPRITES_PROXY, type SpritesDescription } from '../../../shared/particles/sprites.js';
 import { toTuple, type VectorLike } from '../../values/vector.js';
 import { ATTRIBUTES } from '../attributes.js';
-import {
-  largestMagnitude,
-  packColor,
-  packDisplacement,
-  packHalves,
-  packSize,
-  packUnorms,
-} from '../expression/packing.js';
-import type { Particle } from '../particle.js';
+import { packHalves, packUnorms } from '../expression/packing.js';
+import { constant } from '../expression/values.js';
 import { booleanProperty, choiceProperty, customProperty, numberProperty } from '../properties.js';
 import { defineParticleRenderer, type Feedback } from '../renderer.js';
 import { intUniform } from '../uniforms.js';
 import { joinBatch } from './emitter-batch.js';
-import { materialFor, surfaceSchema } from './surface.js';
+import { pointOf, pointWords } from './point-record.js';
+import { describeSurface, materialFor, surfaceSchema } from './surface.js';
 
 const CELLS = { integer: true, min: 1, max: 32 };
 
@@ -42,6 +28,8 @@ const schema = () => ({
   blendFrames: booleanProperty(true),
   /** Cuts each sprite to a disc that fades over this share of its radius. By default 1, or no cut with a texture. */
   softness: numberProperty(undefined, { min: 0, max: 1 }),
+  /** Metres over which a sprite fades out in front of what is behind it, in place of cutting into it. */
+  depthFade: numberProperty(0, NOT_NEGATIVE),
   /** Draw from back to front. By default, wherever the blend needs it. */
   sort: choiceProperty<boolean | undefined>(undefined, [undefined, true, false]),
 });
@@ -53,30 +41,22 @@ const schema = () => ({
  * sprites({ blend: 'additive', facing: 'velocity' });
  */
 export const sprites = /* @__PURE__ */ defineParticleRenderer('sprites', schema, (settings) => {
-  const { texture, facing, stretch, columns, rows, blendFrames, order } = settings;
+  const { texture, facing, stretch, columns, rows, blendFrames, depthFade, order } = settings;
   const material = materialFor(settings);
   const sort = settings.sort ?? (material.blend === 'transparent' || material.blend === 'premultiplied');
   const softness = settings.softness ?? (texture || settings.material ? undefined : 1);
   const axis = toTuple('axis', settings.axis);
   const index = intUniform();
-  const displacement = (p: Particle) => p.position.sub(p.previous(ATTRIBUTES.position));
   return {
     record(p, { has }) {
-      const { bytes, exponent } = packColor(p.currentColor);
-      const look = packSize(p.currentSize).or(exponent.shl(LOOK.colorExponent)).or(index.value.shl(LOOK.emitter));
-      const turn = p.rotation.mul(0.5 / Math.PI).fract();
-      const frame = p.frame.mul(1 / (columns * rows)).fract();
+      const turn = packUnorms([p.rotation.mul(0.5 / Math.PI).fract(), constant(0)]);
       const { x, y, z, w } = p.dynamic;
-      const basics = [...p.position.components, packDisplacement(displacement(p)), bytes, look];
-      const words = [...basics, packUnorms([turn, frame]), p.id, packHalves(x, y), packHalves(z, w)];
+      const words = [...pointWords(pointOf(p), index, turn), p.frame, p.id, packHalves(x, y), packHalves(z, w)];
       if (settings.material && has(ATTRIBUTES.dynamic)) return words;
-      const needsMore = sort || settings.material || has(ATTRIBUTES.rotation) || has(ATTRIBUTES.frame);
-      return words.slice(0, needsMore ? SPRITE.dynamic : SPRITE.turnAndFrame);
+      const needsMore = sort || settings.material || has(ATTRIBUTES.frame);
+      return words.slice(0, needsMore ? SPRITE.dynamic : SPRITE.frame);
     },
-    reach(p) {
-      const reach = p.currentSize.add(largestMagnitude(displacement(p)));
-      return facing === 'velocity' ? reach.add(p.speed.mul(stretch)) : reach;
-    },
+    reach: (p) => (facing === 'velocity' ? p.currentSize.add(p.speed.mul(stretch)) : p.currentSize),
     feedback() {
       const remarks: [boolean, Feedback['level'], string][] = [
         [columns * rows > 1 && !texture && !settings.material, 'warning', 'A flipbook needs a texture.'],
@@ -86,15 +66,14 @@ export const sprites = /* @__PURE__ */ defineParticleRenderer('sprites', schema,
       return remarks.filter(([applies]) => applies).map(([, level, message]) => ({ level, message }));
     },
     create(emitter) {
-      const look = { facing, axis, columns, rows, blendFrames, softness, sort, order };
+      const look = { facing, axis, columns, rows, blendFrames, softness, depthFade, sort };
       return joinBatch(emitter, {
         proxy: SPRITES_PROXY,
-        key: [material, texture, stretch, emitter.space, ...Object.values(look)],
+        key: [material, texture, stretch, order, emitter.space, ...Object.values(look)],
         index,
         describe: (link): SpritesDescription => ({
           ...look,
-          material: useMaterial(link, material).id,
-          texture: texture && useTexture(link, texture).id,
+          ...describeSurface(link, settings),
           recordWords: emitter.recordWords,
           stretchTicks: stretch / link.world.dt,
         }),

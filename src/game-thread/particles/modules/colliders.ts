@@ -1,0 +1,76 @@
+import { NOT_NEGATIVE } from '../../../shared/check.js';
+import { ATTRIBUTES } from '../attributes.js';
+import { type ResponseOptions, respond, responseSchema } from '../collision/response.js';
+import {
+  BOX,
+  type BoxOptions,
+  type Contact,
+  PLANE,
+  type PlaneOptions,
+  SPHERE,
+  type SphereOptions,
+  type Volume,
+} from '../collision/volumes.js';
+import { type FloatInput, float } from '../inputs.js';
+import { type UpdateModule, updateModule } from '../module.js';
+import type { Particle } from '../particle.js';
+import { configure, floatProperty, type Schema, type Settings } from '../properties.js';
+
+export interface MarginOptions {
+  /** How far from the surface a particle's centre stops, such as its own radius. */
+  margin?: FloatInput;
+}
+
+/** Colliders are swept: each tests all the way that a particle went in the tick, so none is too thin. */
+export function collidePlane(options: PlaneOptions & ResponseOptions & MarginOptions = {}): UpdateModule {
+  return swept('collidePlane', PLANE, responseSchema(), options, respond);
+}
+
+export function collideSphere(options: SphereOptions & ResponseOptions & MarginOptions = {}): UpdateModule {
+  return swept('collideSphere', SPHERE, responseSchema(), options, respond);
+}
+
+export function collideBox(options: BoxOptions & ResponseOptions & MarginOptions = {}): UpdateModule {
+  return swept('collideBox', BOX, responseSchema(), options, respond);
+}
+
+/** Kill volumes end the life of a particle that is in them or passes through them, with no collision event. */
+export function killPlane(options: PlaneOptions & MarginOptions = {}): UpdateModule {
+  return swept('killPlane', PLANE, {}, options, kill);
+}
+
+export function killSphere(options: SphereOptions & MarginOptions = {}): UpdateModule {
+  return swept('killSphere', SPHERE, {}, options, kill);
+}
+
+export function killBox(options: BoxOptions & MarginOptions = {}): UpdateModule {
+  return swept('killBox', BOX, {}, options, kill);
+}
+
+function kill(p: Particle, { hit }: Contact): void {
+  p.kill(hit);
+}
+
+function swept<Shape extends Schema, Effect extends Schema>(
+  name: string,
+  volume: Volume<Shape>,
+  effectSchema: Effect,
+  options: object,
+  effect: (p: Particle, contact: Contact, settings: Settings<Effect>) => void,
+): UpdateModule {
+  const schema: Schema = { ...volume.schema(), ...effectSchema, margin: floatProperty(0, NOT_NEGATIVE) };
+  return configure(name, schema, options, (settings) =>
+    updateModule(
+      name,
+      (p, context) => {
+        const sweep = {
+          from: p.previous(ATTRIBUTES.position),
+          to: p.position,
+          margin: float(settings.margin as FloatInput),
+        };
+        effect(p, volume.sweep(settings as Settings<Shape>, sweep, context), settings as Settings<Effect>);
+      },
+      { late: true },
+    ),
+  );
+}

@@ -1,0 +1,65 @@
+import { Matrix4, Vector3 } from 'three';
+import { NOT_NEGATIVE } from '../../../shared/check.js';
+import { ATTRIBUTES, ID } from '../attributes.js';
+import { float, rgba } from '../inputs.js';
+import { colorProperty, floatProperty, numberProperty } from '../properties.js';
+import { defineParticleRenderer, type RenderedEmitter } from '../renderer.js';
+import { LightPool } from './light-pool.js';
+
+const schema = () => ({
+  /** The most lights that it uses. All such renderers share one pool, as large as the greatest count. */
+  count: numberProperty(2, { integer: true, min: 1, max: 32 }),
+  /** In candela. The colour's alpha scales it. */
+  intensity: floatProperty(1, NOT_NEGATIVE),
+  color: colorProperty((p) => p.currentColor),
+  /** Metres at which a light has faded to nothing. 0 is no limit. */
+  distance: floatProperty(0, NOT_NEGATIVE),
+});
+
+const toWorld = new Matrix4();
+const eye = new Vector3();
+
+/**
+ * Gives point lights to the particles that look brightest from the camera. The pool holds slots of `mount`'s
+ * `lights.point`, so it compiles nothing.
+ */
+export const lights = /* @__PURE__ */ defineParticleRenderer('lights', schema, (settings) => ({
+  reads(p) {
+    const color = rgba(settings.color);
+    const { x, y, z } = color;
+    const intensity = float(settings.intensity).mul(color.w).max(0);
+    const brightness = x.max(y).max(z).mul(intensity);
+    return {
+      position: p.position,
+      color: color.xyz.max(0),
+      intensity,
+      brightness,
+      distance: float(settings.distance).max(0),
+    };
+  },
+  create(emitter) {
+    const pool = emitter.link.use(LightPool, () => new LightPool());
+    pool.reserve(settings.count);
+    const client = { emitter, limit: settings.count };
+    return {
+      postSystemTick: () => offerBrightest(pool, client),
+      complete: () => pool.withdraw(client),
+      destroy: () => pool.withdraw(client),
+    };
+  },
+}));
+
+function offerBrightest(pool: LightPool, client: { emitter: RenderedEmitter; limit: number }): void {
+  const { emitter } = client;
+  const { f32, u32 } = emitter.link.heap;
+  const { brightness } = emitter.reads;
+  const [x, y, z] = emitter.column(ATTRIBUTES.position).offsets;
+  const [ids] = emitter.column(ID).offsets;
+  emitter.link.world.camera.getWorldPosition(eye).applyMatrix4(emitter.getFrameMatrix(toWorld).invert());
+  let threshold = 0;
+  for (let index = 0; index < emitter.count; index++) {
+    const squared = (f32[x + index] - eye.x) ** 2 + (f32[y + index] - eye.y) ** 2 + (f32[z + index] - eye.z) ** 2;
+    const score = f32[brightness.offsets[0] + index * brightness.stride] / (1 + squared);
+    if (score > threshold && score < Infinity) threshold = pool.offer(client, index, u32[ids + index], score);
+  }
+}

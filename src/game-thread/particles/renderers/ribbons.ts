@@ -1,0 +1,109 @@
+import { RadixSort } from '../../../shared/particles/radix-sort.js';
+import { RIBBON_POINT, RIBBONS_PROXY } from '../../../shared/particles/ribbons.js';
+import { ID } from '../attributes.js';
+import { LANES } from '../compiler/wasm-encoder.js';
+import { float } from '../inputs.js';
+import { floatProperty } from '../properties.js';
+import { defineParticleRenderer, type RenderedEmitter, type RendererInstance } from '../renderer.js';
+import { intUniform } from '../uniforms.js';
+import { type BatchMember, joinBatch } from './emitter-batch.js';
+import { pointOf, pointWords } from './point-record.js';
+import { describeSurface, materialFor, surfaceSchema } from './surface.js';
+
+const schema = () => ({
+  ...surfaceSchema('ribbon'),
+  /** Particles with the same whole number here make one ribbon. */
+  strip: floatProperty(0),
+  /** The texture's u at a particle. Its v runs across the ribbon. */
+  along: floatProperty((p) => p.progress),
+});
+
+/**
+ * Joins an emitter's particles into a band that faces the camera, in their order of birth. It is as wide as their size.
+ *
+ * @example
+ * ribbons({ blend: 'additive' });
+ */
+export const ribbons = /* @__PURE__ */ defineParticleRenderer('ribbons', schema, (settings) => {
+  const index = intUniform();
+  return {
+    record: (p) => [...pointWords(pointOf(p), index), float(settings.along), float(settings.strip).floor().toInt()],
+    reach: (p) => p.currentSize,
+    create: (emitter) =>
+      new OrderedRibbons(
+        emitter,
+        joinBatch(emitter, {
+          proxy: RIBBONS_PROXY,
+          key: [materialFor(settings), settings.texture, settings.order, emitter.space],
+          index,
+          describe: (link) => describeSurface(link, settings),
+        }),
+      ),
+  };
+});
+
+let sorter: RadixSort | undefined;
+
+/** The kernel writes points wherever their particles are, and this copies them into the batch strip by strip. */
+class OrderedRibbons implements RendererInstance {
+  private readonly unordered: number;
+  private readonly ids: number;
+
+  constructor(
+    private readonly emitter: RenderedEmitter,
+    private readonly member: BatchMember,
+  ) {
+    this.unordered = emitter.link.allocate(
+      (emitter.capacity + LANES) * RIBBON_POINT.stride * 4,
+      `emitter "${emitter.name}"`,
+    );
+    [this.ids] = emitter.column(ID).offsets;
+  }
+
+  beginRecords(): number {
+    return this.unordered;
+  }
+
+  endRecords(count: number): void {
+    let next = this.member.beginRecords() / 4;
+    const { i32 } = this.emitter.link.heap;
+    sorter ??= new RadixSort();
+    sorter.reset(count);
+    sortBy(sorter, i32, this.ids, 1, count);
+    sortBy(sorter, i32, this.unordered / 4 + RIBBON_POINT.strip, RIBBON_POINT.stride, count);
+    const { order } = sorter;
+    for (let place = 0; place < count; place++) {
+      const from = (this.unordered >>> 2) + order[place] * RIBBON_POINT.stride;
+      for (let word = 0; word < RIBBON_POINT.stride; word++) i32[next++] = i32[from + word];
+    }
+    this.member.endRecords(count);
+  }
+
+  frameChanged(): void {
+    this.member.frameChanged();
+  }
+
+  complete(): void {
+    this.member.complete();
+  }
+
+  destroy(): void {
+    this.member.destroy();
+  }
+}
+
+/** Keys count from the least value, going by differences, so that ids which wrap round still sort by age. */
+function sortBy(sort: RadixSort, words: Int32Array, first: number, stride: number, count: number): void {
+  const { keys } = sort;
+  const base = words[first];
+  let least = 0;
+  let most = 0;
+  for (let index = 0; index < count; index++) {
+    const difference = (words[first + index * stride] - base) | 0;
+    keys[index] = difference;
+    least = Math.min(least, difference);
+    most = Math.max(most, difference);
+  }
+  if (least < 0) for (let index = 0; index < count; index++) keys[index] -= least;
+  sort.sort(most - least);
+}
