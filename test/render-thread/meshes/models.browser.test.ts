@@ -6,26 +6,8 @@ import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 import { StaticMesh } from 'twinloop/game';
 import { expect, inject, onTestFinished, test } from 'vitest';
+import { REAL_FILES } from '../../game-thread/assets/oracle.js';
 import { copyPose, TwinScene } from './twin-scene.js';
-
-const FILES = [
-  'AnimatedMorphCube.glb',
-  'BoxAnimated.glb',
-  'BoxMeshopt.glb',
-  'BoxVertexColors.glb',
-  'CarbonSphereDraco.glb',
-  'CesiumBalloonKTX2.glb',
-  'CesiumMan.gltf',
-  'Fox.glb',
-  'InterpolationTest/interpolation_test.gltf',
-  'KenneyPlatformer/character.glb',
-  'PortalInterleaved.glb',
-  'RiggedSimple.gltf',
-  'RobotExpressive.glb',
-  'SimpleInstancing.glb',
-  'SimpleSkinLOD.gltf',
-  'TerrainLowPoly.glb',
-];
 
 async function loadPlain(url, renderer) {
   const draco = new DRACOLoader();
@@ -45,7 +27,7 @@ async function expectSameAsLoader(twin, url) {
   await twin.expectSame(await twin.settle());
 }
 
-test.skipIf(!inject('models')).for(FILES)('%s looks as GLTFLoader draws it', async (file) => {
+test.skipIf(!inject('models')).for(REAL_FILES)('%s looks as GLTFLoader draws it', async (file) => {
   const twin = new TwinScene();
   await expectSameAsLoader(twin, new URL(`/@fs${inject('models')}/${file}`, location.href).href);
   const missing = file.startsWith('InterpolationTest') ? ['ASSET_MISSING_PART'] : [];
