@@ -34,6 +34,8 @@ export class World<Events = EventMap> {
     engine.world = this as World;
     this.random = createRandom(engine.settings.seed);
     this.camera = this.add(new Camera());
+    // The stored cache is warmed while the game loads, also if its first material comes later.
+    if (engine.renderSettings?.shaderCache) this.service(Shaders);
   }
 
   /** The number of the tick that is running, or else of the last one. The first is 1. */

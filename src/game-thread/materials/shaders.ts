@@ -81,7 +81,7 @@ export class Shaders extends Component {
     }
   }
 
-  /** The variants that have been drawn so far, to save as JSON and give to `precache` on a first visit. */
+  /** The variants that objects have needed so far, to save as JSON and give to `precache` on a first visit. */
   async exportList(): Promise<VariantList> {
     const { writeVariantList } = await import('../../shared/materials/variant-list.js');
     return this.ask({ ask: 'list' }, writeVariantList([]));

@@ -9,6 +9,8 @@ import { WarmUpStage } from './warm-up-stage.js';
 const FRAME_BUDGET_MS = 4;
 const IDLE_BUDGET_MS = 50;
 const PARALLEL_LINKS = 8;
+/** If the GPU takes longer than this over one frame's warm-up draws, the next frame gets only one. */
+const SLOW_ROUND_MS = 40;
 /** A driver may go on optimising a program over the first few frames that draw it, and hold each of them up. */
 const REHEARSALS = 3;
 
@@ -30,6 +32,9 @@ export class CompileQueue {
   private readonly rehearsing = new Map<Variant, number>();
   /** Follows the draws of `drawn`. */
   private sync: WebGLSync | null = null;
+  private syncedAt = 0;
+  /** The GPU's share of the work does not show in this thread's time, so it is rationed apart. */
+  private drawsPerFrame = 1;
   private warmUp: WarmUpStage | undefined;
 
   constructor(
@@ -59,6 +64,7 @@ export class CompileQueue {
     const { gl } = this;
     // Until then, asking anything about a program would block this thread behind the last draws.
     if (this.sync && gl.getSyncParameter(this.sync, gl.SYNC_STATUS) === gl.UNSIGNALED) return;
+    if (this.sync) this.drawsPerFrame = now() - this.syncedAt < SLOW_ROUND_MS ? this.drawn.size * 2 || 1 : 1;
     gl.deleteSync(this.sync);
     this.sync = null;
     for (const variant of this.drawn) {
@@ -77,6 +83,7 @@ export class CompileQueue {
     while (this.step(live, inFrame) && (now() < end || (!this.parallel && this.linking.size > 0)));
     this.busy = false;
     if (this.drawn.size > 0) this.sync = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    this.syncedAt = now();
     gl.flush();
   }
 
@@ -93,9 +100,11 @@ export class CompileQueue {
   }
 
   private step(live: SceneState, inFrame: boolean): boolean {
-    const linked = [...this.linking].find(({ program }) => program?.isReady());
+    const mayDraw = !inFrame || this.drawn.size < this.drawsPerFrame;
+    const linked = mayDraw ? [...this.linking].find(({ program }) => program?.isReady()) : undefined;
+    const mayLink = this.parallel ? this.linking.size < PARALLEL_LINKS : mayDraw;
     const [queued] = this.urgent.size > 0 ? this.urgent : this.background;
-    const variant = linked ?? (this.linking.size < PARALLEL_LINKS ? queued : undefined);
+    const variant = linked ?? (mayLink ? queued : undefined);
     if (!variant) return false;
     const { shader } = variant;
     const start = now();

@@ -6,6 +6,7 @@ import {
   type ShaderMap,
   VALUE_FLOATS,
   type ValueLayout,
+  wordsOf,
 } from '../../shared/materials/shader-map.js';
 import type { TextureProxy } from './texture-proxy.js';
 
@@ -71,8 +72,11 @@ export class MaterialState {
 
 function shadowMapOf(map: ShaderMap): ShaderMap {
   const twoSided = true;
-  const { vertex, parameters, collections, defines, functions } = map;
+  const { vertex, parameters, collections } = map;
   if (!map.features.includes('alphaTest')) {
+    const functions = map.functions.filter(({ inVertex }) => inVertex);
+    const words = wordsOf([vertex, ...functions.map(({ glsl }) => glsl)].join('\n'));
+    const defines = map.defines.filter(([name]) => words.has(name));
     return { ...PLAIN_MAP, twoSided, ...(vertex && { vertex, parameters, collections, defines, functions }) };
   }
   const slots = map.slots.filter(([slot]) => slot === 'map' || slot === 'alphaMap');

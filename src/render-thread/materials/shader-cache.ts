@@ -25,7 +25,7 @@ export class ShaderCache implements ShaderHost {
   playing = false;
   readonly shaders = new Map<string, Shader>();
   readonly queue: CompileQueue;
-  /** The variants whose state has changed, or that were first drawn, since the owner last emptied this. */
+  /** The variants whose state has changed, or that were first needed or drawn, since the owner last emptied this. */
   readonly changed = new Set<Variant>();
   /** Whether the last real draw went to a render target, as under a host's post-processing. */
   private offscreen = false;
@@ -109,7 +109,7 @@ export class ShaderCache implements ShaderHost {
       if (shader.failure) for (const user of shader.users) user.refresh();
     }
     if (!variant.used) this.changed.add(variant);
-    variant.used = true;
+    variant.needed = variant.used = true;
   }
 
   dispose(): void {
@@ -121,6 +121,10 @@ export class ShaderCache implements ShaderHost {
   private enqueue(shader: Shader, scene: Partial<SceneState>, origin: VariantOrigin): Variant {
     const variant = this.variant(shader, scene, origin);
     this.queue.add(variant, origin === 'object');
+    if (origin === 'object' && !variant.needed) {
+      variant.needed = true;
+      this.changed.add(variant);
+    }
     return variant;
   }
 
@@ -130,7 +134,17 @@ export class ShaderCache implements ShaderHost {
     if (variant) return variant;
     const late = this.playing && (origin === 'object' || origin === 'draw');
     const times = { requestedAt: now(), waitMs: 0, compileMs: 0 };
-    variant = { shader, scene, state: 'queued', origin, program: undefined, used: false, late, ...times };
+    variant = {
+      shader,
+      scene,
+      state: 'queued',
+      origin,
+      program: undefined,
+      needed: false,
+      used: false,
+      late,
+      ...times,
+    };
     shader.variants.set(key, variant);
     this.changed.add(variant);
     return variant;

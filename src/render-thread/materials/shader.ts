@@ -15,6 +15,8 @@ export interface Variant {
   state: ShaderState;
   origin: VariantOrigin;
   program: Program | undefined;
+  /** Whether an object has asked for it. It may never be drawn, as the shadow of a light that stays off is not. */
+  needed: boolean;
   used: boolean;
   /** Whether it was asked for during play. */
   late: boolean;

@@ -106,7 +106,7 @@ export class ShadersProxy implements RenderProxy {
       }
     }
     this.reply({ states: [...ranks].map(([id, rank]) => [id, STATES[rank]]) });
-    if (this.storeName && [...changed].some(({ used }) => used)) {
+    if (this.storeName && [...changed].some(({ needed }) => needed)) {
       this.saveTimer ??= setTimeout(() => this.save(), SAVE_DELAY_MS);
     }
     changed.clear();

@@ -1,31 +1,17 @@
-import { PASSES } from '../../shared/materials/shader-map.js';
-import type { MaterialReport, ShaderReport, VariantRecipe, VariantReport } from '../../shared/materials/variant.js';
+import { PASSES, type ShaderMap } from '../../shared/materials/shader-map.js';
+import type { MaterialReport, ShaderReport, VariantReport } from '../../shared/materials/variant.js';
 import { SCENE_FIELDS } from '../../shared/materials/variant.js';
 import { type VariantList, writeVariantList } from '../../shared/materials/variant-list.js';
 import { normalizeFlags } from './geometry-traits.js';
 import type { KnownMaterial, MaterialSystem } from './material-system.js';
 import { drawsPass } from './scene-state.js';
 import type { Variant } from './shader.js';
-import { type ShaderCache, shaderKey } from './shader-cache.js';
+import { shaderKey } from './shader-cache.js';
+import { neededRecipes, variantsOf } from './variant-recipes.js';
 import { allows, codeOf, shouldCache } from './vertex-factory.js';
 
-/** In the order in which they were asked for. */
-export function variantsOf(cache: ShaderCache): Variant[] {
-  const variants = [...cache.shaders.values()].flatMap((shader) => [...shader.variants.values()]);
-  return variants.sort((first, second) => first.requestedAt - second.requestedAt);
-}
-
-export function recipeOf({ shader, scene }: Variant): VariantRecipe {
-  const { names, code, factory, pass, geometry } = shader;
-  return { material: [...names][0], map: code.map, factory: factory.source, pass, geometry, scene };
-}
-
-export function isWorthKeeping({ used, state }: Variant): boolean {
-  return used && state === 'ready';
-}
-
 export function listVariants({ cache }: MaterialSystem): VariantList {
-  return writeVariantList(variantsOf(cache).filter(isWorthKeeping).map(recipeOf));
+  return writeVariantList(neededRecipes(cache));
 }
 
 export function reportVariants(system: MaterialSystem): ShaderReport {
@@ -89,9 +75,15 @@ function explain({ shader, scene }: Variant, earlier: Variant[]): string {
     return `first use on geometry with ${shader.geometry.flags.join(', ') || 'no attributes'}`;
   }
   if (sameMap.length > 0) return `first use with the "${shader.factory.source.name}" factory`;
-  const [map, old] = [shader.code.map, samePass[samePass.length - 1].code.map];
-  const differs = (field: keyof typeof map) => JSON.stringify(map[field]) !== JSON.stringify(old[field]);
+  const [nearest] = samePass
+    .map((other) => differences(shader.code.map, other.code.map))
+    .sort((first, second) => first.length - second.length);
+  return `a new shader map: ${nearest.join(', ')}`;
+}
+
+function differences(map: ShaderMap, old: ShaderMap): string[] {
+  const differs = (field: keyof ShaderMap) => JSON.stringify(map[field]) !== JSON.stringify(old[field]);
   const switches = map.defines.filter(([name, value]) => new Map(old.defines).get(name) !== value);
-  const fields = (Object.keys(map) as (keyof typeof map)[]).filter((field) => field !== 'defines' && differs(field));
-  return `a new shader map: ${[...switches.map(([name, value]) => `${name} = ${value}`), ...fields].join(', ')}`;
+  const fields = (Object.keys(map) as (keyof ShaderMap)[]).filter((field) => field !== 'defines' && differs(field));
+  return [...switches.map(([name, value]) => `${name} = ${value}`), ...fields];
 }

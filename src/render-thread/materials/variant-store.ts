@@ -3,13 +3,13 @@ import { contentId } from '../../shared/materials/content-id.js';
 import type { VariantRecipe } from '../../shared/materials/variant.js';
 import { readVariantList, type VariantList, writeVariantList } from '../../shared/materials/variant-list.js';
 import type { ShaderCache } from './shader-cache.js';
-import { isWorthKeeping, recipeOf, variantsOf } from './variant-report.js';
+import { neededRecipes } from './variant-recipes.js';
 
 const KEY = 'variants';
 /** Every stored variant lengthens the next start. */
 const MAX_VARIANTS = 256;
 const MAX_APPS = 8;
-/** A variant that this many runs in a row did not draw is forgotten: its source has probably changed. */
+/** A variant that this many runs in a row did not need is forgotten: its source has probably changed. */
 const MAX_IDLE_RUNS = 8;
 /** A database that another tab keeps blocked never answers. */
 const LOAD_TIMEOUT_MS = 2000;
@@ -18,14 +18,14 @@ const LOAD_TIMEOUT_MS = 2000;
 interface Entry {
   name: string;
   list: VariantList;
-  /** For each variant, how many runs have passed since it was drawn. */
+  /** For each variant, how many runs have passed since it was needed. */
   idleRuns: number[];
 }
 
 const aged = new WeakSet<ShaderCache>();
 const store = createStore('twinloop', 'shaders');
 
-/** What earlier runs drew. A store that is missing, damaged or of another version gives nothing. */
+/** What earlier runs needed. A store that is missing, damaged or of another version gives nothing. */
 export async function loadVariants(name: string): Promise<VariantRecipe[]> {
   const timeout = new Promise((resolve) => setTimeout(resolve, LOAD_TIMEOUT_MS));
   try {
@@ -35,21 +35,19 @@ export async function loadVariants(name: string): Promise<VariantRecipe[]> {
   }
 }
 
-/** Merges what this run has drawn into the store, in one transaction, because other tabs do the same. */
+/** Merges what this run has needed into the store, in one transaction, because other tabs do the same. */
 export async function saveVariants(name: string, cache: ShaderCache): Promise<void> {
-  const drawn = variantsOf(cache)
-    .filter(isWorthKeeping)
-    .map((variant) => ({ recipe: recipeOf(variant), idleRuns: 0 }));
+  const needed = neededRecipes(cache).map((recipe) => ({ recipe, idleRuns: 0 }));
   const ageBy = aged.has(cache) ? 0 : 1;
   aged.add(cache);
-  const idOf = ({ recipe }: (typeof drawn)[number]) =>
+  const idOf = ({ recipe }: (typeof needed)[number]) =>
     contentId({ ...recipe, material: '', geometry: recipe.geometry.flags });
-  const ids = new Set(drawn.map(idOf));
+  const ids = new Set(needed.map(idOf));
   const merge = (stored: unknown): Entry[] => {
     const older = readEntry(stored, name)
       .map(({ recipe, idleRuns }) => ({ recipe, idleRuns: idleRuns + ageBy }))
       .filter((row) => row.idleRuns < MAX_IDLE_RUNS && !ids.has(idOf(row)));
-    const rows = [...drawn, ...older].slice(0, MAX_VARIANTS);
+    const rows = [...needed, ...older].slice(0, MAX_VARIANTS);
     const list = writeVariantList(rows.map(({ recipe }) => recipe));
     const others = Array.isArray(stored) ? stored.filter((entry) => entry?.name !== name) : [];
     return [{ name, list, idleRuns: rows.map(({ idleRuns }) => idleRuns) }, ...others].slice(0, MAX_APPS);

@@ -20,6 +20,7 @@ async function playThrough({ app, game, look }) {
   await game.define('spark', { shading: 'unlit', blend: 'additive', map: WHITE });
   await game.define('glass', { transmission: 1 });
   await game.add('leaf', 'leaf', { castShadow: true, at: [-1, 1, 0] });
+  await app.fence();
   await game.add('spark', 'spark', { factory: 'fetched', at: [1, 1, 0] });
   await app.step();
   await game.setQuality('low');
