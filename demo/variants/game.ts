@@ -67,15 +67,15 @@ export default defineGame((world) => {
     const place = count++ % PLACES;
     meshes[place] ??= world.add(new StaticMesh(sphere, { material }));
     meshes[place].material = material;
-    meshes[place].position.set((place % COLUMNS) * 1.1 - 1.75, 0.5, -Math.floor(place / COLUMNS) * 1.2);
+    meshes[place].position.set((place % COLUMNS) * 1.1 - 2.75, 0.5, -Math.floor(place / COLUMNS) * 1.2);
   };
 
   const floor = planeModel({ size: 14, material: defineMaterial({ name: 'floor', color: '#39425e' }) });
   world.add(new StaticMesh(floor, { castShadow: false })).rotation.x = -Math.PI / 2;
   world.add(new DirectionalLight({ position: [-3, 6, 4], intensity: 3, castShadow: true, shadowDistance: 16 }));
   world.add(new HemisphereLight({ intensity: 0.9 }));
-  world.camera.position.set(0, 4, 5.5);
-  world.add(new OrbitControls({ target: [0, -0.6, -1] }));
+  world.camera.position.set(0, 4, 6);
+  world.add(new OrbitControls({ target: [0, -1, -1] }));
   world.onTick(() => wind.set('strength', 0.03 + 0.02 * Math.sin(world.time)));
   while (count < FIRST_COUNT) show(createVariant(count));
 
