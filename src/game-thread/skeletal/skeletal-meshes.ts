@@ -40,14 +40,17 @@ function defineCrowd(settings: CrowdSettings): RendererDefinition {
       const batch = link.use({}, () => new CrowdBatch(emitter, settings, own, meshes, animations));
       const reader = new MemberReader(batch);
       const stopRays = addRayTarget(link, reader);
-      CROWDS.set(system, [...(CROWDS.get(system) ?? []), new Crowd(batch, reader)]);
+      const crowd = new Crowd(batch, reader);
+      const crowds = CROWDS.get(system) ?? [];
+      CROWDS.set(system, crowds);
+      crowds.push(crowd);
       return {
         beginRecords: () => batch.beginRecords(),
         postSystemTick: () => batch.postSystemTick(),
         frameChanged: () => batch.frameChanged(),
         complete: () => batch.complete(),
         destroy() {
-          CROWDS.delete(system);
+          crowds.splice(crowds.indexOf(crowd), 1);
           stopRays();
           try {
             batch.complete();

@@ -22,8 +22,6 @@ export interface MemberRange extends Pick<MemberLayout, 'stride' | 'shape'> {
   count: number;
 }
 
-const word = new Uint32Array(1);
-const wordAsFloat = new Float32Array(word.buffer);
 const EXPONENT_SHIFT = 3 * DISPLACEMENT.mantissaBits;
 /** By the exponent of a packed displacement, a length that it cannot pass. */
 const LONGEST_MOVES = Float64Array.from(
@@ -56,23 +54,24 @@ export class MemberSorter {
     const missing = levelCount * 2;
     if (this.starts.length !== missing + 1) this.starts = new Uint32Array(missing + 1);
     const { order, groups, starts } = this;
+    const { position, displacement, size, steps, look } = MEMBER;
     starts.fill(0);
     for (let index = 0, record = first; index < count; index++, record += stride) {
-      const mesh = meshes[meshOf(u32[record + MEMBER.look])];
+      const mesh = meshes[meshOf(u32[record + look])];
       let group = missing;
       if (mesh) {
-        const x = f32[record + MEMBER.position];
-        const y = f32[record + MEMBER.position + 1];
-        const z = f32[record + MEMBER.position + 2];
+        const x = f32[record + position];
+        const y = f32[record + position + 1];
+        const z = f32[record + position + 2];
         // The sphere must hold the member all the way back to the last tick.
-        word[0] = u32[record + MEMBER.steps];
-        let scale = Math.abs(f32[record + MEMBER.size]) + Math.abs(wordAsFloat[0]);
+        // Read as one float, the steps are the size's, or a little more.
+        let scale = Math.abs(f32[record + size]) + Math.abs(f32[record + steps]);
         if (shape) {
           const at = record + shape + MEMBER_SHAPE.scale;
           const stretch = LONGEST_MOVES[u32[record + shape + MEMBER_SHAPE.stretch] >>> EXPONENT_SHIFT];
           scale *= Math.max(Math.abs(f32[at]), Math.abs(f32[at + 1]), Math.abs(f32[at + 2])) + stretch;
         }
-        const move = LONGEST_MOVES[u32[record + MEMBER.displacement] >>> EXPONENT_SHIFT];
+        const move = LONGEST_MOVES[u32[record + displacement] >>> EXPONENT_SHIFT];
         const seen = !culling || view.sees(x, y, z, mesh.reach * scale + move + mesh.margin);
         const lod = mesh.lods.length > 1 ? view.chooseLod(mesh.lods, view.distanceTo(x, y, z), mesh.radius * scale) : 0;
         group = (mesh.firstLevel + lod) * 2 + (seen ? 0 : 1);

@@ -341,6 +341,23 @@ describe('a crowd', () => {
     }
   });
 
+  test('shares an emitter with another renderer, by tag', () => {
+    const render = [box, ball].map((mesh, visibilityTag) => skeletalMeshes({ meshes: [mesh], visibilityTag }));
+    const init = [initial(VISIBILITY_TAG, perParticle([1, 0, 1]))];
+    const { system } = addCrowd(world, 3, {}, { init, render });
+    world.step();
+    expect([0, 1].map((index) => byId(crowdOf(system, index), 'slot'))).toEqual([{ 1: 0 }, { 0: 0, 2: 1 }]);
+  });
+
+  test('may be removed by its own callback', () => {
+    const { system, crowd } = addCrowd(world, 2, { meshes: [model] });
+    const released = vi.fn();
+    crowd.onAcquire(() => world.remove(system));
+    crowd.onRelease(released);
+    world.step(2);
+    expect([crowd.count, released.mock.calls.length]).toEqual([0, 2]);
+  });
+
   test('gives back all its memory', () => {
     const cycle = () => {
       const { system } = addCrowd(world, 100, { meshes: [model], animationIndex: perParticle([0, 1, 2]) });
