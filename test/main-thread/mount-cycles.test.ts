@@ -1,0 +1,78 @@
+// Driven from outside the page, where the browser itself counts workers, and on a build, which starts far faster.
+import { join } from 'node:path';
+import { chromium } from 'playwright';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { serveContender } from '../../bench/harness/node/site.js';
+import { launchOptions } from '../../scripts/chromium.js';
+
+let site;
+let browser;
+
+beforeAll(async () => {
+  site = await serveContender({ kind: 'trial', file: join(import.meta.dirname, 'mount-cycles.page.ts') });
+  browser = await chromium.launch(launchOptions());
+});
+
+afterAll(async () => {
+  await browser?.close();
+  await site?.close();
+});
+
+async function openPage(prepare = () => {}) {
+  const page = await browser.newPage();
+  onTestFinished(() => page.close());
+  const problems = [];
+  page.on('pageerror', (error) => problems.push(error));
+  await prepare(page);
+  await page.goto(site.url);
+  const expectApps = async (count) => {
+    await expect.poll(() => page.workers().length, { timeout: 30_000 }).toBe(2 * count);
+    expect([await page.locator('canvas').count(), problems]).toEqual([count, []]);
+  };
+  return { page, expectApps };
+}
+
+test('leaves no worker and no context behind after 30 mounts', async () => {
+  const { page, expectApps } = await openPage();
+  const keeper = await page.evaluateHandle(() => mountBox());
+  const drawCalls = await page.evaluate(async () => {
+    const counts = [];
+    while (counts.length < 30) {
+      const app = await mountBox();
+      counts.push((await app.stats()).drawCalls);
+      await app.dispose();
+    }
+    return counts;
+  });
+  expect(drawCalls).toEqual(Array(30).fill(1));
+  await expectApps(1);
+  // Were contexts piling up, the browser would have taken the oldest away.
+  expect(await keeper.evaluate((app) => app.step().then(() => app.stats()))).toMatchObject({ rendererRestarts: 0 });
+}, 120_000);
+
+test('can be disposed after any message of its start-up', async () => {
+  const { page, expectApps } = await openPage();
+  const codes = await page.evaluate(async () => {
+    const seen = [];
+    for (;;) {
+      const outcome = await mountBox(seen.length + 1).catch(({ code }) => code);
+      if (typeof outcome !== 'string') return outcome.dispose().then(() => seen);
+      seen.push(outcome);
+    }
+  });
+  expect(codes.length).toBeGreaterThan(8);
+  expect(new Set(codes)).toEqual(new Set(['DISPOSED']));
+  await expectApps(0);
+});
+
+test('names the two headers on a page that is served without them', async () => {
+  const withoutHeaders = async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, headers: { 'content-type': 'text/html' } });
+  };
+  const { page, expectApps } = await openPage((blank) => blank.route(site.url, withoutHeaders));
+  expect(await page.evaluate(() => mountBox().catch(({ message }) => message))).toMatch(
+    /NOT_ISOLATED.*Cross-Origin-Opener-Policy: same-origin.*Cross-Origin-Embedder-Policy: require-corp/,
+  );
+  await expectApps(0);
+});
