@@ -17,7 +17,10 @@ import { defineOurs } from '../../harness/browser/ours.js';
 import { DEFAULT_VIEW } from '../../peers/view.js';
 import { FOUNTAIN, LEAD_IN, planSystems, type Variant } from './effect.js';
 
-export function defineOurFountain(variant: Variant = {}): void {
+export function defineOurFountain(
+  variant: Variant = {},
+  render = [sprites({ blend: variant.sorted ? 'alpha' : 'additive' })],
+): void {
   defineOurs((world, count) => {
     const plan = planSystems(count, variant);
     const { radius, angle } = FOUNTAIN;
@@ -36,7 +39,7 @@ export function defineOurFountain(variant: Variant = {}): void {
         colorOverLife(['#ffd24d', '#ff1a0000']),
         sizeOverLife([1, FOUNTAIN.endScale]),
       ],
-      render: [sprites({ blend: variant.sorted ? 'alpha' : 'additive' })],
+      render,
     });
     world.camera.position.set(...DEFAULT_VIEW.position);
     world.camera.lookAt(...DEFAULT_VIEW.target);

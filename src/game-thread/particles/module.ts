@@ -34,15 +34,31 @@ export interface ColumnModule extends Partial<Editable<ColumnModule>> {
   readonly finish?: ModuleBuilder;
 }
 
-/** A stretch of an emitter's timeline that lies inside one tick and one loop. */
+/** Births that are evenly spaced in time. */
+export interface Births {
+  count: number;
+  /** Seconds from the start of the tick to the first, and from each to the next. */
+  start: number;
+  step: number;
+}
+
+/**
+ * A stretch of an emitter's timeline that lies inside one tick and one loop. Its numbers travel in fields, because as
+ * arguments each would be boxed, for every system in every tick.
+ */
 export interface SpawnSpan {
   /** Seconds since the loop began. */
   from: number;
   to: number;
-  /** Metres that the system moves meanwhile. */
-  distance: number;
-  /** Asks for `count` births, the first `offset` seconds after `from` and the others `step` apart. */
-  spawn(count: number, offset: number, step: number): void;
+  /** Seconds from the start of the tick to `from`. */
+  offset: number;
+  /** The system's, in metres a second. */
+  speed: number;
+  /** The module's. */
+  amount: number;
+  /** Fill it in, then call `spawn`. */
+  readonly births: Births;
+  spawn(): void;
 }
 
 export interface SpawnModule extends Partial<Editable<SpawnModule>> {
@@ -53,7 +69,7 @@ export interface SpawnModule extends Partial<Editable<SpawnModule>> {
   /** The time in a loop after which it gives no more births. */
   readonly lastBirth: number;
   /** Makes the state of one running emitter. */
-  readonly start?: () => (span: SpawnSpan, amount: number) => void;
+  readonly start?: () => (span: SpawnSpan) => void;
   /** Gives `amount` births for each event of another emitter. */
   readonly trigger?: { emitter: string; on: EventKind };
 }

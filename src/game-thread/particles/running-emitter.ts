@@ -6,6 +6,7 @@ import { BLOCK, EVENT } from './emitter-block.js';
 import { EmitterMemory } from './emitter-memory.js';
 import type { EmitterPlan } from './emitter-plan.js';
 import type { EventStream } from './event-stream.js';
+import type { Births } from './module.js';
 import type { ParticleSystem } from './particle-system.js';
 import { RendererSet } from './renderer-set.js';
 import { Spawner } from './spawner.js';
@@ -63,9 +64,7 @@ export class RunningEmitter {
     };
     this.memory = new EmitterMemory(link, plan, settings, (target) => system.getFrameMatrix(settings.space, target));
     this.memory.setInt(BLOCK.seed, seed);
-    this.spawner = new Spawner(settings.spawn, this.memory, timing, (count, start, step) =>
-      this.spawn(count, start, step),
-    );
+    this.spawner = new Spawner(settings.spawn, this.memory, timing, (births) => this.spawn(births));
     this.renderers = new RendererSet(this);
     this.measure();
   }
@@ -75,7 +74,7 @@ export class RunningEmitter {
     this.prepare(step);
     renderers.beginRecords();
     this.firstNewborn = this.count = kernels.update(memory.block, 0, this.count);
-    if (step.spawning) this.spawner.advance(step.dt, step.frame.distance);
+    if (step.spawning) this.spawner.advance(step);
     if (this.requests.length > 0) this.spawnRequested(step);
     for (const source of this.sources) this.spawnFromEvents(source, step.dt);
     this.version++;
@@ -133,7 +132,7 @@ export class RunningEmitter {
   }
 
   /** Gives birth to as many of `wanted` as there is room for, over the same stretch of the tick. */
-  private spawn(wanted: number, start: number, step: number, kernel = this.kernels.spawn): void {
+  private spawn({ count: wanted, start, step }: Births, kernel = this.kernels.spawn): void {
     const { memory } = this;
     const count = Math.min(wanted, this.settings.capacity - this.count, this.birthsLeft);
     this.dropped += wanted - count;
@@ -154,7 +153,7 @@ export class RunningEmitter {
         const atSystem = inWorld ? frame.to[axis] : 0;
         memory.setFloat(BLOCK.birthFrom + axis, at ? at[axis] - (inWorld ? frame.origin[axis] : 0) : atSystem);
       }
-      this.spawn(count, 0, 0);
+      this.spawn({ count, start: 0, step: 0 });
     }
     frame.write(memory, settings.space);
   }
@@ -166,7 +165,7 @@ export class RunningEmitter {
     this.memory.setInt(BLOCK.lastEvent, stream.count - 1);
     this.memory.setFloat(BLOCK.eventsPerBirth, 1 / each);
     // An event tells of the end of its tick, so that is when its children are born.
-    this.spawn(stream.count * each, dt, 0, this.kernels.spawnFromEvents);
+    this.spawn({ count: stream.count * each, start: dt, step: 0 }, this.kernels.spawnFromEvents);
   }
 
   /** Keeps the particles where they are in the world when the origin moves. */

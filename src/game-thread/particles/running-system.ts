@@ -98,10 +98,10 @@ export class RunningSystem {
 
   private simulate(): void {
     const { step, frame, emitters } = this;
-    const { pose, teleports } = this.moved ? this.system.readPose() : { pose: undefined, teleports: this.teleports };
-    frame.advance(pose, teleports !== this.teleports, step.dt);
+    const placed = this.moved ? this.system.readPose() : undefined;
+    frame.advance(placed?.pose, placed !== undefined && placed.teleports !== this.teleports, step);
     this.moved = false;
-    this.teleports = teleports;
+    if (placed) this.teleports = placed.teleports;
     if (frame.rebased) for (const emitter of emitters) emitter.shift(frame.originShift);
     step.spawning = this.system.state === 'active';
     try {

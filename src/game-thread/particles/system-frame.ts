@@ -27,7 +27,7 @@ export class SystemFrame {
   private readonly velocity = [0, 0, 0];
 
   /** Call once a tick, with the pose if it may have changed. After a jump, births leave no trail from the last one. */
-  advance(pose: readonly number[] | undefined, jumped: boolean, dt: number): void {
+  advance(pose: readonly number[] | undefined, jumped: boolean, { dt }: { dt: number }): void {
     const { origin, originShift, from, to, velocity } = this;
     this.changed = pose !== undefined || this.distance > 0;
     this.rebased = false;

@@ -1,4 +1,5 @@
 import { checkNumber } from '../../shared/check.js';
+import type { SpawnSpan } from './module.js';
 
 export interface Timing {
   /** Seconds in one loop. */
@@ -44,14 +45,17 @@ export class Timeline {
     return this.loop >= loops || lastTime < 0 || (isLastLoop && this.time > lastTime + TIME_TOLERANCE);
   }
 
-  /** Moves on by `dt`, and visits each stretch of it that lies in one loop. `offset` is its start within `dt`. */
-  advance(dt: number, visit: (from: number, to: number, offset: number) => void): void {
+  /** Moves on by `dt`, and visits each stretch of it that lies in one loop, which it describes in `span`. */
+  advance({ dt }: { dt: number }, span: Pick<SpawnSpan, 'from' | 'to' | 'offset'>, visit: () => void): void {
     const { duration, loops } = this.timing;
     let left = dt;
     while (left > TIME_TOLERANCE && this.loop < loops) {
       const from = this.time;
       const to = Math.min(from + left, from < 0 ? 0 : duration);
-      if (from >= 0) visit(from, to, dt - left);
+      span.from = from;
+      span.to = to;
+      span.offset = dt - left;
+      if (from >= 0) visit();
       left -= to - from;
       this.time = to;
       if (to < duration - TIME_TOLERANCE) continue;

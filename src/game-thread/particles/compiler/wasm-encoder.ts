@@ -142,20 +142,18 @@ class KernelEncoder {
   private storeRecords(pointer: Code, words: Node[]): void {
     const bytes = words.length * 4;
     const address = this.keep(I32, i32.add(pointer, i32.mul(get(this.first), i32.constant(bytes))));
-    const zip = (word: number) => {
-      const [a, b] = [this.compute(words[word]), this.compute(words[word + 1])];
-      return [0, 2].map((lane) => this.keep(V128, v128.shuffle(a, b, [lane, lane + 4, lane + 1, lane + 5])));
-    };
+    // Interleaving words is one instruction on every CPU, which other shuffles are not.
+    const zip = (a: Code, b: Code) =>
+      [0, 2].map((lane) => this.keep(V128, v128.shuffle(a, b, [lane, lane + 4, lane + 1, lane + 5])));
     for (const [word, width] of pieces(words.length)) {
-      const pairs = width === 1 ? [] : width === 2 ? [zip(word)] : [zip(word), zip(word + 2)];
+      const [a, b, c, d] = words.slice(word, word + width).map((value) => this.compute(value));
+      const pairs = width === 1 ? [] : width === 2 ? zip(a, b) : [...zip(a, c), ...zip(b, d)];
+      const rows = width === 4 ? [...zip(pairs[0], pairs[2]), ...zip(pairs[1], pairs[3])] : [];
       for (let lane = 0; lane < LANES; lane++) {
         const offset = lane * bytes + word * 4;
-        const [a, b] = pairs.map((pair) => pair[lane >> 1]);
-        const half = lane & 1;
-        const order = [0, 1, 4, 5].map((source) => source + 2 * half);
-        if (width === 4) this.code.push(v128.store(offset, address, v128.shuffle(a, b, order)));
-        else if (width === 2) this.code.push(v128.storeHalf(offset, half, address, a));
-        else this.code.push(v128.storeLane(offset, lane, address, this.compute(words[word])));
+        if (width === 4) this.code.push(v128.store(offset, address, rows[lane]));
+        else if (width === 2) this.code.push(v128.storeHalf(offset, lane & 1, address, pairs[lane >> 1]));
+        else this.code.push(v128.storeLane(offset, lane, address, a));
       }
     }
   }

@@ -10,12 +10,12 @@ const BIRTH_TOLERANCE = 1e-6;
 
 /** Births at an even pace, `perSecond` of them, each at its own moment within the tick. */
 export function rate(perSecond: FloatInput): SpawnModule {
-  return steadily('rate', 'perSecond', perSecond, ({ from, to }) => to - from);
+  return steadily('rate', 'perSecond', perSecond);
 }
 
 /** An even trail behind a moving system, `perMetre` births dense. A teleport leaves none. */
 export function perDistance(perMetre: FloatInput): SpawnModule {
-  return steadily('perDistance', 'perMetre', perMetre, ({ distance }) => distance);
+  return steadily('perDistance', 'perMetre', perMetre);
 }
 
 export interface BurstOptions {
@@ -42,9 +42,13 @@ export function burst(count: FloatInput, options: BurstOptions = {}): SpawnModul
     lastBirth: time + (cycles - 1) * interval,
     start() {
       const firstFrom = (moment: number) => Math.max(Math.ceil((moment - TIME_TOLERANCE - time) / interval), 0);
-      return (span: SpawnSpan, births: number) => {
+      return (span: SpawnSpan) => {
+        const { births } = span;
         for (let cycle = firstFrom(span.from); cycle < Math.min(firstFrom(span.to), cycles); cycle++) {
-          span.spawn(Math.round(births), time + cycle * interval - span.from, 0);
+          births.count = Math.round(span.amount);
+          births.start = span.offset + time + cycle * interval - span.from;
+          births.step = 0;
+          span.spawn();
         }
       };
     },
@@ -74,20 +78,23 @@ export function fromEvents(options: EventSpawnOptions): SpawnModule {
   });
 }
 
-function steadily(name: string, option: string, density: FloatInput, extent: (span: SpawnSpan) => number): SpawnModule {
+function steadily(name: string, option: 'perSecond' | 'perMetre', density: FloatInput): SpawnModule {
   return configure(name, { [option]: floatProperty(undefined, NOT_NEGATIVE) }, { [option]: density }, (settings) => ({
     name,
     stage: 'spawn' as const,
     amount: settings[option],
     lastBirth: Infinity,
     start() {
-      let owed = 0;
-      return (span: SpawnSpan, amount: number) => {
-        const added = amount * extent(span);
-        const count = Math.floor(owed + added + BIRTH_TOLERANCE);
-        const step = (span.to - span.from) / added;
-        if (count > 0) span.spawn(count, (1 - owed) * step, step);
-        owed += added - count;
+      const carry = { owed: 0 };
+      return (span: SpawnSpan) => {
+        const { births } = span;
+        const perSecond = option === 'perMetre' ? span.amount * span.speed : span.amount;
+        const due = carry.owed + perSecond * (span.to - span.from);
+        births.count = Math.floor(due + BIRTH_TOLERANCE);
+        births.step = 1 / perSecond;
+        births.start = span.offset + (1 - carry.owed) * births.step;
+        carry.owed = due - births.count;
+        if (births.count > 0) span.spawn();
       };
     },
   }));

@@ -1,0 +1,4 @@
+import { lights, sprites } from 'twinloop/game';
+import { defineOurFountain } from '../fountain/ours.js';
+
+defineOurFountain({}, [sprites({ blend: 'additive' }), lights()]);
