@@ -51,7 +51,12 @@ export class ViewVolume {
 
   /** Whether any of a sphere may be in view. */
   sees(x: number, y: number, z: number, radius: number): boolean {
-    return this.clearance(x, y, z) >= -radius;
+    // Not through `clearance`, whose running minimum is a branch that the CPU cannot predict.
+    const { planes } = this;
+    for (let at = 0; at < planes.length; at += PLANE_VALUES) {
+      if (planes[at] * x + planes[at + 1] * y + planes[at + 2] * z + planes[at + 3] < -radius) return false;
+    }
+    return true;
   }
 
   /** How far behind the near plane a point is. */
