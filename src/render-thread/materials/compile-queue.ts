@@ -90,7 +90,7 @@ export class CompileQueue {
   /** Ends a variant that a real draw has linked, or that this queue has. */
   settle(variant: Variant): void {
     this.move(variant, undefined);
-    variant.state = variant.shader.failure ? 'failed' : 'ready';
+    variant.state = variant.failure ? 'failed' : 'ready';
     variant.waitMs = now() - variant.requestedAt;
   }
 
@@ -110,19 +110,19 @@ export class CompileQueue {
     const start = now();
     this.warmUp ??= new WarmUpStage(this.stage);
     try {
-      if (variant.program) shader.failure ??= findFailure(this.gl, variant.program, shader.inputs);
-      if (!shader.failure) {
+      if (variant.program) variant.failure ??= findFailure(this.gl, variant.program, shader.inputs);
+      if (!variant.failure) {
         this.warmUp.run(linked ? 'render' : 'compile', variant, live, inFrame);
         variant.program = shader.program;
         shader.variantsByProgram.set(shader.program, variant);
       }
     } catch (thrown) {
       // A list can hold what no real object would, and it must not stop the frames.
-      shader.failure = `: ${thrown}`;
+      variant.failure = `: ${thrown}`;
     }
     variant.compileMs += now() - start;
     variant.state = 'compiling';
-    if (shader.failure) this.settle(variant);
+    if (variant.failure) this.settle(variant);
     else this.move(variant, linked ? this.drawn : this.linking);
     return true;
   }

@@ -123,7 +123,7 @@ export class MaterialBinding {
   resolve(): void {
     const { system, wanted, proxy } = this;
     if (!wanted) return;
-    const failure = wanted.shaders.find((shader) => shader.failure)?.failure;
+    const failure = wanted.variants.find((variant) => variant.failure)?.failure;
     if (failure) {
       system.reportOnce(`material "${proxy.description.name}" did not compile${failure}`);
       // The fallback fails too if the fault is the factory's.

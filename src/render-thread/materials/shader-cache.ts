@@ -104,9 +104,9 @@ export class ShaderCache implements ShaderHost {
     }
     this.linkStart = 0;
     if (variant.state !== 'ready') {
-      shader.failure ??= findFailure(this.renderer.getContext() as WebGL2RenderingContext, program, shader.inputs);
+      variant.failure ??= findFailure(this.renderer.getContext() as WebGL2RenderingContext, program, shader.inputs);
       this.queue.settle(variant);
-      if (shader.failure) for (const user of shader.users) user.refresh();
+      if (variant.failure) for (const user of shader.users) user.refresh();
     }
     if (!variant.used) this.changed.add(variant);
     variant.needed = variant.used = true;

@@ -15,6 +15,8 @@ export interface Variant {
   state: ShaderState;
   origin: VariantOrigin;
   program: Program | undefined;
+  /** Where and why it did not compile. The same shader may well compile for fewer lights. */
+  failure?: string;
   /** Whether an object has asked for it. It may never be drawn, as the shadow of a light that stays off is not. */
   needed: boolean;
   used: boolean;
@@ -53,8 +55,6 @@ export class Shader {
   readonly names = new Set<string>();
   /** The bindings that draw it or wait for it. */
   readonly users = new Set<{ refresh(): void }>();
-  /** Where and why it did not compile. */
-  failure: string | undefined;
   /** The program of its last real draw. */
   drawnProgram: Program | undefined;
   private readonly uniforms: Record<string, IUniform>;

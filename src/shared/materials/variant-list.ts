@@ -49,7 +49,7 @@ export function readVariantList(input: unknown): { recipes: VariantRecipe[]; pro
     const message = `a variant list may hold ${MAX_VARIANTS} variants, and this has ${list.variants.length}. Split it.`;
     throw new TwinloopError('LIMIT_REACHED', message);
   }
-  const maps = list.maps.map((map) => (isMap(map) ? map : undefined));
+  const maps = list.maps.map((map) => (isMap(map) && isConsistent(map) ? map : undefined));
   const factories = list.factories.map((factory) => (isFactory(factory) ? factory : undefined));
   const recipes: VariantRecipe[] = [];
   const skipped: number[] = [];
@@ -70,6 +70,11 @@ function parse(text: string): unknown {
   } catch (thrown) {
     throw invalid('a variant list', `JSON (${(thrown as Error).message})`, text);
   }
+}
+
+/** Only physical shading has the features beside the alpha test. */
+function isConsistent({ shading, features }: ShaderMap): boolean {
+  return shading === 'physical' || features.every((feature) => feature === 'alphaTest');
 }
 
 class Table<Row> {

@@ -65,7 +65,7 @@ test('starts from a damaged store, mends it, and skips what it cannot use of a l
   const shaderCache = 'damaged';
   const damaged = [null, { name: shaderCache, list: { format: 'twinloop-variants', version: 1, maps: 7 } }];
   await set('variants', damaged, store);
-  const { game, look, errors } = await mountTiles({ shaderCache });
+  const { game, look, errors } = await mountTiles({ shaderCache, shadows: { mapSize: 64 } });
   await game.define('red', { shading: 'unlit', color: 'red' });
   await game.add('red');
   expect(isRed(at(await look(), 0, 0))).toBe(true);
@@ -82,6 +82,16 @@ test('starts from a damaged store, mends it, and skips what it cannot use of a l
     expect.stringContaining('the first at index 2'),
     expect.stringContaining('version 0'),
   ]);
+
+  // More shadows than a GPU has samplers for: that variant fails, and the material's others are unharmed.
+  await game.define('lit', { color: 'red' });
+  await game.add('lit');
+  const both = await game.exportList();
+  const lit = both.variants.find(({ material }) => material === 'lit');
+  const greedy = { ...lit, scene: { ...lit.scene, directionalLights: 40, directionalShadows: 40 } };
+  expect(await game.precache({ ...both, variants: [greedy] })).toMatchObject({ failed: 1 });
+  await game.add('second', 'lit', { at: [1, 1, 0] });
+  expect(isRed(at(await look(), 1, 1))).toBe(true);
   await expect(game.precache('<!doctype html>')).rejects.toMatchObject({ code: 'INVALID_ARGUMENT' });
 });
 

@@ -48,6 +48,8 @@ test('skips another version, and variants that would exhaust a GPU, and says why
     recipes: [RECIPES[0]],
     problem: expect.stringContaining('index 1'),
   });
+  const coatedUnlit = { ...LIST.maps[0], features: ['clearcoat'] };
+  expect(readVariantList({ ...LIST, maps: [coatedUnlit, LIST.maps[1]] }).recipes).toEqual([RECIPES[2]]);
   expect(() => readVariantList({ ...LIST, variants: Array(4097) })).toThrow('LIMIT_REACHED');
 });
 
