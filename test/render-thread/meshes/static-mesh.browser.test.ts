@@ -62,6 +62,8 @@ test.for(['sun', 'lamp'])('the %s casts the shadow of a mesh that is out of view
   twin.scene.add(light);
   light.castShadow = true;
   light.shadow.mapSize.set(256, 256);
+  // Our materials cast from both faces, so a light needs a bias, as our own lights have.
+  light.shadow.normalBias = 0.2;
   light.position.set(0, 0, 12);
   const model = boxModel({ material: lit });
   addPlain(twin, addAt(twin, planeModel({ size: 4, material: lit }), [0, 0, 0]), new PlaneGeometry(4, 4));
