@@ -9,6 +9,7 @@ export const BLOCK = defineLayout({
   tick: 1,
   dt: 1,
   time: 1,
+  stint: 1,
   /** Where the emitter is in its own timeline, for the values of spawn modules. */
   loopTime: 1,
   duration: 1,

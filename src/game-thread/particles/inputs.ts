@@ -18,7 +18,13 @@ export class Variation<Key = unknown> {
     readonly keys: readonly Key[],
     /** @internal */
     readonly build: (read: KeyReader, p: Particle, context: ModuleContext) => Numeric,
+    private readonly rebuild: (keys: readonly never[]) => Variation<Key>,
   ) {}
+
+  /** A copy with other keys in the same places, as an editor needs. */
+  with(keys: readonly Key[]): Variation<Key> {
+    return this.rebuild(keys as never[]);
+  }
 }
 
 /** The ways to give a value that is not the same for every particle at every time. */

@@ -29,6 +29,8 @@ export interface ModuleContext {
   step: Float;
   /** Seconds since the system started. */
   time: Float;
+  /** Goes up when the system teleports or starts again, so that what joins particles can break off there. */
+  stint: Float;
   space: Space;
   /** For an init module. If the birth came from no event, it is white, of size 1 and has the system's velocity. */
   source: SourceEvent;
@@ -63,6 +65,7 @@ export function createContext(
     ...given,
     step: blockFloat(BLOCK.dt),
     time: blockFloat(BLOCK.time),
+    stint: blockFloat(BLOCK.stint),
     random: () => random(blockInt(BLOCK.seed)),
     randomPerTick: () => random(blockInt(BLOCK.seed).add(hash(blockInt(BLOCK.tick).add(1)))),
     direction: (direction, space) => (space === given.space ? direction : transform(direction)),

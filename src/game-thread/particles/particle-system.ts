@@ -67,6 +67,11 @@ export class ParticleSystem extends SceneComponent {
     checkNumber('seed', seed, { integer: true });
     checkNumber('prewarm', prewarm, { min: 0, max: MAX_PREWARM_SECONDS });
     checkBoolean('autoDestroy', autoDestroy);
+    const endless = ({ settings }: Emitter) => (settings.duration ?? this.options.duration) === Infinity;
+    const loopsInVain = emitters.some((each) => endless(each) && (each.settings.loops ?? 1) > 1);
+    if (loopsInVain || (this.options.loops > 1 && emitters.every(endless))) {
+      throw invalid('duration', 'finite where loops are asked for, or the first loop never ends', Infinity);
+    }
     this.handles = emitters.map((definition, index) => new EmitterHandle(this, definition, index));
     for (const handle of this.handles) handle.findSources();
     for (const [name, value] of Object.entries(parameters)) this.setParameter(name, value);

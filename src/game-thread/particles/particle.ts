@@ -1,6 +1,6 @@
 import { invalid } from '../../shared/check.js';
-import { ATTRIBUTES, Attribute, ID, NEWBORN } from './attributes.js';
-import type { Node } from './expression/node.js';
+import { ATTRIBUTES, Attribute, COLOR_ATTRIBUTES, ID, NEWBORN } from './attributes.js';
+import { floatToBits, type Node } from './expression/node.js';
 import {
   Bool,
   type Float,
@@ -12,7 +12,7 @@ import {
   type Vec3,
   type Vec4,
 } from './expression/values.js';
-import { type InputFor, resolve } from './inputs.js';
+import { type ColorInput, type InputFor, resolve, rgba } from './inputs.js';
 
 /** An attribute's value at this point of the tick. */
 export type Variable<Value extends Numeric> = Value & { assign(value: InputFor<Value>): void };
@@ -44,7 +44,11 @@ export class Particle {
     };
     const variable = fromNodes(current());
     const assign = (value: unknown) => {
-      this.values.set(attribute, resolve(`the value for ${attribute.name}`, value, attribute.initial.length).nodes);
+      const isColor = COLOR_ATTRIBUTES.includes(attribute);
+      const given = isColor
+        ? rgba(value as ColorInput)
+        : resolve(`the value for ${attribute.name}`, value, attribute.initial.length);
+      this.values.set(attribute, given.nodes);
       source.note(attribute, 'written');
       variable.nodes = current();
     };
@@ -77,9 +81,10 @@ export class Particle {
     return this.get(NEWBORN).gt(0);
   }
 
-  /** From 0 at birth to 1 at death. */
+  /** From 0 at birth to 1 at death. It stays 0 for a particle that lives for ever. */
   get progress(): Float {
-    return this.age.div(this.lifetime);
+    // The dying are past 1. Positive floats compare as their bits do, in one instruction.
+    return this.age.div(this.lifetime).bits().min(floatToBits(1)).asFloat();
   }
 
   get speed(): Float {

@@ -67,6 +67,11 @@ export function vec3Property(initial?: Vec3Input, rule: NumberRule = {}): Proper
   return { ...valueProperty('vec3', initial, check), rule };
 }
 
+/** A point or a direction, for which a single number is more likely a slip than the diagonal. */
+export function pointProperty(initial?: Vec3Input): Property<Vec3Input> {
+  return valueProperty('vec3', initial, (name, value) => toTuple(name, value as VectorLike));
+}
+
 export function vec4Property(initial?: Vec4Input): Property<Vec4Input> {
   return valueProperty('vec4', initial, (name, value) => {
     if (typeof value === 'string') return void toRgba(name, value);

@@ -11,7 +11,7 @@ import type { ParticleSystem } from './particle-system.js';
 import { RendererSet } from './renderer-set.js';
 import { Spawner } from './spawner.js';
 import type { SystemFrame } from './system-frame.js';
-import type { Timing } from './timeline.js';
+import { BIRTH_TOLERANCE, type Timing } from './timeline.js';
 
 /** What a system tells its emitters of one step. */
 export interface SystemStep {
@@ -19,6 +19,7 @@ export interface SystemStep {
   /** Steps and seconds since the system started. */
   number: number;
   time: number;
+  stint: number;
   frame: SystemFrame;
   /** Whether timelines give births. Requests and events do in any case. */
   spawning: boolean;
@@ -39,7 +40,7 @@ export class RunningEmitter {
   readonly spawner: Spawner;
   readonly renderers: RendererSet;
   /** Where the events of each spawn module with a trigger come from. */
-  readonly sources: { module: number; stream: EventStream }[] = [];
+  readonly sources: { module: number; stream: EventStream; owed: number }[] = [];
   /** Births that game code asked for, at a point of the emitter's space or else at the system. */
   readonly requests: { count: number; at: readonly number[] | undefined }[] = [];
   private readonly kernels: Record<'update' | 'spawn', Kernel> &
@@ -76,7 +77,7 @@ export class RunningEmitter {
     this.firstNewborn = this.count = kernels.update(memory.block, 0, this.count);
     if (step.spawning) this.spawner.advance(step);
     if (this.requests.length > 0) this.spawnRequested(step);
-    for (const source of this.sources) this.spawnFromEvents(source, step.dt);
+    for (const source of this.sources) this.spawnFromEvents(source, step);
     this.version++;
     try {
       for (const module of memory.plan.columnModules) module.run(memory.columns, this.count, step.dt);
@@ -107,11 +108,12 @@ export class RunningEmitter {
     }
   }
 
-  private prepare({ dt, number, time, frame }: SystemStep): void {
+  private prepare({ dt, number, time, stint, frame }: SystemStep): void {
     const { memory, settings } = this;
     memory.setFloat(BLOCK.dt, dt);
     memory.setFloat(BLOCK.time, time);
     memory.setInt(BLOCK.tick, number);
+    memory.setFloat(BLOCK.stint, stint);
     if (frame.changed) frame.write(memory, settings.space);
     for (let axis = 0; axis < 3; axis++) {
       memory.setFloat(BLOCK.bounds + axis, Infinity);
@@ -134,7 +136,7 @@ export class RunningEmitter {
   /** Gives birth to as many of `wanted` as there is room for, over the same stretch of the tick. */
   private spawn({ count: wanted, start, step }: Births, kernel = this.kernels.spawn): void {
     const { memory } = this;
-    const count = Math.min(wanted, this.settings.capacity - this.count, this.birthsLeft);
+    const count = Math.min(wanted, this.room);
     this.dropped += wanted - count;
     if (count <= 0) return;
     memory.setInt(BLOCK.firstId, this.nextId);
@@ -158,14 +160,22 @@ export class RunningEmitter {
     frame.write(memory, settings.space);
   }
 
-  private spawnFromEvents({ module, stream }: RunningEmitter['sources'][number], dt: number): void {
-    const each = Math.round(this.spawner.amountOf(module));
-    if (stream.count === 0 || each === 0) return;
-    this.memory.setInt(BLOCK.events, stream.pointer);
-    this.memory.setInt(BLOCK.lastEvent, stream.count - 1);
-    this.memory.setFloat(BLOCK.eventsPerBirth, 1 / each);
+  private spawnFromEvents(source: RunningEmitter['sources'][number], { dt }: SystemStep): void {
+    const { pointer, count: events } = source.stream;
+    if (events === 0) return;
+    const due = source.owed + events * this.spawner.amountOf(source.module);
+    const count = Math.floor(due + BIRTH_TOLERANCE);
+    source.owed = due - count;
+    this.memory.setInt(BLOCK.events, pointer);
+    this.memory.setInt(BLOCK.lastEvent, events - 1);
+    // With too little room, every event gets fewer births.
+    this.memory.setFloat(BLOCK.eventsPerBirth, events / Math.min(count, this.room));
     // An event tells of the end of its tick, so that is when its children are born.
-    this.spawn({ count: stream.count * each, start: dt, step: 0 }, this.kernels.spawnFromEvents);
+    this.spawn({ count, start: dt, step: 0 }, this.kernels.spawnFromEvents);
+  }
+
+  private get room(): number {
+    return Math.min(this.settings.capacity - this.count, this.birthsLeft);
   }
 
   /** Keeps the particles where they are in the world when the origin moves. */

@@ -30,7 +30,7 @@ export class RunningSystem {
     const { world } = link;
     const { options, handles } = system;
     const seed = options.seed ?? mix(world.seed) + ++world.service(SystemCounter).count;
-    this.step = { dt: world.dt, number: 0, time: 0, frame: this.frame, spawning: true, drawn: true };
+    this.step = { dt: world.dt, number: 0, time: 0, stint: 0, frame: this.frame, spawning: true, drawn: true };
     this.prewarmSteps = Math.round(options.prewarm / world.dt);
     try {
       for (const [index, { definition, plan }] of handles.entries()) {
@@ -44,7 +44,11 @@ export class RunningSystem {
         emitter.memory.bindTables(link);
         for (const name of emitter.memory.plan.block.parameters.keys()) this.writeParameter(name);
         for (const { module, source, kind } of handles[index].sources) {
-          emitter.sources.push({ module, stream: this.emitters[source].memory.events.get(kind) as EventStream });
+          emitter.sources.push({
+            module,
+            stream: this.emitters[source].memory.events.get(kind) as EventStream,
+            owed: 0,
+          });
         }
         emitter.renderers.create();
       }
@@ -70,6 +74,7 @@ export class RunningSystem {
 
   restart(): void {
     for (const { spawner } of this.emitters) spawner.restart();
+    this.step.stint++;
     this.wake();
   }
 
@@ -99,7 +104,9 @@ export class RunningSystem {
   private simulate(): void {
     const { step, frame, emitters } = this;
     const placed = this.moved ? this.system.readPose() : undefined;
-    frame.advance(placed?.pose, placed !== undefined && placed.teleports !== this.teleports, step);
+    const jumped = placed !== undefined && placed.teleports !== this.teleports;
+    if (jumped) step.stint++;
+    frame.advance(placed?.pose, jumped, step);
     this.moved = false;
     if (placed) this.teleports = placed.teleports;
     if (frame.rebased) for (const emitter of emitters) emitter.shift(frame.originShift);

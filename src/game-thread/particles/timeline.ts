@@ -17,6 +17,9 @@ export const TIMING_NAMES = ['duration', 'loops', 'delay'] as const;
 /** Times this close together count as one, so that totals do not depend on how a tick rate rounds. */
 export const TIME_TOLERANCE = 1e-7;
 
+/** For the same reason, a birth that is this close to being due is due. */
+export const BIRTH_TOLERANCE = 1e-6;
+
 export function checkTiming({ duration, loops, delay }: Partial<Timing>, label: (option: string) => string): void {
   if (duration !== undefined && duration !== Infinity) checkNumber(label('duration'), duration, { min: 0.001 });
   if (loops !== undefined && loops !== Infinity) checkNumber(label('loops'), loops, { integer: true, min: 1 });

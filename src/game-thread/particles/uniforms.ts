@@ -63,7 +63,12 @@ export class Parameter extends Uniform {
 export function parameter<Key extends number | VectorLike | ColorLike>(name: string, initial: Key): Variation<Key> {
   if (typeof name !== 'string') throw invalid("a parameter's name", 'a string', name);
   const { nodes } = new Parameter(name, initial);
-  return new Variation('parameter', [initial], (read) => read(fromNodes(nodes)));
+  return new Variation(
+    'parameter',
+    [initial],
+    (read) => read(fromNodes(nodes)),
+    ([first]) => parameter<Key>(name, first),
+  );
 }
 
 /** Numbers that a kernel looks up by index. Every system in a world that uses a table shares one copy of it. */

@@ -8,11 +8,12 @@ export const MAX_CURVE_KEYS = 64;
 
 /** A random value between two others, which a particle keeps for life. A vector's components are drawn apart. */
 export function range<Key>(from: Key, to: Key): Variation<Key> {
-  return new Variation('range', [from, to], (read, _p, { random }) => {
+  const build: Variation['build'] = (read, _p, { random }) => {
     const first = read(from);
     const amounts = first instanceof Vec3 ? [random(), random(), random()] : [random()];
     return first.mix(read(to), fromNodes(amounts.flatMap((amount) => amount.nodes)));
-  });
+  };
+  return new Variation('range', [from, to], build, ([first, last]) => range<Key>(first, last));
 }
 
 /** Values at even steps from 0 to 1, or `[position, value]` pairs in rising order. */
@@ -41,19 +42,25 @@ export function curve<Key>(keys: CurveKeys<Key>, options: CurveOptions = {}): Va
   for (const [index, position] of positions.entries()) {
     checkNumber(`the position of a curve's key ${index}`, position, { min: positions[index - 1] });
   }
-  return new Variation('curve', values, (read, p) => {
+  const build: Variation['build'] = (read, p) => {
     const at = over === undefined ? p.progress : float(over);
     const points = values.map(read);
     const addSegment = (sum: Numeric, point: Numeric, index: number) => {
       const [start, end] = [positions[index], positions[index + 1]];
       let share = end > start ? at.sub(start).mul(1 / (end - start)) : at.ge(start).select(1, 0);
-      // The progress of a living particle needs no clamping.
+      // Progress is between 0 and 1 as it is.
       if (over !== undefined || start > 0) share = share.max(0);
       if (over !== undefined || end < 1) share = share.min(1);
       return sum.add(point.sub(points[index]).mul(share));
     };
     return points.slice(1).reduce(addSegment, points[0]);
-  });
+  };
+  const rebuild = (next: readonly Key[]) =>
+    curve<Key>(
+      next.map((key, index) => [positions[index], key] as const),
+      options,
+    );
+  return new Variation('curve', values, build, rebuild);
 }
 
 /** A curve of colours, mixed in linear light. */

@@ -72,8 +72,9 @@ export class LightRig {
   assignSlots(): void {
     if (!this.changed) return;
     this.changed = false;
-    const isLit = this.sources.size > 0 || this.scene.environment !== this.noEnvironment;
-    const sources = isLit ? this.sources : this.defaultSources;
+    let isLit = this.scene.environment !== this.noEnvironment;
+    for (const { values } of this.sources) isLit ||= values[LIGHT_RECORD.incidental] === 0;
+    const sources = isLit ? this.sources : [...this.defaultSources, ...this.sources];
     for (const kind of SLOT_KINDS) {
       const slots = this.slots[kind];
       // The slots with shadows come first.

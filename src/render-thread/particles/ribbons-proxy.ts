@@ -49,6 +49,7 @@ ${PARTICLE_TEXTURE_GLSL}
 varying vec2 vRibbonUv;
 void coverFragment(inout vec4 color) {
   if (textured) color *= texture(particleMap, vRibbonUv);
+  color.a *= edgeFade(abs(vRibbonUv.y * 2.0 - 1.0));
 }`,
 };
 
@@ -57,12 +58,13 @@ export class RibbonsProxy extends BatchProxy {
   private readonly quads: QuadGeometry;
   private readonly pointCount = { value: 0 };
 
-  constructor(context: ProxyContext, { material, texture, order }: SurfaceDescription) {
+  constructor(context: ProxyContext, description: SurfaceDescription) {
+    const { material, order } = description;
     super(context, RIBBON_POINT.stride);
     this.quads = new QuadGeometry(context);
     const mesh = new Mesh(this.quads);
     mesh.renderOrder = order;
-    const uniforms = { ...textureUniforms(context, texture), pointCount: this.pointCount };
+    const uniforms = { ...textureUniforms(context, description), pointCount: this.pointCount };
     this.addDraw(mesh, { material, factory: RIBBON_FACTORY, uniforms });
   }
 

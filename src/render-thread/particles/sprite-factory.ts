@@ -80,7 +80,6 @@ void fetchVertex(inout Vertex vertex) {
   fragment: /* glsl */ `
 ${VARYINGS}
 ${PARTICLE_TEXTURE_GLSL}
-uniform float softness;
 uniform float depthFade;
 uniform highp sampler2D sceneDepth;
 
@@ -95,8 +94,6 @@ void coverFragment(inout vec4 color) {
     float behind = viewDepth(texelFetch(sceneDepth, ivec2(gl_FragCoord.xy), 0).r);
     color.a *= clamp((behind - viewDepth(gl_FragCoord.z)) / depthFade, 0.0, 1.0);
   }
-  if (softness < 0.0) return;
-  float radius = length(vSpriteCorner);
-  color.a *= 1.0 - smoothstep(1.0 - max(softness, min(fwidth(radius), 1.0)), 1.0, radius);
+  color.a *= edgeFade(length(vSpriteCorner));
 }`,
 };

@@ -20,7 +20,7 @@ export class SpritesProxy extends BatchProxy {
     this.drawOrder = new RecordTexture(context.renderer, 'uvec4');
     const sorter = sort ? new DepthSorter(recordWords) : undefined;
     const uniforms: Record<string, IUniform> = {
-      ...textureUniforms(context, description.texture),
+      ...textureUniforms(context, description),
       drawOrder: { value: this.drawOrder.texture },
       sorted: { value: sort },
       facing: { value: SPRITE_FACINGS.indexOf(description.facing) },
@@ -28,7 +28,6 @@ export class SpritesProxy extends BatchProxy {
       stretchTicks: { value: description.stretchTicks },
       cells: { value: new Vector2(columns, rows) },
       blendFrames: { value: description.blendFrames && columns * rows > 1 },
-      softness: { value: description.softness ?? -1 },
       depthFade: { value: depthFade },
       sceneDepth: { value: null },
     };

@@ -20,5 +20,7 @@ export const LIGHT_RECORD = defineLayout({
   shadowDistance: 1,
   shadowSoftness: 1,
   shadowBias: 1,
+  /** 1 for an effect's light, which is no reason to switch the default rig off. */
+  incidental: 1,
   motion: MOTION.stride,
 });

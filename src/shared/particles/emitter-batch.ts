@@ -19,10 +19,12 @@ export const POINT = defineLayout({ position: 3, look: 1, color: 2, displacement
 
 export const EMITTER_INDEX_MASK = 2 ** 14 - 1;
 
-/** The ids of a flat particle's material and texture. */
+/** How a flat particle is shaded. The material and the texture are ids. */
 export interface SurfaceDescription {
   material: number;
   texture: number | undefined;
+  /** The share of the way to the edge that fades. None for no cut at all. */
+  softness: number | undefined;
   order: number;
 }
 

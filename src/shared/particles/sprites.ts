@@ -17,8 +17,6 @@ export interface SpritesDescription extends SurfaceDescription {
   columns: number;
   rows: number;
   blendFrames: boolean;
-  /** The share of the radius over which a disc fades. None for a whole square. */
-  softness: number | undefined;
   sort: boolean;
   depthFade: number;
 }

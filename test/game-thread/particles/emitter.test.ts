@@ -147,6 +147,12 @@ describe('refuses, by name,', () => {
     ['a NaN size', () => size(NaN), 'size()'],
     ['a negative end of a range', () => lifetime(range(-1, 2)), 'lifetime()'],
     ['a NaN in a vector', () => gravity([0, NaN, 0]), 'gravity()'],
+    ['one number for a direction', () => gravity(-9.8), 'three finite numbers'],
+    [
+      'loops that never end',
+      () => new ParticleSystem([emitter({ capacity: 1 })], { loops: 2 }),
+      'duration must be finite',
+    ],
     ['a colour that is none', () => color('redd'), '"redd"'],
     ['a bad key of a gradient', () => colorOverLife(['#fff', '#12']), '"#12"'],
   ])('%s', (_, action, text) => {

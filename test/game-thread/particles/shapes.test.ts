@@ -50,6 +50,12 @@ test.each([
   ['a disc', circle({ radius: 3, center: [1, 0, 0] }), ([x, , z]) => [hypot(x - 1, z) ** 2 / 9, turn(x - 1, z)]],
   ["a cone's base", cone({ radius: 2, speed: 1 }), ([x, , z]) => [hypot(x, z) ** 2 / 4, turn(x, z)]],
   ["a cone's directions", cone({ angle: 1, speed: 2 }), (_, [x, y, z]) => [(1 - y / 2) / (1 - cos(1)), turn(x, z)]],
+  [
+    'a cone on its side',
+    cone({ axis: [-2, 0, 0], angle: 1, speed: 1 }),
+    (_, [x, y, z]) => [(1 + x) / (1 - cos(1)), turn(y, z)],
+  ],
+  ['a hemisphere upside down', hemisphere({ axis: [0, -1, 0], thickness: 0 }), ([x, y, z]) => [-y, turn(x, z)]],
   ['a box', box({ size: [1, 2, 4] }), ([x, y, z]) => [x + 0.5, y / 2 + 0.5, z / 4 + 0.5]],
   ['a line', line({ from: [1, 0, 0], to: [3, 4, 0] }), ([x, y]) => [Math.abs(y - 2 * (x - 1)) < 1e-4 ? y / 4 : -1]],
   [

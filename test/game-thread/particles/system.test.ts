@@ -12,6 +12,7 @@ import {
   Group,
   gravity,
   inheritVelocity,
+  initial,
   initModule,
   lifetime,
   ParticleSystem,
@@ -20,6 +21,7 @@ import {
   range,
   rate,
   size,
+  sizeOverLife,
   sprites,
   velocity,
 } from 'twinloop/game';
@@ -269,6 +271,19 @@ describe('events', () => {
     expect(byX(ATTRIBUTES.position)).toEqual(fiveOfEach((id) => [id / 2, 1, 0]));
     expect(byX(ATTRIBUTES.velocity)).toEqual(fiveOfEach((id) => [id / 2, 1, 0]));
     expect(byX(ATTRIBUTES.color)).toEqual(fiveOfEach(() => [1, 0, 0, 1]));
+  });
+
+  test("a fraction gives births at that share of the events, which carry the ends of their source's curves", () => {
+    const world = createWorld();
+    const source = rocket({ capacity: 100, spawn: [rate(100)], duration: 1, update: [sizeOverLife([1, 0.5])] });
+    const inherit = [size((_, context) => context.source.size), initial(ATTRIBUTES.color, 0x00ff00)];
+    const sparks = emitter({ capacity: 99, spawn: [fromEvents({ emitter: 'rocket', count: 0.25 })], init: inherit });
+    const system = world.add(new ParticleSystem([source, sparks]));
+    world.step(5);
+    system.emitter().kill(0);
+    world.step(120);
+    expect(valuesOf(system.emitter(1), ATTRIBUTES.size)).toEqual(Array(25).fill(0.5));
+    expect(system.emitter(1).get(0, ATTRIBUTES.color)).toEqual([0, 1, 0, 1]);
   });
 
   test('a system waits for the events of a source that comes later in its list', () => {

@@ -1,4 +1,5 @@
 import {
+  AmbientLight,
   ATTRIBUTES,
   axisAngle,
   boxModel,
@@ -63,9 +64,9 @@ const RENDERERS = {
   hookedSprites: () => sprites({ material: hooked }),
   meshes: (look) => meshes({ model: bar, ...look }),
   hookedMeshes: () => meshes({ model: bar, material: hooked }),
-  ribbons,
-  twoRibbons: () => ribbons({ strip: (p) => p.id.and(1).toFloat() }),
-  trails,
+  ribbons: () => ribbons({ softness: 0 }),
+  twoRibbons: () => ribbons({ softness: 0, strip: (p) => p.id.and(1).toFloat() }),
+  trails: (look) => trails({ softness: 0, ...look }),
   lights,
 };
 
@@ -104,6 +105,7 @@ export default defineGame((world) => {
       keep(new ParticleSystem([definition]), at);
     },
     addWall: (at) => keep(new StaticMesh(wall), at),
+    addNight: () => keep(new AmbientLight({ intensity: 0 }), [0, 0, 0]),
     addSun: () => keep(new DirectionalLight({ position: [4, 0, 4], intensity: 3, castShadow: true }), [4, 0, 4]),
     reset() {
       for (const component of added) world.remove(component);
@@ -111,6 +113,7 @@ export default defineGame((world) => {
       world.camera.teleport([0, 0, 5]).lookAt(0, 0, 0);
     },
     move: (index, to) => void added[index].position.fromArray(to),
+    teleport: (index, to) => void added[index].teleport(to),
     turn: (index, radians) => void added[index].rotation.set(0, 0, radians),
     clear: (index) => void added[index].clear(),
     lookFrom: (eye, target) => void world.camera.teleport(eye).lookAt(target),

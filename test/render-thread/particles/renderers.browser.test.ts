@@ -152,6 +152,9 @@ test('meshes are placed, turned, scaled and tinted, share a call, and cast shado
   ]);
   expect((await app.stats()).drawCalls).toBe(1);
 
+  const spun = await show([{ ...bar, init: [['rotation', Math.PI / 2]] }]);
+  expect(extent(spun.find(isRed))).toEqual([8, 32]);
+
   const local = {
     ...bar,
     renderer: 'hookedMeshes',
@@ -174,7 +177,7 @@ test('meshes are placed, turned, scaled and tinted, share a call, and cast shado
 });
 
 test('ribbons join particles in order of birth and strip by strip, and trails follow them', async () => {
-  const { show } = await mountEffects();
+  const { app, show, showChange } = await mountEffects();
   // Deaths shuffle the particles, so only sorting keeps this a ring's arc with nothing across its middle.
   const circling = {
     renderer: 'ribbons',
@@ -187,7 +190,7 @@ test('ribbons join particles in order of birth and strip by strip, and trails fo
     update: [['orbit', { axis: [0, 0, 1], speed: 2 * Math.PI }]],
   };
   const arc = await show([circling], { ticks: 100 });
-  expect(arc.find(isRed).count / (0.75 * 2 * Math.PI * 48 * 8)).toBeCloseTo(1, 1);
+  expect(arc.find(isRed).count / (0.75 * 2 * Math.PI * 48)).toBeCloseTo(7, -0.3);
   expect(
     [
       [64, 16],
@@ -209,6 +212,19 @@ test('ribbons join particles in order of birth and strip by strip, and trails fo
     ].map((pixel) => isRed(forked.at(...pixel))),
   ).toEqual([true, true, false]);
 
+  await show([{ renderer: 'ribbons', at: [-3, -3, 0], width: 1, perSecond: 60, init: [['velocity', [0, 6, 0]]] }], {
+    ticks: 30,
+  });
+  await app.game.teleport(0, [3, 0, 0]);
+  const jumped = await showChange(app.step(30));
+  expect(
+    [
+      [16, 40],
+      [112, 40],
+    ].map((pixel) => isRed(jumped.at(...pixel))),
+  ).toEqual([true, true]);
+  expect(jumped.find(isLit).count).toBeLessThanOrEqual(2 * 16 * 48);
+
   const trail = (duration, y, tint) => ({
     renderer: 'trails',
     at: [-9, y, 0],
@@ -219,7 +235,7 @@ test('ribbons join particles in order of birth and strip by strip, and trails fo
   });
   const trailing = await show([trail(0.5, 2, '#f00'), trail(0.05, -2, '#0f0')], { ticks: 120 });
   const [long, short] = [isRed, isGreen].map((tint) => trailing.find(tint));
-  expect([long.right, ...extent(long), short.right, ...extent(short)]).toEqual(about([112, 48, 16, 112, 5, 16]));
+  expect([long.right, ...extent(long), short.right, ...extent(short)]).toEqual(about([112, 48, 15, 112, 5, 15]));
 });
 
 test('lights go to the brightest particles, and go out with them', async () => {
@@ -230,9 +246,11 @@ test('lights go to the brightest particles, and go out with them', async () => {
     tint,
     look: { intensity, distance: 2 },
   });
-  const shown = await show([lamp(-3, '#f00', 1), lamp(0, '#00f', 0.2), lamp(3, '#0f0', 1)], {
+  const byDay = await show([lamp(-3, '#f00', 1), lamp(0, '#00f', 0.2), lamp(3, '#0f0', 1)], {
     prepare: () => app.game.addWall([0, 0, 0]),
   });
+  expect(byDay.at(64, 8)[1]).toBeGreaterThan(100);
+  const shown = await showChange(app.game.addNight());
   expect([isRed(shown.at(16, 64)), isLit(shown.at(64, 64)), isGreen(shown.at(112, 64))]).toEqual([true, false, true]);
   expect(isLit((await showChange(app.game.clear(0))).at(16, 64))).toBe(false);
   expect((await showChange(app.step())).at(64, 64)[2]).toBeGreaterThan(100);

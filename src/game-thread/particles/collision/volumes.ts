@@ -7,6 +7,7 @@ import { type FieldOptions, placeSchema } from '../modules/fields.js';
 import {
   booleanProperty,
   floatProperty,
+  pointProperty,
   type Schema,
   type Settings,
   vec3Property,
@@ -58,7 +59,7 @@ export interface BoxOptions extends FieldOptions {
 const volume = <Of extends Schema>(schema: () => Of, sweep: Volume<Of>['sweep']): Volume<Of> => ({ schema, sweep });
 
 export const PLANE = /* @__PURE__ */ volume(
-  () => ({ ...placeSchema('world'), normal: vec3Property([0, 1, 0]) }),
+  () => ({ ...placeSchema('world'), normal: pointProperty([0, 1, 0]) }),
   ({ center, space, normal: given }, { from, to, margin }, { point, direction }) => {
     const normal = direction(vec3(given), space).normalize();
     const level = point(vec3(center), space).dot(normal).add(margin);

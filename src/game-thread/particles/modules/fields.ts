@@ -4,7 +4,7 @@ import { constant, type Float } from '../expression/values.js';
 import { type FloatInput, float, type Vec3Input, vec3 } from '../inputs.js';
 import { type UpdateModule, updateModule } from '../module.js';
 import type { Space } from '../module-context.js';
-import { choiceProperty, configure, floatProperty, vec3Property } from '../properties.js';
+import { choiceProperty, configure, floatProperty, pointProperty } from '../properties.js';
 
 export interface FieldOptions {
   center?: Vec3Input;
@@ -20,7 +20,7 @@ export interface ForceFieldOptions extends FieldOptions {
 }
 
 export function placeSchema(space: Space) {
-  return { center: vec3Property([0, 0, 0]), space: choiceProperty<Space>(space, ['world', 'local']) };
+  return { center: pointProperty([0, 0, 0]), space: choiceProperty<Space>(space, ['world', 'local']) };
 }
 
 /** Pulls particles toward a point, or pushes them from it with a negative strength. */
@@ -36,7 +36,7 @@ export function attractor(options: ForceFieldOptions = {}): UpdateModule {
 
 /** Drives particles round an axis, anticlockwise seen from its tip. `pull` draws them in toward it. */
 export function vortex(options: ForceFieldOptions & { axis?: Vec3Input; pull?: FloatInput } = {}): UpdateModule {
-  const schema = { ...forceSchema(), axis: vec3Property([0, 1, 0]), pull: floatProperty(0) };
+  const schema = { ...forceSchema(), axis: pointProperty([0, 1, 0]), pull: floatProperty(0) };
   return configure('vortex', schema, options, ({ center, space, strength, radius, axis, pull }) =>
     updateModule('vortex', (p, { dt, point, direction }) => {
       const up = direction(vec3(axis), space).normalize();
@@ -50,7 +50,7 @@ export function vortex(options: ForceFieldOptions & { axis?: Vec3Input; pull?: F
 
 /** Carries particles round an axis at `speed` radians a second, on top of their own motion. It keeps their distance. */
 export function orbit(options: FieldOptions & { axis?: Vec3Input; speed?: FloatInput } = {}): UpdateModule {
-  const schema = { ...placeSchema('local'), axis: vec3Property([0, 1, 0]), speed: floatProperty(1) };
+  const schema = { ...placeSchema('local'), axis: pointProperty([0, 1, 0]), speed: floatProperty(1) };
   return configure('orbit', schema, options, ({ center, space, axis, speed }) =>
     updateModule('orbit', (p, { dt, point, direction }) => {
       const pivot = point(vec3(center), space);

@@ -3,10 +3,8 @@ import { cos, sin } from '../expression/functions.js';
 import { constant } from '../expression/values.js';
 import { type FloatInput, float, type Vec3Input, vec3 } from '../inputs.js';
 import type { InitModule } from '../module.js';
-import { floatProperty, numberProperty, vec3Property } from '../properties.js';
-import { fill, onRing, type RoundShapeOptions, roundSchema, type ShapeOptions, shape } from './shapes.js';
-
-const TURN = 2 * Math.PI;
+import { floatProperty, numberProperty, pointProperty, vec3Property } from '../properties.js';
+import { fill, onRing, type RoundShapeOptions, roundSchema, type ShapeOptions, shape, TURN } from './shapes.js';
 
 /** A ring in the XZ plane, leaving outward from the middle of its tube. `thickness` is a share of the tube's radius. */
 export function torus(options: RoundShapeOptions & { tube?: FloatInput } = {}): InitModule {
@@ -27,7 +25,7 @@ export function torus(options: RoundShapeOptions & { tube?: FloatInput } = {}): 
 
 /** Anywhere between two points, leaving along +Y. */
 export function line(options: ShapeOptions & { from?: Vec3Input; to?: Vec3Input } = {}): InitModule {
-  const schema = { from: vec3Property([-0.5, 0, 0]), to: vec3Property([0.5, 0, 0]) };
+  const schema = { from: pointProperty([-0.5, 0, 0]), to: pointProperty([0.5, 0, 0]) };
   return shape('line', schema, options, ({ from, to }, { random }) => [
     vec3(from).mix(vec3(to), random()),
     vec3(0, 1, 0),

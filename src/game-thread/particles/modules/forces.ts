@@ -3,14 +3,14 @@ import { exp } from '../expression/functions.js';
 import { constant } from '../expression/values.js';
 import { type FloatInput, float, type Vec3Input, vec3 } from '../inputs.js';
 import { type UpdateModule, updateModule } from '../module.js';
-import { configure, floatProperty, vec3Property } from '../properties.js';
+import { configure, floatProperty, pointProperty } from '../properties.js';
 
 /** Keeps a velocity that dies away above the subnormal floats, on which some CPUs are many times slower. */
 const LEAST_SPEED = 1e-28;
 
 /** A steady acceleration along a direction of the world, in metres a second squared. */
 export function gravity(acceleration: Vec3Input = [0, -9.8, 0]): UpdateModule {
-  return configure('gravity', { acceleration: vec3Property() }, { acceleration }, (settings) =>
+  return configure('gravity', { acceleration: pointProperty() }, { acceleration }, (settings) =>
     updateModule('gravity', (p, { dt, direction }) => {
       p.velocity.assign(p.velocity.add(direction(vec3(settings.acceleration), 'world').mul(dt)));
     }),
@@ -28,7 +28,7 @@ export function drag(amount: FloatInput): UpdateModule {
 
 /** Drags particles toward the air's `velocity` in the world. `grip` works as the amount of `drag` does. */
 export function wind(velocity: Vec3Input, options: { grip?: FloatInput } = {}): UpdateModule {
-  const schema = { velocity: vec3Property(), grip: floatProperty(1, NOT_NEGATIVE) };
+  const schema = { velocity: pointProperty(), grip: floatProperty(1, NOT_NEGATIVE) };
   return configure('wind', schema, { ...options, velocity }, (settings) =>
     updateModule('wind', (p, { dt, direction }) => {
       const air = direction(vec3(settings.velocity), 'world');

@@ -1,9 +1,17 @@
 import { invalid, NOT_NEGATIVE } from '../../../shared/check.js';
-import { ATTRIBUTES, Attribute } from '../attributes.js';
+import { ATTRIBUTES, Attribute, COLOR_ATTRIBUTES } from '../attributes.js';
 import type { Numeric } from '../expression/values.js';
 import { type ColorInput, type FloatInput, float, type InputFor, rgba, type Vec3Input, vec3 } from '../inputs.js';
 import { type InitModule, initModule, type UpdateModule, updateModule } from '../module.js';
-import { colorProperty, configure, floatProperty, type Property, vec3Property, vec4Property } from '../properties.js';
+import {
+  colorProperty,
+  configure,
+  floatProperty,
+  type Property,
+  pointProperty,
+  vec3Property,
+  vec4Property,
+} from '../properties.js';
 
 /** Seconds that each particle lives. With no such module, they live for ever. */
 export function lifetime(seconds: FloatInput): InitModule {
@@ -27,7 +35,7 @@ export function color(value: ColorInput): InitModule {
 
 /** Adds to the velocity that a shape gave, in the system's own space. */
 export function velocity(value: Vec3Input): InitModule {
-  return configure('velocity', { value: vec3Property() }, { value }, (settings) =>
+  return configure('velocity', { value: pointProperty() }, { value }, (settings) =>
     initModule('velocity', (p) => p.velocity.assign(p.velocity.add(vec3(settings.value)))),
   );
 }
@@ -65,6 +73,7 @@ function setting(name: string, attribute: Attribute, property: Property, value: 
 function propertyFor(attribute: Attribute): Property {
   if (!(attribute instanceof Attribute))
     throw invalid('the attribute', 'one of ATTRIBUTES, or made by attribute()', attribute);
+  if (COLOR_ATTRIBUTES.includes(attribute)) return colorProperty();
   const width = attribute.initial.length;
   return width === 1 ? floatProperty() : width === 3 ? vec3Property() : vec4Property();
 }

@@ -1,15 +1,17 @@
 import { NOT_NEGATIVE } from '../../../shared/check.js';
-import { cos, pow, sin } from '../expression/functions.js';
+import { cos, pow, rotate, sin } from '../expression/functions.js';
 import { constant, type Float, type Vec3 } from '../expression/values.js';
-import { type FloatInput, float, type Vec3Input, vec3 } from '../inputs.js';
+import { type FloatInput, float, type Vec3Input, vec3, vec4 } from '../inputs.js';
 import { type InitModule, initModule } from '../module.js';
 import type { ModuleContext } from '../module-context.js';
 import type { Particle } from '../particle.js';
-import { configure, floatProperty, type Schema, type Settings, vec3Property } from '../properties.js';
+import { configure, floatProperty, pointProperty, type Schema, type Settings, vec3Property } from '../properties.js';
 
 export interface ShapeOptions {
   /** Where the shape is in its system. */
   center?: Vec3Input;
+  /** Turns the shape so that its +Y points this way. */
+  axis?: Vec3Input;
   /** Metres a second, in the shape's direction. */
   speed?: FloatInput;
 }
@@ -23,7 +25,8 @@ export interface RoundShapeOptions extends ShapeOptions {
 /** A point of a shape, and the unit vector along which a particle leaves it. */
 export type ShapeSample = [position: Vec3, direction: Vec3];
 
-const TURN = 2 * Math.PI;
+export const TURN = 2 * Math.PI;
+const UP = [0, 1, 0];
 
 /** Makes a shape module from its own options and a way to draw a sample. */
 export function shape<Of extends Schema>(
@@ -32,10 +35,12 @@ export function shape<Of extends Schema>(
   options: ShapeOptions & Partial<Settings<Of>>,
   sample: (settings: Settings<Of>, context: ModuleContext, p: Particle) => ShapeSample,
 ): InitModule {
-  const all: Schema = { ...schema, center: vec3Property([0, 0, 0]), speed: floatProperty(0) };
+  const all: Schema = { ...schema, center: pointProperty([0, 0, 0]), axis: pointProperty(UP), speed: floatProperty(0) };
   return configure(name, all, options, (settings) =>
     initModule(name, (p, context) => {
-      const [position, direction] = sample(settings as Settings<Of>, context, p);
+      const drawn = sample(settings as Settings<Of>, context, p);
+      const [position, direction] =
+        settings.axis === UP ? drawn : drawn.map((each) => tilt(each, vec3(settings.axis as Vec3Input)));
       p.position.assign(p.position.add(position).add(vec3(settings.center as Vec3Input)));
       p.velocity.assign(p.velocity.add(direction.mul(float(settings.speed as FloatInput))));
     }),
@@ -102,6 +107,12 @@ export function fill(thickness: Float, random: Float, dimensions: 2 | 3): Float 
   const inner = constant(1).sub(thickness);
   if (dimensions === 2) return inner.mul(inner).mix(1, random).sqrt();
   return pow(inner.mul(inner).mul(inner).mix(1, random), 1 / 3);
+}
+
+/** Turns `vector` the short way that takes +Y to `axis`. The nudge gives straight down a way too. */
+function tilt(vector: Vec3, axis: Vec3): Vec3 {
+  const { x, y, z } = axis.normalize();
+  return rotate(vector, vec4(z.add(1e-9), 0, x.negate(), y.add(1)).normalize());
 }
 
 function ball(name: string, lowest: number, options: RoundShapeOptions): InitModule {

@@ -3,10 +3,7 @@ import { EVENT_KINDS, type EventKind } from '../emitter-block.js';
 import type { FloatInput } from '../inputs.js';
 import type { SpawnModule, SpawnSpan } from '../module.js';
 import { choiceProperty, configure, customProperty, floatProperty, numberProperty } from '../properties.js';
-import { TIME_TOLERANCE } from '../timeline.js';
-
-/** A birth that is this close to being due is due, so that totals do not depend on how a tick rate rounds. */
-const BIRTH_TOLERANCE = 1e-6;
+import { BIRTH_TOLERANCE, TIME_TOLERANCE } from '../timeline.js';
 
 /** Births at an even pace, `perSecond` of them, each at its own moment within the tick. */
 export function rate(perSecond: FloatInput): SpawnModule {
@@ -59,7 +56,7 @@ export interface EventSpawnOptions {
   /** The name of an emitter in the same system. */
   emitter: string;
   on?: EventKind;
-  /** Births for each event. */
+  /** Births for each event. A fraction gives births at that share of the events. */
   count?: FloatInput;
 }
 

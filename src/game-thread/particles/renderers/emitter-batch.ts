@@ -1,3 +1,4 @@
+import { invalid } from '../../../shared/check.js';
 import {
   BATCH_CHANNEL,
   BATCH_HEADER,
@@ -39,6 +40,8 @@ export type BatchMember = Required<Omit<RendererInstance, 'postSystemTick'>>;
  */
 export function joinBatch(emitter: RenderedEmitter, options: BatchOptions): BatchMember {
   const { link, recordWords } = emitter;
+  // The shader fetches two words at a time.
+  if (recordWords % 2 !== 0) throw invalid('the number of words in a batched record', 'even', recordWords);
   const key = JSON.stringify([options.proxy, recordWords, ...options.key.map(keyPart)]);
   for (let overflow = 0; ; overflow++) {
     const batch = link.use(`${key} ${overflow}`, () => new EmitterBatch(options, recordWords * 4));
@@ -50,8 +53,9 @@ export function joinBatch(emitter: RenderedEmitter, options: BatchOptions): Batc
 }
 
 function keyPart(part: unknown): unknown {
-  if (typeof part !== 'object' || part === null || Array.isArray(part)) return part;
-  return { object: serialOf(part) };
+  if (Array.isArray(part)) return part.map(keyPart);
+  if (Object(part) !== part) return part;
+  return { object: serialOf(part as object) };
 }
 
 class EmitterBatch extends Component {

@@ -41,7 +41,7 @@ export class LightPool extends Component {
 
   reserve(count: number): void {
     while (this.world && this.holders.length < count) {
-      this.holders.push({ light: this.world.add(new PointLight({ intensity: 0 })), client: undefined, id: 0 });
+      this.holders.push({ light: this.world.add(new PooledLight()), client: undefined, id: 0 });
       this.offers.push(noOffer());
     }
   }
@@ -102,6 +102,13 @@ export class LightPool extends Component {
   private free(holder: LightPool['holders'][number]): void {
     holder.client = undefined;
     holder.light.intensity = 0;
+  }
+}
+
+class PooledLight extends PointLight {
+  constructor() {
+    super({ intensity: 0 });
+    this.write('incidental', 1);
   }
 }
 

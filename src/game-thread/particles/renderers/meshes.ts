@@ -2,6 +2,7 @@ import { MESH_PARTICLE, MESH_PARTICLES_PROXY } from '../../../shared/particles/m
 import { checkModel, type Model } from '../../assets/model.js';
 import { useStyle } from '../../meshes/batch-style.js';
 import { ATTRIBUTES } from '../attributes.js';
+import { axisAngle, multiplyQuaternions } from '../expression/functions.js';
 import { largestMagnitude, packHalves, packSnorms } from '../expression/packing.js';
 import type { Vec4 } from '../expression/values.js';
 import { vec3, vec4 } from '../inputs.js';
@@ -18,6 +19,8 @@ const schema = () => ({
   /** Replaces all of the model's materials. */
   material: materialProperty('mesh'),
   orientation: vec4Property(ATTRIBUTES.orientation),
+  /** The model's own axis about which the particle's rotation turns it. */
+  spinAxis: vec3Property([0, 0, 1]),
   /** Multiplied by the particle's size. */
   scale: vec3Property(ATTRIBUTES.scale, { min: 0 }),
   castShadow: booleanProperty(true),
@@ -38,7 +41,9 @@ export const meshes = /* @__PURE__ */ defineParticleRenderer('meshes', schema, (
   const quaternionWords = ({ x, y, z, w }: Vec4) => [packSnorms([x, y]), packSnorms([z, w])];
   return {
     record(p, { has, random }) {
-      const [orientation, scale, { dynamic }] = [vec4(settings.orientation), vec3(settings.scale).abs(), p];
+      const [base, scale, { dynamic }] = [vec4(settings.orientation), vec3(settings.scale).abs(), p];
+      const spin = axisAngle(vec3(settings.spinAxis).normalize(), p.rotation);
+      const orientation = has(ATTRIBUTES.rotation) ? multiplyQuaternions(base, spin) : base;
       const words = [
         ...pointWords(pointOf(p), index),
         ...quaternionWords(orientation),

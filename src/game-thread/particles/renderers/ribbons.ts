@@ -1,6 +1,6 @@
 import { RadixSort } from '../../../shared/particles/radix-sort.js';
 import { RIBBON_POINT, RIBBONS_PROXY } from '../../../shared/particles/ribbons.js';
-import { ID } from '../attributes.js';
+import { attribute, ID } from '../attributes.js';
 import { LANES } from '../compiler/wasm-encoder.js';
 import { float } from '../inputs.js';
 import { floatProperty } from '../properties.js';
@@ -8,11 +8,11 @@ import { defineParticleRenderer, type RenderedEmitter, type RendererInstance } f
 import { intUniform } from '../uniforms.js';
 import { type BatchMember, joinBatch } from './emitter-batch.js';
 import { pointOf, pointWords } from './point-record.js';
-import { describeSurface, materialFor, surfaceSchema } from './surface.js';
+import { describeSurface, surfaceKey, surfaceSchema } from './surface.js';
 
 const schema = () => ({
   ...surfaceSchema('ribbon'),
-  /** Particles with the same whole number here make one ribbon. */
+  /** Particles with the same whole number here, below a million, make one ribbon. */
   strip: floatProperty(0),
   /** The texture's u at a particle. Its v runs across the ribbon. */
   along: floatProperty((p) => p.progress),
@@ -26,15 +26,23 @@ const schema = () => ({
  */
 export const ribbons = /* @__PURE__ */ defineParticleRenderer('ribbons', schema, (settings) => {
   const index = intUniform();
+  const stintAtBirth = attribute('stint at birth', 0);
   return {
-    record: (p) => [...pointWords(pointOf(p), index), float(settings.along), float(settings.strip).floor().toInt()],
+    attributes: [stintAtBirth],
+    update: (p, { stint }) => p.get(stintAtBirth).assign(p.newborn.select(stint, p.get(stintAtBirth))),
+    record(p, { space }) {
+      const strip = float(settings.strip).floor().toInt();
+      // A local emitter's particles jump with their system, so its ribbons need no break.
+      const broken = space === 'world' ? strip.add(p.get(stintAtBirth).toInt().shl(20)) : strip;
+      return [...pointWords(pointOf(p), index), float(settings.along), broken];
+    },
     reach: (p) => p.currentSize,
     create: (emitter) =>
       new OrderedRibbons(
         emitter,
         joinBatch(emitter, {
           proxy: RIBBONS_PROXY,
-          key: [materialFor(settings), settings.texture, settings.order, emitter.space],
+          key: [...surfaceKey(settings), emitter.space],
           index,
           describe: (link) => describeSurface(link, settings),
         }),

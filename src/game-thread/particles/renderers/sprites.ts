@@ -9,7 +9,7 @@ import { defineParticleRenderer, type Feedback } from '../renderer.js';
 import { intUniform } from '../uniforms.js';
 import { joinBatch } from './emitter-batch.js';
 import { pointOf, pointWords } from './point-record.js';
-import { describeSurface, materialFor, surfaceSchema } from './surface.js';
+import { describeSurface, materialFor, surfaceKey, surfaceSchema } from './surface.js';
 
 const CELLS = { integer: true, min: 1, max: 32 };
 
@@ -26,8 +26,6 @@ const schema = () => ({
   columns: numberProperty(1, CELLS),
   rows: numberProperty(1, CELLS),
   blendFrames: booleanProperty(true),
-  /** Cuts each sprite to a disc that fades over this share of its radius. By default 1, or no cut with a texture. */
-  softness: numberProperty(undefined, { min: 0, max: 1 }),
   /** Metres over which a sprite fades out in front of what is behind it, in place of cutting into it. */
   depthFade: numberProperty(0, NOT_NEGATIVE),
   /** Draw from back to front. By default, wherever the blend needs it. */
@@ -41,10 +39,9 @@ const schema = () => ({
  * sprites({ blend: 'additive', facing: 'velocity' });
  */
 export const sprites = /* @__PURE__ */ defineParticleRenderer('sprites', schema, (settings) => {
-  const { texture, facing, stretch, columns, rows, blendFrames, depthFade, order } = settings;
+  const { texture, facing, stretch, columns, rows, blendFrames, depthFade } = settings;
   const material = materialFor(settings);
   const sort = settings.sort ?? (material.blend === 'transparent' || material.blend === 'premultiplied');
-  const softness = settings.softness ?? (texture || settings.material ? undefined : 1);
   const axis = toTuple('axis', settings.axis);
   const index = intUniform();
   return {
@@ -66,10 +63,10 @@ export const sprites = /* @__PURE__ */ defineParticleRenderer('sprites', schema,
       return remarks.filter(([applies]) => applies).map(([, level, message]) => ({ level, message }));
     },
     create(emitter) {
-      const look = { facing, axis, columns, rows, blendFrames, softness, depthFade, sort };
+      const look = { facing, axis, columns, rows, blendFrames, depthFade, sort };
       return joinBatch(emitter, {
         proxy: SPRITES_PROXY,
-        key: [material, texture, stretch, order, emitter.space, ...Object.values(look)],
+        key: [...surfaceKey(settings), stretch, emitter.space, ...Object.values(look)],
         index,
         describe: (link): SpritesDescription => ({
           ...look,

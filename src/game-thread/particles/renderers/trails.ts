@@ -11,7 +11,7 @@ import { defineParticleRenderer } from '../renderer.js';
 import { intUniform } from '../uniforms.js';
 import { joinBatch } from './emitter-batch.js';
 import { type Point, pointOf, pointWords } from './point-record.js';
-import { describeSurface, materialFor, surfaceSchema } from './surface.js';
+import { describeSurface, surfaceKey, surfaceSchema } from './surface.js';
 
 const SHARE = { min: 0, max: 1 };
 
@@ -32,7 +32,7 @@ const schema = () => ({
  * and costs the same whatever its duration. One that lasts longer than a tick for each segment rounds corners off.
  */
 export const trails = /* @__PURE__ */ defineParticleRenderer('trails', schema, (settings) => {
-  const { segments, texture, order } = settings;
+  const { segments } = settings;
   // From the particle, so that they need no shifting when the origin moves.
   const offsets = Array.from({ length: segments }, (_, joint) => attribute(`trail joint ${joint}`, [0, 0, 0]));
   const index = intUniform();
@@ -77,7 +77,7 @@ export const trails = /* @__PURE__ */ defineParticleRenderer('trails', schema, (
     create: (emitter) =>
       joinBatch(emitter, {
         proxy: RIBBONS_PROXY,
-        key: [materialFor(settings), texture, order, emitter.space],
+        key: [...surfaceKey(settings), emitter.space],
         index,
         describe: (link) => describeSurface(link, settings),
       }),
