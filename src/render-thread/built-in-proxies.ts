@@ -3,6 +3,7 @@ import { LIGHTING_PROXIES } from './lighting/proxies.js';
 import { LINE_PROXIES } from './lines/proxies.js';
 import { MATERIAL_PROXIES } from './materials/proxies.js';
 import { MESH_PROXIES } from './meshes/proxies.js';
+import { PAINT_PROXIES } from './paint/proxies.js';
 import { PARTICLE_PROXIES } from './particles/proxies.js';
 import type { ProxyRegistry } from './proxy.js';
 import { SCENE_PROXIES } from './scene/proxies.js';
@@ -16,6 +17,7 @@ export const BUILT_IN_PROXIES: ProxyRegistry = {
   ...LINE_PROXIES,
   ...MATERIAL_PROXIES,
   ...MESH_PROXIES,
+  ...PAINT_PROXIES,
   ...PARTICLE_PROXIES,
   ...SCENE_PROXIES,
   ...SKELETAL_PROXIES,

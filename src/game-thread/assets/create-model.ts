@@ -109,7 +109,7 @@ function toFloats(
   return floats;
 }
 
-function smoothNormals(position: Float32Array, index: ArrayLike<number>): Float32Array {
+export function smoothNormals(position: Float32Array, index: ArrayLike<number>): Float32Array {
   const geometry = new BufferGeometry().setIndex(new BufferAttribute(new Uint32Array(index), 1));
   geometry.setAttribute('position', new BufferAttribute(position, 3)).computeVertexNormals();
   return geometry.attributes.normal.array as Float32Array;

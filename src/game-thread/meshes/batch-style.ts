@@ -4,6 +4,8 @@ import { useModel } from '../assets/model-asset.js';
 import type { Component } from '../component.js';
 import type { ComponentLink } from '../component-link.js';
 import { type Material, useMaterial } from '../materials/index.js';
+import type { PaintLayer } from '../paint/paint-layer.js';
+import { usePaint } from '../paint/paint-resource.js';
 import { serialOf } from '../values/serial.js';
 
 /** All that decides how a model is drawn, but for its pose and colour. Meshes of equal style share their draws. */
@@ -14,6 +16,8 @@ export interface BatchStyle {
   readonly castShadow: boolean;
   readonly receiveShadow: boolean;
   readonly boundsMargin: number;
+  /** It belongs to one mesh, which therefore has a batch of its own. */
+  readonly paint?: PaintLayer | undefined;
 }
 
 /** A style whose model and materials are in a world. */
@@ -23,14 +27,14 @@ export interface StyleInUse {
 }
 
 /** Equal for equal styles. */
-export function keyOf({ model, materials, castShadow, receiveShadow, boundsMargin }: BatchStyle): string {
+export function keyOf({ model, materials, castShadow, receiveShadow, boundsMargin, paint }: BatchStyle): string {
   const overrides = materials === model.materials ? [] : materials.map(serialOf);
-  return `meshes ${serialOf(model)} ${overrides} ${castShadow} ${receiveShadow} ${boundsMargin}`;
+  return `meshes ${serialOf(model)} ${overrides} ${castShadow} ${receiveShadow} ${boundsMargin} ${paint && serialOf(paint)}`;
 }
 
 /** Brings a style's model and materials into the world of `link`. If that fails, none of them stays. */
 export function useStyle(link: ComponentLink, style: BatchStyle, former?: BatchDescription): StyleInUse {
-  const { model, materials, castShadow, receiveShadow, boundsMargin } = style;
+  const { model, materials, castShadow, receiveShadow, boundsMargin, paint } = style;
   const used: (Component & { id: number })[] = [];
   const release = () => {
     for (const component of used) link.release(component);
@@ -38,18 +42,20 @@ export function useStyle(link: ComponentLink, style: BatchStyle, former?: BatchD
   try {
     used.push(useModel(link, model));
     for (const material of materials) used.push(useMaterial(link, material));
+    if (paint) used.push(usePaint(link, paint));
   } catch (error) {
     release();
     throw error;
   }
   const description = {
     model: used[0].id,
-    materials: used.slice(1).map(({ id }) => id),
+    materials: used.slice(1, 1 + materials.length).map(({ id }) => id),
     blends: materials.map(({ blend }) => blend === 'transparent' || blend === 'premultiplied'),
     sphere: [...model.sphere.center, model.sphere.radius],
     boundsMargin,
     castShadow,
     receiveShadow,
+    ...(paint && { paint: used[used.length - 1].id }),
     ...(former && { former: { materials: former.materials, castShadow: former.castShadow } }),
   };
   return { description, release };

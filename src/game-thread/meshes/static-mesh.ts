@@ -1,10 +1,11 @@
 import { withDefaults } from '../../shared/check.js';
 import type { Model } from '../assets/model.js';
 import type { ComponentLink } from '../component-link.js';
+import { PaintableComponent } from '../paint/paintable-component.js';
 import { type ColorLike, type Rgba, toRgba } from '../values/color.js';
 import { type BatchStyle, keyOf } from './batch-style.js';
 import { MeshBatch, type Seat } from './mesh-batch.js';
-import { STYLE_DEFAULTS, StyledComponent, type StyleOptions } from './styled-component.js';
+import { STYLE_DEFAULTS, type StyleOptions } from './styled-component.js';
 
 export interface StaticMeshOptions extends StyleOptions {
   /** Multiplies the colour of every material. */
@@ -22,7 +23,7 @@ export const STATIC_MESH_DEFAULTS = { ...STYLE_DEFAULTS, color: 0xffffff, visibl
  * const crate = world.add(new StaticMesh(boxModel(), { color: 'peru' }));
  * crate.position.set(2, 0.5, 0);
  */
-export class StaticMesh extends StyledComponent {
+export class StaticMesh extends PaintableComponent {
   readonly proxy = undefined;
   #color: Rgba;
   #seat: Seat | undefined;

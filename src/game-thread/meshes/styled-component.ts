@@ -45,7 +45,7 @@ export abstract class StyledComponent extends SceneComponent {
   }
 
   set material(material: Material | undefined) {
-    this.#change({ materials: replaceAll(this.model, material, this.factory) });
+    this.changeStyle({ materials: replaceAll(this.model, material, this.factory) });
   }
 
   get castShadow(): boolean {
@@ -53,7 +53,7 @@ export abstract class StyledComponent extends SceneComponent {
   }
 
   set castShadow(castShadow: boolean) {
-    if (checkBoolean('castShadow', castShadow) !== this.castShadow) this.#change({ castShadow });
+    if (checkBoolean('castShadow', castShadow) !== this.castShadow) this.changeStyle({ castShadow });
   }
 
   get receiveShadow(): boolean {
@@ -61,7 +61,7 @@ export abstract class StyledComponent extends SceneComponent {
   }
 
   set receiveShadow(receiveShadow: boolean) {
-    if (checkBoolean('receiveShadow', receiveShadow) !== this.receiveShadow) this.#change({ receiveShadow });
+    if (checkBoolean('receiveShadow', receiveShadow) !== this.receiveShadow) this.changeStyle({ receiveShadow });
   }
 
   /** Replaces the model's material of that index or name. `undefined` brings it back. */
@@ -74,7 +74,7 @@ export abstract class StyledComponent extends SceneComponent {
     }
     if (material !== undefined) checkMaterial('material', material, this.factory);
     const materials = this.materials.map((present, index) => (matches[index] ? (material ?? own[index]) : present));
-    this.#change({ materials: materials.every((each, index) => each === own[index]) ? own : materials });
+    this.changeStyle({ materials: materials.every((each, index) => each === own[index]) ? own : materials });
     return this;
   }
 
@@ -91,7 +91,8 @@ export abstract class StyledComponent extends SceneComponent {
   /** @internal Called before `style` changes. If it throws, nothing has changed. */
   protected abstract restyle(style: BatchStyle): void;
 
-  #change(changes: Partial<BatchStyle>): void {
+  /** @internal */
+  protected changeStyle(changes: Partial<BatchStyle>): void {
     if (changes.materials?.every((material, index) => material === this.materials[index])) return;
     const style = { ...this.#style, ...changes };
     this.restyle(style);

@@ -1,7 +1,8 @@
 import { checkBoolean, checkNumber, NOT_NEGATIVE, withDefaults } from '../../shared/check.js';
 import type { Model } from '../assets/model.js';
 import type { ComponentLink } from '../component-link.js';
-import { STYLE_DEFAULTS, StyledComponent, type StyleOptions } from '../meshes/styled-component.js';
+import { STYLE_DEFAULTS, type StyleOptions } from '../meshes/styled-component.js';
+import { PaintableComponent } from '../paint/paintable-component.js';
 import { Animator } from './animator.js';
 import { Callbacks } from './callbacks.js';
 import type { SkeletonPose } from './skeleton-pose.js';
@@ -21,7 +22,7 @@ export interface PlayOptions {
 export const PLAY_DEFAULTS = { loop: true, speed: 1, fade: 0 } as const;
 
 /** The playback half of a `SkeletalMesh`. It takes part in ticks only while its pose is changing. */
-export abstract class AnimatedComponent extends StyledComponent {
+export abstract class AnimatedComponent extends PaintableComponent {
   readonly #animator: Animator;
   readonly #sockets = new Map<number, Socket>();
   readonly #callbacks = new Callbacks<{ finish: string }>();

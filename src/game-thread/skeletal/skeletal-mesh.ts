@@ -1,4 +1,5 @@
 import { Matrix4 } from 'three';
+import type { ModelPose } from '../../shared/assets/pose-vertices.js';
 import { MOTION } from '../../shared/pose.js';
 import { FRAME_HEADER, rigOf } from '../../shared/skeletal/rig.js';
 import {
@@ -11,6 +12,7 @@ import type { ComponentLink } from '../component-link.js';
 import type { SnapshotChannel } from '../handoff/snapshot-channel.js';
 import { type MaterialResource, useMaterial } from '../materials/index.js';
 import type { BatchStyle } from '../meshes/batch-style.js';
+import { type PaintResource, usePaint } from '../paint/paint-resource.js';
 import type { RayQuery } from '../raycast/ray-query.js';
 import { addRayTarget } from '../raycast/ray-targets.js';
 import { raycastModel } from '../raycast/raycast-model.js';
@@ -30,6 +32,7 @@ const matrix = new Matrix4();
 export class SkeletalMesh extends AnimatedComponent {
   readonly proxy = SKELETAL_MESH_PROXY;
   #used: MaterialResource[] = [];
+  #paint: PaintResource | undefined;
   #asset!: ModelAsset;
   #channels!: { motion: SnapshotChannel; frames: SnapshotChannel };
   #stopRays!: () => void;
@@ -41,6 +44,7 @@ export class SkeletalMesh extends AnimatedComponent {
     super.onAdd(link);
     this.#asset = useModel(link, this.model);
     this.#used = this.materials.map((material) => useMaterial(link, material));
+    this.#paint = this.style.paint && usePaint(link, this.style.paint);
     const owner = `a SkeletalMesh of "${this.model.name}"`;
     this.#channels = { motion: link.openChannel(owner), frames: link.openChannel(owner) };
     this.#channels.motion.resize(MOTION.stride * 8);
@@ -63,7 +67,8 @@ export class SkeletalMesh extends AnimatedComponent {
     if (fresh || due.appearance) {
       const materials = this.#used.map(({ id }) => id);
       const { castShadow, receiveShadow, boundsMargin } = this.style;
-      link.send({ materials, castShadow, receiveShadow, boundsMargin, shown } satisfies SkeletalMeshMessage);
+      const paint = this.#paint?.id ?? -1;
+      link.send({ materials, castShadow, receiveShadow, boundsMargin, shown, paint } satisfies SkeletalMeshMessage);
     }
     if (due.motion) {
       this.writeMotion(link.heap.f64, this.#channels.motion.begin(MOTION.stride * 8) / 8);
@@ -80,12 +85,20 @@ export class SkeletalMesh extends AnimatedComponent {
   }
 
   /** @internal */
-  protected restyle({ materials }: BatchStyle): void {
+  protected override get paintedPose(): ModelPose {
+    return this.pose;
+  }
+
+  /** @internal */
+  protected restyle({ materials, paint }: BatchStyle): void {
     const { link } = this;
     if (!link) return;
     const used = materials.map((material) => useMaterial(link, material));
     for (const old of this.#used) link.release(old);
     this.#used = used;
+    const oldPaint = this.#paint;
+    this.#paint = paint && usePaint(link, paint);
+    if (oldPaint) link.release(oldPaint);
     this.#change('appearance');
   }
 

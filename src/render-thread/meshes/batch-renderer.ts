@@ -2,6 +2,8 @@ import { Box3, type Camera, type IUniform, Object3D, Sphere, Vector3 } from 'thr
 import type { BatchDescription } from '../../shared/meshes/mesh-records.js';
 import type { ModelProxy } from '../assets/model-proxy.js';
 import type { VertexFactory } from '../materials/index.js';
+import type { PaintProxy } from '../paint/paint-proxy.js';
+import { paintUniforms } from '../paint/paint-uniforms.js';
 import type { ProxyContext } from '../proxy.js';
 import { BatchView } from './batch-view.js';
 import { createMainLists, createOtherLists } from './camera-lists.js';
@@ -135,6 +137,12 @@ export class BatchRenderer implements DrawOwner {
 
   private addDraws(winding: number): void {
     this.windings |= winding;
-    for (const group of this.parts.groups) this.draws.push(new PartDraws(this, group, winding === MIRRORED));
+    const { context, description } = this;
+    const { data } = context.find<ModelProxy>(description.model) as ModelProxy;
+    const paint = description.paint === undefined ? undefined : context.find<PaintProxy>(description.paint);
+    for (const group of this.parts.groups) {
+      const uniforms = paintUniforms(paint, data, group.lod, group.firstPart);
+      this.draws.push(new PartDraws(this, group, winding === MIRRORED, uniforms));
+    }
   }
 }

@@ -1,5 +1,6 @@
 import { RECORD_TEXTURE_GLSL } from '../gpu/record-texture.js';
 import type { VertexFactory } from '../materials/index.js';
+import { PAINT_GLSL } from '../paint/paint-uniforms.js';
 import { PLACEMENT_GLSL } from './part-groups.js';
 import { RUN_LIST_GLSL } from './run-list.js';
 
@@ -49,10 +50,14 @@ export function createCopyFactory(fetchGlsl: string): VertexFactory {
 ${RECORD_TEXTURE_GLSL}
 ${RUN_LIST_GLSL}
 ${PLACE_COPY_GLSL}
+${PAINT_GLSL}
 uniform vec3 anchor;
 uniform int skippedCopies;
 ${fetchGlsl}
-void fetchVertex(inout Vertex vertex) { placeCopy(vertex, fetchCopy(listedCopy(skippedCopies + drawnCopy()))); }
+void fetchVertex(inout Vertex vertex) {
+  placeCopy(vertex, fetchCopy(listedCopy(skippedCopies + drawnCopy())));
+  applyPaint(vertex, gl_InstanceID - drawnCopy() * placementCount);
+}
 `,
   };
 }

@@ -3,6 +3,7 @@ import type { BatchDescription } from '../../shared/meshes/mesh-records.js';
 import { placeSphere, SPHERE } from '../../shared/meshes/sphere.js';
 import { POSE } from '../../shared/pose.js';
 import { bindMaterial, type MaterialBinding, type VertexFactory } from '../materials/index.js';
+import type { PaintUniforms } from '../paint/paint-uniforms.js';
 import type { ProxyContext } from '../proxy.js';
 import type { BatchView } from './batch-view.js';
 import type { CopySource } from './copy-page.js';
@@ -46,12 +47,14 @@ export class PartDraws {
     private readonly owner: DrawOwner,
     private readonly group: PartGroup,
     mirrored: boolean,
+    paint: PaintUniforms,
   ) {
     this.listIndex = listIndex(group.lod, mirrored);
     this.winding = mirrored === group.mirrored ? 1 : -1;
     const { firstRuns, firstCopies } = owner.main.lists[this.listIndex];
     this.uniforms = {
       ...owner.uniforms,
+      ...paint,
       firstPlacement: { value: group.firstPlacement },
       placementCount: { value: group.matrices.length },
       winding: { value: this.winding },

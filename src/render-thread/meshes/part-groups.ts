@@ -34,6 +34,7 @@ mat4x3 placementOf(int index) {
 /** The parts of one LOD that differ only in where they are, and so can be one draw. */
 export interface PartGroup {
   readonly lod: number;
+  readonly firstPart: ModelPart;
   readonly material: number;
   readonly mode: Primitive['mode'];
   readonly mirrored: boolean;
@@ -76,6 +77,7 @@ export class PartGroups {
     geometry.boundingSphere?.center.clone().applyMatrix4(matrix).toArray(middle);
     const group = {
       lod,
+      firstPart: part,
       material: part.material,
       mode,
       mirrored,

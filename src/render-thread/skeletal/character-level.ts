@@ -5,6 +5,8 @@ import type { ModelProxy } from '../assets/model-proxy.js';
 import type { RecordTexture } from '../gpu/record-texture.js';
 import { bindMaterial, type MaterialBinding, type VertexFactory } from '../materials/index.js';
 import { OBJECT_TYPES } from '../meshes/part-groups.js';
+import type { PaintProxy } from '../paint/paint-proxy.js';
+import { paintUniforms } from '../paint/paint-uniforms.js';
 import type { ProxyContext } from '../proxy.js';
 import { MorphTexture } from './morph-texture.js';
 
@@ -24,6 +26,7 @@ interface Part {
   draw: RigDraw;
   mesh: Mesh<InstancedBufferGeometry>;
   binding: MaterialBinding;
+  uniforms: Record<string, IUniform>;
   morphs: MorphTexture | undefined;
 }
 
@@ -38,7 +41,7 @@ export class CharacterLevel {
 
   constructor(
     private readonly context: ProxyContext,
-    options: CharacterLevelOptions,
+    private readonly options: CharacterLevelOptions,
   ) {
     this.group.matrixAutoUpdate = false;
     this.parts = rigOf(options.model.data).lods[options.lod].map((draw) => this.createPart(draw, options));
@@ -51,6 +54,13 @@ export class CharacterLevel {
       binding.castShadow = castShadow;
       mesh.receiveShadow = receiveShadow;
     }
+  }
+
+  /** For a factory that includes `PAINT_GLSL`. */
+  setPaint(paint: PaintProxy | undefined): void {
+    const { model, lod } = this.options;
+    for (const { draw, uniforms } of this.parts)
+      Object.assign(uniforms, paintUniforms(paint, model.data, lod, draw.part));
   }
 
   dispose(): void {
@@ -98,6 +108,6 @@ export class CharacterLevel {
       geometry.instanceCount = (camera === context.camera ? this.seenCount : this.count) * draw.copies;
     };
     this.group.add(mesh);
-    return { draw, mesh, binding, morphs };
+    return { draw, mesh, binding, uniforms, morphs };
   }
 }

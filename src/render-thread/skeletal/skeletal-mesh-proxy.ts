@@ -11,6 +11,8 @@ import type { ModelProxy } from '../assets/model-proxy.js';
 import { RecordTexture } from '../gpu/record-texture.js';
 import type { VertexFactory } from '../materials/index.js';
 import { ViewVolume } from '../meshes/view-volume.js';
+import type { PaintProxy } from '../paint/paint-proxy.js';
+import { PAINT_GLSL } from '../paint/paint-uniforms.js';
 import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../proxy.js';
 import { applyMotion } from '../scene/motion.js';
 import { CharacterLevel } from './character-level.js';
@@ -18,7 +20,7 @@ import { POSE_GLSL } from './pose-glsl.js';
 
 const FACTORY: VertexFactory = {
   name: 'skinned',
-  vertex: /* glsl */ `${POSE_GLSL}
+  vertex: /* glsl */ `${POSE_GLSL}${PAINT_GLSL}
 uniform float tickBlend;
 
 void fetchVertex(inout Vertex vertex) {
@@ -27,6 +29,7 @@ void fetchVertex(inout Vertex vertex) {
   addFrame(pose, 1, tickBlend);
   applyPose(vertex, pose);
   finishVertex(vertex);
+  applyPaint(vertex, gl_InstanceID);
 }`,
 };
 
@@ -69,6 +72,7 @@ export class SkeletalMeshProxy implements RenderProxy {
       this.group.add(level.group);
       return level;
     });
+    for (const level of this.levels) level.setPaint(context.find<PaintProxy>(appearance.paint));
   }
 
   records({ channel, pointer, bytes, tick }: Readonly<RecordRange>): void {

@@ -14,6 +14,8 @@ export interface BatchDescription {
   boundsMargin: number;
   castShadow: boolean;
   receiveShadow: boolean;
+  /** The id of the paint's proxy, for a painted mesh. */
+  paint?: number;
   /** How the copies were drawn before. They stay so until the shaders of this style are ready. */
   former?: Pick<BatchDescription, 'materials' | 'castShadow'>;
 }

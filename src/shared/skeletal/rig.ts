@@ -99,7 +99,7 @@ function groupParts(model: ModelData, parts: readonly ModelPart[]): ModelPart[][
   return [...groups.values()];
 }
 
-function isMirrored({ restMatrices }: ModelData, { node }: ModelPart): boolean {
+export function isMirrored({ restMatrices }: ModelData, { node }: ModelPart): boolean {
   const [a, b, c, , d, e, f, , g, h, i] = restMatrices.subarray(node * 16, node * 16 + 11);
   return a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g) < 0;
 }

@@ -14,4 +14,6 @@ export interface SkeletalMeshDescription {
 
 export interface SkeletalMeshMessage extends Appearance {
   shown: boolean;
+  /** The id of the paint's proxy, or -1. */
+  paint: number;
 }

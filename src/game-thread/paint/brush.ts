@@ -1,0 +1,135 @@
+import { Matrix4, Quaternion, Vector3 } from 'three';
+import { checkNumber, invalid, NOT_NEGATIVE } from '../../shared/check.js';
+import { readVector, type VectorLike } from '../values/vector.js';
+import { INK_DEFAULTS, type InkOptions, SHARE } from './ink.js';
+
+export interface FillOptions extends InkOptions {
+  /** The way that the paint travels, in world space. Vertices that face away from it are left alone. */
+  direction?: VectorLike;
+}
+
+export interface BrushOptions extends FillOptions {
+  /** The share of the way from the edge to the middle over which the stroke fades in: 0 is a hard edge. */
+  falloff?: number;
+}
+
+export interface PaintSphereOptions extends BrushOptions {
+  center: VectorLike;
+  /** In metres, whatever the mesh's scale. */
+  radius: number;
+}
+
+export interface PaintCapsuleOptions extends BrushOptions {
+  from: VectorLike;
+  to: VectorLike;
+  radius: number;
+}
+
+export interface PaintBoxOptions extends BrushOptions {
+  center: VectorLike;
+  /** The full lengths of its sides. */
+  size: VectorLike;
+  quaternion?: readonly number[] | { x: number; y: number; z: number; w: number };
+}
+
+export const BRUSH_DEFAULTS = { ...INK_DEFAULTS, falloff: 0 } as const;
+
+const X_AXIS = /* @__PURE__ */ new Vector3(1, 0, 0);
+const vector = /* @__PURE__ */ new Vector3();
+const rotation = /* @__PURE__ */ new Matrix4();
+const numbers = new Float64Array(3);
+
+/**
+ * Every shape is all that lies within `radius` of a box round the origin of the brush's own space. That box is a point
+ * for a sphere and a segment for a capsule. The space is the world's, only moved and turned, so lengths stay metres.
+ */
+export class Brush {
+  readonly halfSize = new Float64Array(3);
+  radius = 0;
+  falloff = 0;
+  /** In the brush's space. It counts only if `directed`. */
+  readonly direction = new Vector3();
+  directed = false;
+  private readonly center = new Vector3();
+  /** From the world to the brush. */
+  private readonly turn = new Quaternion();
+
+  sphere(options: PaintSphereOptions): this {
+    this.start('center', options.center, checkNumber('radius', options.radius, NOT_NEGATIVE));
+    return this.finish(options);
+  }
+
+  capsule(options: PaintCapsuleOptions): this {
+    this.start('from', options.from, checkNumber('radius', options.radius, NOT_NEGATIVE));
+    read('to', options.to, vector).sub(this.center).multiplyScalar(0.5);
+    this.center.add(vector);
+    this.halfSize[0] = checkNumber('the length of the capsule', vector.length());
+    // three's rotation is inexact between opposite vectors, and a capsule is the same either way round.
+    if (vector.x < 0) vector.negate();
+    this.turn.setFromUnitVectors(vector.normalize(), X_AXIS);
+    return this.finish(options);
+  }
+
+  box(options: PaintBoxOptions): this {
+    const { center, size, quaternion = [0, 0, 0, 1] } = options;
+    this.start('center', center, 0);
+    readVector('size', size, numbers);
+    for (let axis = 0; axis < 3; axis++) this.halfSize[axis] = checkNumber('size', numbers[axis], NOT_NEGATIVE) / 2;
+    const { x, y, z, w } = Object(quaternion);
+    const parts = Array.isArray(quaternion) ? quaternion : [x, y, z, w];
+    if (parts.length !== 4 || !parts.every(Number.isFinite) || !parts.some(Boolean)) {
+      throw invalid('quaternion', 'four finite numbers that are not all 0', parts);
+    }
+    this.turn.fromArray(parts).normalize().invert();
+    return this.finish(options);
+  }
+
+  everywhere(options: FillOptions): this {
+    this.start('center', X_AXIS, Infinity);
+    return this.finish(options);
+  }
+
+  /** Changes a matrix that leads to the world into one that leads to the brush's space. */
+  enter(matrix: Matrix4): Matrix4 {
+    // Before turning, so that nothing is lost far from the world's origin.
+    matrix.setPosition(vector.setFromMatrixPosition(matrix).sub(this.center));
+    return matrix.premultiply(rotation.makeRotationFromQuaternion(this.turn));
+  }
+
+  /** The weight of a point in the brush's space, from 0 to 1, or -1 outside. */
+  weigh(x: number, y: number, z: number): number {
+    const { halfSize, radius, falloff } = this;
+    const gapX = Math.max(Math.abs(x) - halfSize[0], 0);
+    const gapY = Math.max(Math.abs(y) - halfSize[1], 0);
+    const gapZ = Math.max(Math.abs(z) - halfSize[2], 0);
+    const gapSquared = gapX * gapX + gapY * gapY + gapZ * gapZ;
+    if (!(gapSquared <= radius * radius)) return -1;
+    if (falloff === 0) return 1;
+    const outward =
+      radius > 0
+        ? Math.sqrt(gapSquared) / radius
+        : Math.max(Math.abs(x) / halfSize[0] || 0, Math.abs(y) / halfSize[1] || 0, Math.abs(z) / halfSize[2] || 0);
+    const depth = Math.min((1 - outward) / falloff, 1);
+    return depth * depth * (3 - 2 * depth);
+  }
+
+  private start(name: string, center: VectorLike, radius: number): void {
+    read(name, center, this.center);
+    this.radius = radius;
+    this.halfSize.fill(0);
+    this.turn.identity();
+  }
+
+  private finish({ falloff = 0, direction }: BrushOptions): this {
+    this.falloff = checkNumber('falloff', falloff, SHARE);
+    this.directed = direction !== undefined;
+    if (direction === undefined) return this;
+    if (read('direction', direction, this.direction).lengthSq() === 0) throw invalid('direction', 'longer than 0', 0);
+    this.direction.applyQuaternion(this.turn);
+    return this;
+  }
+}
+
+function read(name: string, given: VectorLike, target: Vector3): Vector3 {
+  return target.fromArray(readVector(name, given, numbers));
+}

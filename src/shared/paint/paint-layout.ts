@@ -1,0 +1,78 @@
+import type { ModelData, ModelPart } from '../assets/model-data.js';
+import { isDeformed } from '../assets/pose-vertices.js';
+import { roundUp } from '../layout.js';
+import { isMirrored } from '../skeletal/rig.js';
+
+/**
+ * Colours are not kept in the order of their vertices, but with neighbours in space next to each other. So a dab
+ * touches a few runs of pages however the mesh is numbered. A page is the unit of searching, undoing and uploading.
+ */
+export const PAGE_VERTICES = 64;
+
+/** Where the paint of one part of one LOD lies. */
+export interface PaintedPart {
+  readonly part: ModelPart;
+  readonly vertexCount: number;
+  /** The number of its first vertex, counted over the parts of its LOD. */
+  readonly firstVertex: number;
+  /** The texel of its first colour, which starts a page. */
+  firstColor: number;
+  /** The texel that starts its primitive's table of places, which has four vertices to a texel. */
+  firstPlace: number;
+}
+
+export interface PaintLayout {
+  /** In the order of the model's. */
+  readonly lods: readonly { readonly parts: readonly PaintedPart[]; readonly vertexCount: number }[];
+  readonly colorTexels: number;
+  readonly texels: number;
+}
+
+const layouts = new WeakMap<ModelData, PaintLayout>();
+
+/** Both threads derive the same layout from a model, so it never travels. */
+export function paintLayoutOf(model: ModelData): PaintLayout {
+  const layout = layouts.get(model) ?? buildLayout(model);
+  layouts.set(model, layout);
+  return layout;
+}
+
+function buildLayout(model: ModelData): PaintLayout {
+  let texels = 0;
+  const lods = model.lods.map((lod) => {
+    let total = 0;
+    const parts = lod.parts.map((part) => {
+      const { vertexCount } = model.primitives[part.primitive];
+      total += vertexCount;
+      return { part, vertexCount, firstVertex: total - vertexCount, firstColor: 0, firstPlace: 0 };
+    });
+    for (const painted of inDrawOrder(model, parts)) {
+      painted.firstColor = texels;
+      texels += roundUp(painted.vertexCount, PAGE_VERTICES);
+    }
+    return { parts, vertexCount: total };
+  });
+  const colorTexels = texels;
+  const tables: number[] = [];
+  for (const painted of lods.flatMap(({ parts }) => parts)) {
+    const { primitive } = painted.part;
+    if (tables[primitive] === undefined) {
+      tables[primitive] = texels;
+      texels += Math.ceil(painted.vertexCount / 4);
+    }
+    painted.firstPlace = tables[primitive];
+  }
+  return { lods, colorTexels, texels };
+}
+
+/** Parts that are drawn as instances of one call follow one another, so that a shader can step from each to the next. */
+function inDrawOrder(model: ModelData, parts: readonly PaintedPart[]): PaintedPart[] {
+  const draws = new Map<unknown, PaintedPart[]>();
+  for (const painted of parts) {
+    const { part } = painted;
+    const alone = isDeformed(model, part, undefined);
+    const key = alone ? painted : `${part.primitive} ${part.material} ${isMirrored(model, part)}`;
+    if (!draws.get(key)?.push(painted)) draws.set(key, [painted]);
+  }
+  return [...draws.values()].flat();
+}
