@@ -9,8 +9,9 @@ import type { Shader } from './shader.js';
 import { ShaderCache } from './shader-cache.js';
 import { codeOf, shouldCache, type VertexFactory } from './vertex-factory.js';
 
-/** With no frame for this long, as in a hidden tab, compiling goes on without them. */
-const IDLE_MS = 250;
+const IDLE_CHECK_MS = 100;
+/** After this many checks with no frame, as in a hidden tab, compiling goes on without. One slow frame is one check. */
+const IDLE_CHECKS = 5;
 const GREY = [0.2, 0.2, 0.2];
 const MAGENTA = [1, 0, 1];
 
@@ -39,6 +40,7 @@ export class MaterialSystem {
   afterWork = (): boolean => false;
   private readonly reported = new Set<string>();
   private timer: number | undefined;
+  private checksSinceFrame = 0;
   private loaded = false;
 
   constructor(readonly context: ProxyContext) {
@@ -49,6 +51,7 @@ export class MaterialSystem {
 
   frame(tick: number, time: number): void {
     this.cache.playing = this.loaded && tick > 0;
+    this.checksSinceFrame = 0;
     this.work(time, true);
   }
 
@@ -86,7 +89,11 @@ export class MaterialSystem {
 
   /** Makes sure that work goes on even if no frame comes. */
   wake(): void {
-    this.timer ??= setTimeout(() => this.work(this.cache.time.value, false), IDLE_MS);
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      if (++this.checksSinceFrame < IDLE_CHECKS) this.wake();
+      else this.work(this.cache.time.value, false);
+    }, IDLE_CHECK_MS);
   }
 
   /** Tells the page once, however many objects and instances it concerns. */

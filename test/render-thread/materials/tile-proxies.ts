@@ -88,6 +88,8 @@ function createProbe(context, _description, id) {
   const answers = {
     links: () => links,
     addLight: () => void context.root.add(new PointLight()),
+    // As in a hidden tab.
+    stopFrames: () => void Object.assign(globalThis, { requestAnimationFrame: () => 0 }),
     faults: () => globalThis.faults,
     frames() {
       const answer = frames;

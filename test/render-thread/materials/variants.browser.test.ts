@@ -181,3 +181,12 @@ test('records a variant that a change of the scene forces, and leaves unlit mate
   await second.game.ask('addLight');
   expect(await second.links()).toBe(afterLoading);
 });
+
+test('compiles, and ends fences, while the browser gives no frames', async () => {
+  const { app, game } = await mountTiles();
+  await game.ask('stopFrames');
+  await game.define('red', { ...UNLIT, color: 'red' });
+  await game.add('red');
+  await app.fence();
+  expect((await game.report()).materials).toMatchObject([{ name: 'red', compiled: 1, used: 0 }]);
+});
