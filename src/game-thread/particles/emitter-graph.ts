@@ -77,8 +77,11 @@ export class EmitterGraph {
     this.runModules('init', false);
     this.run('placement', 0, (_, { direction }) => {
       this.inModule = false;
-      p.position.assign(direction(p.position, 'local').add(fromEvents ? this.source.position : onPath));
-      p.velocity.assign(direction(p.velocity, 'local'));
+      // An event's vectors are in the emitter's frame already, and a shape may be aimed along them.
+      const scaled = fromEvents && settings.space === 'world';
+      const place = (vector: Vec3) => (scaled ? vector.mul(blockFloat(BLOCK.scale)) : direction(vector, 'local'));
+      p.position.assign(place(p.position).add(fromEvents ? this.source.position : onPath));
+      p.velocity.assign(place(p.velocity));
       if (settings.space === 'local') return;
       const turn = new Vec4(blockNodes(BLOCK.orientation, 4));
       p.size.assign(p.size.mul(blockFloat(BLOCK.scale)));

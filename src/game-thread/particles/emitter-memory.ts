@@ -22,8 +22,9 @@ export class EmitterMemory {
   /** For each renderer, if it asked for them. */
   readonly deaths: (EventStream | undefined)[];
   readonly streams: EventStream[] = [];
-  private readonly floats: Float32Array;
-  private readonly ints: Int32Array;
+  /** The block's words. */
+  readonly floats: Float32Array;
+  readonly ints: Int32Array;
   private readonly releases: (() => void)[] = [];
   private readonly defaults = new Map<Attribute, Column>();
 
@@ -49,8 +50,8 @@ export class EmitterMemory {
     this.ints.set(words);
 
     const firstColumn = this.block + blockBytes;
-    this.setInt(BLOCK.columns, firstColumn);
-    this.setInt(BLOCK.columnBytes, columnBytes);
+    this.ints[BLOCK.columns] = firstColumn;
+    this.ints[BLOCK.columnBytes] = columnBytes;
     this.columns = new ParticleColumns(heap, settings, plan.columns, firstColumn / 4, columnBytes / 4, getFrameMatrix);
 
     let next = firstColumn + plan.columnCount * columnBytes;
@@ -69,28 +70,12 @@ export class EmitterMemory {
       if (!(uniform instanceof Table)) continue;
       const copy = uniform.useIn(link);
       this.releases.push(() => link.release(copy));
-      this.setInt(word, copy.pointer);
+      this.ints[word] = copy.pointer;
     }
-  }
-
-  setFloat(word: number, value: number): void {
-    this.floats[word] = value;
   }
 
   setFloats(word: number, values: ArrayLike<number>): void {
     for (let index = 0; index < values.length; index++) this.floats[word + index] = values[index];
-  }
-
-  getFloat(word: number): number {
-    return this.floats[word];
-  }
-
-  setInt(word: number, value: number): void {
-    this.ints[word] = value;
-  }
-
-  getInt(word: number): number {
-    return this.ints[word];
   }
 
   /** An attribute's columns, or else its starting value for all. */

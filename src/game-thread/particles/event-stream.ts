@@ -26,13 +26,13 @@ export class EventStream {
   }
 
   begin(): void {
-    this.memory.setInt(this.plan.cursorWord, this.writing);
-    this.memory.setInt(this.plan.endWord, this.writing + this.halfBytes);
+    this.memory.ints[this.plan.cursorWord] = this.writing;
+    this.memory.ints[this.plan.endWord] = this.writing + this.halfBytes;
   }
 
   finish(): void {
     const written = this.writing;
-    this.count = (this.memory.getInt(this.plan.cursorWord) - written) / (this.plan.words * 4);
+    this.count = (this.memory.ints[this.plan.cursorWord] - written) / (this.plan.words * 4);
     this.writing = this.pointer;
     this.pointer = written;
   }

@@ -1,9 +1,10 @@
 import { checkNumber, POSITIVE } from '../../shared/check.js';
+import { GOLDEN_STEP } from '../values/random.js';
 import { ATTRIBUTES } from './attributes.js';
 import type { ParticleColumns } from './particle-columns.js';
 
-/** A query takes no more than this many from a row of cells, so a pile costs no more than a crowd. */
-const MOST_PER_ROW = 48;
+/** A query looks at no more than this many in a row of three cells, so a pile costs no more than a crowd. */
+const MOST_PER_ROW = 96;
 
 /**
  * Finds the particles near a point. Build it from an emitter's columns, then ask as often as you like.
@@ -14,11 +15,15 @@ const MOST_PER_ROW = 48;
  */
 export class NeighbourGrid {
   /** The indices that the last `find` gave. */
-  readonly found = new Uint32Array(9 * MOST_PER_ROW);
+  readonly found = new Uint32Array(9 * MOST_PER_ROW + 1);
+  /** From each of those to the point: x, y and z. */
+  readonly offsets = new Float32Array(this.found.length * 3);
   /** Particle indices, cell by cell. Visiting them in this order keeps their neighbours in the cache. */
   order = new Uint32Array(0);
   /** Their positions, in the same order. */
   private points = new Float32Array(0);
+  /** Their rows of cells, since two rows may share a bucket. */
+  private rows = new Int32Array(0);
   private buckets = new Uint32Array(0);
   private starts = new Uint32Array(0);
   private mask = 0;
@@ -34,10 +39,11 @@ export class NeighbourGrid {
       this.starts = new Uint32Array(size + 4);
       this.buckets = new Uint32Array(size / 2);
       this.order = new Uint32Array(size / 2);
+      this.rows = new Int32Array(size / 2);
       this.points = new Float32Array((size / 2) * 3);
     }
     this.mask = size - 1;
-    const { starts, buckets, order, points } = this;
+    const { starts, buckets, order, points, rows } = this;
     const [x, y, z] = columns.get(ATTRIBUTES.position);
     starts.fill(0, 0, size + 4);
     this.lowest = Infinity;
@@ -46,13 +52,14 @@ export class NeighbourGrid {
       const layer = Math.floor(y[index] / radius);
       this.lowest = Math.min(this.lowest, layer);
       this.highest = Math.max(this.highest, layer);
-      buckets[index] = this.bucketOf(Math.floor(x[index] / radius), layer, Math.floor(z[index] / radius));
+      buckets[index] = this.bucketOf(Math.floor(x[index] / radius), rowOf(layer, Math.floor(z[index] / radius)));
       starts[buckets[index] + 2]++;
     }
     for (let bucket = 2; bucket < size + 4; bucket++) starts[bucket] += starts[bucket - 1];
     for (let index = 0; index < count; index++) {
       const place = starts[buckets[index] + 1]++;
       order[place] = index;
+      rows[place] = rowOf(Math.floor(y[index] / radius), Math.floor(z[index] / radius));
       points[place * 3] = x[index];
       points[place * 3 + 1] = y[index];
       points[place * 3 + 2] = z[index];
@@ -61,36 +68,43 @@ export class NeighbourGrid {
 
   /** Lists in `found` the particles within the radius of a point, and returns how many. In a dense pile, only some. */
   find(x: number, y: number, z: number): number {
-    const { starts, order, points, found, radius, mask } = this;
+    const { starts, order, points, rows, found, offsets, radius, mask } = this;
     const column = Math.floor(x / radius);
     const layer = Math.floor(y / radius);
-    const row = Math.floor(z / radius);
-    const top = Math.min(layer + 1, this.highest);
+    const depth = Math.floor(z / radius);
+    const reach = radius * radius;
     let count = 0;
-    for (let cellY = Math.max(layer - 1, this.lowest), layers = 3; cellY <= top && layers > 0; cellY++, layers--) {
-      for (let offset = -1; offset <= 1; offset++) {
-        const first = this.bucketOf(column - 1, cellY, row + offset);
-        let budget = MOST_PER_ROW;
-        for (let step = 0; step < 3; step++) {
-          const bucket = (first + step) & mask;
-          const end = starts[bucket + 1];
-          for (let place = starts[bucket]; place < end && budget > 0; place++) {
-            const otherY = points[place * 3 + 1];
-            const otherZ = points[place * 3 + 2];
-            if ((points[place * 3] - x) ** 2 + (otherY - y) ** 2 + (otherZ - z) ** 2 > radius * radius) continue;
-            // Two rows may share a bucket, and a particle counts only in its own.
-            if (Math.floor(otherY / radius) !== cellY || Math.floor(otherZ / radius) !== row + offset) continue;
-            found[count++] = order[place];
-            budget--;
-          }
-        }
+    for (let step = 0; step < 9; step++) {
+      const cellY = layer - 1 + ((step / 3) | 0);
+      if (cellY < this.lowest || cellY > this.highest) continue;
+      const row = rowOf(cellY, depth - 1 + (step % 3));
+      const first = this.bucketOf(column - 1, row);
+      const total = starts[mask + 1];
+      // The three buckets follow one another, round the end of the table if need be.
+      const length =
+        first + 2 > mask ? total - starts[first] + starts[(first + 3) & mask] : starts[first + 3] - starts[first];
+      for (let left = Math.min(length, MOST_PER_ROW), place = starts[first]; left > 0; left--, place++) {
+        if (place === total) place = 0;
+        const awayX = x - points[place * 3];
+        const awayY = y - points[place * 3 + 1];
+        const awayZ = z - points[place * 3 + 2];
+        // Written whether or not it counts, because a branch here could not be predicted.
+        found[count] = order[place];
+        offsets[count * 3] = awayX;
+        offsets[count * 3 + 1] = awayY;
+        offsets[count * 3 + 2] = awayZ;
+        count += +(awayX * awayX + awayY * awayY + awayZ * awayZ <= reach) & +(rows[place] === row);
       }
     }
     return count;
   }
 
   /** Cells that follow one another along X get buckets that do too. */
-  private bucketOf(x: number, y: number, z: number): number {
-    return ((x | 0) + (Math.imul(Math.imul(y, 0x0100_0193) ^ z, 0x9e37_79b9) >>> 8)) & this.mask;
+  private bucketOf(column: number, row: number): number {
+    return ((column | 0) + (Math.imul(row, GOLDEN_STEP) >>> 8)) & this.mask;
   }
+}
+
+function rowOf(y: number, z: number): number {
+  return ((y << 16) + (z | 0)) | 0;
 }

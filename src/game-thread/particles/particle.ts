@@ -84,7 +84,7 @@ export class Particle {
   /** From 0 at birth to 1 at death. It stays 0 for a particle that lives for ever. */
   get progress(): Float {
     // The dying are past 1. Positive floats compare as their bits do, in one instruction.
-    return this.age.div(this.lifetime).bits().min(floatToBits(1)).asFloat();
+    return this.age.div(this.lifetime).bits().min(floatToBits(1)).max(0).asFloat();
   }
 
   get speed(): Float {

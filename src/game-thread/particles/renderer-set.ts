@@ -36,7 +36,7 @@ export class RendererSet {
     const { memory } = this.emitter;
     for (let index = 0; index < this.instances.length; index++) {
       const pointer = this.instances[index].beginRecords?.();
-      if (pointer !== undefined) memory.setInt(memory.plan.renderers[index].pointerWord, pointer);
+      if (pointer !== undefined) memory.ints[memory.plan.renderers[index].pointerWord] = pointer;
     }
   }
 
@@ -128,6 +128,6 @@ class EmitterView implements RenderedEmitter {
   setUniform(uniform: IntUniform, bits: number): void {
     const { memory } = this.emitter;
     const word = memory.plan.block.uniforms.get(uniform);
-    if (word !== undefined) memory.setInt(word, bits);
+    if (word !== undefined) memory.ints[word] = bits;
   }
 }

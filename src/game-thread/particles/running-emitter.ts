@@ -64,7 +64,7 @@ export class RunningEmitter {
       finish: load(plan.encode('finish')),
     };
     this.memory = new EmitterMemory(link, plan, settings, (target) => system.getFrameMatrix(settings.space, target));
-    this.memory.setInt(BLOCK.seed, seed);
+    this.memory.ints[BLOCK.seed] = seed;
     this.spawner = new Spawner(settings.spawn, this.memory, timing, (births) => this.spawn(births));
     this.renderers = new RendererSet(this);
     this.measure();
@@ -110,16 +110,16 @@ export class RunningEmitter {
 
   private prepare({ dt, number, time, stint, frame }: SystemStep): void {
     const { memory, settings } = this;
-    memory.setFloat(BLOCK.dt, dt);
-    memory.setFloat(BLOCK.time, time);
-    memory.setInt(BLOCK.tick, number);
-    memory.setFloat(BLOCK.stint, stint);
+    memory.floats[BLOCK.dt] = dt;
+    memory.floats[BLOCK.time] = time;
+    memory.ints[BLOCK.tick] = number;
+    memory.floats[BLOCK.stint] = stint;
     if (frame.changed) frame.write(memory, settings.space);
     for (let axis = 0; axis < 3; axis++) {
-      memory.setFloat(BLOCK.bounds + axis, Infinity);
-      memory.setFloat(BLOCK.bounds + 3 + axis, -Infinity);
+      memory.floats[BLOCK.bounds + axis] = Infinity;
+      memory.floats[BLOCK.bounds + 3 + axis] = -Infinity;
     }
-    memory.setFloat(BLOCK.reach, 0);
+    memory.floats[BLOCK.reach] = 0;
     for (const stream of memory.streams) stream.begin();
     this.birthsLeft = settings.capacity;
   }
@@ -139,9 +139,9 @@ export class RunningEmitter {
     const count = Math.min(wanted, this.room);
     this.dropped += wanted - count;
     if (count <= 0) return;
-    memory.setInt(BLOCK.firstId, this.nextId);
-    memory.setFloat(BLOCK.birthStart, Math.max(start, 0));
-    memory.setFloat(BLOCK.birthStep, (step * wanted) / count);
+    memory.ints[BLOCK.firstId] = this.nextId;
+    memory.floats[BLOCK.birthStart] = Math.max(start, 0);
+    memory.floats[BLOCK.birthStep] = (step * wanted) / count;
     this.nextId = (this.nextId + count) | 0;
     this.birthsLeft -= count;
     this.count = kernel(memory.block, this.count, this.count + count);
@@ -153,7 +153,7 @@ export class RunningEmitter {
     for (const { count, at } of this.requests.splice(0)) {
       for (let axis = 0; axis < 3; axis++) {
         const atSystem = inWorld ? frame.to[axis] : 0;
-        memory.setFloat(BLOCK.birthFrom + axis, at ? at[axis] - (inWorld ? frame.origin[axis] : 0) : atSystem);
+        memory.floats[BLOCK.birthFrom + axis] = at ? at[axis] - (inWorld ? frame.origin[axis] : 0) : atSystem;
       }
       this.spawn({ count, start: 0, step: 0 });
     }
@@ -166,10 +166,10 @@ export class RunningEmitter {
     const due = source.owed + events * this.spawner.amountOf(source.module);
     const count = Math.floor(due + BIRTH_TOLERANCE);
     source.owed = due - count;
-    this.memory.setInt(BLOCK.events, pointer);
-    this.memory.setInt(BLOCK.lastEvent, events - 1);
+    this.memory.ints[BLOCK.events] = pointer;
+    this.memory.ints[BLOCK.lastEvent] = events - 1;
     // With too little room, every event gets fewer births.
-    this.memory.setFloat(BLOCK.eventsPerBirth, events / Math.min(count, this.room));
+    this.memory.floats[BLOCK.eventsPerBirth] = events / Math.min(count, this.room);
     // An event tells of the end of its tick, so that is when its children are born.
     this.spawn({ count, start: dt, step: 0 }, this.kernels.spawnFromEvents);
   }
@@ -195,10 +195,10 @@ export class RunningEmitter {
   private measure(): void {
     const { memory, bounds, count } = this;
     this.version++;
-    const reach = memory.getFloat(BLOCK.reach);
+    const reach = memory.floats[BLOCK.reach];
     for (let axis = 0; axis < 3; axis++) {
-      bounds[axis] = count > 0 ? memory.getFloat(BLOCK.bounds + axis) - reach : Infinity;
-      bounds[axis + 3] = count > 0 ? memory.getFloat(BLOCK.bounds + 3 + axis) + reach : -Infinity;
+      bounds[axis] = count > 0 ? memory.floats[BLOCK.bounds + axis] - reach : Infinity;
+      bounds[axis + 3] = count > 0 ? memory.floats[BLOCK.bounds + 3 + axis] + reach : -Infinity;
     }
   }
 }

@@ -20,7 +20,7 @@ export class Spawner {
     this.timeline = new Timeline(timing);
     const births = { count: 0, start: 0, step: 0 };
     this.span = { from: 0, to: 0, offset: 0, speed: 0, amount: 0, births, spawn: () => spawn(births) };
-    memory.setFloat(BLOCK.duration, timing.duration);
+    memory.floats[BLOCK.duration] = timing.duration;
     this.restart();
   }
 
@@ -49,7 +49,7 @@ export class Spawner {
 
   private readonly visit = (): void => {
     const { span, runners } = this;
-    this.memory.setFloat(BLOCK.loopTime, (span.from + span.to) / 2);
+    this.memory.floats[BLOCK.loopTime] = (span.from + span.to) / 2;
     for (let module = 0; module < runners.length; module++) {
       span.amount = this.amountOf(module);
       runners[module]?.(span);
@@ -57,7 +57,7 @@ export class Spawner {
   };
 
   private read({ op, value }: Node): number {
-    return op === 'constant' ? value : this.memory.getInt(value);
+    return op === 'constant' ? value : this.memory.ints[value];
   }
 
   private evaluate(nodes: readonly Node[]): number {

@@ -53,10 +53,10 @@ export class SystemFrame {
     matrix.compose(position.fromArray(this.to), quaternion, scale);
     const { elements } = local ? matrix.invert() : matrix;
     for (let index = 0; index < 12; index++)
-      memory.setFloat(BLOCK.toFrame + index, elements[index + Math.floor(index / 3)]);
+      memory.floats[BLOCK.toFrame + index] = elements[index + Math.floor(index / 3)];
     for (let index = 0; index < 4; index++)
-      memory.setFloat(BLOCK.orientation + index, this.pose[POSE.quaternion + index]);
-    memory.setFloat(BLOCK.scale, Math.cbrt(Math.abs(scale.x * scale.y * scale.z)));
+      memory.floats[BLOCK.orientation + index] = this.pose[POSE.quaternion + index];
+    memory.floats[BLOCK.scale] = Math.cbrt(Math.abs(scale.x * scale.y * scale.z));
     memory.setFloats(BLOCK.origin, this.origin);
     memory.setFloats(BLOCK.systemVelocity, local ? ZERO : this.velocity);
     memory.setFloats(BLOCK.birthFrom, local ? ZERO : this.from);

@@ -7,17 +7,22 @@ export const PARTICLE_TEXTURE_GLSL = /* glsl */ `
 uniform sampler2D particleMap;
 uniform bool textured;
 uniform float softness;
+uniform bool additive;
 
-// The opacity at a distance from the middle, where 1 is the edge.
-float edgeFade(float distance) {
-  return softness < 0.0 ? 1.0 : 1.0 - smoothstep(1.0 - max(softness, min(fwidth(distance), 1.0)), 1.0, distance);
+// Fades a colour by its distance from the middle, where 1 is the edge.
+void fadeToEdge(inout vec4 color, float distance) {
+  if (softness >= 0.0) color.a *= 1.0 - smoothstep(1.0 - max(softness, min(fwidth(distance), 1.0)), 1.0, distance);
+  if (!additive) return;
+  // The canvas clamps a colour before it is blended, so brightness past 1 moves into whatever room the alpha has.
+  float boost = max(min(max3(color.rgb), 1.0 / max(color.a, 1e-4)), 1.0);
+  color *= vec4(vec3(1.0 / boost), boost);
 }
 `;
 
 /** The uniforms of a flat particle's edge and of its own texture, which multiply whatever its material gives. */
 export function textureUniforms(
   context: ProxyContext,
-  { texture: id, softness = -1 }: SurfaceDescription,
+  { texture: id, softness = -1, additive }: SurfaceDescription,
 ): Record<string, IUniform> {
   const image = id === undefined ? undefined : context.find<TextureProxy>(id);
   const particleMap = {
@@ -25,5 +30,10 @@ export function textureUniforms(
       return image?.texture ?? null;
     },
   };
-  return { particleMap, textured: { value: image !== undefined }, softness: { value: softness } };
+  return {
+    particleMap,
+    textured: { value: image !== undefined },
+    softness: { value: softness },
+    additive: { value: additive },
+  };
 }

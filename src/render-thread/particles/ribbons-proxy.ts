@@ -49,7 +49,7 @@ ${PARTICLE_TEXTURE_GLSL}
 varying vec2 vRibbonUv;
 void coverFragment(inout vec4 color) {
   if (textured) color *= texture(particleMap, vRibbonUv);
-  color.a *= edgeFade(abs(vRibbonUv.y * 2.0 - 1.0));
+  fadeToEdge(color, abs(vRibbonUv.y * 2.0 - 1.0));
 }`,
 };
 

@@ -94,6 +94,6 @@ void coverFragment(inout vec4 color) {
     float behind = viewDepth(texelFetch(sceneDepth, ivec2(gl_FragCoord.xy), 0).r);
     color.a *= clamp((behind - viewDepth(gl_FragCoord.z)) / depthFade, 0.0, 1.0);
   }
-  color.a *= edgeFade(length(vSpriteCorner));
+  fadeToEdge(color, length(vSpriteCorner));
 }`,
 };

@@ -25,6 +25,7 @@ export interface SurfaceDescription {
   texture: number | undefined;
   /** The share of the way to the edge that fades. None for no cut at all. */
   softness: number | undefined;
+  additive: boolean;
   order: number;
 }
 

@@ -47,6 +47,7 @@ test('sprites have their places, sizes and colours, blend from back to front, an
   const blends = await show([
     ...[{ look: adding }, { look: adding, tint: '#0f0' }],
     { at: [-3, 0, 0], tint: '#ffffff80' },
+    { at: [0, -3, 0], tint: [4, 0.865, 0, 0.25], look: adding },
     ...[{ at: [3, 0, 0] }, { at: [3, 0, 0], tint: '#00ff0080', look: premultiplied }],
     { at: [0, 3, 0], renderer: 'hookedSprites', init: [['dynamic', [0, 0, 1, 0]]] },
   ]);
@@ -56,6 +57,7 @@ test('sprites have their places, sizes and colours, blend from back to front, an
     about([127, 255, 0]),
     [0, 0, 255],
   ]);
+  expect(blends.at(64, 112)).toEqual(about([255, 128, 0], 2));
 });
 
 test('sprites show textures and flipbooks, face as asked, and take light', async () => {

@@ -23,7 +23,7 @@ export function separation(options: SeparationOptions = {}): UpdateModule {
     const grid = new NeighbourGrid();
     return columnModule('separation', [], (columns, count, dt) => {
       grid.build(columns, count, radius);
-      const { order, found } = grid;
+      const { order, offsets } = grid;
       const [x, y, z] = columns.get(ATTRIBUTES.position);
       const [velocityX, velocityY, velocityZ] = columns.get(ATTRIBUTES.velocity);
       for (let place = 0; place < count; place++) {
@@ -31,11 +31,11 @@ export function separation(options: SeparationOptions = {}): UpdateModule {
         let pushX = 0;
         let pushY = 0;
         let pushZ = 0;
-        let inSamePlace = -1;
+        let inSamePlace = 0;
         for (let next = grid.find(x[index], y[index], z[index]) - 1; next >= 0; next--) {
-          const awayX = x[index] - x[found[next]];
-          const awayY = level ? 0 : y[index] - y[found[next]];
-          const awayZ = z[index] - z[found[next]];
+          const awayX = offsets[next * 3];
+          const awayY = level ? 0 : offsets[next * 3 + 1];
+          const awayZ = offsets[next * 3 + 2];
           const distance = Math.sqrt(awayX * awayX + awayY * awayY + awayZ * awayZ);
           if (distance === 0) inSamePlace++;
           const weight = distance > 0 ? 1 / distance - 1 / radius : 0;
@@ -43,7 +43,8 @@ export function separation(options: SeparationOptions = {}): UpdateModule {
           pushY += awayY * weight;
           pushZ += awayZ * weight;
         }
-        if (inSamePlace > 0) {
+        // The particle itself is one of them.
+        if (inSamePlace > 1) {
           pushX += Math.cos(columns.ids[index] * GOLDEN_ANGLE);
           pushZ += Math.sin(columns.ids[index] * GOLDEN_ANGLE);
         }

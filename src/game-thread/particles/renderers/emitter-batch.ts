@@ -31,8 +31,8 @@ export interface BatchOptions {
   describe(link: ComponentLink): unknown;
 }
 
-/** The hooks that a batch needs called. */
-export type BatchMember = Required<Omit<RendererInstance, 'postSystemTick'>>;
+/** The hooks that a batch needs called. To add your own, wrap it and pass each on. */
+export type BatchMember = Member;
 
 /**
  * A renderer instance whose records go into one range with those of every like emitter in the world, so that they
@@ -175,7 +175,7 @@ class EmitterBatch extends Component {
 const frame = new Float64Array(MOTION.stride);
 const box = new Float64Array(6);
 
-class Member implements BatchMember {
+class Member implements RendererInstance {
   /** False until it has written records, so that those of its index's last owner are not drawn in its frame. */
   shown = false;
   /** A world-space emitter's origin, kept from when its frame last changed. */
