@@ -1,14 +1,15 @@
 import { invalid } from '../../shared/check.js';
 import { ATTRIBUTES, type Attribute, ID } from './attributes.js';
 import { BlockLayout } from './block-layout.js';
-import { mapProgram, type Program } from './compiler/program.js';
+import type { Program } from './compiler/program.js';
 import { encodeKernel } from './compiler/wasm-encoder.js';
 import type { EmitterSettings } from './emitter.js';
 import { BLOCK, blockNodes, EVENT, type EventKind } from './emitter-block.js';
 import { type AttributeUse, CORE_ATTRIBUTES, EmitterGraph, initialNodes, siteOf, varies } from './emitter-graph.js';
 import { inOrder, type Node, node } from './expression/node.js';
-import { type Bool, Float, Int, Numeric } from './expression/values.js';
+import { Float, Numeric } from './expression/values.js';
 import { float } from './inputs.js';
+import { buildProgram, columnOf, type KernelName } from './kernel-programs.js';
 import type { ColumnModule } from './module.js';
 
 /** A list of events that kernels append to. */
@@ -26,8 +27,6 @@ export interface RendererPlan {
   deaths: StreamPlan | undefined;
 }
 
-type KernelName = 'spawn' | 'spawnFromEvents' | 'update' | 'finish';
-
 export type EmitterPlan = Readonly<Planner>;
 
 export function planEmitter(settings: EmitterSettings, events: readonly EventKind[]): EmitterPlan {
@@ -36,12 +35,7 @@ export function planEmitter(settings: EmitterSettings, events: readonly EventKin
 
 const { age, lifetime, size, orientation } = ATTRIBUTES;
 
-/**
- * Lays out an emitter's columns and block, and builds its kernels' programs.
- *
- * Usually `spawn` and `update` each take a particle all the way to its render records. Column modules must run in
- * between, so with any of them the records wait for a third kernel, `finish`.
- */
+/** Lays out an emitter's columns and block, and keeps its kernels' programs and code. */
 class Planner {
   readonly block = new BlockLayout();
   /** Each attribute's first column. */
@@ -53,12 +47,13 @@ class Planner {
   /** Each spawn module's amount, in an order to evaluate it in. */
   readonly amounts: Node[][];
   readonly programs: Partial<Record<KernelName, Program>> = {};
-  private readonly use: AttributeUse = { written: new Set(), read: new Set() };
-  private readonly readColumns = new Map<string, number>();
+  readonly use: AttributeUse = { written: new Set(), read: new Set() };
+  /** The first column of each read that has columns of its own, by renderer index and name. */
+  readonly readColumns = new Map<string, number>();
   private readonly code = new Map<KernelName, Uint8Array<ArrayBuffer>>();
 
   constructor(
-    private readonly settings: EmitterSettings,
+    readonly settings: EmitterSettings,
     events: readonly EventKind[],
   ) {
     this.columnModules = settings.update.filter((module) => 'run' in module);
@@ -69,12 +64,10 @@ class Planner {
     this.layOutColumns();
     this.layOutReads();
     this.amounts = settings.spawn.map((module, index) => this.amountOf(module.name, index));
-    const fused = this.columnModules.length === 0;
-    if (!fused) this.programs.finish = this.build('finish', true);
-    this.programs.update = this.build('update', fused);
-    this.programs.spawn = this.build('spawn', fused);
-    if (settings.spawn.some((module) => module.trigger))
-      this.programs.spawnFromEvents = this.build('spawnFromEvents', fused);
+    const names: KernelName[] = ['update', 'spawn'];
+    if (this.columnModules.length > 0) names.push('finish');
+    if (settings.spawn.some((module) => module.trigger)) names.push('spawnFromEvents');
+    for (const name of names) this.programs[name] = buildProgram(this, name);
   }
 
   /** A kernel's wasm, if the emitter has that kernel. */
@@ -113,82 +106,6 @@ class Planner {
     for (const attribute of new Set([...CORE_ATTRIBUTES, ...kept, ...declared, ...handedOver])) {
       this.columns.set(attribute, this.addColumns(attribute.initial.length));
     }
-  }
-
-  private build(name: KernelName, withRenderers: boolean): Program {
-    const spawning = name === 'spawn' || name === 'spawnFromEvents';
-    const stored = (attribute: Attribute) => {
-      const first = this.columns.get(attribute);
-      return first === undefined ? undefined : attribute.initial.map((_, index) => node('column', [], first + index));
-    };
-    const startsAfresh = (attribute: Attribute) => spawning || (attribute.perTick && name !== 'finish');
-    const load = (attribute: Attribute) => (!startsAfresh(attribute) && stored(attribute)) || initialNodes(attribute);
-    const graph = new EmitterGraph(this.settings, this.use, load);
-    const { p } = graph;
-    const events: Program['events'] = [];
-    const emit = (stream: StreamPlan | undefined, when: Bool, words?: Node[]) => {
-      if (stream) events.push({ ...stream, when: when.mask, words: words ?? graph.eventWords });
-    };
-    if (spawning) {
-      graph.spawn(name === 'spawnFromEvents');
-      emit(this.streams.get('birth'), p.newborn);
-    }
-    if (name === 'finish') graph.finish();
-    else graph.update();
-    const { alive } = graph;
-    emit(this.streams.get('death'), alive.not());
-    // Before a finish, only the dying report their collisions here. The others may still hit something.
-    emit(this.streams.get('collision'), withRenderers ? graph.collided : graph.collided.and(alive.not()));
-    const program: Program = {
-      columnsWord: BLOCK.columns,
-      columnBytesWord: BLOCK.columnBytes,
-      columnCount: 0,
-      stores: [],
-      records: [],
-      alive: alive.mask,
-      events,
-      extremes: [],
-    };
-    for (const [index, { name: rendererName, deaths }] of this.settings.render.entries()) {
-      if (!deaths) continue;
-      const words = toWords(graph.run(rendererName, siteOf('render', index), deaths));
-      this.renderers[index].deaths = this.stream(`deaths ${index}`, words.length);
-      emit(this.renderers[index].deaths, alive.not(), words);
-    }
-    if (withRenderers) this.addRenderers(graph, program);
-    for (const [attribute, first] of this.columns) {
-      for (const [index, value] of p.get(attribute).nodes.entries())
-        program.stores.push({ column: first + index, value });
-    }
-    program.stores = program.stores.filter(({ column, value }) => columnOf(this.block.optimise(value)) !== column);
-    return mapProgram(program, (root) => this.block.lower(root));
-  }
-
-  private addRenderers(graph: EmitterGraph, program: Program): void {
-    const reaches: Float[] = [];
-    for (const [index, { name, update, reads, record, reach }] of this.settings.render.entries()) {
-      const plan = this.renderers[index];
-      const site = siteOf('render', index);
-      if (update) graph.run(name, site, update);
-      for (const [read, value] of Object.entries(reads ? graph.run(name, site, reads) : {})) {
-        const first = this.readColumns.get(`${index} ${read}`);
-        if (first === undefined) continue;
-        for (const [component, word] of value.nodes.entries())
-          program.stores.push({ column: first + component, value: word });
-      }
-      const words = record ? toWords(graph.run(name, site, record)) : [];
-      plan.recordWords = words.length;
-      if (words.length > 0) program.records.push({ pointerWord: plan.pointerWord, words });
-      if (reach) reaches.push(graph.run(name, site, reach));
-    }
-    for (const [axis, value] of graph.p.position.nodes.entries()) {
-      program.extremes.push(
-        { word: BLOCK.bounds + axis, op: 'min', value },
-        { word: BLOCK.bounds + 3 + axis, op: 'max', value },
-      );
-    }
-    if (reaches.length === 0) return;
-    program.extremes.push({ word: BLOCK.reach, op: 'max', value: reaches.reduce((a, b) => a.max(b)).nodes[0] });
   }
 
   /** A read needs columns of its own unless it is a uniform or an attribute, judged on a particle that could be any. */
@@ -230,7 +147,7 @@ class Planner {
     return inOrder([this.block.optimise(amount.nodes[0])]);
   }
 
-  private stream(name: string, words: number): StreamPlan {
+  stream(name: string, words: number): StreamPlan {
     return { cursorWord: this.block.word(`${name} cursor`), endWord: this.block.word(`${name} end`), words };
   }
 
@@ -238,16 +155,4 @@ class Planner {
     this.columnCount += count;
     return this.columnCount - count;
   }
-}
-
-function columnOf({ op, value }: Node): number | undefined {
-  return op === 'column' ? value : undefined;
-}
-
-function toWords(words: readonly (Int | Float)[]): Node[] {
-  return words.map((word) => {
-    if (word instanceof Int) return word.word;
-    if (word instanceof Numeric && word.nodes.length === 1) return word.nodes[0];
-    throw invalid("each word of a renderer's record", 'an Int or a Float', word);
-  });
 }

@@ -5,14 +5,14 @@ import {
   EMITTER_FRAME,
   EMITTER_INDEX_MASK,
 } from '../../../shared/particles/emitter-batch.js';
-import { MOTION, POSE } from '../../../shared/pose.js';
 import { Component } from '../../component.js';
 import type { ComponentLink } from '../../component-link.js';
 import type { SnapshotChannel } from '../../handoff/snapshot-channel.js';
 import { serialOf } from '../../values/serial.js';
 import { LANES } from '../compiler/wasm-encoder.js';
-import type { RenderedEmitter, RendererInstance } from '../renderer.js';
+import type { RenderedEmitter } from '../renderer.js';
 import type { IntUniform } from '../uniforms.js';
+import { type Batch, BatchMember } from './batch-member.js';
 
 const HEADER_BYTES = BATCH_HEADER.stride * 8;
 /** Room to spare when a batch of several emitters grows, so that adding many takes linear time. */
@@ -30,9 +30,6 @@ export interface BatchOptions {
   /** Takes what the batch needs, and returns the description for its proxy. */
   describe(link: ComponentLink): unknown;
 }
-
-/** The hooks that a batch needs called. To add your own, wrap it and pass each on. */
-export type BatchMember = Member;
 
 /**
  * A renderer instance whose records go into one range with those of every like emitter in the world, so that they
@@ -58,11 +55,11 @@ function keyPart(part: unknown): unknown {
   return { object: serialOf(part as object) };
 }
 
-class EmitterBatch extends Component {
+class EmitterBatch extends Component implements Batch {
   readonly proxy: string;
   private description: unknown;
   private readonly channels: SnapshotChannel[] = [];
-  private readonly members: (Member | undefined)[] = [];
+  private readonly members: (BatchMember | undefined)[] = [];
   private readonly freeIndices: number[] = [];
   /** The sum of the members' capacities. */
   private capacity = 0;
@@ -109,7 +106,7 @@ class EmitterBatch extends Component {
     frames.commit(bytes);
   }
 
-  join(emitter: RenderedEmitter, onLeave: () => void): Member {
+  join(emitter: RenderedEmitter, onLeave: () => void): BatchMember {
     // Records of members that left in this tick still take room until it ends.
     const needed = this.bytesFor(this.count + this.capacity + emitter.capacity);
     const records = this.channels[BATCH_CHANNEL.records];
@@ -118,12 +115,12 @@ class EmitterBatch extends Component {
       records.resize(size, this.count && HEADER_BYTES + this.count * this.recordBytes, `emitter "${emitter.name}"`);
     }
     this.capacity += emitter.capacity;
-    const member = new Member(this, emitter, this.freeIndices.pop() ?? this.members.length, onLeave);
+    const member = new BatchMember(this, emitter, this.freeIndices.pop() ?? this.members.length, onLeave);
     this.members[member.index] = member;
     return member;
   }
 
-  leave({ index, emitter }: Member): void {
+  leave({ index, emitter }: BatchMember): void {
     this.members[index] = undefined;
     this.freeIndices.push(index);
     this.capacity -= emitter.capacity;
@@ -134,7 +131,6 @@ class EmitterBatch extends Component {
     return this.channels[BATCH_CHANNEL.records].begin(0) + HEADER_BYTES + this.count * this.recordBytes;
   }
 
-  /** Keeps the records at `nextRecord`, which lie in `box`. */
   append(count: number, box: Float64Array): void {
     for (let axis = 0; axis < 3; axis++) {
       this.box[axis] = this.count > 0 ? Math.min(this.box[axis], box[axis]) : box[axis];
@@ -169,62 +165,5 @@ class EmitterBatch extends Component {
 
   private bytesFor(records: number): number {
     return HEADER_BYTES + (records + LANES) * this.recordBytes;
-  }
-}
-
-const frame = new Float64Array(MOTION.stride);
-const box = new Float64Array(6);
-
-class Member implements RendererInstance {
-  /** False until it has written records, so that those of its index's last owner are not drawn in its frame. */
-  shown = false;
-  /** A world-space emitter's origin, kept from when its frame last changed. */
-  private origin: number[] | undefined;
-
-  constructor(
-    private readonly batch: EmitterBatch,
-    readonly emitter: RenderedEmitter,
-    readonly index: number,
-    private readonly onLeave: () => void,
-  ) {}
-
-  beginRecords(): number {
-    return this.batch.nextRecord();
-  }
-
-  endRecords(count: number): void {
-    if (count === 0) return;
-    if (!this.shown) this.batch.framesChanged();
-    this.shown = true;
-    this.measure();
-    this.batch.append(count, box);
-  }
-
-  frameChanged(): void {
-    this.origin = undefined;
-    if (this.shown) this.batch.framesChanged();
-  }
-
-  complete(): void {
-    this.frameChanged();
-    this.shown = false;
-  }
-
-  destroy(): void {
-    this.batch.leave(this);
-    this.onLeave();
-  }
-
-  /** A local emitter's system may still move before it is drawn, so it is never culled. */
-  private measure(): void {
-    const { bounds, space } = this.emitter;
-    if (space === 'world' && !this.origin) {
-      this.emitter.writeFrame(frame, 0);
-      this.origin = [...frame.subarray(MOTION.current + POSE.position).subarray(0, 3)];
-    }
-    for (let axis = 0; axis < 3; axis++) {
-      box[axis] = this.origin ? bounds[axis] + this.origin[axis] : -Infinity;
-      box[axis + 3] = this.origin ? bounds[axis + 3] + this.origin[axis] : Infinity;
-    }
   }
 }

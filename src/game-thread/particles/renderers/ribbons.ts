@@ -6,7 +6,8 @@ import { float } from '../inputs.js';
 import { floatProperty } from '../properties.js';
 import { defineParticleRenderer, type RenderedEmitter, type RendererInstance } from '../renderer.js';
 import { intUniform } from '../uniforms.js';
-import { type BatchMember, joinBatch } from './emitter-batch.js';
+import type { BatchMember } from './batch-member.js';
+import { joinBatch } from './emitter-batch.js';
 import { pointOf, pointWords } from './point-record.js';
 import { describeSurface, surfaceKey, surfaceSchema } from './surface.js';
 
