@@ -1,4 +1,11 @@
+export { QUAD_GLSL, QuadGeometry } from './render-thread/gpu/quad-geometry.js';
+export { RECORD_TEXTURE_GLSL, RecordTexture } from './render-thread/gpu/record-texture.js';
 export * from './render-thread/materials/index.js';
+export { BatchProxy, type BatchRecords } from './render-thread/particles/batch-proxy.js';
+export { DepthSorter } from './render-thread/particles/depth-sorter.js';
+export { PARTICLE_TEXTURE_GLSL, textureUniforms } from './render-thread/particles/particle-texture.js';
+export { POINT_GLSL } from './render-thread/particles/point-glsl.js';
+export { createSceneDepth } from './render-thread/particles/scene-depth.js';
 export {
   blendFor,
   type Frame,
@@ -12,4 +19,5 @@ export { applyMotion } from './render-thread/scene/motion.js';
 export { type ErrorCode, TwinloopError } from './shared/errors.js';
 export type { RecordRange } from './shared/handoff/transport.js';
 export { defineLayout } from './shared/layout.js';
+export { POINT, type SurfaceDescription } from './shared/particles/emitter-batch.js';
 export { MOTION } from './shared/pose.js';
