@@ -24,3 +24,11 @@ document.body.append(problem);
 export function showProblem(error?: unknown): void {
   problem.textContent = error instanceof Error ? error.message : String(error ?? '');
 }
+
+export const byId = <Found extends HTMLElement>(id: string) => document.getElementById(id) as Found;
+
+export function element(tag: string, ...children: (Node | string)[]): HTMLElement {
+  const created = document.createElement(tag);
+  created.append(...children);
+  return created;
+}

@@ -1,17 +1,9 @@
 import { mount } from 'twinloop';
 import type { Quality, ShaderReport } from 'twinloop/game';
-import { showProblem } from '../shared/page.js';
+import { byId, element, showProblem } from '../shared/page.js';
 import type game from './game.js';
 
 const REFRESH_MS = 500;
-
-const byId = <Found extends HTMLElement>(id: string) => document.getElementById(id) as Found;
-
-function element(tag: string, ...children: (Node | string)[]): HTMLElement {
-  const created = document.createElement(tag);
-  created.append(...children);
-  return created;
-}
 
 function showReport({ materials, parallel }: ShaderReport): void {
   const rows = materials.map(({ name, possible, kept, compiled, used, compileMs }) => {

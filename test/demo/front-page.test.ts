@@ -1,11 +1,7 @@
 import { WebIO } from '@gltf-transform/core';
-import { chromium } from 'playwright';
-import { createServer } from 'vite';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { createCharacter } from '../../demo/character/index.js';
-import { launchOptions } from '../../scripts/chromium.js';
-
-const PATIENCE = { timeout: 90_000, interval: 300 };
+import { openDemo, PATIENCE } from './support.js';
 
 /** The demo's character, a hundred times the size and glowing green. */
 async function createGiant() {
@@ -40,24 +36,13 @@ async function measure(page) {
 }
 
 test('serves an isolated page that draws the plaza, takes ?model=, and keeps it when a bad file is chosen', async () => {
-  const server = await createServer({
-    root: 'demo',
-    cacheDir: '../.cache/demo',
-    optimizeDeps: { force: true },
-    logLevel: 'error',
-    server: { port: 0 },
-  });
-  onTestFinished(() => server.close());
-  await server.listen();
-  const browser = await chromium.launch(launchOptions());
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 480, height: 320 } });
+  const { page, url } = await openDemo({ width: 480, height: 320 });
   const giant = await createGiant();
   await page.route(
     ({ pathname }) => pathname === '/giant.glb',
     (route) => route.fulfill({ body: giant }),
   );
-  await page.goto(`${server.resolvedUrls.local[0]}?model=./giant.glb`, PATIENCE);
+  await page.goto(`${url}?model=./giant.glb`, PATIENCE);
   await page.addStyleTag({ content: 'nav, .card, #problem { opacity: 0 }' });
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
 
