@@ -110,7 +110,7 @@ export class CrowdProxy implements RenderProxy {
     this.group.visible = range.count > 0;
     if (range.count === 0) return;
     if (!culling && this.levelCount === 1) {
-      for (const mesh of meshes) if (mesh) show(mesh.levels[0], -1, range.count, range.count);
+      this.showAll();
       return;
     }
     for (const mesh of meshes) {
@@ -120,6 +120,11 @@ export class CrowdProxy implements RenderProxy {
     }
     if (!this.view.look(context.camera, this.group) && this.sorted) return;
     this.sorted = true;
+    // Drawing one that is out of view is never wrong, so a sample may decide that culling is not worth its time.
+    if (this.levelCount === 1 && sorter.seemsAllInView(context.heap, range, meshes, this.view)) {
+      this.showAll();
+      return;
+    }
     sorter.sort(context.heap, range, meshes, this.levelCount, this.view, culling);
     this.order.upload({ u32: sorter.order, f32: context.heap.f32 }, 0, roundUp(range.count, 4) * 4);
     const { starts } = sorter;
@@ -136,6 +141,12 @@ export class CrowdProxy implements RenderProxy {
     for (const mesh of this.meshes) disposeMesh(mesh);
     this.members.dispose();
     this.order.dispose();
+  }
+
+  /** For a crowd of one level. It draws the records as they lie. */
+  private showAll(): void {
+    const { count } = this.range;
+    for (const mesh of this.meshes) if (mesh) show(mesh.levels[0], -1, count, count);
   }
 
   private createMesh(clips: BakedClipsProxy, appearance: CrowdMesh): DrawnMesh {

@@ -22,6 +22,8 @@ export interface MemberRange extends Pick<MemberLayout, 'stride' | 'shape'> {
   count: number;
 }
 
+/** With this many in view and none out of it, culling would seldom leave out more than a few in a hundred. */
+const SAMPLE_SIZE = 128;
 const EXPONENT_SHIFT = 3 * DISPLACEMENT.mantissaBits;
 /** By the exponent of a packed displacement, a length that it cannot pass. */
 const LONGEST_MOVES = Float64Array.from(
@@ -36,6 +38,24 @@ export class MemberSorter {
   /** Where each group starts in the order. Level i has group 2i in view, and group 2i + 1 out of it. */
   starts = new Uint32Array(0);
   private groups = new Uint16Array(0);
+  private readonly sample: MemberRange = { first: 0, count: SAMPLE_SIZE, stride: 0, shape: 0 };
+
+  /** For a crowd of one level: whether it is large, and an even sample of it is all in view. It spoils the order. */
+  seemsAllInView(
+    heap: Pick<HeapViews, 'f32' | 'u32'>,
+    { first, count, stride, shape }: MemberRange,
+    meshes: readonly (SortedMesh | undefined)[],
+    view: ViewVolume,
+  ): boolean {
+    const gap = Math.floor(count / SAMPLE_SIZE);
+    if (gap < 4) return false;
+    const { sample } = this;
+    sample.first = first + ((count - 1 - gap * (SAMPLE_SIZE - 1)) >> 1) * stride;
+    sample.stride = gap * stride;
+    sample.shape = shape;
+    this.sort(heap, sample, meshes, 1, view, true);
+    return this.starts[1] === SAMPLE_SIZE;
+  }
 
   /** With no `culling`, every member is in view. */
   sort(

@@ -52,3 +52,20 @@ test(`groups members by mesh, level and visibility as three's frustum would (see
   });
   fc.assert(property, { seed: SEED, numRuns: 50 });
 });
+
+test('judges by a sample that a large crowd is all in view, but not once a fiftieth of it, anywhere, is out', () => {
+  const view = new ViewVolume();
+  view.look(new PerspectiveCamera(90, 1, 1, 30), new Group());
+  const count = 10_000;
+  const seemsAllInView = (isBehind) => {
+    const f32 = new Float32Array(count * MEMBER.stride);
+    for (let index = 0; index < count; index++) {
+      f32[index * MEMBER.stride + MEMBER.position + 2] = isBehind(index) ? 10 : -10;
+    }
+    const range = { first: 0, count, stride: MEMBER.stride, shape: 0 };
+    const meshes = [{ ...MESHES[2], firstLevel: 0 }];
+    return new MemberSorter().seemsAllInView({ f32, u32: new Uint32Array(f32.buffer) }, range, meshes, view);
+  };
+  expect(seemsAllInView(() => false)).toBe(true);
+  for (let part = 0; part < 50; part++) expect(seemsAllInView((index) => Math.floor(index / 200) === part)).toBe(false);
+});
