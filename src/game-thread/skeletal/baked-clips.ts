@@ -14,7 +14,7 @@ import { bakeClip } from './bake-clip.js';
 import { frameTimes } from './frame-times.js';
 
 /** How many matrices a world bakes in a tick. It counts work and not time, so that every run gives the same ticks. */
-export const BAKE_BUDGET = 50_000;
+export const BAKE_BUDGET = 20_000;
 
 /** The frames of a model's clips, which all its crowds share. A clip is baked when it is first asked for. */
 export class BakedClips extends Component {
@@ -42,7 +42,9 @@ export class BakedClips extends Component {
 
   /** Starts to bake `clip`, unless that was done before. It is often ready when this returns. */
   request(clip: number): void {
-    if (!this.states[clip]) this.oven.add(this.bake(clip));
+    if (this.states[clip]) return;
+    this.states[clip] = 'baking';
+    this.oven.add(this.bake(clip));
   }
 
   override onAdd(link: ComponentLink): void {
@@ -60,42 +62,47 @@ export class BakedClips extends Component {
     this.sentCount = this.ready.length;
   }
 
-  private bake(clip: number): Iterable<number> {
-    const { model } = this;
-    const link = this.link as ComponentLink;
+  /** Yields the work that each step took. */
+  private *bake(clip: number): Generator<number> {
+    const { model, link } = this;
+    if (!link) return;
     const source = model.clips[clip - 1];
     const times = source ? frameTimes(source) : [0, 0];
-    const owner = `the baked clip "${source?.name ?? 'rest'}" of model "${model.name}"`;
-    try {
-      const { heap } = link;
-      const bytes = times.length * rigOf(model).frameFloats * 4;
-      // Clips that are baked on demand must not take the last of the heap from what cannot do without.
-      if (source && bytes * 2 > heap.limitBytes - heap.usedBytes)
-        throw heap.fullError(bytes * 2, `${owner}, with its margin,`);
-      const pointer = link.allocate(bytes, owner);
-      const baked = { clip, pointer, frameCount: times.length, duration: source?.duration ?? 0, reach: 0 };
-      this.states[clip] = 'baking';
-      return this.finishAfter(bakeClip(heap, model, source, times, baked), baked);
-    } catch (error) {
-      // Particles ask in the middle of a tick, where the world should run on. They show the rest pose.
-      if (!source || !(error instanceof TwinloopError)) throw error;
-      this.states[clip] = 'failed';
-      link.report(error);
-      return [];
-    }
-  }
-
-  private *finishAfter(frames: Iterator<number>, baked: BakedClip): Generator<number> {
+    const baked = this.allocate(link, clip, times.length);
+    // Choosing the times reads every key, which takes about as long as a matrix.
+    yield source?.channels.reduce((keys, channel) => keys + channel.times.length, 0) ?? 0;
+    if (!baked) return;
+    const frames = bakeClip(link.heap, model, source, times, baked);
     // Once this component is removed, the block is no longer its own.
     while (this.link) {
       const { done, value } = frames.next();
       if (done) break;
       yield value;
     }
-    this.states[baked.clip] = 'ready';
+    this.states[clip] = 'ready';
     this.ready.push(baked);
     this.reach = Math.max(this.reach, baked.reach);
     this.markChanged();
+  }
+
+  private allocate(link: ComponentLink, clip: number, frameCount: number): BakedClip | undefined {
+    const { model } = this;
+    const source = model.clips[clip - 1];
+    const owner = `the baked clip "${source?.name ?? 'rest'}" of model "${model.name}"`;
+    try {
+      const { heap } = link;
+      const bytes = frameCount * rigOf(model).frameFloats * 4;
+      // Clips that are baked on demand must not take the last of the heap from what cannot do without.
+      if (source && bytes * 2 > heap.limitBytes - heap.usedBytes)
+        throw heap.fullError(bytes * 2, `${owner}, with its margin,`);
+      return { clip, pointer: link.allocate(bytes, owner), frameCount, duration: source?.duration ?? 0, reach: 0 };
+    } catch (error) {
+      // Particles ask in the middle of a tick, where the world should run on. They show the rest pose.
+      if (!source || !(error instanceof TwinloopError)) throw error;
+      this.states[clip] = 'failed';
+      link.report(error);
+      return undefined;
+    }
   }
 }
 

@@ -33,8 +33,12 @@ test('spreads 70 clips that are needed at once over ticks, and stops when their 
   expect(abandoned.crowd.baking).toBe(true);
   world.remove(abandoned.system);
   const { crowd } = addCrowd(world, 2000, options);
-  world.step(10);
+  world.step();
+  const afterOneTick = world.stats().heapUsedBytes;
+  world.step(20);
   expect(crowd.baking).toBe(false);
+  // A clip that waits its turn has cost nothing yet, not even its memory.
+  expect(world.stats().heapUsedBytes - afterOneTick).toBeGreaterThan(35 * 20_000);
   expect(new Set(crowd.slots().map((slot) => crowd.member(slot).clip)).size).toBe(70);
 });
 
@@ -44,7 +48,7 @@ test('reports a clip that does not fit in the heap, and runs on', async () => {
     meshes: [await world.loadModel(glb.slice())],
     animationIndex: range(0, 70),
   });
-  world.step(10);
+  world.step(20);
   expect(world.problems[0]).toMatchObject({
     code: 'HEAP_FULL',
     message: expect.stringMatching(/baked clip "Clip\d+"/),
