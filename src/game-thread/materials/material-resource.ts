@@ -25,7 +25,7 @@ export class MaterialResource extends Component {
   private messageDue = true;
   private readonly valueAt = (index: number) => {
     const { own, builtIn } = this.resolved.layout;
-    return this.material.get(index < own.length ? own[index] : builtIn[index - own.length]);
+    return this.material.peek(index < own.length ? own[index] : builtIn[index - own.length]);
   };
 
   constructor(readonly material: Material) {

@@ -23,7 +23,7 @@ import {
 import { checkText, entriesOf } from './checks.js';
 import type { InstanceOptions, MaterialOptions, SettableInputs } from './material-options.js';
 import { MaterialSource, type ResolvedMap, type Switches } from './material-source.js';
-import { type ParameterInputs, ParameterSet, type Value } from './parameters.js';
+import { copyValue, type ParameterInputs, ParameterSet, type Value } from './parameters.js';
 import type { Texture } from './texture.js';
 
 export const MATERIAL_DEFAULTS: BaseProperties = {
@@ -99,6 +99,11 @@ export class Material<Parameters = Anything, Switch extends string = Anything> {
 
   /** A parameter's value. Colours are linear. An empty texture slot gives `undefined`. */
   get(name: keyof SettableInputs<Parameters> & string): Value | undefined {
+    return copyValue(this.peek(name));
+  }
+
+  /** @internal The value itself, which the next `set` may overwrite. */
+  peek(name: string): Value | undefined {
     const value = this.parameters.values.get(name);
     if (value !== undefined || this.parameters.typeOf(name) === 'sampler2D') return value;
     if (name === 'depthWrite') return !isBlended(this.blend);

@@ -4,7 +4,7 @@ import type { Declaration } from '../../shared/materials/shader-map.js';
 import { Component } from '../component.js';
 import type { ComponentLink } from '../component-link.js';
 import { checkGlslName } from './checks.js';
-import { glslTypeOf, type InputFor, type ParameterInputs, ParameterSet, sendValues, type Value } from './parameters.js';
+import { copyValue, glslTypeOf, type InputFor, type ParameterInputs, ParameterSet, sendValues } from './parameters.js';
 
 /** Values that many materials read, and that are set once for all of them. */
 export class ParameterCollection<Parameters = ParameterInputs> {
@@ -12,7 +12,8 @@ export class ParameterCollection<Parameters = ParameterInputs> {
   readonly declarations: Declaration[];
   /** @internal One for each world that reads it. */
   readonly resources = new Set<CollectionResource>();
-  private readonly parameters: ParameterSet;
+  /** @internal */
+  readonly parameters: ParameterSet;
 
   /** @internal */
   constructor(
@@ -34,10 +35,10 @@ export class ParameterCollection<Parameters = ParameterInputs> {
     return this;
   }
 
-  /** Colours and vectors are arrays, which the next `set` overwrites. */
+  /** Colours and vectors are arrays. Colours are linear. */
   get(name: keyof Parameters & string): number | readonly number[] {
     this.parameters.typeOf(name);
-    return this.parameters.values.get(name) as number | number[];
+    return copyValue(this.parameters.values.get(name) as number | number[]);
   }
 }
 
@@ -61,7 +62,8 @@ export type AnyCollection = Pick<ParameterCollection, 'name' | 'get'>;
 
 export class CollectionResource extends Component {
   readonly proxy = 'parameterCollection';
-  private readonly valueAt = (index: number): Value => this.collection.get(this.collection.declarations[index][0]);
+  private readonly valueAt = (index: number) =>
+    this.collection.parameters.values.get(this.collection.declarations[index][0]);
 
   constructor(private readonly collection: ParameterCollection) {
     super();

@@ -54,7 +54,7 @@ export class ParameterSet {
 
   copy(owner: string): ParameterSet {
     const copy = new ParameterSet(owner, this.types);
-    for (const [name, value] of this.values) copy.values.set(name, Array.isArray(value) ? [...value] : value);
+    for (const [name, value] of this.values) copy.values.set(name, copyValue(value));
     return copy;
   }
 
@@ -74,6 +74,11 @@ export class ParameterSet {
       throw new TwinloopError('INVALID_ARGUMENT', `in ${this.owner}, the ${type} ${(thrown as TwinloopError).detail}`);
     }
   }
+}
+
+/** Colours and vectors are written in place, so whoever keeps one needs a copy. */
+export function copyValue<Kept extends Value | undefined>(value: Kept): Kept {
+  return Array.isArray(value) ? (value.slice() as Value as Kept) : value;
 }
 
 /** Sends `count` values to the proxy. `valueAt` gives each. */

@@ -24,6 +24,14 @@ test('lays an instance over its parent, and changes neither through a dynamic on
   expect([parent.get('map'), dynamic.get('map')]).toEqual([expect.any(Texture), undefined]);
 });
 
+test('gives values that a later set leaves alone, so that they can be put back', () => {
+  for (const owner of [bark().dynamic(), defineParameterCollection('season', { tint: 'red' })]) {
+    const before = owner.get('tint');
+    owner.set('tint', 'white').set('tint', before);
+    expect(owner.get('tint')).toEqual([1, 0, 0]);
+  }
+});
+
 test.each([
   [() => bark().dynamic().set('sped', 1), /material "bark" has no parameter "sped". It has .*speed.*tint/],
   [() => bark().instance({ parameters: { sped: 1 } }), /no parameter "sped". It has .*speed/],
