@@ -23,7 +23,9 @@ if (tlWarmUp) {
 /** A varying for each input of the surface hook: its type, its value, and the words that call for it. */
 const VARYINGS = {
   uv: ['vec2', 'tlVertex.uv', 'uv'],
-  worldPosition: ['vec3', '(tlModel * vec4(position, 1.0)).xyz', 'worldPosition', 'viewDirection'],
+  worldPosition: ['vec3', '(tlModel * vec4(position, 1.0)).xyz', 'worldPosition'],
+  // From view space, whose numbers are small however far from the origin the camera is.
+  viewDirection: ['vec3', '-(tlModelView * vec4(position, 1.0)).xyz * mat3(viewMatrix)', 'viewDirection'],
   normal: ['vec3', 'tlWorldNormal(tlModel, normal)', 'normal'],
   vertexColor: ['vec4', 'tlVertex.color', 'vertexColor'],
   particleColor: ['vec4', 'tlVertex.particleColor', 'particleColor'],
@@ -76,6 +78,7 @@ tlVertex.tangent = tangent;
 #endif
 fetchVertex(tlVertex);
 mat4 tlModel = modelMatrix${has('instanceMatrix', ' * instanceMatrix', '')};
+mat4 tlModelView = modelViewMatrix${has('instanceMatrix', ' * instanceMatrix', '')};
 ${map.vertex && hook}
 vec3 position = tlVertex.position, normal = tlVertex.normal;
 vec4 tangent = tlVertex.tangent;
@@ -117,14 +120,14 @@ ${ALPHA_TEST}`;
 function surfaceHook(map: ShaderMap, lit: boolean): string {
   const varyings = varyingsOf(map);
   const normal = lit && surfaceWords(map).has('normal');
-  const toEye = 'isOrthographic ? transpose(mat3(viewMatrix))[2] : normalize(cameraPosition - tl_worldPosition)';
+  const toEye = 'isOrthographic ? transpose(mat3(viewMatrix))[2] : normalize(tl_viewDirection)';
   return [
     'Surface tlSurface;',
     'tlSurface.color = diffuseColor.rgb; tlSurface.opacity = diffuseColor.a;',
     `tlSurface.emissive = ${lit ? 'totalEmissiveRadiance' : 'vec3(0.0)'};`,
     `tlSurface.roughness = ${lit ? 'roughnessFactor' : '1.0'}; tlSurface.metalness = ${lit ? 'metalnessFactor' : '0.0'};`,
     ...varyings.map((name) => `tlSurface.${name} = tl_${name};`),
-    varyings.includes('worldPosition') && `tlSurface.viewDirection = ${toEye};`,
+    varyings.includes('viewDirection') && `tlSurface.viewDirection = ${toEye};`,
     varyings.includes('normal') && 'tlSurface.normal = normalize(gl_FrontFacing ? tl_normal : -tl_normal);',
     normal && 'tlSurface.normal = normal * mat3(viewMatrix);',
     callHook(map, 'surface'),
