@@ -17,6 +17,6 @@ defineOurs((world, size) => {
       }
     },
     count: () => size,
-    note: 'one call a line, with its ends checked; each line carries its own colour and thickness',
+    note: 'one call a line, with its ends checked',
   };
 });

@@ -1,7 +1,8 @@
 import {
-  LASTING_LINE,
+  type Kind,
   type LineBatchDescription,
   type LineDepth,
+  STYLE,
   WRITE_LINES,
 } from '../../shared/lines/line-records.js';
 import type { ComponentLink } from '../component-link.js';
@@ -11,19 +12,21 @@ import type { LineStyle } from './line-style.js';
 /** Changes are tracked in blocks of this many slots, so the record of them is bounded however many there are. */
 const BLOCK_SLOTS = 16;
 
-/** A fixed number of slots for lasting lines, drawn in one call. It never grows, so no line is ever sent again. */
+/** A fixed number of slots for lasting elements, drawn in one call. It never grows, so none is ever sent again. */
 export class LastingBatch extends LineBatch {
   /** One past the highest slot that has been taken. */
   private slotsInUse = 0;
   private readonly freeSlots: number[] = [];
   private readonly changedBlocks = new Set<number>();
+  private readonly stride = STYLE.stride + this.elementWords;
 
   constructor(
+    kind: Kind,
     depth: LineDepth,
     private readonly slots: number,
   ) {
-    super(depth);
-    this.floats = new Float32Array(slots * LASTING_LINE.stride);
+    super(kind, depth);
+    this.floats = new Float32Array(slots * this.stride);
     this.words = new Int32Array(this.floats.buffer);
   }
 
@@ -39,17 +42,17 @@ export class LastingBatch extends LineBatch {
     return { ...super.describe(), slots: this.slots };
   }
 
-  /** Returns the line's slot. */
-  add(from: readonly number[], to: readonly number[], style: LineStyle): number {
+  /** Returns the element's slot. */
+  add(points: Float64Array, style: LineStyle): number {
     const slot = this.freeSlots.pop() ?? this.slotsInUse++;
-    this.writeOrigin(slot * LASTING_LINE.stride + LASTING_LINE.origin, from);
-    this.writeLine(slot * LASTING_LINE.stride + LASTING_LINE.line, from, to, style);
+    this.writeStyle(slot * this.stride, style, points);
+    this.writeElement(slot * this.stride + STYLE.stride, points);
     this.markSlots(slot, slot + 1);
     return slot;
   }
 
   erase(first: number, end: number): void {
-    this.words.fill(0, first * LASTING_LINE.stride, end * LASTING_LINE.stride);
+    this.words.fill(0, first * this.stride, end * this.stride);
     // Backward, so that they are taken again in rising order.
     for (let slot = end - 1; slot >= first; slot--) this.freeSlots.push(slot);
     if (this.freeSlots.length === this.slotsInUse) this.freeSlots.length = this.slotsInUse = 0;
@@ -73,7 +76,7 @@ export class LastingBatch extends LineBatch {
   }
 
   private send(link: ComponentLink, first: number, end: number): void {
-    const records = this.words.subarray(first * LASTING_LINE.stride, end * LASTING_LINE.stride);
+    const records = this.words.subarray(first * this.stride, end * this.stride);
     const payload = link.command(0, (WRITE_LINES.stride + records.length) * 4) / 4;
     const { i32 } = link.heap;
     i32[payload + WRITE_LINES.first] = first;

@@ -1,8 +1,9 @@
 import { TwinloopError } from '../../shared/errors.js';
-import { LINE_DEPTHS } from '../../shared/lines/line-records.js';
+import { type Kind, LINE_DEPTHS } from '../../shared/lines/line-records.js';
 import type { ComponentLink } from '../component-link.js';
+import { type BatchId, ticksOf } from './common-options.js';
 import { LastingBatch } from './lasting-batch.js';
-import type { BatchId, LineStyle } from './line-style.js';
+import type { LineStyle } from './line-style.js';
 
 export const LASTING_LINE_LIMIT = 2 ** 21;
 /** Each further batch is four times the last, up to the largest: few draws for many lines, little memory for few. */
@@ -27,21 +28,22 @@ const UNPUBLISHED = -1;
 export class LastingLines {
   private count = 0;
   private limitReported = false;
-  private readonly holders: LastingBatch[][] = LINE_DEPTHS.map(() => []);
+  /** By kind and depth. */
+  private readonly holders = new Map<number, LastingBatch[]>();
   private readonly byExpiry = new RunIndex<number>();
   private readonly byBatch = new RunIndex<BatchId | undefined>();
   private latest: Run | undefined;
 
   constructor(private readonly link: ComponentLink) {}
 
-  add(from: readonly number[], to: readonly number[], style: LineStyle): void {
+  add(kind: Kind, points: Float64Array, style: LineStyle): void {
     if (this.count === LASTING_LINE_LIMIT) {
       this.reportLimit();
       return;
     }
-    const holder = this.holderWithRoom(style.layer);
-    const slot = holder.add(from, to, style);
-    const ticks = Math.max(1, Math.round((style.lifetime ?? 0) / this.link.world.dt));
+    const holder = this.holderWithRoom(kind, style.depth);
+    const slot = holder.add(points, style);
+    const ticks = ticksOf(style.lifetime, this.link.world.dt);
     const { latest } = this;
     this.count++;
     if (latest?.holder === holder && latest.end === slot && latest.ticks === ticks && latest.batch === style.batch) {
@@ -84,15 +86,17 @@ export class LastingLines {
     this.latest = undefined;
     if (this.count < LASTING_LINE_LIMIT / 2) this.limitReported = false;
     // One empty batch stays as a spare, so that a count that hovers at a boundary makes and drops none.
-    for (const holders of this.holders) {
+    for (const holders of this.holders.values()) {
       while (holders.at(-1)?.isEmpty && holders.at(-2)?.isEmpty) this.link.release(holders.pop() as LastingBatch);
     }
   }
 
-  private holderWithRoom(layer: number): LastingBatch {
-    const holders = this.holders[layer];
+  private holderWithRoom(kind: Kind, depth: number): LastingBatch {
+    const key = kind * LINE_DEPTHS.length + depth;
+    const holders = this.holders.get(key) ?? [];
     for (const holder of holders) if (holder.hasRoom) return holder;
-    const holder = new LastingBatch(LINE_DEPTHS[layer], Math.min(FIRST_SLOTS * 4 ** holders.length, MOST_SLOTS));
+    this.holders.set(key, holders);
+    const holder = new LastingBatch(kind, LINE_DEPTHS[depth], Math.min(FIRST_SLOTS * 4 ** holders.length, MOST_SLOTS));
     holders.push(this.link.use(holder, () => holder));
     return holder;
   }
@@ -100,7 +104,7 @@ export class LastingLines {
   private reportLimit(): void {
     if (this.limitReported) return;
     this.limitReported = true;
-    const cause = `a world keeps at most ${LASTING_LINE_LIMIT} lasting lines, and further ones are dropped.`;
+    const cause = `a world keeps at most ${LASTING_LINE_LIMIT} lasting lines and triangles, and further ones are dropped.`;
     this.link.report(new TwinloopError('LIMIT_REACHED', `${cause} Shorten their lifetime, or call lines.clear().`));
   }
 }

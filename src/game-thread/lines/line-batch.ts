@@ -1,78 +1,80 @@
-import { LINE, LINE_BATCH_PROXY, type LineBatchDescription, type LineDepth } from '../../shared/lines/line-records.js';
+import {
+  ELEMENT_WORDS,
+  KIND,
+  type Kind,
+  LINE_BATCH_PROXY,
+  type LineBatchDescription,
+  type LineDepth,
+  STYLE,
+} from '../../shared/lines/line-records.js';
 import { Component } from '../component.js';
 import type { ComponentLink } from '../component-link.js';
 import { defineMaterial, type Material, useMaterial } from '../materials/index.js';
-import type { VectorLike } from '../values/vector.js';
 import type { LineStyle } from './line-style.js';
 
-type Point = readonly number[] & { x: number; y: number; z: number };
+const materials: Record<string, Material> = {};
 
-const { isFinite: isFiniteNumber } = Number;
-const { from: FROM, to: TO, color: COLOR, stroke: STROKE } = LINE;
-const materials: Partial<Record<LineDepth, Material>> = {};
+/** The id of a material that shows its colour as it is. */
+export function usePlainMaterial(link: ComponentLink, kind: Kind, depth: LineDepth): number {
+  const name = `${depth} ${['lines', 'lines', 'solids', 'blended solids'][kind]}`;
+  materials[name] ??= defineMaterial({
+    name,
+    shading: 'unlit',
+    blend: kind === KIND.solid ? 'opaque' : 'transparent',
+    twoSided: kind >= KIND.solid,
+    depthTest: depth === 'world',
+    fog: false,
+    toneMapped: false,
+  });
+  return useMaterial(link, materials[name]).id;
+}
 
-/** Lines of one depth that are drawn in one call. */
+/** Elements of one kind and depth that are drawn in one call. */
 export abstract class LineBatch extends Component {
   readonly proxy = LINE_BATCH_PROXY;
+  protected readonly elementWords: number;
   /** Two views of the memory that holds the records. */
   protected floats: Float32Array = new Float32Array();
   protected words: Int32Array = new Int32Array();
-  private originX = 0;
-  private originY = 0;
-  private originZ = 0;
+  protected originX = 0;
+  protected originY = 0;
+  protected originZ = 0;
   private materialId = 0;
 
-  constructor(private readonly depth: LineDepth) {
+  constructor(
+    private readonly kind: Kind,
+    private readonly depth: LineDepth,
+  ) {
     super();
+    this.elementWords = ELEMENT_WORDS[kind];
   }
 
   override onAdd(link: ComponentLink): void {
-    materials[this.depth] ??= defineMaterial({
-      name: `${this.depth} lines`,
-      shading: 'unlit',
-      blend: 'transparent',
-      depthTest: this.depth === 'world',
-      fog: false,
-      toneMapped: false,
-    });
-    this.materialId = useMaterial(link, materials[this.depth] as Material).id;
+    this.materialId = usePlainMaterial(link, this.kind, this.depth);
   }
 
   override describe(): LineBatchDescription {
-    return { depth: this.depth, material: this.materialId };
+    return { kind: this.kind, depth: this.depth, material: this.materialId };
   }
 
-  /** Writes an `ORIGIN` record near `point`. The lines that follow are relative to it. */
-  protected writeOrigin(record: number, point: readonly number[]): void {
-    this.originX = this.floats[record] = Math.fround(point[0]);
-    this.originY = this.floats[record + 1] = Math.fround(point[1]);
-    this.originZ = this.floats[record + 2] = Math.fround(point[2]);
+  /** Writes a `STYLE` record whose origin is near `point`. The elements that follow are relative to it. */
+  protected writeStyle(record: number, style: LineStyle, point: ArrayLike<number>): void {
+    const { floats, words } = this;
+    this.originX = floats[record + STYLE.origin] = Math.fround(point[0]);
+    this.originY = floats[record + STYLE.origin + 1] = Math.fround(point[1]);
+    this.originZ = floats[record + STYLE.origin + 2] = Math.fround(point[2]);
+    words[record + STYLE.color] = style.color.word;
+    words[record + STYLE.stroke] = style.stroke;
+    floats[record + STYLE.thickness] = style.thickness;
+    floats[record + STYLE.period] = style.period;
   }
 
-  /**
-   * Writes a `LINE` record, and says whether both ends were vectors. They go from the caller's objects to the record
-   * with no stop: taking them through `readVector` first doubles the cost of a line.
-   */
-  protected writeLine(record: number, from: VectorLike, to: VectorLike, style: LineStyle): boolean {
-    const { words } = this;
-    words[record + COLOR] = style.colorWord;
-    words[record + STROKE] = style.strokeWord;
-    return this.writeEnd(record + FROM, from as Point) && this.writeEnd(record + TO, to as Point);
-  }
-
-  private writeEnd(word: number, point: Point): boolean {
-    if (!point) return false;
-    return point.length === 3
-      ? this.writePoint(word, point[0], point[1], point[2])
-      : this.writePoint(word, point.x, point.y, point.z);
-  }
-
-  private writePoint(word: number, x: number, y: number, z: number): boolean {
-    if (!(isFiniteNumber(x) && isFiniteNumber(y) && isFiniteNumber(z))) return false;
+  protected writeElement(record: number, points: Float64Array): void {
     const { floats } = this;
-    floats[word] = x - this.originX;
-    floats[word + 1] = y - this.originY;
-    floats[word + 2] = z - this.originZ;
-    return true;
+    for (let word = 0; word + 3 <= this.elementWords; word += 3) {
+      floats[record + word] = points[word] - this.originX;
+      floats[record + word + 1] = points[word + 1] - this.originY;
+      floats[record + word + 2] = points[word + 2] - this.originZ;
+    }
   }
 }

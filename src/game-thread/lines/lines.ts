@@ -1,107 +1,199 @@
-import { invalid } from '../../shared/check.js';
-import { TwinloopError } from '../../shared/errors.js';
-import { LINE_DEPTHS } from '../../shared/lines/line-records.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
-import { readVector, type VectorLike } from '../values/vector.js';
-import { LastingLines } from './lasting-lines.js';
-import { type BatchId, checkBatch, type LineOptions, LineStyle } from './line-style.js';
-import { TickBatch } from './tick-batch.js';
+import { type Camera, type Matrix4, Vector3 } from 'three';
+import { checkNumber, invalid, NOT_NEGATIVE } from '../../shared/check.js';
+import { SceneComponent } from '../scene/scene-component.js';
+import type { SkeletalMesh } from '../skeletal/skeletal-mesh.js';
+import type { VectorLike } from '../values/vector.js';
+import { LineBatcher, NO_OPTIONS } from './line-batcher.js';
+import type { LineOptions } from './line-style.js';
+import { Pen, TURN } from './pen.js';
+import { type PointList, readPoints } from './point-lists.js';
+import {
+  boneEndsOf,
+  checkMatrix,
+  type Rotation,
+  readUnprojection,
+  toHalfSize,
+  toNormal,
+  toRotation,
+  toVector,
+} from './shape-arguments.js';
 
-const NO_OPTIONS: LineOptions = {};
+/** In the digits of `Pen.corners`. */
+const CUBE_EDGES = ['01320', '45764', '04', '15', '26', '37'];
+const CUBE_FACES = '013032457476015054237276026064137175';
+const NO_ROTATION = [0, 0, 0, 1];
+/** An arrow's head, as shares of its length. */
+const HEAD = { length: 0.2, radius: 0.07 };
+const DIVISIONS_RULE = { integer: true, min: 1, max: 10_000 };
+const ANGLE_RULE = { min: -TURN, max: TURN };
+const origin = new Vector3();
+const axis = new Vector3();
 
 /**
- * Draws lines from game code, one call each.
+ * Draws lines, shapes and labels from game code, one call each.
  *
  * @example
  * world.onTick(() => world.lines.box(crate.position, [1, 1, 1], { color: '#00ff00' }));
- * world.lines.line(muzzle, hit, { color: 'red', lifetime: 2, batch: 'shots' });
+ * world.lines.arrow(muzzle, hit, { color: 'red', lifetime: 2, batch: 'shots' });
  */
-export class Lines extends Component {
-  readonly proxy = undefined;
-  private readonly style = new LineStyle();
-  private readonly from = [0, 0, 0];
-  private readonly to = [0, 0, 0];
-  /** The centre and the size of the shape that is being drawn. */
-  private readonly shape = new Float64Array(6);
-  private tickBatches: (TickBatch | undefined)[] = [];
-  private lasting!: LastingLines;
+export class Lines extends LineBatcher {
+  readonly #pen = new Pen(this);
 
-  line(from: VectorLike, to: VectorLike, options = NO_OPTIONS): void {
-    this.style.read(options);
-    this.draw(from, to);
+  /** A round dot, as wide as `thickness`. */
+  point(position: VectorLike, options?: LineOptions): void {
+    this.#at('position', position, options).to(0, 0, 0).to(0, 0, 0).stroke();
+  }
+
+  /** Joined lines. It is closed if its last point is its first. */
+  polyline(points: PointList, options?: LineOptions): void {
+    const pen = this.#start(options);
+    pen.count = readPoints('points', points, pen.path);
+    pen.stroke();
+  }
+
+  arrow(from: VectorLike, to: VectorLike, options?: LineOptions): void {
+    const pen = this.#start(options);
+    const length = this.#span(from, to);
+    pen.to(0, 0, 0).to(0, length, 0).stroke();
+    pen.aim(origin.addScaledVector(axis, 1 - HEAD.length), axis);
+    pen.tube(HEAD.radius * length, HEAD.length * length, 0);
   }
 
   /** The twelve edges of an axis-aligned box, by its centre and its full size. */
-  box(center: VectorLike, size: VectorLike, options = NO_OPTIONS): void {
-    const { from, to, shape } = this;
-    readVector('center', center, shape, 0);
-    readVector('size', size, shape, 3);
-    if (Math.min(shape[3], shape[4], shape[5]) < 0) throw invalid('size', 'at least 0 on every axis', size);
-    this.style.read(options);
-    // A corner has a bit for each axis, and an edge runs from it along each axis whose bit is clear.
-    for (let corner = 0; corner < 8; corner++) {
-      for (let along = 0; along < 3; along++) {
-        if ((corner >> along) & 1) continue;
-        for (let axis = 0; axis < 3; axis++) {
-          from[axis] = to[axis] = shape[axis] + (((corner >> axis) & 1) - 0.5) * shape[3 + axis];
-        }
-        to[along] = shape[along] + 0.5 * shape[3 + along];
-        this.draw(from, to);
-      }
+  box(center: VectorLike, size: VectorLike, options?: LineOptions): void {
+    this.orientedBox(center, size, NO_ROTATION, options);
+  }
+
+  orientedBox(center: VectorLike, size: VectorLike, rotation: Rotation, options?: LineOptions): void {
+    const pen = this.#inBox(center, size, rotation, options);
+    for (const edges of CUBE_EDGES) pen.corners(edges).stroke();
+  }
+
+  solidBox(center: VectorLike, size: VectorLike, options?: LineOptions): void {
+    this.#inBox(center, size, NO_ROTATION, options).corners(CUBE_FACES).fill();
+  }
+
+  /** Triangles, seen from both sides. With no `indices`, each three points are one. */
+  solidMesh(points: PointList, indices?: ArrayLike<number> | null, options?: LineOptions): void {
+    const pen = this.#start(options);
+    const count = readPoints('points', points, pen.path);
+    const corners = indices ? indices.length : count;
+    if (corners % 3 !== 0) throw invalid(`the number of ${indices ? 'indices' : 'points'}`, 'a multiple of 3', corners);
+    const rule = { integer: true, min: 0, max: count - 1 };
+    for (let at = 0; indices && at < corners; at++) checkNumber('an index', indices[at], rule);
+    pen.count = count;
+    pen.fill(indices ?? undefined);
+  }
+
+  circle(center: VectorLike, normal: VectorLike, radius: number, options?: LineOptions): void {
+    this.#at('center', center, options, toNormal(normal, axis)).arc('y', 0, checkRadius(radius)).stroke();
+  }
+
+  /** The path of the point `from` as it turns `angle` radians about `normal`, by the right hand. */
+  arc(center: VectorLike, normal: VectorLike, from: VectorLike, angle: number, options?: LineOptions): void {
+    const pen = this.#at('center', center, options, toNormal(normal, axis));
+    const offset = toVector('from', from, axis).sub(origin);
+    const x = offset.dot(origin.setFromMatrixColumn(pen.frame, 0));
+    const y = offset.dot(origin.setFromMatrixColumn(pen.frame, 1));
+    const z = offset.dot(origin.setFromMatrixColumn(pen.frame, 2));
+    pen.arc('y', y, Math.hypot(x, z), Math.atan2(-z, x), checkNumber('angle', angle, ANGLE_RULE)).stroke();
+  }
+
+  sphere(center: VectorLike, radius: number, options?: LineOptions): void {
+    const pen = this.#at('center', center, options);
+    pen.arc('x', 0, checkRadius(radius)).stroke();
+    pen.arc('y', 0, radius).stroke();
+    pen.arc('z', 0, radius).stroke();
+  }
+
+  /** `from` and `to` are the centres of its two half spheres. */
+  capsule(from: VectorLike, to: VectorLike, radius: number, options?: LineOptions): void {
+    const pen = this.#start(options);
+    const length = this.#span(from, to);
+    pen.tube(checkRadius(radius), length, radius);
+    for (let cap = 0; cap < 4; cap++) {
+      pen.arc(cap & 1 ? 'x' : 'z', cap & 2 ? length : 0, radius, 0, cap & 2 ? Math.PI : -Math.PI).stroke();
     }
   }
 
-  /** Removes the lines of one batch, or all lines. */
-  clear(batch?: BatchId): void {
-    this.lasting.clear(checkBatch(batch));
-    if (batch === undefined) for (const tickBatch of this.tickBatches) tickBatch?.clear();
+  cylinder(from: VectorLike, to: VectorLike, radius: number, options?: LineOptions): void {
+    this.#start(options).tube(checkRadius(radius), this.#span(from, to), radius);
   }
 
-  /** @internal */
-  override onAdd(link: ComponentLink): void {
-    this.lasting = new LastingLines(link);
-    link.on('endOfTick', () => {
-      this.lasting.expire(link.world.tick);
-      for (const tickBatch of this.tickBatches) tickBatch?.expire();
-    });
+  /** From its tip to the centre of its base. */
+  cone(from: VectorLike, to: VectorLike, radius: number, options?: LineOptions): void {
+    this.#start(options).tube(0, this.#span(from, to), checkRadius(radius));
   }
 
-  /** @internal */
-  override onRemove(): void {
-    this.lasting.clear(undefined);
-    this.tickBatches = [];
+  /** What a three.js camera sees, or a view-projection matrix. */
+  frustum(view: Camera | Matrix4, options?: LineOptions): void {
+    const pen = this.#start(options);
+    readUnprojection(view, pen.frame);
+    for (const edges of CUBE_EDGES) pen.corners(edges).stroke();
   }
 
-  /** @internal */
-  override publish({ world }: ComponentLink): void {
-    this.lasting.schedule(world.tick);
-  }
-
-  /** The path of nearly every line. What is rare is kept out of it, so that it is inlined into the caller's loop. */
-  private draw(from: VectorLike, to: VectorLike): void {
-    const { style } = this;
-    if (style.lasting || !this.tickBatches[style.layer]?.add(from, to, style)) this.drawSlowly(from, to);
-  }
-
-  private drawSlowly(givenFrom: VectorLike, givenTo: VectorLike): void {
-    const { link, style } = this;
-    if (!link) throw new TwinloopError('INVALID_STATE', 'these lines were removed. Read world.lines again.');
-    const from = readVector('from', givenFrom, this.from);
-    const to = readVector('to', givenTo, this.to);
-    // A line drawn between ticks joins those on screen, which a snapshot could only replace.
-    if (style.lasting || !link.midTick) {
-      this.lasting.add(from, to, style);
-      return;
+  /** X in red, Y in green and Z in blue: those of a component or a matrix, or the world's at a point. */
+  axes(at: SceneComponent | Matrix4 | VectorLike, size = 1, options?: LineOptions): void {
+    const pen = this.#start(options);
+    checkNumber('size', size, NOT_NEGATIVE);
+    if (at instanceof SceneComponent) at.getWorldMatrix(pen.frame);
+    else if ((at as Matrix4)?.elements) pen.frame.copy(checkMatrix('each element of the matrix', at as Matrix4));
+    else pen.aim(toVector('at', at as VectorLike, origin));
+    for (let index = 0; index < 3; index++) {
+      const { x, y, z } = axis.set(0, 0, 0).setComponent(index, 1);
+      this.style.paint(x, y, z);
+      pen.to(0, 0, 0);
+      pen.to(x * size, y * size, z * size).stroke();
     }
-    const batch = this.tickBatches[style.layer] ?? this.addTickBatch(link, style.layer);
-    batch.makeRoom(link);
-    batch.add(from, to, style);
   }
 
-  private addTickBatch(link: ComponentLink, layer: number): TickBatch {
-    const batch = new TickBatch(LINE_DEPTHS[layer]);
-    this.tickBatches[layer] = link.use(batch, () => batch);
-    return batch;
+  /** A level square, `size` wide, of `divisions` cells each way. */
+  grid(center: VectorLike, size: number, divisions: number, options?: LineOptions): void {
+    const pen = this.#at('center', center, options);
+    const half = checkNumber('size', size, NOT_NEGATIVE) / 2;
+    checkNumber('divisions', divisions, DIVISIONS_RULE);
+    for (let index = 0; index <= divisions; index++) {
+      const across = (index / divisions) * size - half;
+      pen.to(across, 0, -half).to(across, 0, half).stroke();
+      pen.to(-half, 0, across).to(half, 0, across).stroke();
+    }
   }
+
+  /** A line for each bone, as the mesh is posed now. */
+  skeleton(mesh: SkeletalMesh, options?: LineOptions): void {
+    const pen = this.#start(options);
+    // Not `instanceof`, which would make every app download the class.
+    if (!mesh?.pose?.matrices) throw invalid('mesh', 'a SkeletalMesh', mesh);
+    const { model, pose } = mesh;
+    mesh.getWorldMatrix(pen.frame);
+    for (const end of boneEndsOf(model)) {
+      origin.fromArray(pose.matrices, model.nodes[end].parent * 16 + 12);
+      axis.fromArray(pose.matrices, end * 16 + 12);
+      pen.to(origin.x, origin.y, origin.z).to(axis.x, axis.y, axis.z).stroke();
+    }
+  }
+
+  #start(options: LineOptions = NO_OPTIONS): Pen {
+    this.begin(options);
+    return this.#pen;
+  }
+
+  #at(name: string, position: VectorLike, options: LineOptions | undefined, up?: Vector3): Pen {
+    this.#pen.aim(toVector(name, position, origin), up);
+    return this.#start(options);
+  }
+
+  #inBox(center: VectorLike, size: VectorLike, rotation: Rotation, options: LineOptions | undefined): Pen {
+    this.#pen.frame.compose(toVector('center', center, origin), toRotation(rotation), toHalfSize(size, axis));
+    return this.#start(options);
+  }
+
+  /** Aims the pen from one point to another, and returns their distance. */
+  #span(from: VectorLike, to: VectorLike): number {
+    return this.#pen.aim(toVector('from', from, origin), toVector('to', to, axis).sub(origin));
+  }
+}
+
+function checkRadius(radius: number): number {
+  return checkNumber('radius', radius, NOT_NEGATIVE);
 }

@@ -1,73 +1,163 @@
-import { LINE, ORIGIN } from '../../shared/lines/line-records.js';
+import { STYLE } from '../../shared/lines/line-records.js';
 import type { ComponentLink } from '../component-link.js';
 import type { SnapshotChannel } from '../handoff/snapshot-channel.js';
-import type { VectorLike } from '../values/vector.js';
+import { createFiniteScan, type FiniteScan } from './finite-scan.js';
 import { LineBatch } from './line-batch.js';
 import type { LineStyle } from './line-style.js';
 
-const { stride: LINE_WORDS } = LINE;
-const FIRST_LINES = 256;
+export type Point = readonly number[] & { x: number; y: number; z: number };
 
-/** The lines that one tick draws. They are written straight into the snapshot. */
+const FIRST_BYTES = 4096;
+/** Whole lines, few enough to be checked while their copy is still in the cache. */
+const PIECE_WORDS = 6 * 2048;
+const WORLD_ORIGIN = [0, 0, 0];
+
+/** The elements that one tick draws. They are written straight into the snapshot. */
 export class TickBatch extends LineBatch {
-  /** Word offsets in the heap. A line fits while `next` is below `end`, and all are 0 until a tick's first line. */
-  private start = 0;
-  private next = 0;
-  private end = 0;
-  private showsLines = false;
+  private readonly elements = new Cursor();
+  private readonly styles = new Cursor();
+  /** Whether the last style's origin is the world's, which is too coarse for any but points that were floats already. */
+  private isAbsolute = false;
+  private showsElements = false;
   private commitDue = false;
-  private channel!: SnapshotChannel;
+  private scan: FiniteScan | undefined;
 
   override onAdd(link: ComponentLink): void {
     super.onAdd(link);
-    this.channel = link.openChannel('the lines of one tick');
+    for (const cursor of [this.elements, this.styles]) cursor.channel = link.openChannel('the lines of one tick');
   }
 
-  /** Adds a line if there is room and its ends are vectors, and says whether it did. */
-  add(from: VectorLike, to: VectorLike, style: LineStyle): boolean {
-    const { next } = this;
-    if (next >= this.end || !this.writeLine(next, from, to, style)) return false;
-    this.next = next + LINE_WORDS;
+  /**
+   * Adds a line in the style of the last, if there is room and its ends are vectors, and says whether it did. This is
+   * the path of nearly every line, and is kept small enough to be inlined into the caller's loop.
+   */
+  repeat(from: Point, to: Point): boolean {
+    if (from === undefined || from === null || to === undefined || to === null) return false;
+    if (from.length === 3 && to.length === 3) return this.append(from[0], from[1], from[2], to[0], to[1], to[2]);
+    return this.append(from.x, from.y, from.z, to.x, to.y, to.z);
+  }
+
+  add(points: Float64Array, style: LineStyle): void {
+    const record = this.open(this.elementWords, style, false);
+    this.writeElement(record, points);
+    this.elements.next += this.elementWords;
+  }
+
+  /** Adds lines by copying, since their ends are records as they are, if all are finite. Says whether they were. */
+  addAll(ends: Float32Array, style: LineStyle): boolean {
+    const record = this.open(ends.length, style, true);
+    this.scan ??= createFiniteScan((this.link as ComponentLink).heap.memory);
+    for (let first = 0; first < ends.length; first += PIECE_WORDS) {
+      const piece = ends.subarray(first, first + PIECE_WORDS);
+      this.floats.set(piece, record + first);
+      if (this.scan((record + first) * 4, (record + first + piece.length) * 4) !== 0) return false;
+    }
+    this.elements.next += ends.length;
     return true;
   }
 
-  /** Opens the batch for this tick, or doubles it. */
-  makeRoom({ heap, world }: ComponentLink): void {
-    const { channel } = this;
-    const usedWords = this.next - this.start;
-    if (usedWords > 0) channel.resize(channel.capacity * 2, usedWords * 4);
-    this.start = channel.begin(FIRST_LINES * LINE_WORDS * 4) / 4;
-    this.next = this.start + (usedWords || ORIGIN.stride);
-    this.end = this.start + channel.capacity / 4 - LINE_WORDS + 1;
-    this.floats = heap.f32;
-    this.words = heap.i32;
-    // Floats are finest near their origin, and it is near the camera that an error would show.
-    if (usedWords === 0) this.writeOrigin(this.start, world.camera.worldPose);
-    this.askToCommit();
-  }
-
-  /** Ends the lines that are on screen with the next publication. Those written since replace them. */
+  /** Ends the elements that are on screen with the next publication. Those written since replace them. */
   expire(): void {
-    if (this.showsLines) this.askToCommit();
+    if (this.showsElements) this.askToCommit();
   }
 
   clear(): void {
-    this.start = this.next = this.end = 0;
+    this.elements.rewind();
+    this.styles.rewind();
     this.expire();
   }
 
   override publish(): void {
-    // A new renderer gets the committed lines by itself, and a paused world must keep them.
+    // A new renderer gets the committed records by itself, and a paused world must keep them.
     if (!this.commitDue) return;
-    const bytes = (this.next - this.start) * 4;
-    this.channel.commit(bytes);
-    this.showsLines = bytes > 0;
+    this.showsElements = this.elements.used > 0;
     this.commitDue = false;
-    this.start = this.next = this.end = 0;
+    this.elements.commit();
+    this.styles.commit();
+  }
+
+  /** Makes room for `wordCount` words in `style`, and returns where they go. */
+  private open(wordCount: number, style: LineStyle, isAbsolute: boolean): number {
+    const { elements, styles } = this;
+    const { heap, world } = this.link as ComponentLink;
+    elements.reserve(wordCount);
+    styles.reserve(STYLE.stride);
+    const { f32, i32 } = heap;
+    this.floats = f32;
+    this.words = i32;
+    const last = styles.next - STYLE.stride;
+    const isSame =
+      styles.used > 0 &&
+      isAbsolute === this.isAbsolute &&
+      i32[last + STYLE.color] === style.color.word &&
+      i32[last + STYLE.stroke] === style.stroke &&
+      f32[last + STYLE.thickness] === Math.fround(style.thickness) &&
+      f32[last + STYLE.period] === Math.fround(style.period);
+    if (!isSame) {
+      // Floats are finest near their origin, and it is near the camera that an error would show.
+      this.writeStyle(styles.next, style, isAbsolute ? WORLD_ORIGIN : world.camera.worldPose);
+      i32[styles.next + STYLE.first] = elements.used / this.elementWords;
+      styles.next += STYLE.stride;
+      this.isAbsolute = isAbsolute;
+      if (!this.commitDue) this.askToCommit();
+    }
+    return elements.next;
+  }
+
+  private append(x: number, y: number, z: number, endX: number, endY: number, endZ: number): boolean {
+    const { elements, floats, originX, originY, originZ } = this;
+    const { next } = elements;
+    // Only finite numbers give 0.
+    const isValid = areNumbers(x, y, z) && areNumbers(endX, endY, endZ) && (x + y + z + (endX + endY + endZ)) * 0 === 0;
+    if (!isValid || next + 6 > elements.end) return false;
+    elements.next = next + 6;
+    floats[next] = x - originX;
+    floats[next + 1] = y - originY;
+    floats[next + 2] = z - originZ;
+    floats[next + 3] = endX - originX;
+    floats[next + 4] = endY - originY;
+    floats[next + 5] = endZ - originZ;
+    return true;
   }
 
   private askToCommit(): void {
     this.commitDue = true;
     this.markChanged();
+  }
+}
+
+function areNumbers(x: unknown, y: unknown, z: unknown): boolean {
+  return typeof x === 'number' && typeof y === 'number' && typeof z === 'number';
+}
+
+/** Appends to a channel. Its places are word offsets in the heap, and all are 0 until a tick's first record. */
+class Cursor {
+  channel!: SnapshotChannel;
+  next = 0;
+  end = 0;
+  private start = 0;
+
+  get used(): number {
+    return this.next - this.start;
+  }
+
+  reserve(wordCount: number): void {
+    if (this.next + wordCount <= this.end) return;
+    const { channel, used } = this;
+    const bytes = Math.max((used + wordCount) * 4, FIRST_BYTES);
+    if (used > 0) channel.resize(Math.max(bytes, channel.capacity * 2), used * 4);
+    // The shifts keep these small integers, which a division would turn into boxed doubles.
+    this.start = channel.begin(bytes) >>> 2;
+    this.next = this.start + used;
+    this.end = this.start + (channel.capacity >>> 2);
+  }
+
+  rewind(): void {
+    this.start = this.next = this.end = 0;
+  }
+
+  commit(): void {
+    this.channel.commit(this.used * 4);
+    this.rewind();
   }
 }

@@ -6,29 +6,41 @@ export const LINE_DEPTHS = ['world', 'foreground'] as const;
 export type LineDepth = (typeof LINE_DEPTHS)[number];
 
 /**
- * Two texels. `from` and `to` are floats relative to an origin. `color` holds the square roots of linear red, green
- * and blue, which spends its bits much as sRGB does for a fraction of the work. `stroke` holds alpha in its low bits
- * and thickness above them. A record of zeros draws nothing.
+ * What the elements of a batch are. A `line` has two points. A `joined` line has a third, the start of the line before
+ * it, so that it can leave out what that one covers. `solid` and `blended` are triangles, and only the first write depth.
  */
-export const LINE = defineLayout({ from: 3, color: 1, to: 3, stroke: 1 });
+export const KIND = { line: 0, joined: 1, solid: 2, blended: 3 } as const;
+export type Kind = (typeof KIND)[keyof typeof KIND];
 
-/** One texel, whose last word is spare. A batch of one-tick lines starts with one, and they all share it. */
-export const ORIGIN = defineLayout({ position: 3, spare: 1 });
+/** The words of an element, by kind: floats relative to its style's origin, padded to whole texels of two words. */
+export const ELEMENT_WORDS = [6, 10, 10, 10] as const;
 
-/** Lasting lines may lie anywhere and must not be sent again when the camera leaves, so each has its own origin. */
-export const LASTING_LINE = defineLayout({ origin: ORIGIN.stride, line: LINE.stride });
+/**
+ * One-tick elements share a style from the element `first` up to the next style, so that a line is only its two ends.
+ * A lasting element follows a style of its own, so that it can come and go alone. A style of zeros draws nothing.
+ *
+ * `color` holds the square roots of linear red, green and blue, which spends its bits much as sRGB does for a fraction
+ * of the work. `period` is the length of a dash and its gap, or 0.
+ */
+export const STYLE = defineLayout({ origin: 3, first: 1, color: 1, stroke: 1, thickness: 1, period: 1 });
 
+/** The bits of `stroke`. `duty` is the dash's share of the period, and `phase` is where in it the line starts. */
+export const STROKE = defineLayout({ alpha: 8, worldUnits: 1, duty: 8, phase: 13 });
 export const CHANNEL_BITS = 10;
-export const ALPHA_BITS = 8;
-/** Thickness is counted in this many steps a pixel. */
-export const THICKNESS_STEPS = 256;
+export const CHANNEL_MAX = 1023;
+export const BYTE_MAX = 255;
+export const PHASE_STEPS = 8192;
+
+/** The channels of a batch of one-tick elements. */
+export const TICK_CHANNEL = { elements: 0, styles: 1 } as const;
 
 /** The one command of a lasting batch: this header, then the records of the slots from `first` on. */
 export const WRITE_LINES = defineLayout({ first: 1, slotsInUse: 1 });
 
 export interface LineBatchDescription {
+  kind: Kind;
   depth: LineDepth;
   material: number;
-  /** How many lasting lines it has room for. A batch of one-tick lines has none, and grows with its snapshots. */
+  /** How many lasting elements it has room for. A batch of one-tick elements has none, and grows with its snapshots. */
   slots?: number;
 }

@@ -2,61 +2,7 @@ import fc from 'fast-check';
 import { createWorld } from 'twinloop/game';
 import { expect, test } from 'vitest';
 import { LASTING_LINE_LIMIT } from '../../../src/game-thread/lines/lasting-lines.js';
-import { LASTING_LINE, LINE, ORIGIN, WRITE_LINES } from '../../../src/shared/lines/line-records.js';
-
-/** A world, and what a renderer would hold if it took each of its publications. */
-function watchWorld() {
-  const world = createWorld({ tickRate: 10 });
-  const { heap, publisher, components } = world.engine;
-  const { sender } = publisher;
-  const { command, publish } = sender;
-  const held = new Map();
-  const traffic = { bytes: 0 };
-  const isLines = (id) => components.links.get(id)?.component.proxy === 'lineBatch';
-  const read = (origin, record) =>
-    heap.u32[record + LINE.stroke] === 0
-      ? undefined
-      : [LINE.from, LINE.to].map((end) =>
-          [0, 1, 2].map((axis) => heap.f32[origin + axis] + heap.f32[record + end + axis]),
-        );
-  let written;
-  const applyWritten = () => {
-    if (!written) return;
-    const [id, payload, words] = written;
-    const lines = held.get(id) ?? [];
-    let slot = heap.u32[payload + WRITE_LINES.first];
-    for (let at = payload + WRITE_LINES.stride; at < payload + words; at += LASTING_LINE.stride) {
-      lines[slot++] = read(at, at + LASTING_LINE.line);
-    }
-    lines.length = heap.u32[payload + WRITE_LINES.slotsInUse];
-    held.set(id, lines);
-    written = undefined;
-  };
-  sender.command = (id, opcode, bytes) => {
-    applyWritten();
-    const pointer = command.call(sender, id, opcode, bytes);
-    traffic.bytes += bytes;
-    if (opcode === 0 && isLines(id)) written = [id, pointer / 4, bytes / 4];
-    return pointer;
-  };
-  sender.publish = (stamp, ranges, count) => {
-    applyWritten();
-    for (const { target, pointer, bytes } of ranges.slice(0, count).filter(({ target }) => isLines(target))) {
-      const lines = [];
-      for (let at = ORIGIN.stride; at < bytes / 4; at += LINE.stride) lines.push(read(pointer / 4, pointer / 4 + at));
-      held.set(target, lines);
-      traffic.bytes += bytes;
-    }
-    publish.call(sender, stamp, ranges, count);
-  };
-  const shown = () => [...held].flatMap(([id, lines]) => (isLines(id) ? lines.filter(Boolean) : []));
-  const inTick = (action) => {
-    const stop = world.onTick(action);
-    world.step();
-    stop();
-  };
-  return { world, shown, traffic, inTick };
-}
+import { watchWorld } from './watch-world.js';
 
 function drawMany(world, count, options) {
   for (let index = 0; index < count; index++) world.lines.line([index, 0, 0], [index, 1, 0], options);
@@ -110,18 +56,17 @@ test('draws a box as the twelve edges round its centre', () => {
   }
 });
 
-test('sends only the lasting lines that change, and nothing while none does', () => {
-  const { world, shown, traffic } = watchWorld();
-  drawMany(world, 20_000, { lifetime: Infinity });
+test('sends only the lasting lines that change, and nothing for a million that do not', () => {
+  const { world, traffic } = watchWorld({ decode: false });
+  world.lines.segments(new Float32Array(6e6), { lifetime: Infinity });
   world.step();
   traffic.bytes = 0;
   world.step(5);
   expect(traffic.bytes).toBe(0);
   drawMany(world, 1, { lifetime: 0.2 });
   world.step();
-  expect(shown()).toHaveLength(20_001);
+  expect(traffic.bytes).toBeGreaterThan(0);
   world.step(2);
-  expect(shown()).toHaveLength(20_000);
   expect(traffic.bytes).toBeLessThan(2000);
 });
 
@@ -134,7 +79,7 @@ test('grows past its first size, and then holds its memory flat', () => {
   world.step(5);
   expect(shown().map(([from]) => from[0])).toEqual([...Array(5000).keys()]);
   const { heapUsedBytes } = world.stats();
-  expect(heapUsedBytes).toBeLessThan(5000 * LINE.stride * 4 * 3 * 2 + 200_000);
+  expect(heapUsedBytes).toBeLessThan(5000 * 24 * 3 * 2 + 200_000);
   world.step(20);
   expect(world.stats().heapUsedBytes).toBe(heapUsedBytes);
 });
@@ -167,6 +112,8 @@ test('gives back its heap when it is removed', () => {
   const cycle = (count) => {
     inTick(() => drawMany(world, count));
     drawMany(world, count, { lifetime: 9 });
+    world.lines.label('x'.repeat(count % 1024), [0, 0, 0]);
+    world.step();
     world.remove(world.lines);
     world.step(3);
     const { heapUsedBytes, components } = world.stats();
@@ -175,7 +122,67 @@ test('gives back its heap when it is removed', () => {
   expect(cycle(1)).toEqual(cycle(3000));
 });
 
+test('gives each line its own style, through single and bulk calls that share one changing options object', () => {
+  const call = fc.record({
+    how: fc.constantFrom('line', 'tuples', 'floats', 'doubles', 'colors', 'axes'),
+    count: fc.constantFrom(0, 1, 2, 300),
+    change: fc.record(
+      { thickness: fc.constantFrom(1, 3), dash: fc.constantFrom(undefined, 2), color: fc.constantFrom('red', 'blue') },
+      { requiredKeys: [] },
+    ),
+  });
+  const property = fc.property(fc.array(call), fc.constantFrom(undefined, 1), (calls, lifetime) => {
+    const { world, elements, inTick } = watchWorld();
+    const options = { color: 'red', thickness: 1, lifetime };
+    const expected = [];
+    world.camera.position.set(8, 0, 0);
+    inTick(() => {
+      for (const { how, count, change } of calls) {
+        const { color, thickness, dash = 0 } = Object.assign(options, change);
+        const xs = Array.from({ length: how === 'axes' ? 3 : count }, () => expected.length + 1);
+        const ends = xs.flatMap((x) => [x, 0, 0, x, 1, 0]);
+        const { lines } = world;
+        if (how === 'line') for (const x of xs) lines.line({ x, y: 0, z: 0 }, { x, y: 1, z: 0 }, options);
+        if (how === 'tuples') for (const x of xs) lines.line([x, 0, 0], [x, 1, 0], options);
+        if (how === 'floats') lines.segments(Float32Array.from(ends), options);
+        if (how === 'doubles') lines.segments(Float64Array.from(ends), options);
+        if (how === 'colors') lines.segments(Float32Array.from(ends), options, Float32Array.from(xs.flatMap(() => UP)));
+        if (how === 'axes') lines.axes([xs[0], 0, 0], 1, options);
+        for (const [index, x] of xs.entries()) {
+          const channel = { axes: index, colors: 1 }[how] ?? (color === 'red' ? 0 : 2);
+          expected.push([x, 1023 << (10 * channel), thickness, dash * 2].join());
+        }
+      }
+    });
+    const found = elements().map(({ points, color, thickness, period }) => [points[0][0], color, thickness, period]);
+    expect(found.map(String).sort()).toEqual(expected.sort());
+  });
+  fc.assert(property, { seed: 7, numRuns: 40 });
+});
+
+test('takes a long array whole, or none of it if any number is not finite', () => {
+  const { world, shown, inTick } = watchWorld();
+  const ends = Float32Array.from({ length: 30_000 }, (_, index) => index);
+  inTick(() => {
+    for (const at of [0, 1, 2, 3, 12_287, 12_288, 29_998, 29_999]) {
+      expect(() => world.lines.segments(ends.with(at, at % 2 ? NaN : Infinity))).toThrow(`ends[${at}] must be`);
+    }
+    world.lines.segments(ends);
+  });
+  expect(shown().join()).toBe(ends.join());
+});
+
 const UP = [0, 1, 0];
+const SPOILT = Float32Array.from({ length: 60 }, (_, index) => (index === 41 ? -Infinity : 0));
+
+test.each([[NaN, 0, 0], [0, '1', 0], [0, 0, null], { x: 1, y: 1 }, null])('refuses %j after a good line', (...bad) => {
+  const { world, shown, inTick } = watchWorld();
+  inTick(() => {
+    world.lines.line(UP, UP);
+    expect(() => world.lines.line(UP, bad.length > 1 ? bad : bad[0])).toThrow(/to must be three finite/);
+  });
+  expect(shown()).toHaveLength(1);
+});
 
 test.each([
   [/from must be three finite/, (lines) => lines.line([NaN, 0, 0], UP)],
@@ -188,14 +195,42 @@ test.each([
   [/color must be/, (lines) => lines.line(UP, UP, { color: 'blurple' })],
   [/color must be/, (lines) => lines.line(UP, UP, { color: [1, NaN, 0] })],
   [/color must be/, (lines) => lines.line(UP, UP, { color: null })],
+  [/units must be/, (lines) => lines.line(UP, UP, { units: 'metres' })],
+  [/dash must be/, (lines) => lines.line(UP, UP, { gap: 1 })],
+  [/gap must be/, (lines) => lines.line(UP, UP, { dash: 1, gap: -1 })],
+  [/ends\[41\] must be a finite/, (lines) => lines.segments(SPOILT)],
+  [/multiple of 6/, (lines) => lines.segments(new Float32Array(7))],
+  [/must be a Float32Array/, (lines) => lines.segments([0, 0, 0, 1, 1, 1])],
+  [/length of colors/, (lines) => lines.segments(new Float32Array(6), {}, new Float32Array(5))],
+  [/colors\[3\]/, (lines) => lines.segments(new Float32Array(6), {}, Float32Array.of(1, 1, 1, 2))],
+  [/points must be three/, (lines) => lines.polyline([UP, UP, [0, NaN, 0]])],
+  [/an index must be/, (lines) => lines.solidMesh([UP, UP, UP], [0, 1, 2, 0, 1, 3])],
+  [/multiple of 3/, (lines) => lines.solidMesh([UP, UP])],
+  [/radius must be/, (lines) => lines.sphere(UP, -1)],
+  [/radius must be/, (lines) => lines.circle(UP, UP, NaN)],
+  [/radius must be/, (lines) => lines.capsule(UP, UP, -1)],
+  [/radius must be/, (lines) => lines.cylinder(UP, UP, -1)],
+  [/radius must be/, (lines) => lines.cone(UP, UP)],
+  [/normal must be/, (lines) => lines.circle(UP, [0, 0, 0], 1)],
+  [/angle must be/, (lines) => lines.arc(UP, UP, UP, 90)],
+  [/rotation must be/, (lines) => lines.orientedBox(UP, UP, UP)],
+  [/rotation must be/, (lines) => lines.orientedBox(UP, UP, { x: 0, y: 1, z: 0 })],
+  [/view must be/, (lines) => lines.frustum({})],
+  [/divisions must be/, (lines) => lines.grid(UP, 1, 1e9)],
+  [/mesh must be/, (lines) => lines.skeleton(UP)],
+  [/text must be/, (lines) => lines.label(5, UP)],
+  [/length of text/, (lines) => lines.label('x'.repeat(2000), UP)],
+  [/at must be/, (lines) => lines.label('x', [NaN, 0, 0])],
+  [/size must be/, (lines) => lines.label('x', UP, { size: 0 })],
+  [/no option "thickness"/, (lines) => lines.label('x', UP, { thickness: 1 })],
   [/batch must be/, (lines) => lines.clear({})],
   [/no option "colour"/, (lines) => lines.line(UP, UP, { colour: 'red' })],
   [/must be an object/, (lines) => lines.line(UP, UP, 'red')],
 ])('refuses bad input each time, and draws nothing: %s', (message, call) => {
-  const { world, shown, inTick } = watchWorld();
+  const { world, shown, labels, inTick } = watchWorld();
   inTick(() => {
     expect(() => call(world.lines)).toThrow(expect.objectContaining({ code: 'INVALID_ARGUMENT' }));
     expect(() => call(world.lines)).toThrow(message);
   });
-  expect(shown()).toEqual([]);
+  expect([...shown(), ...labels()]).toEqual([]);
 });

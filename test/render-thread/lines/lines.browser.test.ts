@@ -98,3 +98,76 @@ test('draws the same picture 1,000 km out', async () => {
   expect(pictures[0].find().count).toBeGreaterThan(1500);
   expect(pictures[1].differences(pictures[0])).toBe(0);
 });
+
+test('draws world thickness, dashes, translucent joints and solids', async () => {
+  const { show } = await mountLines();
+  const thick = { units: 'world', thickness: 0.5 };
+  const sized = await show(across(0, { ...thick, color: 'red' }), across(3, { ...thick, color: 'lime' }, -2));
+  expect(sized.find(isRed)).toMatchObject({ top: 56, bottom: 72, left: 8, right: 120 });
+  expect(sized.find(isGreen)).toMatchObject({ top: 12, bottom: 20 });
+
+  // A period is 32 pixels, and the pattern runs on through the joint at 28.
+  const path = [-1.5, -1.125, 1.5].map((x) => [x, 0, 0]);
+  const dashed = await show(['polyline', path, { thickness: 4, dash: 0.75, gap: 0.25 }]);
+  expect([20, 38, 42, 46, 50, 70, 76].map((x) => dashed.at(x, 64)[0])).toEqual([255, 255, 0, 0, 255, 255, 0]);
+
+  const zigzag = [-1.5, 1.5, -1, 0.7, -0.5, 1.6, 1.5, 1.4];
+  const points = [0, 2, 4, 6].map((at) => [zigzag[at], zigzag[at + 1], 0]);
+  for (const lifetime of [undefined, 0.1]) {
+    const glass = { color: '#ffffff80', thickness: 12, lifetime };
+    const joined = await show(['polyline', points, glass], ['circle', [0, -0.75, 0], [0, 0, 1], 0.75, glass]);
+    expect(joined.find(([red]) => red > 136).count).toBe(0);
+    for (const [x, y] of points) expect(joined.at(64 + x * 32, 64 - y * 32)[0]).toBeGreaterThan(119);
+    for (let angle = 0; angle < 6.3; angle += 0.05) {
+      expect(joined.at(64 + 24 * Math.cos(angle), 88 + 24 * Math.sin(angle))[0]).toBeGreaterThan(119);
+    }
+  }
+
+  const solids = await show(
+    ['solidBox', [0, 0, -0.5], [1, 1, 1], { color: 'blue' }],
+    ['solidMesh', points.slice(0, 3), undefined, { color: '#ff000080', lifetime: 1 }],
+    across(0, { color: 'lime' }, -1.2),
+  );
+  expect(solids.find(isBlue)).toMatchObject({ left: 48, right: 80, top: 48, bottom: 80, count: 1024 });
+  expect(solids.at(32, 25)).toEqual([128, 0, 0]);
+  expect(solids.at(40, 64)).toEqual([0, 255, 0]);
+});
+
+test('draws labels of one size that follow, hide and take few draws', async () => {
+  const { app, picture, show } = await mountLines();
+  const label = (text, at, color, options) => ['label', text, at, { color, size: 24, ...options }];
+  const sizes = await show(label('漢字', [0, 1, 0], 'red'), label('漢字', [0, -9, -16], 'lime'), label('x', [0, 0, 5]));
+  const [near, far] = [sizes.find(isRed), sizes.find(isGreen)];
+  expect(near.count).toBeGreaterThan(80);
+  expect([far.count, far.left, far.top - 64]).toEqual([near.count, near.left, near.top]);
+  expect(sizes.find(isBlue).count).toBe(0);
+
+  const hiding = { hideOverlap: true };
+  const crowded = await show(
+    label('MMM', [0.2, 0, -1], 'red', hiding),
+    label('MMM', [0, 0, 0], 'lime', hiding),
+    label('سلام\né', [0, -3, -2], 'blue', hiding),
+  );
+  expect([isRed, isGreen, isBlue].map((isColor) => crowded.find(isColor).count > 0)).toEqual([false, true, true]);
+
+  await app.game.follow('M', { color: 'red', size: 24, lifetime: Infinity });
+  const { x } = (await show()).find(isRed);
+  await app.game.moveFollowed(1);
+  expect((await show()).find(isRed).x).toBeCloseTo(x + 32);
+
+  const { drawCalls } = await app.stats();
+  await show(...Array.from({ length: 5000 }, (_, index) => ['label', `${index} 号`, [index / 2500 - 1, 1, 0], hiding]));
+  expect((await app.stats()).drawCalls).toBe(drawCalls + 1);
+
+  // Together these need more than the atlas, so it starts afresh under the label that lasts.
+  for (const first of [0x4e00, 0x5e00]) {
+    const text = String.fromCharCode(...Array.from({ length: 170 }, (_, index) => first + index));
+    await show(label(text, [0, 99, 0], 'blue', { size: 128 }));
+  }
+  expect((await show()).find(isRed).x).toBeCloseTo(x + 32);
+
+  await app.game.addWall();
+  await app.game.draw([label('M', [0, 0.7, -1], 'lime', { depth: 'world' })]);
+  await app.fence();
+  expect((await picture()).find(isGreen).count).toBe(0);
+});

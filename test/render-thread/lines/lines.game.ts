@@ -1,9 +1,10 @@
-import { defineGame, Panel } from 'twinloop/game';
+import { defineGame, Group, Panel } from 'twinloop/game';
 
 export default defineGame((world, { inSetUp = [], at = 0 } = {}) => {
   const draw = (calls) => {
     for (const [method, ...args] of calls) world.lines[method](...args);
   };
+  const group = world.add(new Group());
   let eachTick = [];
   draw(inSetUp);
   // At the origin's distance, the view is 4 m high.
@@ -12,6 +13,8 @@ export default defineGame((world, { inSetUp = [], at = 0 } = {}) => {
   world.onTick(() => draw(eachTick));
   return {
     draw,
+    follow: (text, options) => world.lines.label(text, group, options),
+    moveFollowed: (x) => void group.position.setX(x),
     drawEachTick(calls) {
       eachTick = calls;
     },

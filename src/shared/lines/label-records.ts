@@ -1,0 +1,29 @@
+import { defineLayout } from '../layout.js';
+
+export const LABELS_PROXY = 'labels';
+
+/**
+ * In words. `previous` and `current` are world positions in doubles. `color` is packed as a line's is. `length` UTF-16
+ * units follow, one a word, and a word of padding if that is odd.
+ */
+export const LABEL = defineLayout({
+  previous: 6,
+  current: 6,
+  color: 1,
+  alpha: 1,
+  size: 1,
+  foreground: 1,
+  hideOverlap: 1,
+  length: 1,
+});
+
+export function labelWords(length: number): number {
+  return LABEL.stride + length + (length & 1);
+}
+
+/** Lasting labels have a channel of their own, so that one-tick labels do not make them travel. */
+export const LABEL_CHANNEL = { lasting: 0, tick: 1 } as const;
+
+export interface LabelsDescription {
+  material: number;
+}
