@@ -1,13 +1,13 @@
 import { mount } from 'twinloop';
-import { showProblem } from '../shared/page.js';
+import { byId, showProblem } from '../shared/page.js';
 import type game from './game.js';
 
 async function start(): Promise<void> {
-  const app = await mount<typeof game>(document.getElementById('view') as HTMLElement, {
+  const app = await mount<typeof game>(byId('view'), {
     game: () => new Worker(new URL('./game.ts', import.meta.url), { type: 'module' }),
   });
   app.onError(showProblem);
-  const swarm = document.getElementById('swarm') as HTMLInputElement;
+  const swarm = byId<HTMLInputElement>('swarm');
   swarm.onchange = () => app.game.showSwarm(swarm.checked);
 }
 
