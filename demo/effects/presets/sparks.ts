@@ -105,8 +105,11 @@ export function sparks(): Preset {
     name: 'glare',
     capacity: 8,
     spawn: [rate(30)],
-    init: [lifetime(0.12), point({ center: TORCH }), size(range(0.5, 1.3)), rotation(range(0, 6.3)), color([2, 2, 3])],
-    render: [sprites({ blend: 'additive', texture: starTexture() }), lights({ count: 1, intensity: range(3, 6) })],
+    init: [lifetime(0.12), point({ center: TORCH }), size(range(0.5, 1.3)), rotation(range(0, 6.3)), color('#d8e0ff')],
+    render: [
+      sprites({ blend: 'additive', texture: starTexture() }),
+      lights({ count: 1, intensity: range(5, 9), color: '#ffb878' }),
+    ],
   });
   const steel = defineMaterial({ name: 'props', color: '#68708c', roughness: 0.35 });
   const ball = new StaticMesh(sphereModel({ radius: BALL.radius, material: steel }));
