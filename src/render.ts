@@ -1,6 +1,9 @@
+export type { ModelProxy } from './render-thread/assets/model-proxy.js';
 export { QUAD_GLSL, QuadGeometry } from './render-thread/gpu/quad-geometry.js';
 export { RECORD_TEXTURE_GLSL, RecordTexture } from './render-thread/gpu/record-texture.js';
 export * from './render-thread/materials/index.js';
+export { PLACE_COPY_GLSL } from './render-thread/meshes/copy-factory.js';
+export { OBJECT_TYPES, PartGroups } from './render-thread/meshes/part-groups.js';
 export { BatchProxy, type BatchRecords } from './render-thread/particles/batch-proxy.js';
 export { DepthSorter } from './render-thread/particles/depth-sorter.js';
 export { PARTICLE_TEXTURE_GLSL, textureUniforms } from './render-thread/particles/particle-texture.js';
