@@ -22,8 +22,7 @@ export function hostGame(setUp: (world: World, data: unknown) => unknown): void 
   let api: unknown;
   let replies: MessagePort | undefined;
 
-  const fail = (thrown: unknown) => {
-    session?.loop.setPaused(true);
+  const report = (thrown: unknown) => {
     scope.notify({ twinloop: 'error', report: toReport(thrown, 'GAME_ERROR', 'game code threw') });
   };
 
@@ -39,13 +38,13 @@ export function hostGame(setUp: (world: World, data: unknown) => unknown): void 
     const { notify, tracer } = scope;
     const engine = new Engine({ settings, renderSettings, baseUrl, notify, tracer, vitals: scope.start(common) });
     new World(engine);
-    session = { engine, loop: new GameLoop(engine, fail), pauseWhenHidden };
+    session = { engine, loop: new GameLoop(engine, report), pauseWhenHidden };
     Object.assign(engine.world.viewport, viewport);
   };
 
   scope.serve<GameControl>({
     signal,
-    uncaught: fail,
+    uncaught: (thrown) => (session ? session.loop.halt(thrown) : report(thrown)),
     control: {
       start,
       async connect(port) {

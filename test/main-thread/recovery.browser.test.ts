@@ -40,6 +40,11 @@ test('reports a rejection that nothing handles with its stack, pauses, and resum
   expect(await stat('tick')).toBe(tick);
   await app.resume();
   await advance('tick', 2);
+
+  await app.pause();
+  await app.game.rejectInTick();
+  await expect(app.step(1e9)).rejects.toThrow(/GAME_ERROR.*bad promise/);
+  await takeError(errors);
 });
 
 test('reports a hung game worker, which may come back', async () => {

@@ -75,6 +75,15 @@ export class GameLoop {
     return new Promise((resolve, reject) => this.steps.push({ ticksLeft: ticks, resolve, reject }));
   }
 
+  /** Pauses because game code threw, and gives up the steps that are left. */
+  halt(thrown: unknown): void {
+    this.setPaused(true);
+    for (const { reject } of this.steps.splice(0)) reject(thrown);
+    // Before the error, which came after them.
+    this.engine.flushEvents();
+    this.onThrow(thrown);
+  }
+
   /** A fence that rejects, where the world's own waits, if a throw stops the world. */
   fence(): Promise<void> {
     if (!this.faulted) return this.fenceUnlessThrow();
@@ -126,12 +135,9 @@ export class GameLoop {
       else if (this.stillDue) this.finishAndPublish();
     } catch (thrown) {
       this.paused = this.faulted = true;
-      for (const { reject } of this.steps.splice(0)) reject(thrown);
       for (const reject of this.waiting) reject(thrown);
       this.waiting.clear();
-      // Before the error, which came after them.
-      engine.flushEvents();
-      this.onThrow(thrown);
+      this.halt(thrown);
     }
     engine.flushEvents();
     this.scheduleNextTurn();

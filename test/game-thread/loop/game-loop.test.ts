@@ -85,6 +85,17 @@ test('shows no half tick after a throw, rejects the fences that would hang, and 
   expect([pair.wordsOf(note), worldFence.done]).toEqual([[1, 2, 3], true]);
 });
 
+test('gives up the steps that are left when something throws between ticks', async () => {
+  const { loop, thrown, world, drawUntil } = await startLoop();
+  const steps = loop.step(1e9);
+  await until(() => world.tick).toBeGreaterThan(0);
+  loop.halt(new Error('boom'));
+  const { tick } = world;
+  await expect(steps).rejects.toThrow('boom');
+  await drawUntil(loop.fence());
+  expect([world.tick, thrown.length]).toEqual([tick, 1]);
+});
+
 test('replays a world that a throw has stopped into a new renderer', async () => {
   const { pair, loop, world, note, drawUntil } = await startLoop();
   note.say('hello');
