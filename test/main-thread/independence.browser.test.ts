@@ -99,8 +99,10 @@ test('runs no script on the page while there is no input', async () => {
 test(
   `keeps memory bounded and answers calls while the renderer is stalled for ${STALL_SECONDS} s`,
   async () => {
-    const { app, open, stat, advance, picture } = await mountPuppet({ commandBudget: 1, hangTimeout: Infinity });
+    const options = { commandBudget: 1, hangTimeout: Infinity };
+    const { app, open, untilStalled, stat, advance, picture } = await mountPuppet(options);
     await app.game.order('stall');
+    await untilStalled();
     await app.game.churn(100_000);
     await app.resume();
     await until(() => stat('backlogBytes')).toBeGreaterThan(2 ** 20);

@@ -8,7 +8,7 @@ export const until = (read) => expect.poll(read, { interval: 10, timeout: 30_000
 
 /** Mounts the game that does as it is told. A worker that is told to stall sleeps on `gate` until `open` is called. */
 export async function mountPuppet(options = {}) {
-  const gate = new Int32Array(new SharedArrayBuffer(4));
+  const gate = new Int32Array(new SharedArrayBuffer(8));
   const open = () => {
     Atomics.store(gate, 0, 1);
     Atomics.notify(gate, 0);
@@ -26,7 +26,8 @@ export async function mountPuppet(options = {}) {
     const goal = (await stat(name)) + amount;
     await until(() => stat(name)).toBeGreaterThanOrEqual(goal);
   };
-  return { ...mounted, gate, open, stat, advance };
+  const untilStalled = () => until(() => Atomics.load(gate, 1)).toBe(1);
+  return { ...mounted, gate, open, untilStalled, stat, advance };
 }
 
 /** Makes the page believe that its tab is hidden or shown, which a headless browser never is by itself. */

@@ -1,7 +1,7 @@
 import { defineRenderer } from 'twinloop/render';
 import { createBoxProxy } from '../../fixtures/box-proxy.js';
 
-/** A word that the page may post to this worker. The "stall" order sleeps while it is 0. */
+/** Two words that the page may post to this worker. The "stall" order sets the second, and sleeps while the first is 0. */
 let gate;
 addEventListener('message', ({ data }) => {
   if (data instanceof Int32Array) gate = data;
@@ -23,7 +23,10 @@ function createAgentProxy({ renderer, reply, find }, _description, id) {
     loseContext: () => renderer.forceContextLoss(),
     throw: () => setTimeout(() => JSON.parse('{')),
     close: () => close(),
-    stall: () => Atomics.wait(gate, 0, 0),
+    stall() {
+      Atomics.store(gate, 1, 1);
+      Atomics.wait(gate, 0, 0);
+    },
     /** Takes animation frames away, as some browsers do in a hidden tab. */
     stopFrames: () => Object.assign(globalThis, { requestAnimationFrame: () => 0 }),
     report(boxId) {
