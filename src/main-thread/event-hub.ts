@@ -22,6 +22,7 @@ export class EventHub {
 
   /** Call once the page has had its chance to listen. */
   start(): void {
+    if (this.open) return;
     this.open = true;
     for (const error of this.earlyErrors.splice(0)) this.error(error);
     this.deliverEarlyEvents();

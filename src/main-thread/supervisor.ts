@@ -115,7 +115,6 @@ export class Supervisor {
   /** Has each worker watch the other, now that the renderer draws. */
   private async startWatching(): Promise<void> {
     const { renderer, game } = this;
-    this.deadline.cancel();
     this.drawingSince = performance.now();
     await Promise.all(
       [game, renderer].map((worker) => worker?.call((remote) => remote.watch(this.options.hangTimeout))),
@@ -128,6 +127,8 @@ export class Supervisor {
   }
 
   private onGameNotice(notice: Notice): void {
+    // A message may overtake the timer that opens the hub, by a second in a hidden tab.
+    if (this.started) this.hub.start();
     if (notice.twinloop === 'events') this.hub.emit(notice.events);
     else if (notice.twinloop === 'inputRequest') this.input.onRequest(notice.request);
     else if (notice.twinloop === 'progress' && !this.started) this.deadline.restart();
@@ -152,15 +153,15 @@ export class Supervisor {
   }
 
   private onDeadline(): void {
-    const stuck = !this.game.greeted
-      ? 'the game worker did not call defineGame()'
-      : !this.renderer?.greeted
-        ? 'the render worker did not call defineRenderer()'
-        : this.setUpDone
-          ? 'the renderer drew no frame'
-          : "the game's set-up did not finish";
-    const message = `${stuck} within ${this.options.startTimeout} s. If it needs longer, raise startTimeout in mount().`;
-    this.onRendererFailed(new TwinloopError('START_TIMEOUT', message));
+    const limit = `within ${this.options.startTimeout} s. If it needs longer, raise startTimeout in mount().`;
+    this.onRendererFailed(new TwinloopError('START_TIMEOUT', `${this.missingStep()} ${limit}`));
+  }
+
+  private missingStep(): string {
+    if (!this.game.greeted) return 'the game worker did not call defineGame()';
+    if (!this.renderer?.greeted) return 'the render worker did not call defineRenderer()';
+    if (!this.setUpDone) return "the game's set-up did not finish";
+    return this.drawingSince < Infinity ? 'a worker did not return to its event loop' : 'the world was not drawn';
   }
 
   private onRendererFailed(cause: TwinloopError): void {
@@ -187,7 +188,9 @@ export class Supervisor {
     const { renderer } = this;
     try {
       await starting;
-      if (renderer === this.renderer) await this.startWatching();
+      if (renderer !== this.renderer) return;
+      this.deadline.cancel();
+      await this.startWatching();
     } catch (thrown) {
       if (!renderer) this.fail(thrown as TwinloopError);
       else if (renderer === this.renderer) this.onRendererFailed(thrown as TwinloopError);

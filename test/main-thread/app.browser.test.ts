@@ -34,6 +34,15 @@ test("delivers the set-up's events, a call's before its result, and every tick's
   expect(heard).toEqual(Array.from({ length: 1000 }, (_, index) => index + 2));
 });
 
+test("delivers a call's events before its result while the page's timers are held back", async () => {
+  const timers = vi.spyOn(window, 'setTimeout').mockReturnValue(0);
+  const { app } = await mountPuppet().finally(() => timers.mockRestore());
+  const heard = [];
+  app.on('step', (payload) => heard.push(payload));
+  await app.game.emit('called');
+  expect(heard).toEqual(['set-up began', 'set-up ended', 'called']);
+});
+
 test("follows the container's size, and the pixel ratio up to its limit", async () => {
   vi.stubGlobal('devicePixelRatio', 3);
   onTestFinished(() => vi.unstubAllGlobals());

@@ -6,6 +6,10 @@ import { expectNoNewWorkers, game, livingWorkers, mountPuppet, render } from './
 const script = (source) => () =>
   new Worker(URL.createObjectURL(new Blob([source], { type: 'text/javascript' })), { type: 'module' });
 const noWebGL = () => new Worker(new URL('./workers/no-webgl.render.ts', import.meta.url), { type: 'module' });
+const gameWith = (data) => ({
+  game: () => new Worker(new URL('./workers/bad-input.game.ts', import.meta.url), { type: 'module' }),
+  data,
+});
 const unmakeable = () => {
   throw new Error('not allowed');
 };
@@ -34,11 +38,15 @@ test.each([
   ['a script that defines no game', { game: script(''), startTimeout: 0.5 }, /START_TIMEOUT.*defineGame/],
   ['a set-up that never ends', { data: { setUp: 'hang' }, startTimeout: 1 }, /START_TIMEOUT.*startTimeout/],
   ['a set-up that spins', { data: { setUp: 'spin' }, startTimeout: 1 }, /START_TIMEOUT.*startTimeout/],
+  ['a game that spins once it is drawn', { data: { setUp: 'spinOnceDrawn' }, startTimeout: 3 }, /START_TIMEOUT/],
   ['data that cannot be posted', { data: { onDone() {} } }, /INVALID_ARGUMENT.*cannot be sent/],
   ['no WebGL2', { render: noWebGL }, /NO_WEBGL2/],
   ['a proxy that is not registered', { render: undefined }, /UNKNOWN_PROXY.*"box"/],
   ['a negative setting', { tickRate: -60 }, /INVALID_ARGUMENT: tickRate.*-60/],
   ['a NaN setting', { heapLimit: NaN }, /INVALID_ARGUMENT: heapLimit.*NaN/],
+  ['a missing model', gameWith({ model: '/missing.glb' }), /ASSET_FETCH_FAILED.*missing\.glb/],
+  ['a NaN rate in the set-up', gameWith({ perSecond: NaN }), /INVALID_ARGUMENT.*NaN/],
+  ['a capacity larger than the heap', gameWith({ capacity: 16e6 }), /HEAP_FULL.*heapLimit/],
   ['a misspelt option', { tickrate: 30 }, /INVALID_ARGUMENT.*"tickrate".*tickRate/],
   ['a signal that is none', { signal: {} }, /INVALID_ARGUMENT: signal/],
   ['an aborted signal', { signal: AbortSignal.abort() }, /DISPOSED/],

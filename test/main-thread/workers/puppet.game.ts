@@ -28,6 +28,9 @@ export default defineGame(async (world, data) => {
   if (data?.setUp === 'throw') throw new RangeError('no such level');
   if (data?.setUp === 'hang') await new Promise(() => {});
   if (data?.setUp === 'spin') spin(Infinity);
+  if (data?.setUp === 'spinOnceDrawn') {
+    addEventListener('message', (event) => event.data.path?.[0] === 'watch' && spin(Infinity));
+  }
   const box = world.add(new Box());
   const agent = world.add(new Agent());
   world.emit('step', 'set-up began');
