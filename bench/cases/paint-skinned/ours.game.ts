@@ -1,0 +1,19 @@
+import { defineMaterial, SkeletalMesh } from 'twinloop/game';
+import { defineOurs } from '../../harness/browser/ours.js';
+import { createTentacle, dab, moveDab, RADIUS } from './tentacle.js';
+
+defineOurs(async (world, size) => {
+  const model = await world.loadModel(await createTentacle(size));
+  const mesh = world.add(new SkeletalMesh(model, { material: defineMaterial({ shading: 'unlit' }) })).play();
+  let reached = 0;
+  let frames = 0;
+  return {
+    prepare: moveDab,
+    frame() {
+      reached += mesh.paintSphere({ center: dab.center, radius: RADIUS, color: dab.color });
+      frames++;
+    },
+    count: () => model.primitives[0].vertexCount,
+    report: () => ({ meanReached: reached / frames }),
+  };
+});
