@@ -6,6 +6,8 @@ import { BRANCH_BITS, type VertexIndex } from './vertex-index.js';
 /** Gets the places of a page that a brush reaches. With no weights, it covers them all fully. */
 export type PageVisitor = (firstPlace: number, count: number, weights: Float32Array | undefined) => void;
 
+const points = new Float64Array(PAGE_VERTICES * 3);
+const inside = new Uint8Array(PAGE_VERTICES);
 const weights = new Float32Array(PAGE_VERTICES);
 
 /** Finds the vertices of a part that a brush reaches. It poses only those in pages that the brush's edge may cross. */
@@ -59,19 +61,13 @@ export class BrushSearch {
   private weighPage(first: number): number {
     const { brush, part } = this;
     const { vertices } = this.index;
-    const { placed } = part;
     const count = Math.min(PAGE_VERTICES, vertices.length - first);
-    let reached = 0;
-    for (let offset = 0; offset < count; offset++) {
-      const vertex = vertices[first + offset];
-      part.placeVertex(vertex);
-      const weight = brush.weigh(placed[0], placed[1], placed[2]);
-      if (weight >= 0 && (!brush.directed || part.faces(vertex, brush.direction))) {
-        weights[offset] = weight;
-        reached++;
-      } else {
-        weights[offset] = 0;
-      }
+    part.placeVertices(first, count, points);
+    let reached = brush.weigh(points, count, weights, inside);
+    for (let offset = 0; brush.directed && offset < count; offset++) {
+      if (!inside[offset] || part.faces(vertices[first + offset], brush.direction)) continue;
+      weights[offset] = 0;
+      reached--;
     }
     if (reached > 0) this.visit(first, count, weights);
     return reached;

@@ -96,21 +96,32 @@ export class Brush {
     return matrix.premultiply(rotation.makeRotationFromQuaternion(this.turn));
   }
 
-  /** The weight of a point in the brush's space, from 0 to 1, or -1 outside. */
-  weigh(x: number, y: number, z: number): number {
+  /** Gives points in the brush's space their weights, from 0 to 1, marks those inside it and returns their number. */
+  weigh(points: Float64Array, count: number, weights: Float32Array, inside: Uint8Array): number {
     const { halfSize, radius, falloff } = this;
-    const gapX = Math.max(Math.abs(x) - halfSize[0], 0);
-    const gapY = Math.max(Math.abs(y) - halfSize[1], 0);
-    const gapZ = Math.max(Math.abs(z) - halfSize[2], 0);
-    const gapSquared = gapX * gapX + gapY * gapY + gapZ * gapZ;
-    if (!(gapSquared <= radius * radius)) return -1;
-    if (falloff === 0) return 1;
-    const outward =
-      radius > 0
-        ? Math.sqrt(gapSquared) / radius
-        : Math.max(Math.abs(x) / halfSize[0] || 0, Math.abs(y) / halfSize[1] || 0, Math.abs(z) / halfSize[2] || 0);
-    const depth = Math.min((1 - outward) / falloff, 1);
-    return depth * depth * (3 - 2 * depth);
+    const halfX = halfSize[0];
+    const halfY = halfSize[1];
+    const halfZ = halfSize[2];
+    let reached = 0;
+    for (let point = 0; point < count; point++) {
+      const x = Math.abs(points[point * 3]);
+      const y = Math.abs(points[point * 3 + 1]);
+      const z = Math.abs(points[point * 3 + 2]);
+      // Twice the greater of each gap and 0, with no branch to mispredict along the edge.
+      const gapX = x - halfX + Math.abs(x - halfX);
+      const gapY = y - halfY + Math.abs(y - halfY);
+      const gapZ = z - halfZ + Math.abs(z - halfZ);
+      const gapSquared = (gapX * gapX + gapY * gapY + gapZ * gapZ) * 0.25;
+      const hit = +(gapSquared <= radius * radius);
+      weights[point] = inside[point] = hit;
+      reached += hit;
+      if (falloff === 0 || hit === 0) continue;
+      const outward =
+        radius > 0 ? Math.sqrt(gapSquared) / radius : Math.max(x / halfX || 0, y / halfY || 0, z / halfZ || 0);
+      const depth = Math.min(Math.max((1 - outward) / falloff, 0), 1);
+      weights[point] = depth * depth * (3 - 2 * depth);
+    }
+    return reached;
   }
 
   private start(name: string, center: VectorLike, radius: number): void {

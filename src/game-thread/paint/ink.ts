@@ -1,4 +1,5 @@
 import { checkChoice, checkNumber, invalid } from '../../shared/check.js';
+import { PAGE_VERTICES } from '../../shared/paint/paint-layout.js';
 import { type ColorLike, toRgba } from '../values/color.js';
 
 const BLENDS = ['mix', 'add', 'subtract', 'multiply', 'lighten', 'darken', 'erase'] as const;
@@ -26,7 +27,9 @@ export class Ink {
   private readonly color = new Float64Array(4);
   /** For each channel. */
   private readonly strengths = new Float64Array(4);
+  /** Whether a full weight gives the colour itself. `solidPage` is then a page of it, to copy as a block. */
   private replaces = false;
+  private readonly solidPage = new Float32Array(PAGE_VERTICES * 4);
 
   set({ color, strength, blend, channels }: InkOptions): this {
     this.blend = checkChoice('blend', blend as PaintBlend, BLENDS);
@@ -41,6 +44,7 @@ export class Ink {
       this.strengths[channel] = mask.includes('rgba'[channel]) ? share : 0;
       if (this.strengths[channel] !== 1) this.replaces = false;
     }
+    if (this.replaces) for (let at = 0; at < this.solidPage.length; at++) this.solidPage[at] = this.color[at & 3];
     return this;
   }
 
@@ -50,7 +54,7 @@ export class Ink {
    */
   apply(colors: Float32Array, at: number, count: number, weights: Float32Array | undefined, originals: Float32Array) {
     if (this.blend === 'mix') {
-      if (this.replaces && !weights) this.replace(colors, at, count);
+      if (this.replaces && !weights && count === PAGE_VERTICES) colors.set(this.solidPage, at);
       else this.mix(colors, at, count, weights);
       return;
     }
@@ -62,28 +66,25 @@ export class Ink {
     }
   }
 
-  private replace(colors: Float32Array, start: number, count: number): void {
-    const { color } = this;
+  private mix(colors: Float32Array, start: number, count: number, weights: Float32Array | undefined): void {
+    const { color, strengths, replaces } = this;
     const red = color[0];
     const green = color[1];
     const blue = color[2];
     const alpha = color[3];
-    for (let at = start, end = start + count * 4; at < end; at += 4) {
-      colors[at] = red;
-      colors[at + 1] = green;
-      colors[at + 2] = blue;
-      colors[at + 3] = alpha;
-    }
-  }
-
-  private mix(colors: Float32Array, start: number, count: number, weights: Float32Array | undefined): void {
-    const { color, strengths } = this;
     for (let vertex = 0; vertex < count; vertex++) {
       const weight = weights ? weights[vertex] : 1;
-      if (weight === 0) continue;
-      for (let channel = 0, at = start + vertex * 4; channel < 4; channel++, at++) {
-        const share = strengths[channel] * weight;
-        colors[at] = colors[at] * (1 - share) + color[channel] * share;
+      const at = start + vertex * 4;
+      if (weight === 1 && replaces) {
+        colors[at] = red;
+        colors[at + 1] = green;
+        colors[at + 2] = blue;
+        colors[at + 3] = alpha;
+      } else if (weight > 0) {
+        for (let channel = 0; channel < 4; channel++) {
+          const share = strengths[channel] * weight;
+          colors[at + channel] = colors[at + channel] * (1 - share) + color[channel] * share;
+        }
       }
     }
   }

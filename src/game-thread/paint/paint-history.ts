@@ -79,6 +79,6 @@ export class PaintHistory {
 
   private forget(step: Step): void {
     this.bytes -= step.size * SAVED_PAGE_BYTES;
-    if (step === this.open) this.open = this.grouping || this.budget > 0 ? 'lost' : undefined;
+    if (step === this.open) this.open = 'lost';
   }
 }

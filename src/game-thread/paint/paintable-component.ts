@@ -196,3 +196,8 @@ export abstract class PaintableComponent extends StyledComponent {
 function isList(value: unknown): value is ArrayLike<number> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
 }
+
+export function checkPaintableComponent(mesh: unknown): PaintableComponent {
+  if (mesh instanceof PaintableComponent) return mesh;
+  throw invalid('mesh', 'a StaticMesh or a SkeletalMesh', mesh);
+}

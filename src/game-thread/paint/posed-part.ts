@@ -14,9 +14,10 @@ const derivedNormals = new WeakMap<Primitive, Float32Array>();
 
 /** One part of a model as a brush sees it. It poses only the boxes and vertices that it is asked for. */
 export class PosedPart {
-  /** The result of `placeNode`: least x, y, z, then greatest. Or that of `placeVertex`, in the first three. */
+  /** The result of `placeNode`: least x, y, z, then greatest. */
   readonly placed = new Float64Array(6);
   private primitive!: Primitive;
+  private index!: VertexIndex;
   private skinned = false;
   private morphWeights: ArrayLike<number> = NONE;
   private morphReach = 0;
@@ -30,6 +31,7 @@ export class PosedPart {
     this.primitive = model.primitives[part.primitive];
     this.skinned = part.skin >= 0;
     const index = vertexIndexOf(this.primitive, this.skinned);
+    this.index = index;
     const morphs = index.morphReach.length > 0 && isDeformed(model, part, pose);
     this.morphWeights = morphs ? (pose?.weights?.[part.node] ?? model.nodes[part.node].weights) : NONE;
     this.morphReach = 0;
@@ -72,23 +74,29 @@ export class PosedPart {
     }
   }
 
-  placeVertex(vertex: number): void {
-    const { placed, morphed } = this;
-    const m = this.skinned ? this.blendJoints(vertex) : this.joints;
-    this.morph(this.primitive.attributes.position, 'position', vertex);
-    const x = morphed[0];
-    const y = morphed[1];
-    const z = morphed[2];
-    placed[0] = m[0] * x + m[4] * y + m[8] * z + m[12];
-    placed[1] = m[1] * x + m[5] * y + m[9] * z + m[13];
-    placed[2] = m[2] * x + m[6] * y + m[10] * z + m[14];
+  /** Writes `count` vertices to `points`, from the place `first` of the index. */
+  placeVertices(first: number, count: number, points: Float64Array): void {
+    const { vertices, positions } = this.index;
+    if (this.morphWeights !== NONE) {
+      for (let offset = 0; offset < count; offset++) {
+        this.morph(this.primitive.attributes.position, 'position', vertices[first + offset]);
+        this.placeMorphed(vertices[first + offset], points, offset * 3);
+      }
+    } else if (this.skinned) {
+      for (let offset = 0; offset < count; offset++) {
+        for (let axis = 0; axis < 3; axis++) this.morphed[axis] = positions[(first + offset) * 3 + axis];
+        this.placeMorphed(vertices[first + offset], points, offset * 3);
+      }
+    } else {
+      transformPoints(this.joints, positions, first * 3, count * 3, points);
+    }
   }
 
-  /** Whether the vertex that was placed last turns its front to what travels along `direction`. */
+  /** Whether a vertex turns its front to what travels along `direction`. */
   faces(vertex: number, { x, y, z }: Vector3): boolean {
     const normals = normalsOf(this.primitive);
     if (!normals) return true;
-    const m = this.skinned ? this.blended : this.joints;
+    const m = this.skinned ? this.blendJoints(vertex) : this.joints;
     this.morph(normals, 'normal', vertex);
     // The cofactors turn a normal as the inverse transpose does, but for the sign of the determinant.
     let alignment = 0;
@@ -103,6 +111,23 @@ export class PosedPart {
       determinant += m[axis * 4] * crossX + m[axis * 4 + 1] * crossY + m[axis * 4 + 2] * crossZ;
     }
     return determinant < 0 ? alignment > 0 : alignment < 0;
+  }
+
+  private placeMorphed(vertex: number, points: Float64Array, at: number): void {
+    const { joints: m, morphed, skinned } = this;
+    const { skinIndex, skinWeight } = this.primitive.attributes as Required<Primitive['attributes']>;
+    const x = morphed[0];
+    const y = morphed[1];
+    const z = morphed[2];
+    points[at] = points[at + 1] = points[at + 2] = 0;
+    for (let influence = 0; influence < (skinned ? 4 : 1); influence++) {
+      const weight = skinned ? skinWeight[vertex * 4 + influence] : 1;
+      if (weight === 0) continue;
+      const j = skinned ? skinIndex[vertex * 4 + influence] * 16 : 0;
+      points[at] += weight * (m[j] * x + m[j + 4] * y + m[j + 8] * z + m[j + 12]);
+      points[at + 1] += weight * (m[j + 1] * x + m[j + 5] * y + m[j + 9] * z + m[j + 13]);
+      points[at + 2] += weight * (m[j + 2] * x + m[j + 6] * y + m[j + 10] * z + m[j + 14]);
+    }
   }
 
   private blendJoints(vertex: number): Float64Array {
@@ -128,6 +153,19 @@ export class PosedPart {
       const offsets = this.primitive.morphTargets[target]?.[name];
       if (!offsets) continue;
       for (let axis = 0; axis < 3; axis++) morphed[axis] += offsets[vertex * 3 + axis] * morphWeights[target];
+    }
+  }
+}
+
+/** A row at a time, so that its four numbers stay in registers. */
+function transformPoints(m: Float64Array, from: Float32Array, start: number, length: number, to: Float64Array): void {
+  for (let row = 0; row < 3; row++) {
+    const byX = m[row];
+    const byY = m[row + 4];
+    const byZ = m[row + 8];
+    const shift = m[row + 12];
+    for (let at = 0; at < length; at += 3) {
+      to[at + row] = byX * from[start + at] + byY * from[start + at + 1] + byZ * from[start + at + 2] + shift;
     }
   }
 }

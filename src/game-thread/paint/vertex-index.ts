@@ -21,6 +21,8 @@ export interface IndexLevel {
  */
 export interface VertexIndex {
   readonly vertices: Uint32Array;
+  /** In the order of `vertices`, so that a page's lie together in memory. */
+  readonly positions: Float32Array;
   /** From the pages up to the root. */
   readonly levels: readonly IndexLevel[];
   /** The most that each morph target moves any coordinate. */
@@ -41,7 +43,8 @@ export function vertexIndexOf(primitive: Primitive, skinned: boolean): VertexInd
 function buildIndex(primitive: Primitive, skinned: boolean): VertexIndex {
   const { vertices } = spatialOrderOf(primitive);
   const pages = Math.ceil(vertices.length / PAGE_VERTICES);
-  let level = (skinned ? measureSkinnedPages : measureRigidPages)(primitive, vertices, pages);
+  const positions = gather(primitive.attributes.position, vertices);
+  let level = skinned ? measureSkinnedPages(primitive, vertices, pages) : measureRigidPages(positions, pages);
   const levels = [level];
   while (level.starts.length > 2) {
     level = joinNodes(level);
@@ -50,22 +53,33 @@ function buildIndex(primitive: Primitive, skinned: boolean): VertexIndex {
   const morphReach = primitive.morphTargets.map(({ position }) =>
     position.reduce((reach, offset) => Math.max(reach, Math.abs(offset)), 0),
   );
-  return { vertices, levels, morphReach };
+  return { vertices, positions, levels, morphReach };
 }
 
-function measureRigidPages({ attributes: { position } }: Primitive, vertices: Uint32Array, pages: number): IndexLevel {
+function gather(position: Float32Array, vertices: Uint32Array): Float32Array {
+  const gathered = new Float32Array(position.length);
+  for (let place = 0; place < vertices.length; place++) {
+    const from = vertices[place] * 3;
+    gathered[place * 3] = position[from];
+    gathered[place * 3 + 1] = position[from + 1];
+    gathered[place * 3 + 2] = position[from + 2];
+  }
+  return gathered;
+}
+
+function measureRigidPages(positions: Float32Array, pages: number): IndexLevel {
   const boxes = new Float32Array(pages * JOINT_BOX.stride);
-  for (let page = 0; page < pages; page++) measurePage(position, vertices, page, boxes);
+  for (let page = 0; page < pages; page++) measurePage(positions, page, boxes);
   return { starts: new Uint32Array(pages + 1).map((_, page) => page * JOINT_BOX.stride), boxes };
 }
 
-function measurePage(position: Float32Array, vertices: Uint32Array, page: number, boxes: Float32Array): void {
-  const end = Math.min((page + 1) * PAGE_VERTICES, vertices.length);
+function measurePage(positions: Float32Array, page: number, boxes: Float32Array): void {
+  const end = Math.min((page + 1) * PAGE_VERTICES * 3, positions.length);
   for (let axis = 0; axis < 3; axis++) {
     let least = Infinity;
     let greatest = -Infinity;
-    for (let place = page * PAGE_VERTICES; place < end; place++) {
-      const coordinate = position[vertices[place] * 3 + axis];
+    for (let at = page * PAGE_VERTICES * 3 + axis; at < end; at += 3) {
+      const coordinate = positions[at];
       if (coordinate < least) least = coordinate;
       if (coordinate > greatest) greatest = coordinate;
     }
