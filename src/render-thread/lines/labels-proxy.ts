@@ -19,14 +19,17 @@ export function createLabelsProxy(context: ProxyContext, { material }: LabelsDes
   const [toClip, lastToClip] = [new Matrix4(), new Matrix4()];
   const lastViewport = new Vector2();
   let pixelRatio = 0;
+  let isFull = false;
   let fullReported = false;
 
   function layOut(): void {
+    if (arrived.size === 0) return;
     let isWhole = true;
-    for (const sheet of arrived) isWhole &&= sheet.layOut(pixelRatio);
+    for (const sheet of isFull ? sheets : arrived) isWhole &&= sheet.layOut(pixelRatio);
     arrived.clear();
-    // The atlas started afresh, so what is still in use goes in again.
-    if (isWhole || sheets.every((sheet) => sheet.layOut(pixelRatio))) return;
+    // If the atlas started afresh, what is still in use goes in again.
+    isFull = !isWhole && !sheets.every((sheet) => sheet.layOut(pixelRatio));
+    if (!isFull) return;
     // It cannot hold them all. What was laid out would show other glyphs, so nothing is drawn.
     for (const sheet of sheets) sheet.empty();
     if (!fullReported) context.report(new TwinloopError('LIMIT_REACHED', ATLAS_FULL));
