@@ -1,4 +1,10 @@
-import { type BatchDescription, MESH_OPCODE, MOVING_MESH, RESTING_MESH } from '../../shared/meshes/mesh-records.js';
+import {
+  type BatchDescription,
+  MESH_LOOK,
+  MESH_OPCODE,
+  MOVING_MESH,
+  RESTING_MESH,
+} from '../../shared/meshes/mesh-records.js';
 import { MESH_BATCH_PROXY } from '../../shared/meshes/proxy-names.js';
 import { MOTION, POSE } from '../../shared/pose.js';
 import { Component } from '../component.js';
@@ -137,7 +143,7 @@ export class MeshBatch extends Component {
       for (let index = 0; index < POSE.stride; index++) {
         f64[record + RESTING_MESH.pose + index] = motion[MOTION.current + index];
       }
-      writeColor(seat.mesh, f64, record + RESTING_MESH.color);
+      writeLook(seat.mesh, f64, record + RESTING_MESH.look);
       seat.state = 'resting';
       record += RESTING_MESH.stride;
     }
@@ -150,7 +156,7 @@ export class MeshBatch extends Component {
     const { f64 } = heap;
     for (const { mesh } of this.movers) {
       mesh.writeMotion(f64, record + MOVING_MESH.motion);
-      writeColor(mesh, f64, record + MOVING_MESH.color);
+      writeLook(mesh, f64, record + MOVING_MESH.look);
       record += MOVING_MESH.stride;
     }
     this.channel.commit(bytes);
@@ -180,6 +186,7 @@ export class MeshBatch extends Component {
   }
 }
 
-function writeColor({ color }: StaticMesh, values: Float64Array, offset: number): void {
-  for (let channel = 0; channel < 4; channel++) values[offset + channel] = color[channel];
+function writeLook({ color, seed }: StaticMesh, values: Float64Array, offset: number): void {
+  for (let channel = 0; channel < 4; channel++) values[offset + MESH_LOOK.color + channel] = color[channel];
+  values[offset + MESH_LOOK.seed] = seed;
 }

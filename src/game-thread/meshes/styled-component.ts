@@ -18,6 +18,7 @@ export const STYLE_DEFAULTS = { castShadow: true, receiveShadow: true, boundsMar
 /** A component that shows a model: which, and with what materials and shadows. */
 export abstract class StyledComponent extends SceneComponent {
   #style: BatchStyle;
+  #seed = 0;
 
   protected constructor(model: Model, options: StyleOptions & Required<Omit<StyleOptions, 'material'>>) {
     super();
@@ -76,6 +77,12 @@ export abstract class StyledComponent extends SceneComponent {
     const materials = this.materials.map((present, index) => (matches[index] ? (material ?? own[index]) : present));
     this.changeStyle({ materials: materials.every((each, index) => each === own[index]) ? own : materials });
     return this;
+  }
+
+  /** @internal What its hooks' `random` is made from. It is taken in its first world, and kept for life. */
+  get seed(): number {
+    this.#seed ||= (this.link?.id ?? -1) + 1;
+    return this.#seed;
   }
 
   /** @internal The name of the vertex factory that draws it. */

@@ -58,7 +58,7 @@ export class SkeletalMesh extends AnimatedComponent {
   }
 
   override describe(): SkeletalMeshDescription {
-    return { model: this.#asset.id, radius: this.model.sphere.radius };
+    return { model: this.#asset.id, radius: this.model.sphere.radius, seed: this.seed };
   }
 
   override publish(link: ComponentLink, fresh: boolean): void {

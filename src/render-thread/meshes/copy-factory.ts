@@ -1,5 +1,6 @@
 import { RECORD_TEXTURE_GLSL } from '../gpu/record-texture.js';
 import type { VertexFactory } from '../materials/index.js';
+import { RANDOM_GLSL } from '../materials/random-glsl.js';
 import { PAINT_GLSL } from '../paint/paint-uniforms.js';
 import { PLACEMENT_GLSL } from './part-groups.js';
 import { RUN_LIST_GLSL } from './run-list.js';
@@ -41,7 +42,7 @@ void placeCopy(inout Vertex vertex, Copy copy) {
 /**
  * A vertex factory that draws each part of a model once for each listed copy. `fetchGlsl` defines
  * `Copy fetchCopy(int index)`, whose position counts from `anchor`. That is near the camera, so the numbers that reach
- * the GPU's matrices are small wherever the camera is.
+ * the GPU's matrices are small wherever the camera is. It also defines `uint seedOf(int index)`, which stays with a copy.
  */
 export function createCopyFactory(fetchGlsl: string): VertexFactory {
   return {
@@ -51,11 +52,14 @@ ${RECORD_TEXTURE_GLSL}
 ${RUN_LIST_GLSL}
 ${PLACE_COPY_GLSL}
 ${PAINT_GLSL}
+${RANDOM_GLSL}
 uniform vec3 anchor;
 uniform int skippedCopies;
 ${fetchGlsl}
 void fetchVertex(inout Vertex vertex) {
-  placeCopy(vertex, fetchCopy(listedCopy(skippedCopies + drawnCopy())));
+  int index = listedCopy(skippedCopies + drawnCopy());
+  placeCopy(vertex, fetchCopy(index));
+  vertex.random = randomOf(seedOf(index));
   applyPaint(vertex, gl_InstanceID - drawnCopy() * placementCount);
 }
 `,

@@ -36,6 +36,8 @@ float findSamples(ivec4 columns, int id, out int from, out int to) {
   return 0.0;
 }
 
+uint seedOf(int id) { return uint(id + 1); }
+
 Copy fetchCopy(int id) {
   int look = lookColumn + id * ${LOOK.stride / 4};
   vec4 scaleAndShown = texelAt(look + ${LOOK.scale / 4});

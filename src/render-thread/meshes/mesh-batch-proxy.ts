@@ -101,7 +101,7 @@ export class MeshBatchProxy implements RenderProxy, CopySource {
     for (let index = 0; index < page.count; index++) {
       const record = movers.record + (pageIndex * PAGE_RECORDS + index) * MOVING_MESH.stride;
       blendMotion(f64, record + MOVING_MESH.motion, blend, pose);
-      pool.write(page.first + index, pose, 0, f64, record + MOVING_MESH.color);
+      pool.write(page.first + index, pose, 0, f64, record + MOVING_MESH.look);
       page.windings |= isMirrored(pose) ? MIRRORED : UNMIRRORED;
     }
     pool.touch(page);

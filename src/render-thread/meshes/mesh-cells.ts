@@ -40,7 +40,7 @@ export class MeshCells {
       position = this.find();
     }
     const { page, slots } = cells[position];
-    pool.write(page.first + page.count, values, record + RESTING_MESH.pose, values, record + RESTING_MESH.color);
+    pool.write(page.first + page.count, values, record + RESTING_MESH.pose, values, record + RESTING_MESH.look);
     page.count = slots.push(slot);
     while (this.cellBySlot.length < slot) this.cellBySlot.push(undefined);
     this.cellBySlot[slot] = cells[position];

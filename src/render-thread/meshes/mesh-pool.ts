@@ -1,4 +1,5 @@
 import { defineLayout } from '../../shared/layout.js';
+import { MESH_LOOK } from '../../shared/meshes/mesh-records.js';
 import { POSE } from '../../shared/pose.js';
 import { RecordTexture } from '../gpu/record-texture.js';
 import type { ProxyContext } from '../proxy.js';
@@ -7,8 +8,11 @@ import { CopyPage } from './copy-page.js';
 
 export const PAGE_RECORDS = 256;
 
-/** In floats, a texel a field. A position is whole metres and a rest, so that one batch can be both near and far. */
-export const MESH_RECORD = defineLayout({ metres: 4, rest: 4, quaternion: 4, scale: 4, color: 4 });
+/**
+ * In floats, a texel a field, but the seed shares the scale's. A position is whole metres and a rest, so
+ * that one batch can be both near and far.
+ */
+export const MESH_RECORD = defineLayout({ metres: 4, rest: 4, quaternion: 4, scale: 3, seed: 1, color: 4 });
 
 const RECORD_BYTES = MESH_RECORD.stride * 4;
 /** Uploading this many unchanged records costs less than another call. */
@@ -18,6 +22,11 @@ const texel = (field: number) => `texelFetch(meshes, texelOf(first + ${field / 4
 
 export const MESH_FACTORY = /* @__PURE__ */ createCopyFactory(/* glsl */ `
 uniform highp sampler2D meshes;
+uint seedOf(int index) {
+  int first = index * ${MESH_RECORD.stride / 4};
+  return uint(${texel(MESH_RECORD.scale)}.w);
+}
+
 Copy fetchCopy(int index) {
   int first = index * ${MESH_RECORD.stride / 4};
   // In integers, which no compiler may reorder with the sum that follows.
@@ -65,7 +74,7 @@ export class MeshPool {
     this.changed.add(page);
   }
 
-  write(index: number, values: Float64Array, pose: number, colors: Float64Array, color: number): void {
+  write(index: number, values: Float64Array, pose: number, looks: Float64Array, look: number): void {
     const { f32 } = this;
     const at = index * MESH_RECORD.stride;
     for (let axis = 0; axis < 3; axis++) {
@@ -77,8 +86,9 @@ export class MeshPool {
     }
     for (let part = 0; part < 4; part++) {
       f32[at + MESH_RECORD.quaternion + part] = values[pose + POSE.quaternion + part];
-      f32[at + MESH_RECORD.color + part] = colors[color + part];
+      f32[at + MESH_RECORD.color + part] = looks[look + MESH_LOOK.color + part];
     }
+    f32[at + MESH_RECORD.seed] = looks[look + MESH_LOOK.seed];
   }
 
   readPose(index: number, pose: Float64Array): boolean {

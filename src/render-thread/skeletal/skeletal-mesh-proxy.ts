@@ -10,6 +10,7 @@ import {
 import type { ModelProxy } from '../assets/model-proxy.js';
 import { RecordTexture } from '../gpu/record-texture.js';
 import type { VertexFactory } from '../materials/index.js';
+import { RANDOM_GLSL } from '../materials/random-glsl.js';
 import { ViewVolume } from '../meshes/view-volume.js';
 import type { PaintProxy } from '../paint/paint-proxy.js';
 import { PAINT_GLSL } from '../paint/paint-uniforms.js';
@@ -20,8 +21,9 @@ import { POSE_GLSL } from './pose-glsl.js';
 
 const FACTORY: VertexFactory = {
   name: 'skinned',
-  vertex: /* glsl */ `${POSE_GLSL}${PAINT_GLSL}
+  vertex: /* glsl */ `${POSE_GLSL}${PAINT_GLSL}${RANDOM_GLSL}
 uniform float tickBlend;
+uniform int seed;
 
 void fetchVertex(inout Vertex vertex) {
   Pose pose = NO_POSE;
@@ -29,6 +31,7 @@ void fetchVertex(inout Vertex vertex) {
   addFrame(pose, 1, tickBlend);
   applyPose(vertex, pose);
   finishVertex(vertex);
+  vertex.random = randomOf(uint(seed));
   applyPaint(vertex, gl_InstanceID);
 }`,
 };
@@ -46,15 +49,17 @@ export class SkeletalMeshProxy implements RenderProxy {
   private readonly tickBlend = { value: 1 };
   /** The tick that wrote each channel. */
   private readonly ticks = [0, 0];
+  private readonly seed = { value: 0 };
   private reach = 0;
   private boundsMargin = 0;
   private levels: CharacterLevel[] | undefined;
 
   constructor(
     private readonly context: ProxyContext,
-    { model, radius }: SkeletalMeshDescription,
+    { model, radius, seed }: SkeletalMeshDescription,
   ) {
     this.model = context.find(model) as ModelProxy;
+    this.seed.value = seed;
     this.frames = new RecordTexture(context.renderer, 'vec4');
     this.group.matrixAutoUpdate = false;
     context.root.add(this.group);
@@ -62,12 +67,12 @@ export class SkeletalMeshProxy implements RenderProxy {
   }
 
   message(appearance: SkeletalMeshMessage): void {
-    const { context, model, frames, bounds, tickBlend } = this;
+    const { context, model, frames, bounds, tickBlend, seed } = this;
     this.group.visible = appearance.shown;
     this.boundsMargin = appearance.boundsMargin;
     for (const level of this.levels ?? []) level.setAppearance(appearance);
     this.levels ??= model.data.lods.map((_, lod) => {
-      const options = { model, lod, frames, bounds, appearance, factory: FACTORY, uniforms: { tickBlend } };
+      const options = { model, lod, frames, bounds, appearance, factory: FACTORY, uniforms: { tickBlend, seed } };
       const level = new CharacterLevel(context, options);
       this.group.add(level.group);
       return level;

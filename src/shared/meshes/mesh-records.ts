@@ -32,7 +32,10 @@ export const MESH_OPCODE = {
 } as const;
 
 /** In doubles. */
-export const RESTING_MESH = defineLayout({ slot: 1, pose: POSE.stride, color: 4 });
+export const MESH_LOOK = defineLayout({ color: 4, seed: 1 });
 
 /** In doubles. */
-export const MOVING_MESH = defineLayout({ motion: MOTION.stride, color: 4 });
+export const RESTING_MESH = defineLayout({ slot: 1, pose: POSE.stride, look: MESH_LOOK.stride });
+
+/** In doubles. */
+export const MOVING_MESH = defineLayout({ motion: MOTION.stride, look: MESH_LOOK.stride });

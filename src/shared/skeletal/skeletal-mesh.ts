@@ -10,6 +10,7 @@ export interface SkeletalMeshDescription {
   model: number;
   /** The radius of the model at rest, which chooses its level of detail. */
   radius: number;
+  seed: number;
 }
 
 export interface SkeletalMeshMessage extends Appearance {
