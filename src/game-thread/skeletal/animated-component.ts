@@ -27,6 +27,8 @@ export abstract class AnimatedComponent extends PaintableComponent {
   readonly #sockets = new Map<number, Socket>();
   readonly #callbacks = new Callbacks<{ finish: string }>();
   #stopTicking: (() => void) | undefined;
+  /** Whether the present clip was finished at the last tick. */
+  #wasFinished = false;
 
   constructor(model: Model, options: StyleOptions = {}) {
     super(model, withDefaults('SkeletalMesh', options, STYLE_DEFAULTS, ['material']));
@@ -84,6 +86,7 @@ export abstract class AnimatedComponent extends PaintableComponent {
       time: checkNumber('time', time ?? (speed < 0 ? source.duration : 0)),
       elapsed: 0,
     });
+    this.#wasFinished = false;
     return this.#repose(fade === 0);
   }
 
@@ -141,14 +144,15 @@ export abstract class AnimatedComponent extends PaintableComponent {
   }
 
   #advance(dt: number): void {
-    const { finished } = this;
+    const wasFinished = this.#wasFinished && this.finished;
     if (this.#animator.advance(dt)) {
       this.#repose(false);
     } else {
       this.#stopTicking?.();
       this.#stopTicking = undefined;
     }
-    if (finished || !this.finished) return;
+    this.#wasFinished = this.finished;
+    if (wasFinished || !this.finished) return;
     this.#callbacks.queue('finish', this.clip as string);
     this.#callbacks.flush(['finish']);
   }

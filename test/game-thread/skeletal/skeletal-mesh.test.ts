@@ -40,6 +40,18 @@ test('holds the end of a clip that does not loop, says so once, and then publish
   expect(mesh.time).toBeCloseTo(0.6);
 });
 
+test('also tells of a clip that starts at its end, or is sought to it', () => {
+  const finished = vi.fn();
+  mesh.onFinish(finished);
+  mesh.play('Clip1', { loop: false, time: 1 });
+  world.step(3);
+  mesh.play('Clip2', { loop: false });
+  world.step(3);
+  mesh.seek(100);
+  world.step(3);
+  expect(finished.mock.calls).toEqual([['Clip1'], ['Clip2']]);
+});
+
 test('a fade that cuts another short starts from what was showing, and asking again does not restart it', () => {
   const ear = mesh.socket('Ear1');
   mesh.play('Clip0').crossFade('Clip1', 1);
