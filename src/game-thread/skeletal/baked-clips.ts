@@ -69,8 +69,8 @@ export class BakedClips extends Component {
     const source = model.clips[clip - 1];
     const times = source ? frameTimes(source) : [0, 0];
     const baked = this.allocate(link, clip, times.length);
-    // Choosing the times reads every key, which takes about as long as a matrix.
-    yield source?.channels.reduce((keys, channel) => keys + channel.times.length, 0) ?? 0;
+    // Choosing the times looks at every key of a rotation, and each counts as a matrix.
+    yield source?.channels.reduce((keys, { path, times }) => keys + (path === 'quaternion' ? times.length : 0), 0) ?? 0;
     if (!baked) return;
     const frames = bakeClip(link.heap, model, source, times, baked);
     // Once this component is removed, the block is no longer its own.
