@@ -1,5 +1,6 @@
 import { createStore, get, set } from 'idb-keyval';
 import { expect, test } from 'vitest';
+import { createOddCharacter } from '../../game-thread/skeletal/odd-character.js';
 import { isRed } from '../../support/browser.js';
 import { at, mountTiles } from './mount-tiles.js';
 
@@ -59,6 +60,24 @@ test('links no program after loading, from the stored cache or from a shipped li
   const linksAfterList = await visitor.links();
   await playThrough(visitor);
   expect(await visitor.links()).toBe(linksAfterList);
+}, 120_000);
+
+test('links no program for meshes, instances, characters, crowds and sprites that a list has warmed', async () => {
+  const game = () => new Worker(new URL('./cast.game.ts', import.meta.url), { type: 'module' });
+  const play = async (list) => {
+    const mounted = await mountTiles({ game, shadows: { mapSize: 64 } });
+    if (list) await mounted.game.precache(list);
+    const before = await mounted.links();
+    await mounted.game.bringOn(await createOddCharacter());
+    await mounted.app.step(2);
+    expect((await mounted.look()).find().count).toBeGreaterThan(100);
+    const played = { links: (await mounted.links()) - before, list: await mounted.game.exportList() };
+    await mounted.app.dispose();
+    return played;
+  };
+  const cold = await play();
+  expect(cold.links).toBeGreaterThan(5);
+  expect((await play(cold.list)).links).toBe(0);
 }, 120_000);
 
 test('starts from a damaged store, mends it, and skips what it cannot use of a list', async () => {
