@@ -18,7 +18,7 @@ async function mountScenes(options = {}) {
   return { app, picture, after, show };
 }
 
-test('takes as many draw calls for 300 characters as for 3, and leaves nothing on the GPU', async () => {
+test('takes as many draw calls for 600 characters as for 3, and leaves nothing on the GPU', async () => {
   const { app, show } = await mountScenes();
   const measure = async (name, count) => {
     const lit = (await show(name, count)).find().count;
@@ -27,7 +27,7 @@ test('takes as many draw calls for 300 characters as for 3, and leaves nothing o
   };
   const few = await measure('many', 3);
   const empty = await measure('nothing');
-  const many = await measure('many', 300);
+  const many = await measure('many', 600);
   expect(many.lit).toBeGreaterThan(few.lit * 5);
   // Two skinned parts, two ears together, and the mirrored ear.
   expect([few.drawCalls, many.drawCalls]).toEqual([4, 4]);
