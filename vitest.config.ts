@@ -25,7 +25,11 @@ export default defineConfig({
         extends: true,
         plugins: [twinloop()],
         server: { fs: { allow: ['.', models || '.'] } },
-        optimizeDeps: { entries: ['src/**/*.ts', '!src/vite/**', 'test/**/*.{browser.test,game,render}.ts'] },
+        // A cache from before a new import would make Vite reload in the middle of a test.
+        optimizeDeps: {
+          force: true,
+          entries: ['src/**/*.ts', '!src/vite/**', 'test/**/*.{browser.test,game,render}.ts'],
+        },
         test: {
           name: 'browser',
           include: ['test/**/*.browser.test.ts'],

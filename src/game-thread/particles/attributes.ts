@@ -72,9 +72,6 @@ export const ATTRIBUTES = {
   hitNormal: perTick<Vec3>('hitNormal', 0, 0, 0),
 };
 
-/** @internal What is assigned to these is read as a colour. */
-export const COLOR_ATTRIBUTES: readonly Attribute[] = [ATTRIBUTES.color, ATTRIBUTES.colorFactor];
-
 /** @internal Its column holds integers. */
 export const ID = builtIn<Float>('id', 0);
 

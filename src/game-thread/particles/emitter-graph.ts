@@ -71,7 +71,8 @@ export class EmitterGraph {
     const birthTime = blockFloat(BLOCK.birthStep).mul(index.toFloat()).add(blockFloat(BLOCK.birthStart)).min(this.dt);
     const onPath = blockVec3(BLOCK.birthFrom).mix(blockVec3(BLOCK.birthTo), birthTime.div(this.dt));
     this.dt = this.dt.sub(birthTime);
-    if (fromEvents) this.source = sourceEvent(index);
+    if (fromEvents)
+      this.source = sourceEvent(index, settings.space === 'world' ? blockFloat(BLOCK.scale) : constant(1));
     p.get(ID).assign(blockInt(BLOCK.firstId).add(index).asFloat());
     p.get(NEWBORN).assign(1);
     this.runModules('init', false);
@@ -162,7 +163,8 @@ export function siteOf(stage: 'spawn' | 'init' | 'update' | 'render', index: num
   return 4 * index + ['spawn', 'init', 'update', 'render'].indexOf(stage);
 }
 
-function sourceEvent(birthIndex: Int): SourceEvent {
+/** Placing a newborn multiplies its size by `scale`, which the source's size has in it already. */
+function sourceEvent(birthIndex: Int, scale: Float): SourceEvent {
   const index = birthIndex
     .toFloat()
     .add(0.5)
@@ -177,6 +179,6 @@ function sourceEvent(birthIndex: Int): SourceEvent {
     velocity: new Vec3(load(EVENT.velocity, 3)),
     normal: new Vec3(load(EVENT.normal, 3)),
     color: new Vec4(load(EVENT.color, 4)),
-    size: new Float(load(EVENT.size, 1)),
+    size: new Float(load(EVENT.size, 1)).div(scale),
   };
 }

@@ -1,6 +1,7 @@
 import { Box3, Matrix4 } from 'three';
 import { checkFunction, checkNumber, invalid, withDefaults } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
+import { type ColorLike, toRgba } from '../values/color.js';
 import { toTuple, type VectorLike } from '../values/vector.js';
 import { ATTRIBUTES, type Attribute } from './attributes.js';
 import type { Emitter } from './emitter.js';
@@ -100,10 +101,11 @@ export class EmitterHandle {
   set<Value extends Numeric>(
     id: number,
     attribute: Attribute<Value>,
-    value: Value extends Float ? number : VectorLike,
+    value: Value extends Float ? number : VectorLike | ColorLike,
   ): boolean {
     const columns = this.columns.get(attribute);
-    const values = columns.length === 3 ? toTuple(attribute.name, value as VectorLike) : ([value].flat() as number[]);
+    const given = (attribute as Attribute) === ATTRIBUTES.color ? toRgba('color', value as ColorLike) : value;
+    const values = columns.length === 3 ? toTuple(attribute.name, given as VectorLike) : ([given].flat() as number[]);
     if (values.length !== columns.length || values.some((each) => typeof each !== 'number' || Number.isNaN(each))) {
       throw invalid(attribute.name, columns.length === 1 ? 'a number' : `${columns.length} numbers`, value);
     }

@@ -86,6 +86,8 @@ class Planner {
       use.read.add(attribute);
       use.written.add(attribute);
     }
+    // An event tells its particle's size.
+    if (this.streams.size > 0) use.read.add(size);
     // Twice, because a renderer may read more once it knows that placing a newborn writes its size or orientation.
     for (let pass = 0; pass < 2; pass++) {
       const graph = new EmitterGraph(settings, use, initialNodes);

@@ -35,7 +35,7 @@ export type FloatInput = number | Varying<Float, number>;
 /** One number stands for all components. */
 export type Vec3Input = VectorLike | readonly FloatInput[] | FloatInput | Varying<Vec3, VectorLike | number>;
 export type Vec4Input = readonly FloatInput[] | FloatInput | Varying<Vec4, readonly number[]>;
-export type ColorInput = ColorLike | Vec3 | Varying<Vec4, ColorLike>;
+export type ColorInput = ColorLike | readonly FloatInput[] | Vec3 | Varying<Vec4, ColorLike>;
 
 export type InputFor<Value> = Value extends Float
   ? FloatInput
@@ -75,6 +75,7 @@ export function vec4(...inputs: unknown[]): Vec4 {
 /** Linear red, green and blue, and alpha. */
 export function rgba(input: ColorInput): Vec4 {
   const value = evaluate(input, rgba as KeyReader);
+  if (Array.isArray(value) && value.some(isVarying)) return vec4(value.length === 3 ? [...value, 1] : value);
   if (value instanceof Vec3) return new Vec4([...value.nodes, ...constant(1).nodes]);
   return vec4(value instanceof Numeric ? (value as Vec4) : toRgba('a colour', value as ColorLike));
 }

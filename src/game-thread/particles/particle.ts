@@ -1,5 +1,5 @@
 import { invalid } from '../../shared/check.js';
-import { ATTRIBUTES, Attribute, COLOR_ATTRIBUTES, ID, NEWBORN } from './attributes.js';
+import { ATTRIBUTES, Attribute, ID, NEWBORN } from './attributes.js';
 import { floatToBits, type Node } from './expression/node.js';
 import {
   Bool,
@@ -44,7 +44,7 @@ export class Particle {
     };
     const variable = fromNodes(current());
     const assign = (value: unknown) => {
-      const isColor = COLOR_ATTRIBUTES.includes(attribute);
+      const isColor = (attribute as Attribute) === ATTRIBUTES.color;
       const given = isColor
         ? rgba(value as ColorInput)
         : resolve(`the value for ${attribute.name}`, value, attribute.initial.length);

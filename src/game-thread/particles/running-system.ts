@@ -19,7 +19,7 @@ export class RunningSystem {
   count = 0;
   private readonly step: SystemStep;
   private stopTicking: (() => void)[] = [];
-  private prewarmSteps: number;
+  private prewarmSteps = 0;
   private moved = true;
   private teleports = NaN;
 
@@ -31,7 +31,7 @@ export class RunningSystem {
     const { options, handles } = system;
     const seed = options.seed ?? mix(world.seed) + ++world.service(SystemCounter).count;
     this.step = { dt: world.dt, number: 0, time: 0, stint: 0, frame: this.frame, spawning: true, drawn: true };
-    this.prewarmSteps = Math.round(options.prewarm / world.dt);
+    this.prewarm();
     try {
       for (const [index, { definition, plan }] of handles.entries()) {
         const { duration = options.duration, loops = options.loops, delay = options.delay } = definition.settings;
@@ -75,6 +75,7 @@ export class RunningSystem {
   restart(): void {
     for (const { spawner } of this.emitters) spawner.restart();
     this.step.stint++;
+    if (this.count === 0) this.prewarm();
     this.wake();
   }
 
@@ -99,6 +100,10 @@ export class RunningSystem {
   dispose(): void {
     for (const emitter of this.emitters.splice(0)) emitter.dispose();
     this.recount();
+  }
+
+  private prewarm(): void {
+    this.prewarmSteps = Math.round(this.system.options.prewarm / this.step.dt);
   }
 
   private simulate(): void {

@@ -7,17 +7,17 @@ import { type FloatInput, float, Variation } from './inputs.js';
 export const MAX_CURVE_KEYS = 64;
 
 /** A random value between two others, which a particle keeps for life. A vector's components are drawn apart. */
-export function range<Key>(from: Key, to: Key): Variation<Key> {
+export function range<From, To>(from: From | Variation<From>, to: To | Variation<To>): Variation<From | To> {
   const build: Variation['build'] = (read, _p, { random }) => {
     const first = read(from);
     const amounts = first instanceof Vec3 ? [random(), random(), random()] : [random()];
     return first.mix(read(to), fromNodes(amounts.flatMap((amount) => amount.nodes)));
   };
-  return new Variation('range', [from, to], build, ([first, last]) => range<Key>(first, last));
+  return new Variation('range', [from, to] as (From | To)[], build, ([first, last]) => range<From, To>(first, last));
 }
 
 /** Values at even steps from 0 to 1, or `[position, value]` pairs in rising order. */
-export type CurveKeys<Key> = readonly Key[] | readonly (readonly [number, Key])[];
+export type CurveKeys<Key> = readonly (Key | Variation<Key>)[] | readonly (readonly [number, Key | Variation<Key>])[];
 
 export interface CurveOptions {
   /** What the keys' positions are measured in. By default the share of its life that a particle has lived. */

@@ -8,10 +8,13 @@ uniform sampler2D particleMap;
 uniform bool textured;
 uniform float softness;
 uniform bool additive;
+uniform bool premultiplied;
+
+void fadeBy(inout vec4 color, float share) { color *= vec4(vec3(premultiplied ? share : 1.0), share); }
 
 // Fades a colour by its distance from the middle, where 1 is the edge.
 void fadeToEdge(inout vec4 color, float distance) {
-  if (softness >= 0.0) color.a *= 1.0 - smoothstep(1.0 - max(softness, min(fwidth(distance), 1.0)), 1.0, distance);
+  if (softness >= 0.0) fadeBy(color, 1.0 - smoothstep(1.0 - max(softness, min(fwidth(distance), 1.0)), 1.0, distance));
   if (!additive) return;
   // The canvas clamps a colour before it is blended, so brightness past 1 moves into whatever room the alpha has.
   float boost = max(min(max3(color.rgb), 1.0 / max(color.a, 1e-4)), 1.0);
@@ -22,7 +25,7 @@ void fadeToEdge(inout vec4 color, float distance) {
 /** The uniforms of a flat particle's edge and of its own texture, which multiply whatever its material gives. */
 export function textureUniforms(
   context: ProxyContext,
-  { texture: id, softness = -1, additive }: SurfaceDescription,
+  { texture: id, softness = -1, blend }: SurfaceDescription,
 ): Record<string, IUniform> {
   const image = id === undefined ? undefined : context.find<TextureProxy>(id);
   const particleMap = {
@@ -34,6 +37,7 @@ export function textureUniforms(
     particleMap,
     textured: { value: image !== undefined },
     softness: { value: softness },
-    additive: { value: additive },
+    additive: { value: blend === 'additive' },
+    premultiplied: { value: blend === 'premultiplied' },
   };
 }

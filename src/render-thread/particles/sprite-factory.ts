@@ -92,7 +92,7 @@ void coverFragment(inout vec4 color) {
   if (textured) color *= mix(texture(particleMap, vSpriteUvs.xy), texture(particleMap, vSpriteUvs.zw), vSpriteFrameMix);
   if (depthFade > 0.0) {
     float behind = viewDepth(texelFetch(sceneDepth, ivec2(gl_FragCoord.xy), 0).r);
-    color.a *= clamp((behind - viewDepth(gl_FragCoord.z)) / depthFade, 0.0, 1.0);
+    fadeBy(color, clamp((behind - viewDepth(gl_FragCoord.z)) / depthFade, 0.0, 1.0));
   }
   fadeToEdge(color, length(vSpriteCorner));
 }`,

@@ -1,4 +1,5 @@
 import { defineLayout } from '../layout.js';
+import type { Blend } from '../materials/shader-map.js';
 import { MOTION } from '../pose.js';
 
 /** The channels of a batch of emitters. */
@@ -25,7 +26,7 @@ export interface SurfaceDescription {
   texture: number | undefined;
   /** The share of the way to the edge that fades. None for no cut at all. */
   softness: number | undefined;
-  additive: boolean;
+  blend: Blend;
   order: number;
 }
 

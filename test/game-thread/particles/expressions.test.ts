@@ -142,6 +142,11 @@ test('a gradient mixes in linear light, alpha included', () => {
   expect(words.map(asFloat)).toEqual([0.5, 0, 0.5, 0.5]);
 });
 
+test('a colour may be made of other values', () => {
+  const [words] = run([[0.5]], (red) => rgba([red, range(2, 2), 0]).components);
+  expect(words.map(asFloat)).toEqual([0.5, 2, 0, 1]);
+});
+
 test('ranges are even, and independent from call to call and axis to axis', () => {
   const { world, all } = simulate({
     count: 4000,
@@ -158,6 +163,7 @@ test('ranges are even, and independent from call to call and axis to axis', () =
 
 test('refuses operands of the wrong kind, and per-particle values outside a module', () => {
   expect(() => vec3(1).add(vec4(1))).toThrow(thrown('INVALID_ARGUMENT', 'a Float or a Vec3'));
+  expect(() => float(1) > 0).toThrow(thrown('INVALID_ARGUMENT', 'in place of operators'));
   expect(() => float(1).mul(NaN)).toThrow(thrown('INVALID_ARGUMENT', 'NaN'));
   expect(() => float(range(1, 2))).toThrow(thrown('INVALID_STATE', 'Pass a function'));
   expect(() =>

@@ -107,6 +107,9 @@ test('a prewarmed system starts as one that has run', () => {
   plain.world.step(181);
   expect(warm.system.count).toBeGreaterThan(130);
   expect(warm.all()).toEqual(plain.all());
+  warm.system.clear().activate();
+  warm.world.step();
+  expect(warm.system.count).toBeGreaterThan(130);
 });
 
 test('a fast system leaves an even trail, across a move of its origin too, and a teleport leaves none', () => {
@@ -279,10 +282,11 @@ describe('events', () => {
     const inherit = [size((_, context) => context.source.size), initial(ATTRIBUTES.color, 0x00ff00)];
     const sparks = emitter({ capacity: 99, spawn: [fromEvents({ emitter: 'rocket', count: 0.25 })], init: inherit });
     const system = world.add(new ParticleSystem([source, sparks]));
+    system.scale.setScalar(2);
     world.step(5);
     system.emitter().kill(0);
     world.step(120);
-    expect(valuesOf(system.emitter(1), ATTRIBUTES.size)).toEqual(Array(25).fill(0.5));
+    expect(valuesOf(system.emitter(1), ATTRIBUTES.size)).toEqual(Array(25).fill(1));
     expect(system.emitter(1).get(0, ATTRIBUTES.color)).toEqual([0, 1, 0, 1]);
   });
 

@@ -57,6 +57,7 @@ test('sprites have their places, sizes and colours, blend from back to front, an
     about([127, 255, 0]),
     [0, 0, 255],
   ]);
+  expect(blends.at(98, 50)).toEqual([0, 0, 0]);
   expect(blends.at(64, 112)).toEqual(about([255, 128, 0], 2));
 });
 

@@ -1,13 +1,24 @@
 import { invalid } from '../../../shared/check.js';
+import { TwinloopError } from '../../../shared/errors.js';
 import { floatConstant, intConstant, type Node, node, type Operation } from './node.js';
 
 /** What arithmetic on `Self` takes: one of its own kind, or a single number for every component. */
 type Operand<Self> = Self | Float | number;
 
+abstract class Expression {
+  /** @internal JavaScript's operators ask for this, and would go on with a wrong answer. */
+  valueOf(): never {
+    const remedy = 'Use methods such as .mul(), .gt() and .select() in place of operators.';
+    throw new TwinloopError('INVALID_ARGUMENT', `an expression has no value until its kernel runs. ${remedy}`);
+  }
+}
+
 /** An expression of one or more floats. Arithmetic works on each component. */
-export abstract class Numeric {
+export abstract class Numeric extends Expression {
   /** @internal */
-  constructor(public nodes: readonly Node[]) {}
+  constructor(public nodes: readonly Node[]) {
+    super();
+  }
 
   add(other: Operand<Plain<this>>): Plain<this> {
     return this.apply('add', other);
@@ -184,9 +195,11 @@ export class Vec4 extends Vector {
   }
 }
 
-export class Bool {
+export class Bool extends Expression {
   /** @internal */
-  constructor(readonly mask: Node) {}
+  constructor(readonly mask: Node) {
+    super();
+  }
 
   and(other: Bool): Bool {
     return new Bool(node('and', [this.mask, maskOf(other)]));
@@ -211,9 +224,11 @@ export class Bool {
 }
 
 /** A signed 32-bit integer, for ids, hashes and packed records. Arithmetic wraps. */
-export class Int {
+export class Int extends Expression {
   /** @internal */
-  constructor(readonly word: Node) {}
+  constructor(readonly word: Node) {
+    super();
+  }
 
   add(other: Int | number): Int {
     return this.apply('iadd', other);

@@ -10,7 +10,7 @@ import { type CurveKeys, curve } from '../variations.js';
 const LATE = { late: true };
 
 /** Multiplies the colour by a colour value. An array is the keys of a gradient over each particle's life. */
-export function colorOverLife(colors: CurveKeys<ColorLike> | Exclude<ColorInput, readonly number[]>): UpdateModule {
+export function colorOverLife(colors: CurveKeys<ColorLike> | Exclude<ColorInput, readonly unknown[]>): UpdateModule {
   return configure('colorOverLife', { factor: colorProperty() }, { factor: overLife(colors) }, ({ factor }) =>
     updateModule('colorOverLife', (p) => p.colorFactor.assign(p.colorFactor.mul(rgba(factor))), LATE),
   );

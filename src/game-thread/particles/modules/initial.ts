@@ -1,5 +1,5 @@
 import { invalid, NOT_NEGATIVE } from '../../../shared/check.js';
-import { ATTRIBUTES, Attribute, COLOR_ATTRIBUTES } from '../attributes.js';
+import { ATTRIBUTES, Attribute } from '../attributes.js';
 import type { Numeric } from '../expression/values.js';
 import { type ColorInput, type FloatInput, float, type InputFor, rgba, type Vec3Input, vec3 } from '../inputs.js';
 import { type InitModule, initModule, type UpdateModule, updateModule } from '../module.js';
@@ -73,7 +73,7 @@ function setting(name: string, attribute: Attribute, property: Property, value: 
 function propertyFor(attribute: Attribute): Property {
   if (!(attribute instanceof Attribute))
     throw invalid('the attribute', 'one of ATTRIBUTES, or made by attribute()', attribute);
-  if (COLOR_ATTRIBUTES.includes(attribute)) return colorProperty();
+  if (attribute === ATTRIBUTES.color) return colorProperty();
   const width = attribute.initial.length;
   return width === 1 ? floatProperty() : width === 3 ? vec3Property() : vec4Property();
 }

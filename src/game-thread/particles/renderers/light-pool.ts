@@ -5,7 +5,7 @@ import { PointLight } from '../../lighting/direct-lights.js';
 import type { RenderedEmitter } from '../renderer.js';
 
 /** A particle keeps its light until another looks this many times as bright, so that lights do not flit about. */
-const LOYALTY = 2;
+export const LOYALTY = 2;
 
 /** A renderer's instance, whose reads are position, color, intensity and distance. */
 export interface LightClient {
@@ -46,9 +46,8 @@ export class LightPool extends Component {
     }
   }
 
-  /** Returns the score below which the client's further offers cannot win. */
-  offer(client: LightClient, index: number, id: number, plainScore: number): number {
-    const score = this.holderOf(client, id) ? plainScore * LOYALTY : plainScore;
+  /** Returns the score that the client's next offer must beat. */
+  offer(client: LightClient, index: number, id: number, score: number): number {
     const weakest = this.weakestFor(client);
     if (score > weakest.score) {
       weakest.client = client;
@@ -56,7 +55,12 @@ export class LightPool extends Component {
       weakest.id = id;
       weakest.score = score;
     }
-    return this.weakestFor(client).score / LOYALTY;
+    return this.weakestFor(client).score;
+  }
+
+  /** The ids of the client's particles that have a light. */
+  heldBy(client: LightClient): number[] {
+    return this.holders.filter((holder) => holder.client === client).map(({ id }) => id);
   }
 
   withdraw(client: LightClient): void {

@@ -4,7 +4,7 @@ import { ATTRIBUTES, ID } from '../attributes.js';
 import { float, rgba } from '../inputs.js';
 import { colorProperty, floatProperty, numberProperty } from '../properties.js';
 import { defineParticleRenderer, type RenderedEmitter } from '../renderer.js';
-import { LightPool } from './light-pool.js';
+import { LightPool, LOYALTY } from './light-pool.js';
 
 const schema = () => ({
   /** The most lights that it uses. All such renderers share one pool, as large as the greatest count. */
@@ -56,10 +56,21 @@ function offerBrightest(pool: LightPool, client: { emitter: RenderedEmitter; lim
   const [x, y, z] = emitter.column(ATTRIBUTES.position).offsets;
   const [ids] = emitter.column(ID).offsets;
   emitter.link.world.camera.getWorldPosition(eye).applyMatrix4(emitter.getFrameMatrix(toWorld).invert());
-  let threshold = 0;
-  for (let index = 0; index < emitter.count; index++) {
-    const squared = (f32[x + index] - eye.x) ** 2 + (f32[y + index] - eye.y) ** 2 + (f32[z + index] - eye.z) ** 2;
-    const score = f32[brightness.offsets[0] + index * brightness.stride] / (1 + squared);
-    if (score > threshold && score < Infinity) threshold = pool.offer(client, index, u32[ids + index], score);
+  const { x: eyeX, y: eyeY, z: eyeZ } = eye;
+  const { count } = emitter;
+  const {
+    stride,
+    offsets: [brightnesses],
+  } = brightness;
+  const held = pool.heldBy(client);
+  let bar = 0;
+  for (let index = 0; index < count; index++) {
+    const awayX = f32[x + index] - eyeX;
+    const awayY = f32[y + index] - eyeY;
+    const awayZ = f32[z + index] - eyeZ;
+    const id = u32[ids + index];
+    let score = f32[brightnesses + index * stride] / (1 + awayX * awayX + awayY * awayY + awayZ * awayZ);
+    for (let light = 0; light < held.length; light++) if (held[light] === id) score *= LOYALTY;
+    if (score > bar && score < Infinity) bar = pool.offer(client, index, id, score);
   }
 }
