@@ -14,6 +14,7 @@ export default defineConfig({
     // Software rasterising takes every core there is, and a second test beside it would only make both unsteady.
     fileParallelism: false,
     testTimeout: 60_000,
+    expect: { poll: { timeout: 20_000 } },
     hookTimeout: 120_000,
     provide: { models },
     projects: [

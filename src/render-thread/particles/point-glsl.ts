@@ -1,5 +1,6 @@
 import { EMITTER_INDEX_MASK, POINT } from '../../shared/particles/emitter-batch.js';
 import { PACKING_GLSL } from '../../shared/particles/packing.js';
+import { RANDOM_GLSL } from '../materials/random-glsl.js';
 import { EMITTER_FRAMES_GLSL } from './emitter-frames.js';
 
 /** Declares `fetchWords`, and `fetchPoint`, which blends the head of a batch's record and puts it in the mesh's space. */
@@ -41,8 +42,5 @@ vec3 toEyeFrom(vec3 position) {
   return parallel ? view[2] : unitOr(view * -(modelViewMatrix * vec4(position, 1.0)).xyz, view[2]);
 }
 
-float randomOf(uint id) {
-  uint mixed = id * 0x9e3779b9u;
-  return float(((mixed ^ (mixed >> 15)) * 0x21f0aaadu) >> 8) / 16777216.0;
-}
+${RANDOM_GLSL}
 `;
