@@ -191,3 +191,9 @@ describe('undo', () => {
     expect(() => new StaticMesh(sphereModel()).undoPaint()).toThrow(coded('INVALID_STATE', 'undoLimit'));
   });
 });
+
+test('refuses a model with more colours than a mesh can have, before it builds anything', () => {
+  const level = createModel({ positions: new Float32Array(3 * (2 ** 20 + 1)), indices: [0, 1, 2] });
+  const mesh = new StaticMesh(lodModel(new Array(8).fill(level)));
+  expect(() => mesh.paintSphere(dab)).toThrow(coded('LIMIT_REACHED', '8388608'));
+});
