@@ -11,7 +11,7 @@ const UNDO_BYTES = 2 ** 23;
 
 /** Paints under the pointer while it drags. A drag that starts off the mesh is left to the orbit controls. */
 export class HandBrush {
-  settings: BrushSettings = { color: '#ff2d6f', radius: 0.18, blend: 'mix' };
+  settings: BrushSettings = { color: '#ff2d6f', radius: 0.25, blend: 'mix' };
   private stroking = false;
   private lastPoint: Vector3 | undefined;
 
@@ -40,7 +40,7 @@ export class HandBrush {
     }
     if (point && this.stroking) {
       const { direction } = world.camera.rayThrough(pointer.x, pointer.y);
-      mesh.paintCapsule({ ...this.settings, from: this.lastPoint ?? point, to: point, direction, falloff: 0.5 });
+      mesh.paintCapsule({ ...this.settings, from: this.lastPoint ?? point, to: point, direction, falloff: 0.3 });
     }
     this.lastPoint = point;
   }
