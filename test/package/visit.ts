@@ -54,7 +54,9 @@ export async function showsSparks(page) {
 
 export async function showsCrowd(page) {
   await page.waitForFunction(() => window.app);
-  expect(await countPixels(page, isLit)).toBe(0);
+  // Before the first tick there is only the statue, whose middle is painted.
+  await expect.poll(() => countPixels(page, isRed), PATIENCE).toBeGreaterThan(30);
+  expect(await countPixels(page, isLit)).toBeLessThan(1000);
   await page.evaluate(() => app.step(2));
   expect((await page.evaluate(() => app.stats())).particles).toBe(2000);
   await expect.poll(() => countPixels(page, isLit), PATIENCE).toBeGreaterThan(2000);
@@ -66,6 +68,7 @@ export async function sharesThree(page) {
 }
 
 const isLit = ([r, g, b]) => r + g + b > 30;
+const isRed = ([r, g, b]) => r > 60 && g < r / 5 && b < r / 5;
 const isSpark = ([r, , b]) => r > 150 && r > b;
 const isGreen = ([r, g, b]) => g > 60 && r < g / 2 && b < g / 2;
 
