@@ -11,8 +11,6 @@ if (!models) console.warn('TWINLOOP_MODELS is not set, so the tests on real glTF
 export default defineConfig({
   resolve: { alias: SOURCE_ALIASES },
   test: {
-    // Software rasterising takes every core there is, and a second test beside it would only make both unsteady.
-    fileParallelism: false,
     testTimeout: 60_000,
     expect: { poll: { timeout: 20_000 } },
     hookTimeout: 120_000,
@@ -20,7 +18,14 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'node', include: ['test/**/*.test.ts'], exclude: ['**/*.browser.test.ts'], isolate: false },
+        test: {
+          name: 'node',
+          include: ['test/**/*.test.ts'],
+          exclude: ['**/*.browser.test.ts'],
+          isolate: false,
+          maxWorkers: 2,
+          sequence: { groupOrder: 0 },
+        },
       },
       {
         extends: true,
@@ -33,6 +38,9 @@ export default defineConfig({
         },
         test: {
           name: 'browser',
+          // Software rasterising takes every core there is, and a second test beside it would only make both unsteady.
+          fileParallelism: false,
+          sequence: { groupOrder: 1 },
           include: ['test/**/*.browser.test.ts'],
           browser: {
             enabled: true,
