@@ -3,9 +3,8 @@ import { Component } from '../component.js';
 import type { ComponentLink } from '../component-link.js';
 import { type ColorLike, toRgba } from '../values/color.js';
 import { toTuple, type VectorLike } from '../values/vector.js';
-import { simplifier } from './compiler/passes.js';
-import { inOrder, type Node, node } from './expression/node.js';
-import { Float, fromNodes, Int, type Numeric } from './expression/values.js';
+import { type Node, node } from './expression/node.js';
+import { Float, fromNodes, Int } from './expression/values.js';
 import { Variation } from './inputs.js';
 
 /** Words of an emitter's block that something outside the kernel sets. */
@@ -109,17 +108,4 @@ class TableCopy extends Component {
     this.pointer = link.allocate(this.values.byteLength, "a particle module's table");
     link.heap.f32.set(this.values, this.pointer / 4);
   }
-}
-
-/** Whether an expression is the same for all of an emitter's particles. */
-export function isUniform(value: Numeric): boolean {
-  return inOrder(value.nodes).every(({ op }) => op !== 'attribute' && op !== 'column' && op !== 'index');
-}
-
-/** The bits of a word that is known when the emitter is defined, so that a record can leave it out. */
-export function constantOf(value: Int | Float): number | undefined {
-  const root = value instanceof Int ? value.word : value.nodes[0];
-  if (inOrder([root]).some(({ op }) => op === 'attribute' || op === 'uniform')) return undefined;
-  const folded = simplifier()(root);
-  return folded.op === 'constant' ? folded.value : undefined;
 }
