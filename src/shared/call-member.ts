@@ -1,3 +1,4 @@
+import { listNames, show } from './check.js';
 import { TwinloopError } from './errors.js';
 
 /** Calls, or reads, the member at `path` of what a worker's set-up returned. `whose` names that worker in errors. */
@@ -7,8 +8,11 @@ export function callMember(whose: string, api: unknown, path: string[], args: un
   for (const name of path) {
     owner = member;
     if (!(name in Object(owner))) {
-      const known = Object.keys(Object(owner)).join(', ') || 'nothing';
-      throw new TwinloopError('INVALID_ARGUMENT', `the ${whose}'s API has no "${path.join('.')}". It offers ${known}.`);
+      const known = listNames(Object.keys(Object(owner)), String);
+      throw new TwinloopError(
+        'INVALID_ARGUMENT',
+        `the ${whose}'s API has no ${show(path.join('.'))}. It offers ${known}.`,
+      );
     }
     member = Object(owner)[name];
   }

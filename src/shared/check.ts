@@ -1,4 +1,8 @@
-import { TwinloopError } from './errors.js';
+import { shorten, TwinloopError } from './errors.js';
+
+const MAX_SHOWN_LENGTH = 80;
+const MAX_SHOWN_ITEMS = 8;
+const MAX_LIST_LENGTH = 360;
 
 export interface NumberRule {
   /** Least allowed value. */
@@ -33,7 +37,7 @@ export function checkNumber(name: string, value: unknown, rule: NumberRule = {})
 
 export function checkChoice<Choice>(name: string, value: unknown, choices: readonly Choice[]): Choice {
   if (choices.includes(value as Choice)) return value as Choice;
-  throw invalid(name, `one of ${choices.map(show).join(', ')}`, value);
+  throw invalid(name, `one of ${listNames(choices)}`, value);
 }
 
 export function checkBoolean(name: string, value: unknown): boolean {
@@ -67,7 +71,10 @@ export function withDefaults<Options extends object, Defaults extends Partial<Op
   const merged: Record<string, unknown> = { ...defaults };
   for (const [key, value] of Object.entries(options)) {
     if (!known.includes(key)) {
-      const message = `${owner} has no option "${key}". Its options are ${known.sort().join(', ')}.`;
+      // A long list is cut short, so the likely ones come first.
+      const likely = known.sort().filter((name) => name[0] === key[0]?.toLowerCase());
+      const list = listNames(new Set([...likely, ...known]), String);
+      const message = `${owner} has no option ${show(key)}. Its options are ${list}.`;
       throw new TwinloopError('INVALID_ARGUMENT', message);
     }
     if (value !== undefined) merged[key] = value;
@@ -75,10 +82,26 @@ export function withDefaults<Options extends object, Defaults extends Partial<Op
   return merged as Options & Required<Pick<Options, keyof Defaults & keyof Options>>;
 }
 
-function show(value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(value.slice(0, 80));
+/** A user's value or name for an error message: short, on one line, and in quotes if it is a string. */
+export function show(value: unknown): string {
+  if (!Array.isArray(value)) return showItem(value);
+  return value.length > MAX_SHOWN_ITEMS ? showItem(value) : `[${value.map(showItem).join(', ')}]`;
+}
+
+/** The names that a user may choose from, for an error message: as many as fit, and a count of the rest. */
+export function listNames<Name>(names: Iterable<Name>, print: (name: Name) => string = show): string {
+  let list = '';
+  let left = 0;
+  for (const name of names) {
+    if (list.length > MAX_LIST_LENGTH) left++;
+    else list += `${list && ', '}${shorten(print(name), MAX_SHOWN_LENGTH + 2)}`;
+  }
+  return left > 0 ? `${list} and ${left} more` : list || 'none';
+}
+
+function showItem(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(shorten(value, MAX_SHOWN_LENGTH));
   if (typeof value === 'function') return 'a function';
-  if (Array.isArray(value))
-    return value.length > 8 ? `an array of ${value.length}` : `[${value.map(String).join(', ')}]`;
+  if (Array.isArray(value)) return `an array of ${value.length}`;
   return typeof value === 'object' && value !== null ? `an object (${value.constructor?.name})` : String(value);
 }

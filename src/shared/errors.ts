@@ -23,17 +23,30 @@ export type ErrorCode =
   | 'WORKER_HUNG'
   | 'WORKER_LOAD_FAILED';
 
+/** A few lines. Names and values come from users and their files, and may be of any length. */
+const MAX_DETAIL_LENGTH = 600;
+
 /** The one error class of the library. It keeps its code and stack across threads. */
 export class TwinloopError extends Error {
   override readonly name = 'TwinloopError';
+  /** The message without the code. */
+  readonly detail: string;
 
   constructor(
     readonly code: ErrorCode,
-    readonly detail: string,
+    detail: string,
     options?: ErrorOptions,
   ) {
-    super(`${code}: ${detail}`, options);
+    const short = shorten(detail, MAX_DETAIL_LENGTH);
+    super(`${code}: ${short}`, options);
+    this.detail = short;
   }
+}
+
+/** Cuts the middle out of a text that is longer than `length`. A message starts with its cause and ends with its remedy. */
+export function shorten(text: string, length: number): string {
+  const kept = (length - 1) >> 1;
+  return text.length > length ? `${text.slice(0, kept)}…${text.slice(-kept)}` : text;
 }
 
 /** An error as plain data, because structured cloning drops an error's class and fields. */
@@ -46,7 +59,17 @@ export interface ErrorReport {
 /** Describes anything thrown. A `TwinloopError` keeps its own code; the rest gets `code`, and `context` before it. */
 export function toReport(thrown: unknown, code: ErrorCode, context: string): ErrorReport {
   if (thrown instanceof TwinloopError) return { code: thrown.code, detail: thrown.detail, stack: thrown.stack };
-  return { code, detail: `${context}: ${String(thrown)}`, stack: thrown instanceof Error ? thrown.stack : undefined };
+  const detail = shorten(`${context}: ${toText(thrown)}`, MAX_DETAIL_LENGTH);
+  return { code, detail, stack: thrown instanceof Error ? thrown.stack : undefined };
+}
+
+/** `String` throws for an object with no prototype, which would hide the error that is being reported. */
+function toText(thrown: unknown): string {
+  try {
+    return String(thrown);
+  } catch {
+    return 'an object';
+  }
 }
 
 export function fromReport({ code, detail, stack }: ErrorReport): TwinloopError {
