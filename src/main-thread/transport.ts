@@ -14,10 +14,13 @@ let warned = false;
 /** Picks the transport. The workers can tell which by the kind of memory that their figures are in. */
 export function createVitals(transport: TransportOption): Vitals {
   if (transport === 'copy') return new Vitals();
-  if (crossOriginIsolated) return new Vitals(new SharedArrayBuffer(VITALS_BYTES));
-  const cause = 'this page cannot share memory with its workers.';
-  if (transport === 'shared') throw new TwinloopError('NOT_ISOLATED', `${cause} ${REMEDY}`);
-  if (!warned) console.warn(`Twinloop copies each frame, which is slower, because ${cause} ${REMEDY}`);
+  // Some builds of WebKit isolate a page, and still give it no shared memory.
+  if (crossOriginIsolated && globalThis.SharedArrayBuffer) return new Vitals(new SharedArrayBuffer(VITALS_BYTES));
+  const cause = crossOriginIsolated
+    ? 'this browser has no SharedArrayBuffer, although the page is isolated.'
+    : `this page cannot share memory with its workers. ${REMEDY}`;
+  if (transport === 'shared') throw new TwinloopError('NOT_ISOLATED', cause);
+  if (!warned) console.warn(`Twinloop copies each frame, which is slower, because ${cause}`);
   warned = true;
   return new Vitals();
 }

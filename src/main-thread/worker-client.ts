@@ -38,6 +38,7 @@ export class WorkerClient<Control extends WorkerControl> {
     this.hello = new Promise((resolve) => {
       const onMessage = ({ data }: MessageEvent<Notice | undefined>) => {
         if (data?.twinloop === 'hello') resolve(this.greet(data));
+        else if (data?.twinloop === 'closed') this.onClosed();
         else if (data?.twinloop) events.notice(data);
       };
       this.worker.addEventListener('message', onMessage, { signal });
@@ -94,8 +95,11 @@ export class WorkerClient<Control extends WorkerControl> {
     }
     this.greeted = true;
     // No event tells of a worker's end, but its lock is then granted to us.
-    const died = () => this.die(new TwinloopError('WORKER_DIED', `the ${side} worker closed itself or was killed.`));
-    if (lock) navigator.locks.request(lock, { signal: this.ended.signal }, died).catch(() => {});
+    if (lock) navigator.locks?.request(lock, { signal: this.ended.signal }, () => this.onClosed()).catch(() => {});
+  }
+
+  private onClosed(): void {
+    this.die(new TwinloopError('WORKER_DIED', `the ${this.side} worker closed itself or was killed.`));
   }
 
   private die(error: TwinloopError): void {

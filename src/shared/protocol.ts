@@ -8,8 +8,10 @@ import type { Side } from './vitals.js';
 
 /** What a worker posts to the page unasked. The `twinloop` key tells it from comlink's messages and the user's. */
 export type Notice =
-  /** The worker is listening. It holds the Web Lock `lock` for as long as it lives, unless served over plain HTTP. */
+  /** The worker is listening. It holds the Web Lock `lock` for as long as it lives, if the browser grants one. */
   | { twinloop: 'hello'; side: Side; lock?: string }
+  /** A worker that has no lock is closing itself. */
+  | { twinloop: 'closed' }
   | { twinloop: 'events'; events: GameEvent[] }
   /** Something failed. During start-up, `mount` rejects with it. */
   | { twinloop: 'error'; report: ErrorReport }

@@ -67,11 +67,24 @@ export class WorkerScope {
       event.preventDefault();
       host.uncaught(event.reason);
     });
-    // Plain HTTP has no locks, and there the page takes this worker's end for a hang.
-    const lock = isSecureContext ? `twinloop-${crypto.randomUUID()}` : undefined;
-    const greet = () => this.notify({ twinloop: 'hello', side: this.side, lock });
-    if (lock) navigator.locks.request(lock, () => new Promise(greet));
-    else greet();
+    this.greet();
+  }
+
+  /** Says hello while holding a lock, whose release tells the page of this worker's end. */
+  private async greet(): Promise<void> {
+    const hello = (lock?: string) => this.notify({ twinloop: 'hello', side: this.side, lock });
+    try {
+      const lock = `twinloop-${crypto.randomUUID()}`;
+      await navigator.locks.request(lock, () => new Promise(() => hello(lock)));
+    } catch {
+      // Plain HTTP has no locks, and blocked cookies refuse them. Any end but `close` is then taken for a hang.
+      const { close } = globalThis;
+      globalThis.close = () => {
+        this.notify({ twinloop: 'closed' });
+        close();
+      };
+      hello();
+    }
   }
 
   /** comlink passes a thrown plain object on whole, but strips an error of its code. */
