@@ -1,11 +1,11 @@
-// Installs what a fresh clone lacks: node install.js [--browser [--llvmpipe]] [folder with a package.json of its own]...
+// Installs what a fresh clone lacks: node install.js [--browser [--llvmpipe] [--engines]] [folder with a package.json]...
 import { execSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 
 const { values, positionals } = parseArgs({
-  options: { browser: { type: 'boolean' }, llvmpipe: { type: 'boolean' } },
+  options: { browser: { type: 'boolean' }, llvmpipe: { type: 'boolean' }, engines: { type: 'boolean' } },
   allowPositionals: true,
 });
 
@@ -22,4 +22,5 @@ if (values.browser) {
   const { findChromium, installChromium, installLlvmpipe } = await import('./chromium.js');
   if (!findChromium()) installChromium();
   if (values.llvmpipe) installLlvmpipe();
+  if (values.engines) (await import('./engines/index.js')).installEngines();
 }
