@@ -24,21 +24,21 @@ export default defineConfig({
         test: {
           name: 'node',
           include: ['test/**/*.test.ts'],
-          exclude: ['**/*.{browser,wide}.test.ts'],
+          exclude: ['**/*.{browser,engines,wide}.test.ts'],
           isolate: false,
           maxWorkers: 2,
           sequence: { groupOrder: 0 },
         },
       },
-      {
-        extends: true,
+      ...['engines', 'wide'].map((name, index) => ({
+        extends: true as const,
         test: {
-          name: 'wide',
-          include: ['test/**/*.wide.test.ts'],
+          name,
+          include: [`test/**/*.${name}.test.ts`],
           fileParallelism: false,
-          sequence: { groupOrder: 2 },
+          sequence: { groupOrder: 2 + index },
         },
-      },
+      })),
       {
         extends: true,
         plugins: [twinloop(copying ? { isolation: false } : {}), bundledSource()],
