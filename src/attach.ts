@@ -1,5 +1,6 @@
 import type { Camera, Object3D } from 'three';
 import { checkAttachOptions, type GuestAppOptions } from './main-thread/attach-options.js';
+import { checkBrowser } from './main-thread/browser-support.js';
 import { GameApp } from './main-thread/game-app.js';
 import { HostVenue } from './main-thread/host-venue.js';
 import type { DataOption } from './main-thread/mount-options.js';
@@ -86,6 +87,7 @@ export class AttachedApp<Game = unknown> extends GameApp<Game> {
  */
 export async function attach<Game = unknown>(host: Host, options: AttachOptions<Game>): Promise<AttachedApp<Game>> {
   const checked = checkAttachOptions(options);
+  checkBrowser();
   const guest = new GuestRenderer(host, { ...checked, proxies: checked.proxies as ProxyRegistry });
   for (const [name, object] of Object.entries(options.objects ?? {})) guest.objects.register(name, object);
   const supervisor = new Supervisor(checked, (owner) => new HostVenue(guest, host.renderer.domElement, checked, owner));

@@ -1,6 +1,7 @@
 import { invalid } from '../shared/check.js';
 import { TwinloopError } from '../shared/errors.js';
 import { App } from './app.js';
+import { checkBrowser } from './browser-support.js';
 import { CanvasVenue } from './canvas-venue.js';
 import { checkOptions, type MountOptions } from './mount-options.js';
 import { Supervisor } from './supervisor.js';
@@ -16,13 +17,10 @@ export async function mountWith<Game, Renderer>(
   }
   const checked = checkOptions(options, defaultRender);
   checkBrowser();
+  if (!HTMLCanvasElement.prototype.transferControlToOffscreen) {
+    throw new TwinloopError('NO_WEBGL2', 'this browser has no OffscreenCanvas to hand to a worker. Use a current one.');
+  }
   const supervisor = new Supervisor(checked, (owner) => new CanvasVenue(container, checked, owner));
   await supervisor.start();
   return new App(supervisor);
-}
-
-function checkBrowser(): void {
-  if (!HTMLCanvasElement.prototype.transferControlToOffscreen) {
-    throw new TwinloopError('NO_WEBGL2', 'this browser cannot hand a canvas to a worker. Use a current browser.');
-  }
 }

@@ -41,8 +41,12 @@ export function defineRenderer<Api>(options: RendererOptions<Api> = {}): Rendere
   let stage: CanvasStage | undefined;
   let loop: FrameLoop | undefined;
   let hidden = false;
-  // A call may reach a replacement before its set-up has ended.
-  const api = Promise.withResolvers<unknown>();
+  let api: unknown;
+  let onReady: (loop: FrameLoop) => void;
+  // A call may reach a replacement before it has started.
+  const ready = new Promise<FrameLoop>((resolve) => {
+    onReady = resolve;
+  });
 
   // The page replaces this worker, which is the one way back that needs nothing here to be sound.
   const crash = (thrown: unknown) => {
@@ -61,7 +65,7 @@ export function defineRenderer<Api>(options: RendererOptions<Api> = {}): Rendere
       crash(new TwinloopError('RENDERER_FAILED', 'the WebGL context was lost.'));
     });
     try {
-      api.resolve(await setUp?.(host));
+      api = await setUp?.(host);
     } catch (thrown) {
       throw fromReport(toReport(thrown, 'SETUP_FAILED', "the render worker's set-up threw"));
     }
@@ -70,13 +74,14 @@ export function defineRenderer<Api>(options: RendererOptions<Api> = {}): Rendere
     const mirror = new WorldMirror({ receiver, registry, host, vitals, tracer, notify });
     loop = new FrameLoop(host, mirror, vitals, tracer);
     loop.setHidden(hidden);
+    onReady(loop);
   };
 
   scope.serve<RenderControl>({
     control: {
       start,
-      call: async (path, ...args) => callMember('render worker', await api.promise, path, args),
-      screenshot: (options) => (loop as FrameLoop).screenshot(options),
+      call: (path, ...args) => ready.then(() => callMember('render worker', api, path, args)),
+      screenshot: async (options) => (await ready).screenshot(options),
     },
     signal(signal) {
       if (signal.twinloop !== 'view') return;

@@ -54,6 +54,15 @@ export function checkFunction<Callback>(name: string, value: Callback): Callback
   throw invalid(name, 'a function', value);
 }
 
+/** Refuses a browser that lacks `feature`, for which there is no substitute. */
+export function checkSupport(feature: string, present: unknown): void {
+  if (present) return;
+  throw new TwinloopError(
+    'UNSUPPORTED_BROWSER',
+    `this browser lacks ${feature}, or has it turned off. Use a current one.`,
+  );
+}
+
 /**
  * Lays `options` over `defaults`, and refuses a misspelt option by name. An option set to `undefined` keeps its
  * default. `others` names the options that have no default.

@@ -19,6 +19,7 @@ export type ErrorCode =
   | 'SHADER_FAILED'
   | 'START_TIMEOUT'
   | 'UNKNOWN_PROXY'
+  | 'UNSUPPORTED_BROWSER'
   | 'WORKER_DIED'
   | 'WORKER_HUNG'
   | 'WORKER_LOAD_FAILED';

@@ -11,6 +11,19 @@ function replace(owner, name, value) {
   onTestFinished(() => void (original ? Object.defineProperty(owner, name, original) : delete owner[name]));
 }
 
+test.each([
+  ['WebAssembly with SIMD', globalThis, 'WebAssembly', undefined],
+  ['WebAssembly with SIMD', WebAssembly, 'validate', () => false],
+  ['Array.prototype.toSpliced', Array.prototype, 'toSpliced', undefined],
+])('refuses a browser with no %s by that name, and starts no worker', async (feature, ...replacement) => {
+  const game = vi.fn();
+  replace(...replacement);
+  for (const start of [mountForTest, createHost().attach]) {
+    await expect(start({ game })).rejects.toThrow(`UNSUPPORTED_BROWSER: this browser lacks ${feature},`);
+  }
+  expect(game).not.toHaveBeenCalled();
+});
+
 describe.each(Object.keys(REFUSALS))('in a browser that %s', (name) => {
   const game = () => new Worker(new URL('./workers/refused.game.ts', import.meta.url), { type: 'module', name });
   const render = () => new Worker(new URL('./workers/refused.render.ts', import.meta.url), { type: 'module', name });

@@ -10,6 +10,11 @@ export const REFUSALS = {
   'has no SharedArrayBuffer'(replace) {
     replace(globalThis, 'SharedArrayBuffer', undefined);
   },
+  'is as old as Safari 17 or Chrome 110'(replace) {
+    replace(Promise, 'withResolvers', undefined);
+    replace(AbortSignal, 'any', undefined);
+    for (const owner of [Object, Map]) replace(owner, 'groupBy', undefined);
+  },
 };
 
 REFUSALS[self.name]?.((owner, name, value) => Object.defineProperty(owner, name, { value }));
