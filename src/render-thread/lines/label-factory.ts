@@ -16,7 +16,7 @@ export function packPair(x: number, y: number): number {
 
 const VARYINGS = /* glsl */ `
 varying vec2 vGlyphPixel;
-flat varying ivec2 vGlyphSpot;
+varying vec2 vGlyphSpot;
 `;
 
 /** Each glyph is a quad on whole pixels, so that the atlas is copied and never resampled. */
@@ -37,7 +37,7 @@ void fetchVertex(inout Vertex vertex) {
   uvec4 anchor = texelFetch(labelAnchors, texelOf(int(glyph.x)), 0);
   vertex.particleColor = unpackColor(anchor.zw);
   vGlyphPixel = vec2(quadCorner().x, 1.0 - quadCorner().y) * unpackPair(glyph.w);
-  vGlyphSpot = ivec2(unpackPair(glyph.z));
+  vGlyphSpot = unpackPair(glyph.z);
   vec2 place = (unpackPair(anchor.x) + unpackPair(glyph.y) + vGlyphPixel) / labelViewport * 2.0 - 1.0;
   glyphCorner = anchor.w == 0u ? vec4(2.0, 2.0, 2.0, 1.0) : vec4(place.x, -place.y, uintBitsToFloat(anchor.y), 1.0);
 }
@@ -52,10 +52,10 @@ void coverFragment(inout vec4 color) {
   // The anchor's depth is a logarithm already.
   gl_FragDepth = gl_FragCoord.z;
 #endif
-  ivec2 pixel = ivec2(vGlyphPixel);
-  vec4 ink = texelFetch(labelAtlas, vGlyphSpot + pixel, 0);
+  ivec2 pixel = ivec2(vGlyphPixel), spot = ivec2(vGlyphSpot + 0.5);
+  vec4 ink = texelFetch(labelAtlas, spot + pixel, 0);
   // A shadow one pixel down and to the right keeps light text legible on a light scene.
-  float shadow = 0.8 * texelFetch(labelAtlas, vGlyphSpot + max(pixel - 1, 0), 0).a;
+  float shadow = 0.8 * texelFetch(labelAtlas, spot + max(pixel - 1, 0), 0).a;
   float cover = ink.a + shadow * (1.0 - ink.a);
   color *= vec4(pow(ink.rgb / max(cover, 1e-4), vec3(2.2)), cover);
 }

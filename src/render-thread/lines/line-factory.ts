@@ -6,13 +6,17 @@ import { COLOR_GLSL } from './color-glsl.js';
 
 const STYLE_TEXELS = STYLE.stride / 2;
 
-/** Places are in pixels, along the line from its start and across it. */
+/**
+ * Places are in pixels, along the line from its start and across it. All but the first are the same at each corner, and
+ * arrive with a rounding error.
+ */
 const VARYINGS = /* glsl */ `
+uniform highp int lineKind;
 varying vec2 vLinePixel;
-flat varying vec4 vLine; // its length, or -1 for a triangle; its radius at each end; a dash's share of the period
-flat varying vec4 vLineDash; // for each end, periods along the path over w; for each end, 1 over w
-flat varying vec4 vLineBefore; // the ends of the line before it
-flat varying vec2 vLineBeforeRadii; // 0 if there is none
+varying vec4 vLine; // its length; its radius at each end; a dash's share of the period
+varying vec4 vLineDash; // for each end, periods along the path over w; for each end, 1 over w
+varying vec4 vLineBefore; // the ends of the line before it
+varying vec2 vLineBeforeRadii; // 0 if there is none
 `;
 
 /** Each line is a quad round a capsule in screen space. The fragment stage cuts the capsule out, with a smooth edge. */
@@ -23,7 +27,6 @@ export const LINE_FACTORY: VertexFactory = {
   vertex: /* glsl */ `${QUAD_GLSL}${RECORD_TEXTURE_GLSL}${COLOR_GLSL}${VARYINGS}
 uniform highp usampler2D lineElements;
 uniform highp usampler2D lineStyles;
-uniform int lineKind;
 uniform int lineTexels;
 // 0 if each element follows a style of its own.
 uniform int lineStyleCount;
@@ -92,7 +95,6 @@ void fetchVertex(inout Vertex vertex) {
   vec2 corner = quadCorner();
   vertex.particleColor = unpackColor(colorAndStroke);
   lineCorner = vec4(2.0, 2.0, 2.0, 1.0);
-  vLine = vec4(-1.0);
   if (vertex.particleColor.a == 0.0) return;
   if (lineKind >= ${KIND.solid}) {
     lineCorner = toClip(origin, corner.y > 0.5 ? third : corner.x > 0.5 ? second : first);
@@ -124,7 +126,9 @@ void fetchVertex(inout Vertex vertex) {
   if (thicknessAndPeriod.y > 0.0) {
     vLine.w = float((stroke >> ${STROKE.duty}) & ${BYTE_MAX}u) / ${BYTE_MAX}.0;
     float phase = float(stroke >> ${STROKE.phase}) / ${PHASE_STEPS}.0;
-    vLineDash.xy = (phase + span * distance(first, second) / thicknessAndPeriod.y) * perW;
+    vec2 periods = phase + span * distance(first, second) / thicknessAndPeriod.y;
+    // Counted from the nearer end, where an error would show.
+    vLineDash.xy = (periods - floor(perW.x < perW.y ? periods.y : periods.x)) * perW;
   }
   vLineBefore = vec4(0.0);
   vLineBeforeRadii = vec2(0.0);
@@ -148,7 +152,7 @@ float coverCapsule(vec4 ends, vec2 radii) {
   vec2 run = ends.zw - ends.xy;
   float share = clamp(dot(vLinePixel - ends.xy, run) / max(dot(run, run), 1e-8), 0.0, 1.0);
   float cover = coverDisc(ends.xy + run * share, mix(radii.x, radii.y, share));
-  if (radii.x == radii.y) return cover;
+  if (abs(radii.x - radii.y) < 1e-3) return cover;
   return max(cover, radii.x > radii.y ? coverDisc(ends.xy, radii.x) : coverDisc(ends.zw, radii.y));
 }
 
@@ -161,7 +165,7 @@ float periodsAt(float pixel) {
 float inkUpTo(float periods) { return floor(periods) * vLine.w + min(fract(periods), vLine.w); }
 
 void coverFragment(inout vec4 color) {
-  if (vLine.x < 0.0) return;
+  if (lineKind >= ${KIND.solid}) return;
 #ifdef USE_LOGARITHMIC_DEPTH_BUFFER
   // three takes the distance from w, which is 1 here.
   float perW = mix(vLineDash.z, vLineDash.w, clamp(vLinePixel.x / max(vLine.x, 1e-4), 0.0, 1.0));
@@ -171,7 +175,7 @@ void coverFragment(inout vec4 color) {
   // Add only what takes the pixel from the alpha that the line before gives it to this line's.
   float before = vLineBeforeRadii.x > 0.0 ? color.a * coverCapsule(vLineBefore, vLineBeforeRadii) : 0.0;
   color.a = max(alpha - before, 0.0) / (1.0 - before);
-  if (vLine.w == 1.0) return;
+  if (vLine.w > 0.999) return;
   float from = periodsAt(vLinePixel.x - 0.5);
   float width = periodsAt(vLinePixel.x + 0.5) - from;
   from = fract(from);

@@ -6,7 +6,8 @@ import { QuadPass } from './quad-pass.js';
 export const QUAD_KIND = { box: 0, shadow: 1, raster: 2, straightImage: 3, plainImage: 4, premultipliedImage: 5 };
 
 /**
- * One quad, in texels. `shape` and `clip` are a centre and a half size. The other fields depend on the kind:
+ * One quad, in texels. `shape` and `clip` are edges, as `cover` is, so that interpolation leaves the near edge of a huge
+ * box exact. The other fields depend on the kind:
  *
  * | Kind   | `second`                 | `third`                  | `edge`       | `vector`          |
  * |--------|--------------------------|--------------------------|--------------|-------------------|
@@ -31,7 +32,7 @@ export const PAINT_QUAD = defineLayout({
 });
 
 const varyings = (direction: string) =>
-  `flat ${direction} vec4 shape, radii, color, second, third, style, clip;\nflat ${direction} float clipRadius;`;
+  `${direction} vec4 shape, radii, color, second, third, style, clip;\n${direction} float clipRadius;`;
 
 const VERTEX = /* glsl */ `${varyings('out')}
 vec4 toPaint(vec4 linear, float opacity) { return vec4(toSrgb(min(linear.rgb, 1.0)), 1.0) * linear.a * opacity; }
@@ -55,28 +56,32 @@ void fetch() {
 const FRAGMENT = /* glsl */ `${varyings('in')}
 /** How far outside a rounded box this texel's centre is. */
 float outside(vec4 box, vec4 corners) {
-  vec2 offset = gl_FragCoord.xy - box.xy;
-  vec2 side = offset.x < 0.0 ? corners.xw : corners.yz;
-  float radius = min(offset.y < 0.0 ? side.x : side.y, min(box.z, box.w));
-  vec2 beyond = abs(offset) - box.zw + radius;
+  vec2 before = box.xy - gl_FragCoord.xy, after = gl_FragCoord.xy - box.zw, size = box.zw - box.xy;
+  // A middle row or column is as far from both edges, and must not pick its corner by a rounding error.
+  bvec2 isFirst = greaterThan(before, after + 0.01);
+  vec2 side = isFirst.x ? corners.xw : corners.yz;
+  float radius = min(isFirst.y ? side.x : side.y, 0.5 * min(size.x, size.y));
+  vec2 beyond = max(before, after) + radius;
   return length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - radius;
 }
+
+vec2 fromMiddle() { return gl_FragCoord.xy - 0.5 * (shape.xy + shape.zw); }
 
 float coverage(float distance) { return clamp(0.5 - distance, 0.0, 1.0); }
 
 vec4 imageAt(vec2 uv, vec2 size, float level) {
   // A texture that repeats would mix each edge into the opposite one.
   vec4 texel = textureLod(image, mat2(second) * clamp(uv, 0.5 / size, 1.0 - 0.5 / size) + third.xy, level);
-  return int(style.x) == ${QUAD_KIND.premultipliedImage} ? texel : vec4(texel.rgb, 1.0) * texel.a;
+  return int(style.x + 0.5) == ${QUAD_KIND.premultipliedImage} ? texel : vec4(texel.rgb, 1.0) * texel.a;
 }
 
 vec4 sampleImage() {
-  vec2 uv = 0.5 + (gl_FragCoord.xy - shape.xy) * style.zw;
+  vec2 uv = 0.5 + fromMiddle() * style.zw;
   vec2 size = vec2(textureSize(image, 0));
   vec2 footprint = abs(mat2(second) * style.zw) * size;
   float level = max(floor(log2(max(footprint.x, footprint.y)) + 0.25), 0.0);
   size = max(floor(size / exp2(level)), 1.0);
-  if (int(style.x) != ${QUAD_KIND.straightImage}) return imageAt(uv, size, level);
+  if (int(style.x + 0.5) != ${QUAD_KIND.straightImage}) return imageAt(uv, size, level);
   // Filtered by hand, after the multiplication by alpha, so that clear texels lend no colour to their neighbours.
   vec2 first = (floor(uv * size - 0.5) + 0.5) / size, last = first + 1.0 / size, share = (uv - first) * size;
   vec4 lower = mix(imageAt(first, size, level), imageAt(vec2(last.x, first.y), size, level), share.x);
@@ -85,10 +90,10 @@ vec4 sampleImage() {
 }
 
 void main() {
-  int kind = int(style.x);
+  int kind = int(style.x + 0.5);
   float distance = outside(shape, radii);
   if (kind == ${QUAD_KIND.box}) {
-    vec4 fill = mix(color, second, clamp(0.5 + dot(gl_FragCoord.xy - shape.xy, style.zw), 0.0, 1.0));
+    vec4 fill = mix(color, second, clamp(0.5 + dot(fromMiddle(), style.zw), 0.0, 1.0));
     painted = mix(third + fill * (1.0 - third.a), fill, coverage(distance + style.y)) * coverage(distance);
   } else if (kind == ${QUAD_KIND.shadow}) {
     painted = color * (1.0 - smoothstep(-style.y, style.y, distance)) * (1.0 - coverage(outside(second, third)));

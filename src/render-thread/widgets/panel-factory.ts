@@ -27,11 +27,12 @@ export const SHOWN_PANEL = defineLayout({
   solid: 1,
 });
 
+/** The tint and the style are the same at each corner, and arrive with a rounding error. */
 const VARYINGS = /* glsl */ `
 uniform highp int panelPass;
 varying vec2 vPanelUv;
-flat varying vec4 vPanelTint;
-flat varying vec4 vPanelStyle;`;
+varying vec4 vPanelTint;
+varying vec4 vPanelStyle;`;
 
 /** Bends each panel in the vertex shader, so an arc that animates changes one number. */
 export const PANEL_FACTORY: VertexFactory = {
@@ -85,9 +86,9 @@ uniform sampler2D panelSheet;
 void coverFragment(inout vec4 color) {
   // Filtered while premultiplied, so that clear texels lend no dark fringe. A finer mipmap keeps small text sharp.
   vec4 texel = texture(panelSheet, vPanelUv / vec2(textureSize(panelSheet, 0)), -0.6);
-  color = vPanelTint * (vPanelStyle.y > 0.0 ? vec4(texel.rgb / max(texel.a, 1e-4), texel.a) : vec4(texel.rgb, 1.0));
+  color = vPanelTint * (vPanelStyle.y > 0.5 ? vec4(texel.rgb / max(texel.a, 1e-4), texel.a) : vec4(texel.rgb, 1.0));
   float cutoff = panelPass == ${PANEL_PASS.depth} ? ${HIDING_ALPHA} : vPanelStyle.z;
-  if (color.a < cutoff || vPanelStyle.x * (gl_FrontFacing ? 1.0 : -1.0) < 0.0) discard;
-  color.a = panelPass == ${PANEL_PASS.depth} ? 0.0 : max(color.a, vPanelStyle.w);
+  if (color.a < cutoff - 1e-4 || vPanelStyle.x * (gl_FrontFacing ? 1.0 : -1.0) < -0.5) discard;
+  color.a = panelPass == ${PANEL_PASS.depth} ? 0.0 : max(color.a, round(vPanelStyle.w));
 }`,
 };

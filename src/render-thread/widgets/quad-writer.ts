@@ -176,10 +176,10 @@ export class QuadWriter {
 
   private setShape(offset: number, { left, top, right, bottom }: Bounds): void {
     const { values } = this.pass;
-    values[offset] = (left + right) / 2 + this.toX;
-    values[offset + 1] = (top + bottom) / 2 + this.toY;
-    values[offset + 2] = (right - left) / 2;
-    values[offset + 3] = (bottom - top) / 2;
+    values[offset] = left + this.toX;
+    values[offset + 1] = top + this.toY;
+    values[offset + 2] = right + this.toX;
+    values[offset + 3] = bottom + this.toY;
   }
 
   private setRadii(offset: number, radius: CornerRadius, growth = 0): void {

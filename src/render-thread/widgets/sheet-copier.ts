@@ -11,16 +11,16 @@ export const SOURCE_KIND = { painting: 0, srgbScene: 1, linearScene: 2 };
 const COPY_QUAD = defineLayout({ cover: 4, from: 4, origin: 2, kind: 2 });
 
 const VERTEX = /* glsl */ `
-flat out vec4 from, style;
+out vec4 from, style;
 void fetch() {
   from = field(${COPY_QUAD.from});
   style = field(${COPY_QUAD.origin});
 }`;
 
 const FRAGMENT = /* glsl */ `
-flat in vec4 from, style;
+in vec4 from, style;
 void main() {
-  int kind = int(style.z);
+  int kind = int(style.z + 0.5);
   vec2 offset = gl_FragCoord.xy - style.xy;
   if (kind == ${SOURCE_KIND.painting}) offset.y = from.w - from.y - offset.y;
   vec4 texel = texelFetch(source, ivec2(clamp(from.xy + offset, from.xy + 0.5, from.zw - 0.5)), 0);
