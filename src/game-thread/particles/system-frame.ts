@@ -1,5 +1,5 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
-import { ORIGIN_GRID } from '../../shared/particles/emitter-batch.js';
+import { ORIGIN_GRID, sizeFactorOf } from '../../shared/particles/emitter-batch.js';
 import { POSE } from '../../shared/pose.js';
 import { BLOCK } from './emitter-block.js';
 import type { EmitterMemory } from './emitter-memory.js';
@@ -56,7 +56,7 @@ export class SystemFrame {
       memory.floats[BLOCK.toFrame + index] = elements[index + Math.floor(index / 3)];
     for (let index = 0; index < 4; index++)
       memory.floats[BLOCK.orientation + index] = this.pose[POSE.quaternion + index];
-    memory.floats[BLOCK.scale] = Math.cbrt(Math.abs(scale.x * scale.y * scale.z));
+    memory.floats[BLOCK.scale] = sizeFactorOf(scale);
     memory.setFloats(BLOCK.origin, this.origin);
     memory.setFloats(BLOCK.systemVelocity, local ? ZERO : this.velocity);
     memory.setFloats(BLOCK.birthFrom, local ? ZERO : this.from);

@@ -19,7 +19,7 @@ import { applyMotion } from '../scene/motion.js';
 import { CharacterLevel } from './character-level.js';
 import { POSE_GLSL } from './pose-glsl.js';
 
-const FACTORY: VertexFactory = {
+export const SKELETAL_MESH_FACTORY: VertexFactory = {
   name: 'skinned',
   vertex: /* glsl */ `${POSE_GLSL}${PAINT_GLSL}${RANDOM_GLSL}
 uniform float tickBlend;
@@ -72,7 +72,15 @@ export class SkeletalMeshProxy implements RenderProxy {
     this.boundsMargin = appearance.boundsMargin;
     for (const level of this.levels ?? []) level.setAppearance(appearance);
     this.levels ??= model.data.lods.map((_, lod) => {
-      const options = { model, lod, frames, bounds, appearance, factory: FACTORY, uniforms: { tickBlend, seed } };
+      const options = {
+        model,
+        lod,
+        frames,
+        bounds,
+        appearance,
+        factory: SKELETAL_MESH_FACTORY,
+        uniforms: { tickBlend, seed },
+      };
       const level = new CharacterLevel(context, options);
       this.group.add(level.group);
       return level;

@@ -32,3 +32,12 @@ export interface SurfaceDescription {
 
 /** Origins lie on a grid this many metres wide. Its points are exact as floats, and no offset from one is large. */
 export const ORIGIN_GRID = 256;
+
+/** What a system's scale multiplies the size of its particles by. Flattening it along an axis or two keeps that. */
+export function sizeFactorOf(scale: { x: number; y: number; z: number }): number {
+  const x = Math.abs(scale.x);
+  const y = Math.abs(scale.y);
+  const z = Math.abs(scale.z);
+  const median = Math.max(Math.min(x, y), Math.min(Math.max(x, y), z));
+  return Math.max(Math.cbrt(x * y * z), median, Math.min(Math.max(x, y, z), 1));
+}
