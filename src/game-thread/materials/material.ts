@@ -38,6 +38,12 @@ export const MATERIAL_DEFAULTS: BaseProperties = {
 
 const SOURCE_OPTIONS = ['vertex', 'surface', 'uses', 'quality', 'factories', 'whilePending'] as const;
 
+/** Slots that do the same job, of which a shader reads only one. */
+const OVERRIDDEN_BY: Partial<Record<TextureSlot, TextureSlot>> = {
+  bumpMap: 'normalMap',
+  glossinessMap: 'roughnessMap',
+};
+
 type Parent = Pick<Material, 'name' | 'source' | 'base' | 'switches' | 'parameters'>;
 // biome-ignore lint/suspicious/noExplicitAny: a plain `Material` must stand for one with any parameters.
 type Anything = any;
@@ -121,10 +127,12 @@ export class Material<Parameters = Anything, Switch extends string = Anything> {
     const forced = this.source.forced[quality];
     const switches = forced ? { ...this.switches, ...forced } : this.switches;
     const shape = forced ? this.shapeWith(switches) : this.shape;
+    const { values } = this.parameters;
     const slots: ShaderMap['slots'] = [];
     for (const slot of Object.keys(TEXTURE_SLOTS) as TextureSlot[]) {
-      const texture = this.parameters.values.get(slot) as Texture | undefined;
-      if (texture && meets(shape, TEXTURE_SLOTS[slot])) slots.push([slot, texture.view.uvSet]);
+      const texture = values.get(slot) as Texture | undefined;
+      const isOverridden = values.has(OVERRIDDEN_BY[slot] ?? '');
+      if (texture && !isOverridden && meets(shape, TEXTURE_SLOTS[slot])) slots.push([slot, texture.view.uvSet]);
     }
     return this.source.resolve({ ...this.base, ...shape, slots }, switches, quality);
   }

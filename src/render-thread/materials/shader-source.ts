@@ -17,6 +17,28 @@ const COVER_BY_BRIGHTNESS = /* glsl */ `
 float tlPeak = clamp(max(gl_FragColor.r, max(gl_FragColor.g, gl_FragColor.b)), 1e-4, 1.0);
 gl_FragColor = vec4(gl_FragColor.rgb / tlPeak, gl_FragColor.a * tlPeak);`;
 
+/**
+ * A volume's thickness is in the geometry's own space, and three scales it by the object's matrix alone. A step along
+ * each axis, put through the factory, measures the rest. It is as long as the model is large, to stay above rounding.
+ */
+const MEASURE_SCALE = /* glsl */ `
+float tlStep = max(length(tlUnplaced.position), 1.0);
+for (int axis = 0; axis < 3; axis++) {
+  Vertex stepped = tlUnplaced;
+  stepped.position[axis] += tlStep;
+  fetchVertex(stepped);
+  tlScale[axis] = length(mat3(tlModel) * (stepped.position - tlVertex.position)) / tlStep;
+}
+// Last, so that the factory's varyings are those of the real vertex.
+fetchVertex(tlUnplaced);`;
+
+/** three's own code takes the scale from this matrix, and nothing else. */
+const SCALE_THICKNESS =
+  '#define modelMatrix mat4(tlScale.x, 0, 0, 0, 0, tlScale.y, 0, 0, 0, 0, tlScale.z, 0, 0, 0, 0, 1)';
+
+/** It is read through three's roughness map, and after a mesh's own roughness is known. */
+const APPLY_GLOSSINESS = 'roughnessFactor = 1.0 - (1.0 - roughnessFactor) * texture(roughnessMap, vRoughnessMapUv).a;';
+
 /** Joins a factory and a material to one of three's vertex shaders. */
 export function patchVertex(source: string, inputs: ShaderInputs): string {
   const { map, factory, flags } = inputs;
@@ -28,6 +50,7 @@ struct Vertex {
 };
 ${has('color', 'attribute vec4 color;', '')}
 uniform bool tlWarmUp;
+${hasVolume(inputs) ? 'varying vec3 tlScale;' : ''}
 vec3 tlWorldNormal(mat4 model, vec3 normal) { return normalize(normal * inverse(mat3(model))); }
 ${declare(inputs, 'vertex')}`;
   // The hook sees the geometry's own position and normal, so that it means the same under every factory.
@@ -49,8 +72,10 @@ Vertex tlVertex = Vertex(
 #ifdef USE_TANGENT
 tlVertex.tangent = tangent;
 #endif
+Vertex tlUnplaced = tlVertex;
 fetchVertex(tlVertex);
 mat4 tlModel = modelMatrix${has('instanceMatrix', ' * instanceMatrix', '')};
+${hasVolume(inputs) ? MEASURE_SCALE : ''}
 mat4 tlModelView = modelViewMatrix${has('instanceMatrix', ' * instanceMatrix', '')};
 ${map.vertex && hook}
 vec3 position = tlVertex.position, normal = tlVertex.normal;
@@ -72,24 +97,37 @@ gl_PointSize = 1.0;`;
 export function patchFragment(source: string, inputs: ShaderInputs): string {
   const { map, factory, pass } = inputs;
   const lit = map.shading !== 'unlit';
+  const glossy = map.slots.some(([slot]) => slot === 'glossinessMap');
   const declarations = /* glsl */ `
 struct Surface {
   vec3 color; float opacity; vec3 emissive; float roughness; float metalness; vec3 normal;
   vec2 uv; vec3 worldPosition; vec3 viewDirection; vec4 vertexColor; vec4 particleColor; vec4 dynamic; float random;
 };
 uniform vec4 tlShadowColor;
+${hasVolume(inputs) ? 'varying vec3 tlScale;' : ''}
 ${declare(inputs, 'surface')}`;
   const surface = /* glsl */ `
 diffuseColor *= tlTint${pass !== 'color' && map.blend === 'masked' ? ' * tlShadowColor' : ''};
 ${hasFinish(inputs) ? 'roughnessFactor *= tlFinish.x; metalnessFactor *= tlFinish.y;' : ''}
+${glossy ? APPLY_GLOSSINESS : ''}
 ${map.surface && surfaceHook(map, lit)}
 ${factory.fragment && 'coverFragment(diffuseColor);'}
 ${ALPHA_TEST}`;
   return source
     .replace(ALPHA_TEST, lit ? '' : surface)
     .replace('#include <emissivemap_fragment>', `$&${surface}`)
+    .replace('#include <roughnessmap_fragment>', glossy ? 'float roughnessFactor = roughness;' : '$&')
+    .replace(
+      '#include <transmission_fragment>',
+      hasVolume(inputs) ? `${SCALE_THICKNESS}\n$&\n#undef modelMatrix` : '$&',
+    )
     .replace(FOG, fogFor(map) + (map.blend === 'additive' ? COVER_BY_BRIGHTNESS : ''))
     .replace(MAIN, () => `${declarations}\n${MAIN}`);
+}
+
+/** Geometry with no positions, such as a sprite's, has no space of its own to scale. */
+function hasVolume({ map, flags }: ShaderInputs): boolean {
+  return map.features.includes('transmission') && flags.includes('position');
 }
 
 function surfaceHook(map: ShaderMap, lit: boolean): string {

@@ -147,7 +147,7 @@ export class Shader {
       const texture =
         proxy?.texture ?? this.host.blanks.get(isNormals ? 'flatNormal' : proxy?.external ? 'clear' : 'white', uvSet);
       if (slot) slot.value = texture;
-      else maps[name] = texture;
+      else maps[name === 'glossinessMap' ? 'roughnessMap' : name] = texture;
       // With no tangents three derives them from the coordinates, whose v then runs down the image.
       if (isNormals && proxy?.topDown && !this.geometry.flags.includes('tangent')) normalSign = -1;
     }

@@ -58,8 +58,8 @@ export function applyBuiltIns(material: Material, { code, values }: MaterialStat
     else if (name === 'opacity') target.opacity = value * alpha;
     else if (name === 'normalScale' || name === 'clearcoatNormalScale') target[name].set(value, value * normalSign);
     else if (name === 'iridescenceThicknessRange') {
-      target[name][0] = value;
-      target[name][1] = values[offset + 1];
+      loose.iridescenceThicknessMinimum = value;
+      loose.iridescenceThicknessMaximum = values[offset + 1];
     } else loose[name] = name === need ? Math.max(value, LEAST) : value;
     offset += VALUE_FLOATS;
   }
