@@ -68,7 +68,13 @@ export class CanvasStage implements Stage, RenderStage {
     readonly baseUrl: string,
   ) {
     const { antialias, transparent: alpha, toneMapping } = settings;
-    const context = canvas.getContext('webgl2', { antialias, alpha, powerPreference: 'high-performance' });
+    // Only with a stencil do all browsers let the canvas's depth be copied, for sprites that fade.
+    const context = canvas.getContext('webgl2', {
+      antialias,
+      alpha,
+      stencil: true,
+      powerPreference: 'high-performance',
+    });
     if (!context) {
       const remedy = 'Use a current browser with hardware acceleration on.';
       throw new TwinloopError('NO_WEBGL2', `this browser gave no WebGL2 context to a worker. ${remedy}`);

@@ -10,7 +10,6 @@ const VARYINGS = /* glsl */ `
 varying vec2 vSpriteCorner;
 varying vec4 vSpriteUvs;
 varying float vSpriteFrameMix;
-flat varying vec4 vDepthProjection;
 `;
 
 /** Every sprite setting is a uniform, so all sprites of one material share a program. */
@@ -75,12 +74,13 @@ void fetchVertex(inout Vertex vertex) {
   vSpriteUvs = vec4(vertex.uv, cellUv(floor(cell) + 1.0, corner));
   vSpriteFrameMix = blendFrames ? fract(cell) : 0.0;
   vSpriteCorner = corner * 2.0 - 1.0;
-  vDepthProjection = vec4(projectionMatrix[2].zw, projectionMatrix[3].zw);
 }`,
   fragment: /* glsl */ `
 ${VARYINGS}
 ${PARTICLE_TEXTURE_GLSL}
 uniform float depthFade;
+// The lower right quarter of the projection matrix, by columns.
+uniform vec4 depthProjection;
 uniform highp sampler2D sceneDepth;
 
 float viewDepth(float windowDepth) {
@@ -92,14 +92,14 @@ float viewDepth(float windowDepth) {
 #else
   float z = windowDepth * 2.0 - 1.0;
 #endif
-  return (z * vDepthProjection.w - vDepthProjection.z) / (z * vDepthProjection.y - vDepthProjection.x);
+  return (z * depthProjection.w - depthProjection.z) / (z * depthProjection.y - depthProjection.x);
 }
 
 void coverFragment(inout vec4 color) {
   if (textured) color *= mix(texture(particleMap, vSpriteUvs.xy), texture(particleMap, vSpriteUvs.zw), vSpriteFrameMix);
   if (depthFade > 0.0) {
     float behind = viewDepth(texelFetch(sceneDepth, ivec2(gl_FragCoord.xy), 0).r);
-    float own = vDepthProjection.y == 0.0 ? viewDepth(gl_FragCoord.z) : 1.0 / gl_FragCoord.w;
+    float own = depthProjection.y == 0.0 ? viewDepth(gl_FragCoord.z) : 1.0 / gl_FragCoord.w;
     fadeBy(color, clamp((behind - own) / depthFade, 0.0, 1.0));
   }
   fadeToEdge(color, length(vSpriteCorner));

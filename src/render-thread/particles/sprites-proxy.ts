@@ -1,4 +1,4 @@
-import { type Camera, type IUniform, Mesh, Vector2, Vector3 } from 'three';
+import { type Camera, type IUniform, Mesh, Vector2, Vector3, Vector4 } from 'three';
 import { SPRITE_FACINGS, type SpritesDescription } from '../../shared/particles/sprites.js';
 import { QuadGeometry } from '../gpu/quad-geometry.js';
 import { RecordTexture } from '../gpu/record-texture.js';
@@ -10,10 +10,14 @@ import { SPRITE_FACTORY } from './sprite-factory.js';
 export class SpritesProxy extends BatchProxy {
   private readonly quads: QuadGeometry;
   protected readonly drawOrder: RecordTexture;
-  protected readonly sceneDepth: IUniform = { value: null };
+  protected readonly fade: Record<'depthFade' | 'depthProjection' | 'sceneDepth', IUniform> = {
+    depthFade: { value: 0 },
+    depthProjection: { value: new Vector4() },
+    sceneDepth: { value: null },
+  };
 
   constructor(context: ProxyContext, description: SpritesDescription) {
-    const { material, recordWords, sort, columns, rows, depthFade } = description;
+    const { material, recordWords, sort, columns, rows } = description;
     super(context, recordWords);
     this.quads = new QuadGeometry(context);
     this.drawOrder = new RecordTexture(context.renderer, 'uvec4');
@@ -26,12 +30,11 @@ export class SpritesProxy extends BatchProxy {
       stretchTicks: { value: description.stretchTicks },
       cells: { value: new Vector2(columns, rows) },
       blendFrames: { value: description.blendFrames && columns * rows > 1 },
-      depthFade: { value: depthFade },
-      sceneDepth: this.sceneDepth,
+      ...this.fade,
     };
     const mesh = new Mesh(this.quads);
     mesh.renderOrder = description.order;
-    this.addDraw(mesh, { material, factory: SPRITE_FACTORY, uniforms }, (camera) => this.beforeDraw?.(camera));
+    this.addDraw(mesh, { material, factory: SPRITE_FACTORY, uniforms }, (camera) => this.beforeDraw?.(camera, mesh));
   }
 
   override dispose(): void {
@@ -39,7 +42,7 @@ export class SpritesProxy extends BatchProxy {
     this.drawOrder.dispose();
   }
 
-  protected beforeDraw?(camera: Camera): void;
+  protected beforeDraw?(camera: Camera, mesh: Mesh): void;
 
   protected setCount(count: number): void {
     this.quads.setQuadCount(count);
