@@ -1,5 +1,5 @@
 /** A set of keys or buttons as one tick sees it. A tap that is shorter than a tick is both pressed and released. */
-export class Buttons<Name> {
+export abstract class Buttons<Name> {
   /** @internal */
   protected readonly latched = newState<Name>();
   /** @internal */
@@ -7,17 +7,17 @@ export class Buttons<Name> {
 
   /** Whether it was down when this tick began. */
   held(name: Name): boolean {
-    return this.latched.held.has(name);
+    return this.latched.held.has(this.check(name));
   }
 
   /** Whether it went down since the last tick. */
   pressed(name: Name): boolean {
-    return this.latched.pressed.has(name);
+    return this.latched.pressed.has(this.check(name));
   }
 
   /** Whether it went up since the last tick. */
   released(name: Name): boolean {
-    return this.latched.released.has(name);
+    return this.latched.released.has(this.check(name));
   }
 
   /** @internal */
@@ -41,6 +41,9 @@ export class Buttons<Name> {
     Object.assign(latched, { ...incoming, held: new Set(incoming.held) });
     Object.assign(incoming, { pressed: new Set(), released: new Set() });
   }
+
+  /** @internal Refuses a name that no button has, which would otherwise never be down. */
+  protected abstract check(name: Name): Name;
 }
 
 function newState<Name>() {

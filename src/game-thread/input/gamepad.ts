@@ -1,3 +1,4 @@
+import { checkChoice, checkNumber, FRACTION, type NumberRule } from '../../shared/check.js';
 import type { InputEvent } from '../../shared/input.js';
 import { Buttons } from './buttons.js';
 
@@ -27,6 +28,7 @@ export type GamepadButton = (typeof BUTTON_NAMES)[number] | number;
 
 /** How far an analogue button goes before it counts as held. */
 const PRESS_DEPTH = 0.25;
+const INDEX_RULE: NumberRule = { integer: true, min: 0 };
 
 /** A game controller, as one tick sees it. */
 export class Gamepad extends Buttons<GamepadButton> {
@@ -37,10 +39,9 @@ export class Gamepad extends Buttons<GamepadButton> {
   readonly rightStick = { x: 0, y: 0 };
   /** Every axis as the browser gives it, with no dead zone. */
   axes: readonly number[] = [];
-  /** The share of a stick's travel that counts as rest. */
-  deadZone = 0.15;
   /** @internal Whether it is unplugged. It is listed for one more tick, which sees its release. */
   gone = false;
+  private deadShare = 0.15;
   private values: readonly number[] = [];
   private next = { values: this.values, axes: this.axes };
 
@@ -52,8 +53,18 @@ export class Gamepad extends Buttons<GamepadButton> {
     super();
   }
 
+  /** The share of a stick's travel that counts as rest. */
+  get deadZone(): number {
+    return this.deadShare;
+  }
+
+  set deadZone(share: number) {
+    this.deadShare = checkNumber('deadZone', share, FRACTION);
+  }
+
   /** How far a button or a trigger is pressed, from 0 to 1. */
   value(button: GamepadButton): number {
+    this.check(button);
     return this.values[typeof button === 'number' ? button : BUTTON_NAMES.indexOf(button)] ?? 0;
   }
 
@@ -79,6 +90,12 @@ export class Gamepad extends Buttons<GamepadButton> {
     ({ values: this.values, axes: this.axes } = this.next);
     this.readStick(this.leftStick, 0);
     this.readStick(this.rightStick, 2);
+  }
+
+  /** @internal */
+  protected check(button: GamepadButton): GamepadButton {
+    const name = "a gamepad's button";
+    return typeof button === 'number' ? checkNumber(name, button, INDEX_RULE) : checkChoice(name, button, BUTTON_NAMES);
   }
 
   /** The dead zone is round, and travel starts from zero at its edge, so that slow and diagonal moves are possible. */

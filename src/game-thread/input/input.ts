@@ -1,9 +1,10 @@
 import { invalid } from '../../shared/check.js';
 import type { InputEvent, InputRequest, PointerInput } from '../../shared/input.js';
 import type { Panel } from '../widgets/index.js';
-import { Buttons } from './buttons.js';
+import type { Buttons } from './buttons.js';
 import { Devices } from './devices.js';
 import { Gamepad } from './gamepad.js';
+import { Keys } from './keys.js';
 import { Pointer } from './pointer.js';
 
 /** @internal What sees each event as it arrives, before the game does. */
@@ -18,7 +19,7 @@ export interface InputScreen {
 /** The user's input, latched at the start of each tick. What arrives in between is merged, never queued. */
 export class Input {
   /** By `KeyboardEvent.code`, as in `keys.held('KeyW')`. */
-  readonly keys = new Buttons<string>();
+  readonly keys: Buttons<string> = new Keys();
   /** @internal Set while the world has a panel. */
   widgets: InputScreen | undefined;
   /** @internal Called with each event that the widgets leave to the game, as it arrives. */

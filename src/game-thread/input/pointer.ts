@@ -1,3 +1,4 @@
+import { checkChoice } from '../../shared/check.js';
 import type { PointerInput } from '../../shared/input.js';
 import type { Panel } from '../widgets/index.js';
 import { Buttons } from './buttons.js';
@@ -73,5 +74,10 @@ export class Pointer extends Buttons<PointerButton> {
     super.latch();
     Object.assign(this, next);
     next.dx = next.dy = next.dragX = next.dragY = 0;
+  }
+
+  /** @internal */
+  protected check(name: PointerButton): PointerButton {
+    return checkChoice("a pointer's button", name, BUTTON_NAMES);
   }
 }

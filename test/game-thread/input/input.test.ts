@@ -87,3 +87,37 @@ test('gives sticks a round dead zone, and triggers their depth', () => {
 test('refuses an event of an unknown type', () => {
   expect(() => createWorld().sendInput({ type: 'keydown' })).toThrow(/INVALID_ARGUMENT.*"keydown"/);
 });
+
+test.each([
+  ['key', (input) => input.keys, ['w', 'W', 'keyW', 'Keyw', 'Shift', 'Up', ' ', '1', 'Esc', 'F0', 'NumpadPlus', 87]],
+  ["pointer's button", (input) => input.pointer, ['Left', 'primary', 0]],
+  ["gamepad's button", (input) => input.gamepads[0], ['A', 'South', 'dpadUp', '0', -1, 0.5]],
+])('refuses a misspelt %s by name', (kind, buttonsOf, names) => {
+  const { input, tick } = setUp();
+  tick(pointer(0, 1), gamepad([1]));
+  const buttons = buttonsOf(input);
+  for (const name of [...names, undefined]) {
+    for (const method of ['held', 'pressed', 'released', 'value'].filter((method) => method in buttons)) {
+      expect(() => buttons[method](name)).toThrow(new RegExp(`a ${kind} must be .*, but is ${JSON.stringify(name)}`));
+    }
+  }
+});
+
+test('knows the code of every kind of key', () => {
+  const { input, tick } = setUp();
+  const codes = 'KeyZ Digit0 F24 MetaLeft BracketRight Backquote NumpadParenLeft IntlYen Lang2 MediaPlayPause Copy';
+  for (const code of [...codes.split(' '), 'Unidentified', '']) {
+    expect(input.keys.held(code)).toBe(false);
+    tick({ type: 'key', code, down: true });
+    expect(input.keys.held(code)).toBe(true);
+  }
+});
+
+test('keeps a dead zone when a new one is refused', () => {
+  const { input, tick } = setUp();
+  tick(gamepad([], [1, 0]));
+  const [pad] = input.gamepads;
+  expect(() => Object.assign(pad, { deadZone: 15 })).toThrow('deadZone must be');
+  tick(gamepad([], [0.1, 0]));
+  expect([pad.deadZone, pad.leftStick.x]).toEqual([0.15, 0]);
+});
