@@ -197,6 +197,7 @@ export class Supervisor<Place extends Venue = Venue> implements VenueOwner {
 
   private onNotice(notice: Notice): void {
     if (notice.twinloop === 'vitals') this.vitals.merge(notice.report);
+    else if (notice.twinloop === 'fatal') this.fail(fromReport(notice.report));
     else if (notice.twinloop === 'error' && !this.started) this.end(fromReport(notice.report));
     else if (notice.twinloop === 'error' || notice.twinloop === 'problem') this.hub.error(fromReport(notice.report));
   }

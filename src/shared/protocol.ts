@@ -15,6 +15,8 @@ export type Notice =
   | { twinloop: 'events'; events: GameEvent[] }
   /** Something failed. During start-up, `mount` rejects with it. */
   | { twinloop: 'error'; report: ErrorReport }
+  /** No worker of this build can run, so the app must end. */
+  | { twinloop: 'fatal'; report: ErrorReport }
   /** Something is missing from the picture, and the rest goes on. */
   | { twinloop: 'problem'; report: ErrorReport }
   /** The render worker cannot go on, and needs replacing. */

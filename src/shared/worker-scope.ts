@@ -1,6 +1,6 @@
 import { expose } from 'comlink';
 import { now, shiftClock } from './clock.js';
-import { type ErrorCode, toReport } from './errors.js';
+import { type ErrorCode, TwinloopError, toReport } from './errors.js';
 import type { Notice, Signal, WorkerControl, WorkerStart } from './protocol.js';
 import { Tracer } from './trace.js';
 import { type Side, Vitals } from './vitals.js';
@@ -19,6 +19,10 @@ const FAILED_CALL: Record<Side, [ErrorCode, string]> = {
   render: ['RENDERER_FAILED', 'the render worker threw'],
 };
 
+const RAN_TWICE =
+  'which WebKit does when a lazily loaded chunk imports it. Add twinloop() from "twinloop/vite" to your Vite plugins, ' +
+  'or make the script one line that imports the rest, in a chunk of its own.';
+
 export function inWorker(): boolean {
   return 'DedicatedWorkerGlobalScope' in globalThis;
 }
@@ -29,7 +33,16 @@ export class WorkerScope {
   private vitals: Vitals | undefined;
   private watchdog: Watchdog | undefined;
 
-  constructor(private readonly side: Side) {}
+  constructor(private readonly side: Side) {
+    // On the global object, because a second run of the script has a second copy of this module.
+    const mark = Symbol.for(`twinloop ${side} worker`);
+    if (mark in globalThis) {
+      const error = new TwinloopError('WORKER_LOAD_FAILED', `the ${side} worker's script ran twice, ${RAN_TWICE}`);
+      this.notify({ twinloop: 'fatal', report: toReport(error, error.code, '') });
+      throw error;
+    }
+    Object.assign(globalThis, { [mark]: true });
+  }
 
   notify(notice: Notice): void {
     postMessage(notice);
