@@ -1,6 +1,7 @@
 import { invalid } from '../../../shared/check.js';
 import type { TwinloopError } from '../../../shared/errors.js';
 import { IMAGE_FITS, type ImageFit } from '../../../shared/widgets/draw-list.js';
+import type { ComponentLink } from '../../component-link.js';
 import { Texture } from '../../materials/index.js';
 import type { ColorLike } from '../../values/color.js';
 import type { Size } from '../layout/layout-node.js';
@@ -25,6 +26,8 @@ export interface ImageOptions extends WidgetOptions {
 interface Download {
   url: string;
   texture?: Texture;
+  /** Gives it up. None once it has ended. */
+  abandon?: () => void;
 }
 
 function checkTexture(name: string, texture: unknown): Texture | string {
@@ -38,6 +41,8 @@ const KIND = {
 };
 /** Only the render thread knows the size of an image file. */
 const DEFAULT_SIDE = 64;
+/** In milliseconds. An image that is moved, or made anew, joins its download again within this time. */
+const ABORT_DELAY = 100;
 /** Images that wait for one download get one error. */
 const reported = new WeakSet<Error>();
 
@@ -87,23 +92,48 @@ export class ImageWidget extends Widget<ImageOptions> {
   override onConnect(): void {
     const [url, link] = [this.values.texture, this.tree?.link];
     if (url === this.download?.url) return;
+    this.onDisconnect();
+    this.download = typeof url === 'string' && link ? this.startDownload(url, link) : undefined;
+  }
+
+  /** @internal */
+  override onDisconnect(): void {
+    if (!this.download?.abandon) return;
+    this.download.abandon();
     this.download = undefined;
-    if (typeof url !== 'string' || !link) return;
+  }
+
+  protected override onOptionChange(): void {
+    this.onConnect();
+  }
+
+  private startDownload(url: string, link: ComponentLink): Download {
     const download: Download = { url };
-    this.download = download;
+    const controller = new AbortController();
     const show = (texture: Texture) => {
       download.texture = texture;
       this.invalidate(DUE.paint);
     };
     const report = (error: TwinloopError) => {
-      if (!reported.has(error)) link.report(error);
+      if (this.download !== download || reported.has(error)) return;
       reported.add(error);
+      link.report(error);
     };
-    link.holdFences(link.world.loadTexture(url).then(show, report));
-  }
-
-  protected override onOptionChange(): void {
-    this.onConnect();
+    const wait = new Promise<void>((release) => {
+      download.abandon = () => {
+        release();
+        setTimeout(() => controller.abort(), ABORT_DELAY);
+      };
+      link.world
+        .loadTexture(url, { signal: controller.signal })
+        .then(show, report)
+        .finally(() => {
+          download.abandon = undefined;
+          release();
+        });
+    });
+    link.holdFences(wait);
+    return download;
   }
 }
 

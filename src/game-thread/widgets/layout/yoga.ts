@@ -1,15 +1,19 @@
 import type { Config, Node, Yoga } from 'yoga-layout/load';
+import { loadBreakRules } from '../text/break-opportunities.js';
 
 let engine: { yoga: Yoga; config: Config } | undefined;
 let loading: Promise<void> | undefined;
 
 export const isYogaLoaded = (): boolean => engine !== undefined;
 
-/** Downloads and compiles the layout engine, once for the thread. After a failure, the next call tries again. */
+/**
+ * Downloads and compiles the layout engine, with the rules by which it wraps text, once for the thread. After a
+ * failure, the next call tries again.
+ */
 export function loadYoga(): Promise<void> {
   // The package's main entry has a top-level await, which not every bundler can put in a worker.
-  loading ??= import('yoga-layout/load')
-    .then((module) => withoutFetch(module.loadYoga))
+  loading ??= Promise.all([import('yoga-layout/load'), loadBreakRules()])
+    .then(([module]) => withoutFetch(module.loadYoga))
     .then(
       (yoga) => {
         const config = yoga.Config.create();

@@ -4,13 +4,16 @@ import { checkString, numberIn } from '../tree/checks.js';
 import { estimateWidth } from './estimate.js';
 
 const MAX_FONTS = 256;
-const MAX_WIDTHS = 2048;
+/** Of all fonts together. */
+const MAX_WIDTHS = 16_384;
 /** Longer strings are not remembered, or a growing log would keep every version of itself. */
 const MAX_REMEMBERED_LENGTH = 256;
 const FAMILY = String.raw`(?:"[^"\\\n]+"|'[^'\\\n]+'|[\p{L}_-][\p{L}\d_-]*(?: +[\p{L}_-][\p{L}\d_-]*)*)`;
 const FAMILIES = new RegExp(`^${FAMILY}(?: *, *${FAMILY})*$`, 'u');
 
 const fonts = new Map<string, Font>();
+const widths = new Map<Font, Map<string, number>>();
+let widthCount = 0;
 const listeners = new WeakMap<object, Set<() => void>>();
 let pen: OffscreenCanvasRenderingContext2D | undefined;
 let penFont: Font | undefined;
@@ -32,9 +35,8 @@ export function checkLanguage(name: string, tag: unknown): string {
 export class Font {
   /** From the middle of a line down to its baseline. */
   readonly drop: number;
-  /** Set when a web font has arrived, which may change any measure. */
+  /** Set when a web font has come or gone, which may change any measure. */
   stale = false;
-  private readonly widths = new Map<string, number>();
 
   constructor(
     /** The CSS shorthand. */
@@ -47,12 +49,10 @@ export class Font {
   }
 
   widthOf(text: string): number {
-    let width = this.widths.get(text);
+    let width = widths.get(this)?.get(text);
     if (width === undefined) {
       width = this.ask(text)?.width ?? estimateWidth(text) * this.size;
-      if (text.length > MAX_REMEMBERED_LENGTH) return width;
-      if (this.widths.size === MAX_WIDTHS) this.widths.clear();
-      this.widths.set(text, width);
+      if (text.length <= MAX_REMEMBERED_LENGTH) remember(this, text, width);
     }
     return width;
   }
@@ -64,6 +64,18 @@ export class Font {
     penFont = this;
     return pen.measureText(text);
   }
+}
+
+function remember(font: Font, text: string, width: number): void {
+  if (widthCount === MAX_WIDTHS) forgetWidths();
+  widthCount++;
+  // The key is a copy, because a slice would keep alive the whole text that it was cut from.
+  widths.set(font, (widths.get(font) ?? new Map()).set(` ${text}`.slice(1), width));
+}
+
+function forgetWidths(): void {
+  widths.clear();
+  widthCount = 0;
 }
 
 export function getFont(family: string, size: number, weight: number, italic: boolean, lang?: string): Font {
@@ -81,9 +93,10 @@ export function getFont(family: string, size: number, weight: number, italic: bo
 export function forgetFonts(): void {
   for (const font of fonts.values()) font.stale = true;
   fonts.clear();
+  forgetWidths();
 }
 
-/** What must be told when a web font arrives in a world. */
+/** What must be told when a web font comes to a world or leaves it. */
 export function fontListenersOf(world: object): Set<() => void> {
   const found = listeners.get(world) ?? new Set();
   listeners.set(world, found);

@@ -1,5 +1,6 @@
+import { breakablePieces } from './break-opportunities.js';
 import type { Font } from './font.js';
-import { breakablePieces, type Direction, directionOf, graphemesOf } from './segments.js';
+import { type Direction, directionOf, graphemesOf } from './segments.js';
 
 export interface Line {
   text: string;
@@ -11,12 +12,18 @@ const ELLIPSIS = '…';
 /** Layout hands back in single precision the width that it was told. */
 const SLACK = 0.01;
 
-const trim = (text: string) => text.replace(/(?<! ) +$/, '');
+const NEWLINE = /\r\n|[\n-\r\u0085\u2028\u2029]/;
+/** Spaces hang past the end of a line. The look behind keeps the search linear. */
+const LAST_SPACES = /(?<![^\S\u00a0\u2007\u202f])[^\S\u00a0\u2007\u202f]+$/;
+
+const trim = (text: string) => text.replace(LAST_SPACES, '');
+/** Text as it is drawn if a line breaks after it. Only there does a soft hyphen show. */
+const beforeBreak = (text: string) => trim(text.replace(/\u00ad$/, '-'));
 
 /** Breaks text at each newline, and wherever it must to fit `maxWidth`. What is past `maxLines` gives an ellipsis. */
 export function breakLines(text: string, font: Font, maxWidth: number, maxLines: number, fixed?: Direction): Line[] {
   const room = maxWidth + SLACK;
-  const paragraphs = text.split(/\r?\n/);
+  const paragraphs = text.split(NEWLINE);
   const lines: Line[] = [];
   for (let index = 0; index < paragraphs.length && lines.length < maxLines; index++) {
     const paragraph = paragraphs[index];
@@ -24,9 +31,9 @@ export function breakLines(text: string, font: Font, maxWidth: number, maxLines:
     const left = maxLines - lines.length;
     let parts = font.widthOf(paragraph) <= room ? [paragraph] : wrap(paragraph, font, room, left);
     if (parts.length > left || (parts.length === left && index < paragraphs.length - 1)) {
-      parts = [...parts.slice(0, left - 1).map(trim), shorten(parts.slice(left - 1).join(''), font, room)];
+      parts = [...parts.slice(0, left - 1).map(beforeBreak), shorten(parts.slice(left - 1).join(''), font, room)];
     } else if (parts.length > 1 || font.widthOf(paragraph) > room) {
-      parts = parts.map(trim);
+      parts = [...parts.slice(0, -1).map(beforeBreak), trim(parts.at(-1) as string)];
     }
     for (const part of parts) lines.push({ text: part, width: font.widthOf(part), direction });
   }
@@ -38,7 +45,7 @@ function wrap(paragraph: string, font: Font, room: number, limit: number): strin
   const lines = [''];
   let used = 0;
   const append = (piece: string) => {
-    if (used > 0 && trim(piece) && used + font.widthOf(trim(piece)) > room) {
+    if (used > 0 && trim(piece) && used + font.widthOf(beforeBreak(piece)) > room) {
       lines.push('');
       used = 0;
     }
@@ -47,7 +54,7 @@ function wrap(paragraph: string, font: Font, room: number, limit: number): strin
   };
   for (const piece of breakablePieces(paragraph)) {
     if (lines.length > limit) break;
-    if (font.widthOf(trim(piece)) <= room) append(piece);
+    if (font.widthOf(beforeBreak(piece)) <= room) append(piece);
     else graphemesOf(piece).forEach(append);
   }
   return lines;

@@ -78,6 +78,7 @@ export class WidgetTree {
     this.focus(undefined);
     if (this.link) fontListenersOf(this.link.world).delete(this.remeasure);
     this.link = undefined;
+    walk(this.root, (widget) => widget.onDisconnect?.());
     this.layout.remove(this.root);
   }
 
@@ -184,6 +185,7 @@ export class WidgetTree {
       this.toPaint.delete(inner);
       this.popups.delete(inner);
       inner.onDetach?.();
+      inner.onDisconnect?.();
     });
     this.observer?.structureChanged?.();
   }

@@ -188,6 +188,9 @@ export abstract class Widget<Options extends WidgetOptions = WidgetOptions> {
   /** @internal Called when it has come into a world, and perhaps again. */
   onConnect?(): void;
 
+  /** @internal Called when it has left its world, alone or with its panel. */
+  onDisconnect?(): void;
+
   /** @internal Forgets its press, for it has left its tree. */
   onDetach?(): void;
 

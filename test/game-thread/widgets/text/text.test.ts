@@ -1,12 +1,14 @@
 import fc from 'fast-check';
-import { createWorld, loadFont, text } from 'twinloop/game';
+import { createWorld, loadFont, text, unloadFont } from 'twinloop/game';
 import { describe, expect, it } from 'vitest';
+import { loadBreakRules } from '../../../../src/game-thread/widgets/text/break-opportunities.js';
 import { CaretMap } from '../../../../src/game-thread/widgets/text/caret-map.js';
 import { getFont } from '../../../../src/game-thread/widgets/text/font.js';
 import { breakLines } from '../../../../src/game-thread/widgets/text/line-breaker.js';
 import { graphemesOf } from '../../../../src/game-thread/widgets/text/segments.js';
 import { stage } from '../stage.js';
 
+await loadBreakRules();
 const font = getFont('serif', 20, 400, false);
 const broken = (words, width, maxLines = Infinity) => breakLines(words, font, width, maxLines).map((line) => line.text);
 const FAMILY = '👨‍👩‍👧';
@@ -16,6 +18,13 @@ describe('line breaking', () => {
     ['at spaces, which hang', 'aaa bbb   ccc', 70, ['aaa bbb', 'ccc']],
     ['at newlines, keeping empty lines', 'a\r\n\nb', 70, ['a', '', 'b']],
     ['after a hyphen but not a minus', 'well-known -123', 80, ['well-', 'known', '-123']],
+    ['at every other kind of newline', 'a\rb\u2028c\u2029d', 70, ['a', 'b', 'c', 'd']],
+    ['round a dash', 'aaaaaa—bbbbbb', 100, ['aaaaaa—', 'bbbbbb']],
+    ['after a slash', 'input/output', 100, ['input/', 'output']],
+    ['at tabs and other spaces, which hang', 'aaaa\tbbbb\u2009cccc\u3000dddd', 40, ['aaaa', 'bbbb', 'cccc', 'dddd']],
+    ['at a soft hyphen, which shows only there', 'aa\u00adaaa\u00adbbb', 60, ['aa\u00adaaa-', 'bbb']],
+    ['after a Tibetan syllable', 'ཀཁག་ངཅཆ་', 60, ['ཀཁག་', 'ངཅཆ་']],
+    ['never inside a number', 'a $1,000.50', 90, ['a', '$1,000.50']],
     ['never at a no-break space', 'in 10\u00a0km', 60, ['in', '10\u00a0km']],
     ['inside a word only if it is too long', 'abcdefgh', 30, ['abc', 'def', 'gh']],
     ['between Chinese characters', '天地玄黄宇宙洪荒', 60, ['天地玄', '黄宇宙', '洪荒']],
@@ -121,6 +130,28 @@ describe('loadFont', () => {
     });
     await world.fence();
     expect(loaded).toBe(true);
+  });
+
+  it('keeps one copy of equal fonts, and none of a family that is unloaded', async () => {
+    const world = createWorld();
+    const size = 2 ** 20;
+    const [first, second] = [1, 2].map((byte) => new Uint8Array(size).fill(byte));
+    const url = URL.createObjectURL(new Blob([first]));
+    const copies = async () => {
+      await world.fence();
+      world.step(3);
+      return Math.round(world.stats().heapUsedBytes / size);
+    };
+    const before = await copies();
+    const loads = [url, url, first, second, first, url].map((source) => loadFont(world, 'Some', source));
+    expect(await Promise.all(loads)).not.toContain(false);
+    await loadFont(world, 'Some', second);
+    await loadFont(world, 'Other', url);
+    expect(await copies()).toBe(before + 3);
+    unloadFont(world, 'some');
+    expect(await copies()).toBe(before + 1);
+    await loadFont(world, 'Some', url);
+    expect([await copies(), world.problems]).toEqual([before + 2, []]);
   });
 
   it('refuses bad arguments at the call', () => {
