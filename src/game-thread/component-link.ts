@@ -30,7 +30,7 @@ export class ComponentLink {
   private channels: readonly SnapshotChannel[] = NONE;
   private blocks: Set<number> | undefined;
   /** The blocks that the renderer may read, and those of them that it has yet to be sent. */
-  private assets: { all: Set<number>; unsent: number[] } | undefined;
+  private assets: { all: Set<number>; unsent: Set<number> } | undefined;
   private subscriptions: Set<() => void> | undefined;
 
   /** @internal */
@@ -149,10 +149,10 @@ export class ComponentLink {
   /** Makes a reserved block an asset, once it is filled and before a proxy is told of it. */
   share(pointer: number): void {
     this.checkOwn(pointer);
-    this.assets ??= { all: new Set(), unsent: [] };
+    this.assets ??= { all: new Set(), unsent: new Set() };
     if (this.assets.all.has(pointer)) return;
     this.assets.all.add(pointer);
-    this.assets.unsent.push(pointer);
+    this.assets.unsent.add(pointer);
     if (this.created) this.markChanged();
   }
 
@@ -161,6 +161,7 @@ export class ComponentLink {
     this.checkOwn(pointer);
     this.blocks?.delete(pointer);
     this.assets?.all.delete(pointer);
+    this.assets?.unsent.delete(pointer);
     this.engine.publisher.retire([pointer]);
   }
 
@@ -174,7 +175,12 @@ export class ComponentLink {
     const shared = components.share(key, create);
     this.dependencies = [...this.dependencies, shared];
     // The commands that this component goes on to write may name it.
-    if (publisher.writing === this && !shared.created) publisher.write(shared);
+    try {
+      if (publisher.writing === this && !shared.created) publisher.write(shared);
+    } catch (thrown) {
+      this.release(shared.component);
+      throw thrown;
+    }
     return shared.component as Shared;
   }
 
@@ -188,29 +194,24 @@ export class ComponentLink {
     this.engine.components.unshare(shared);
   }
 
+  /** @internal Sends the new assets, and to a `fresh` proxy the committed records. */
+  sendData(fresh: boolean): void {
+    if (fresh) for (const channel of this.channels) channel.relist();
+    if (!this.assets?.unsent.size) return;
+    for (const pointer of this.assets.unsent) this.engine.publisher.sender.share?.(pointer);
+    this.assets.unsent.clear();
+  }
+
   /** @internal */
-  sendAssets(): void {
-    if (!this.assets?.unsent.length) return;
-    for (const pointer of this.assets.unsent.splice(0)) this.engine.publisher.sender.share?.(pointer);
+  unlistChannels(): void {
+    for (const channel of this.channels) channel.unlist();
   }
 
   /** @internal */
   forgetProxy(): void {
-    if (this.assets) this.assets.unsent = [...this.assets.all];
+    if (this.assets) this.assets.unsent = new Set(this.assets.all);
     this.created = false;
     this.markChanged();
-    for (const channel of this.channels) channel.relist();
-  }
-
-  /** @internal Has the renderer make the proxy anew, and those that use it too, since they may hold on to it. */
-  rebuildProxy(): void {
-    if (!this.created) return;
-    const { components, publisher } = this.engine;
-    for (const user of this.sharing ? [...publisher.destroyed, ...components.links.values()] : NONE) {
-      if (user.dependencies.includes(this)) user.rebuildProxy();
-    }
-    if (this.component.proxy) publisher.discardProxy(this);
-    this.forgetProxy();
   }
 
   /** @internal */
@@ -223,7 +224,7 @@ export class ComponentLink {
     this.blocks = undefined;
     if (this.announced) {
       publisher.retire(pointers);
-      publisher.afterFence(() => components.ids.free(this.id));
+      publisher.afterRemovals(() => components.ids.free(this.id));
     } else {
       for (const pointer of pointers) this.heap.free(pointer);
       components.ids.free(this.id);

@@ -1,7 +1,7 @@
 import { TwinloopError } from '../shared/errors.js';
 import type { GameEvent } from '../shared/game-definition.js';
 import type { Sender, Stamp } from '../shared/handoff/transport.js';
-import { Heap, MEGABYTE } from '../shared/heap.js';
+import { Heap, isHeapFull, MEGABYTE } from '../shared/heap.js';
 import type { Notice } from '../shared/protocol.js';
 import type { RenderSettings } from '../shared/render-settings.js';
 import type { WorldSettings } from '../shared/settings.js';
@@ -55,6 +55,12 @@ export class Engine {
   /** The stage to run next. Negative between ticks. */
   private stageIndex = -1;
   private running = false;
+  /** Whether a full heap has stopped the tick or the publication that is under way. */
+  private outOfRoom = false;
+  /** The publication whose acknowledgement makes room for it. */
+  private roomAt = 0;
+  /** Rejects the fences that a throw would leave waiting. */
+  private readonly waiting = new Set<(thrown: unknown) => void>();
   private events: GameEvent[] = [];
   private readonly stamp: Stamp;
 
@@ -67,9 +73,11 @@ export class Engine {
     this.vitals = vitals;
     this.tracer = tracer;
     this.dt = 1 / settings.tickRate;
-    this.heap = new Heap(Math.floor(settings.heapLimit * MEGABYTE));
+    this.heap = new Heap(settings.heapLimit && Math.floor(settings.heapLimit * MEGABYTE));
     this.publisher = new Publisher(this.heap, new LocalSender(this.heap));
     this.publisher.onChange = () => this.wake();
+    this.publisher.rebuildProxies = (links) => this.components.rebuildProxies(links);
+    vitals.set('heapLimitBytes', this.heap.limitBytes);
     this.stamp = { publication: 0, tick: 0, blendStart: 0, blendDuration: 0, time: 0, dt: this.dt };
   }
 
@@ -80,11 +88,17 @@ export class Engine {
 
   /** Whether so much memory waits for the renderer that no tick may start. */
   get heldBack(): boolean {
-    const { sender, retiredBytes } = this.publisher;
+    const { sender, retiredBytes, settled } = this.publisher;
     return (
+      settled < this.roomAt ||
       sender.backlogBytes > this.settings.commandBudget * MEGABYTE ||
       retiredBytes > this.heap.limitBytes * RETIRED_SHARE
     );
+  }
+
+  /** Whether a full heap has stopped the world, and `makeRoom` would free something. */
+  get canMakeRoom(): boolean {
+    return this.outOfRoom && (this.publisher.retiringBytes > 0 || this.publisher.leftOut > 0);
   }
 
   /** Runs a tick up to its publication, or the rest of one that a throw cut short. */
@@ -103,12 +117,18 @@ export class Engine {
         this.stages[name].run(this.dt);
         this.tracer.end(name, start);
       }
+    } catch (thrown) {
+      this.outOfRoom ||= isHeapFull(thrown);
+      throw thrown;
     } finally {
       this.running = false;
     }
   }
 
-  /** Publishes what changed, and ends the tick if one ran. With no `blendDuration`, it is shown at once. */
+  /**
+   * Publishes what changed, and ends the tick if one ran. With no `blendDuration`, it is shown at once. If it had to
+   * leave something out, the tick goes on, and is held back until the publication has made room for another try.
+   */
   publish(blendStart = 0, blendDuration = 0): void {
     const { publisher, stamp } = this;
     const start = this.tracer.begin();
@@ -121,11 +141,30 @@ export class Engine {
       // Before the renderer can acknowledge, so that whoever awaits a fence reads figures that are at least as new.
       this.writeGauges();
       publisher.publish(stamp);
-      if (this.stageIndex === STAGE_NAMES.length) this.stageIndex = -1;
+      if (publisher.leftOut > 0) this.roomAt = publisher.publication;
+      else if (this.stageIndex === STAGE_NAMES.length) this.stageIndex = -1;
+      if (!this.midTick && publisher.leftOut === 0) this.outOfRoom = false;
       this.tracer.end('publish', start, publisher.publication);
       this.flushEvents();
+    } catch (thrown) {
+      this.outOfRoom ||= isHeapFull(thrown);
+      throw thrown;
     } finally {
       this.running = false;
+    }
+  }
+
+  /** Publishes a world that a full heap has stopped, as it stands, so that what was removed since is freed. */
+  makeRoom(): void {
+    const { stageIndex } = this;
+    try {
+      this.publish();
+      this.roomAt = this.publisher.publication;
+    } catch (thrown) {
+      if (!isHeapFull(thrown)) throw thrown;
+    } finally {
+      this.stageIndex = stageIndex;
+      this.outOfRoom ||= this.midTick;
     }
   }
 
@@ -138,6 +177,7 @@ export class Engine {
   settle(): void {
     this.publisher.settle();
     this.vitals.set('heapUsedBytes', this.heap.usedBytes);
+    this.vitals.set('heapLimitBytes', this.heap.limitBytes);
     this.vitals.set('backlogBytes', this.publisher.sender.backlogBytes);
   }
 
@@ -153,6 +193,22 @@ export class Engine {
     });
   }
 
+  /** A fence that `rejectFences` ends. */
+  fenceUnlessThrow(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.waiting.add(reject);
+      this.fence().then(() => {
+        this.waiting.delete(reject);
+        resolve();
+      });
+    });
+  }
+
+  rejectFences(thrown: unknown): void {
+    for (const reject of this.waiting) reject(thrown);
+    this.waiting.clear();
+  }
+
   emit(event: GameEvent): void {
     if (this.events.push(event) === 1) this.wake();
   }
@@ -166,6 +222,7 @@ export class Engine {
 
   /** Switches to a new renderer, and rebuilds every proxy there. */
   connect(sender: Sender): void {
+    this.roomAt = 0;
     this.publisher.replay(sender, this.components.links.values());
   }
 

@@ -24,10 +24,16 @@ export class SteppedWorld<Events = EventMap> extends World<Events> {
   step(ticks = 1): void {
     for (let left = checkNumber('ticks', ticks, { integer: true, min: 0 }); left > 0; left--) {
       const start = performance.now();
+      this.makeRoom();
       this.engine.simulate();
       this.publish();
       this.engine.vitals.recordTime('game', performance.now() - start);
     }
+  }
+
+  /** Resolves when every change made so far is published, and rejects if publishing them throws. */
+  override fence(): Promise<void> {
+    return this.engine.fenceUnlessThrow();
   }
 
   /** Listens as the page's `app.on` would. Returns a function that stops it. */
@@ -47,16 +53,32 @@ export class SteppedWorld<Events = EventMap> extends World<Events> {
   }
 
   private publish(): void {
-    this.engine.publish();
-    this.engine.settle();
+    do {
+      this.engine.publish();
+      this.engine.settle();
+    } while (this.engine.publisher.leftOut > 0);
     this.settleFencesSoon();
+  }
+
+  private makeRoom(): void {
+    const { engine } = this;
+    if (!engine.canMakeRoom) return;
+    do {
+      engine.makeRoom();
+      engine.settle();
+    } while (engine.publisher.leftOut > 0);
   }
 
   private settleFencesSoon(): void {
     const { engine } = this;
     if (engine.openFences === 0) return;
     queueMicrotask(() => {
-      if (engine.openFences > 0 && !engine.midTick) this.publish();
+      try {
+        if (engine.openFences > 0 && engine.midTick) this.makeRoom();
+        else if (engine.openFences > 0) this.publish();
+      } catch (thrown) {
+        engine.rejectFences(thrown);
+      }
     });
   }
 

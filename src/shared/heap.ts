@@ -9,6 +9,15 @@ export const PAGE_BYTES = 2 ** 16;
 const ALIGNMENT = 64;
 /** Holes of a block's own size class may be too small. Looking at a few keeps allocation constant in time. */
 const FIT_ATTEMPTS = 8;
+/** With no limit given, this is halved until the device grants it. */
+const DEFAULT_HEAP_BYTES = 1024 * MEGABYTE;
+const LEAST_DEFAULT_BYTES = 16 * MEGABYTE;
+
+export interface Reservation {
+  bytes: number;
+  /** Whether less will do, if the device refuses. */
+  mayShrink: boolean;
+}
 
 /**
  * The shared memory and its allocator. Only the game thread allocates, and the book-keeping stays in its own objects,
@@ -17,6 +26,14 @@ const FIT_ATTEMPTS = 8;
 export class Heap extends HeapViews {
   /** @internal */
   usedBytes = 0;
+  /** @internal The part of `usedBytes` that is freed once the renderer is done with it. */
+  retiredBytes = 0;
+  /** @internal Set when a request is refused, for whoever can make room. */
+  hasRefused = false;
+  /** The most that the heap can hold. */
+  limitBytes: number;
+  /** @internal What the device granted this thread. */
+  readonly reservation: Reservation;
   /** Where untouched memory starts. Pointer 0 is never handed out. */
   private top = ALIGNMENT;
   private readonly blockSizes = new Map<number, number>();
@@ -25,18 +42,55 @@ export class Heap extends HeapViews {
   private readonly holesByClass = Array.from({ length: 32 }, () => new Set<number>());
 
   /** @internal */
-  constructor(readonly limitBytes: number) {
-    super(reserveMemory(limitBytes));
+  constructor(limitBytes?: number) {
+    const reservation = { bytes: limitBytes ?? DEFAULT_HEAP_BYTES, mayShrink: limitBytes === undefined };
+    const { memory, bytes } = reserveMemory(reservation);
+    super(memory);
+    this.limitBytes = bytes;
+    this.reservation = { ...reservation, bytes };
+  }
+
+  /** @internal Keeps within the `bytes` that the device granted a renderer for its copy. */
+  limitTo(bytes: number): void {
+    this.limitBytes = bytes;
+    if (this.top > bytes) throw refusal(this.top);
   }
 
   /** @internal Returns a pointer to `bytes` of memory. `owner` names the asker in the error if the heap is full. */
   allocate(bytes: number, owner: string): number {
-    const size = roundUp(Math.max(checkNumber(`the size of ${owner}`, bytes, NOT_NEGATIVE), 1), ALIGNMENT);
-    const pointer = this.takeHole(size, FIT_ATTEMPTS) || this.takeTop(size) || this.takeHole(size, Infinity);
-    if (!pointer) throw this.fullError(size, owner);
-    this.blockSizes.set(pointer, size);
-    this.usedBytes += size;
+    const pointer = this.tryAllocate(checkNumber(`the size of ${owner}`, bytes, NOT_NEGATIVE));
+    if (!pointer) throw this.fullError(blockSize(bytes), owner);
     return pointer;
+  }
+
+  /** @internal Returns 0 if the heap is full. */
+  tryAllocate(bytes: number): number {
+    const size = blockSize(bytes);
+    const pointer = this.takeHole(size, FIT_ATTEMPTS) || this.takeTop(size) || this.takeHole(size, Infinity);
+    if (pointer) this.claim(pointer, size);
+    return pointer;
+  }
+
+  /**
+   * @internal Gives a block another size, for which its own room counts too, and keeps its first `keepBytes`. Returns
+   * its new pointer, or 0 if the heap is full, and then nothing has changed.
+   */
+  reallocate(pointer: number, bytes: number, keepBytes: number): number {
+    const size = this.sizeOf(pointer);
+    const start = this.holeStartByEnd.get(pointer) ?? pointer;
+    this.release(pointer);
+    const moved = this.tryAllocate(bytes);
+    if (moved) {
+      this.u8.copyWithin(moved, pointer, pointer + Math.min(keepBytes, size, bytes));
+      return moved;
+    }
+    const end = this.holeEndByStart.get(start);
+    if (end === undefined) this.top = pointer + size;
+    else this.removeHole(start, end);
+    if (start < pointer) this.addHole(start, pointer);
+    if (end !== undefined && end > pointer + size) this.addHole(pointer + size, end);
+    this.claim(pointer, size);
+    return 0;
   }
 
   /** @internal The bytes that an allocated block takes up. */
@@ -48,6 +102,27 @@ export class Heap extends HeapViews {
 
   /** @internal Frees a block at once. For one that the renderer may have seen, use `link.retire`. */
   free(pointer: number): void {
+    this.release(pointer);
+  }
+
+  /** @internal The error for a request that does not fit. */
+  fullError(bytes: number, owner: string): TwinloopError {
+    const { limitBytes, usedBytes, retiredBytes } = this;
+    this.hasRefused = true;
+    const free = `${megabytes(limitBytes - usedBytes)} of the ${megabytes(limitBytes)} heap are free`;
+    const remedy =
+      retiredBytes >= bytes
+        ? `Await world.fence(), after which ${megabytes(retiredBytes)} more are.`
+        : 'Lower its size or capacity, or raise heapLimit in mount(), or remove something.';
+    return new TwinloopError('HEAP_FULL', `${owner} needs ${megabytes(bytes)} in one piece and ${free}. ${remedy}`);
+  }
+
+  private claim(pointer: number, size: number): void {
+    this.blockSizes.set(pointer, size);
+    this.usedBytes += size;
+  }
+
+  private release(pointer: number): void {
     const size = this.sizeOf(pointer);
     this.blockSizes.delete(pointer);
     this.usedBytes -= size;
@@ -57,14 +132,6 @@ export class Heap extends HeapViews {
     if (end > pointer + size) this.removeHole(pointer + size, end);
     if (end === this.top) this.top = start;
     else this.addHole(start, end);
-  }
-
-  /** @internal The error for a request that does not fit. */
-  fullError(bytes: number, owner: string): TwinloopError {
-    const megabytes = (count: number) => `${+(count / MEGABYTE).toFixed(2)} MB`;
-    const free = `${megabytes(this.limitBytes - this.usedBytes)} of the ${megabytes(this.limitBytes)} heap are free`;
-    const remedy = 'Lower its size or capacity, or raise heapLimit in mount().';
-    return new TwinloopError('HEAP_FULL', `${owner} needs ${megabytes(bytes)} in one piece and ${free}. ${remedy}`);
   }
 
   private takeHole(size: number, attempts: number): number {
@@ -118,11 +185,32 @@ function classOf(size: number): number {
   return 31 - Math.clz32(size);
 }
 
-export function reserveMemory(limitBytes: number): WebAssembly.Memory {
+function blockSize(bytes: number): number {
+  return roundUp(Math.max(bytes, 1), ALIGNMENT);
+}
+
+function megabytes(bytes: number): string {
+  return `${+(bytes / MEGABYTE).toFixed(2)} MB`;
+}
+
+export function isHeapFull(thrown: unknown): boolean {
+  return thrown instanceof TwinloopError && thrown.code === 'HEAP_FULL';
+}
+
+/** Reserves addresses, of which a device may have few. Pages that are never touched cost no memory. */
+export function reserveMemory({ bytes, mayShrink }: Reservation): { memory: WebAssembly.Memory; bytes: number } {
   try {
-    return new WebAssembly.Memory({ initial: 1, maximum: Math.ceil(limitBytes / PAGE_BYTES), shared: true });
+    return {
+      memory: new WebAssembly.Memory({ initial: 1, maximum: Math.ceil(bytes / PAGE_BYTES), shared: true }),
+      bytes,
+    };
   } catch (cause) {
-    const message = `this device refused to reserve a heap of ${limitBytes / MEGABYTE} MB. Lower heapLimit in mount().`;
-    throw new TwinloopError('HEAP_FULL', message, { cause });
+    if (mayShrink && bytes > LEAST_DEFAULT_BYTES) return reserveMemory({ bytes: bytes / 2, mayShrink });
+    throw refusal(bytes, { cause });
   }
+}
+
+function refusal(bytes: number, options?: ErrorOptions): TwinloopError {
+  const message = `this device refused to reserve a heap of ${megabytes(bytes)}. Lower heapLimit in mount().`;
+  return new TwinloopError('HEAP_FULL', message, options);
 }

@@ -6,15 +6,18 @@ export interface WorldSettings {
   tickRate: number;
   /** The same seed and inputs give the same ticks. */
   seed: number;
-  /** The most that the shared heap may grow to, in megabytes. Pages that are never touched cost no memory. */
-  heapLimit: number;
+  /**
+   * The most that the shared heap may grow to, in megabytes. Pages that are never touched cost no memory. Without it,
+   * 1,024, or as much of that as the device grants.
+   */
+  heapLimit: number | undefined;
   /** No new tick starts while more than this many megabytes of commands wait for the renderer. */
   commandBudget: number;
 }
 
 export type WorldOptions = Partial<WorldSettings>;
 
-export const WORLD_DEFAULTS: WorldSettings = { tickRate: 60, seed: 1, heapLimit: 1024, commandBudget: 16 };
+export const WORLD_DEFAULTS: WorldSettings = { tickRate: 60, seed: 1, heapLimit: undefined, commandBudget: 16 };
 
 const RULES: Record<keyof WorldSettings, NumberRule> = {
   tickRate: { min: 1, max: 1000 },
@@ -27,6 +30,7 @@ const RULES: Record<keyof WorldSettings, NumberRule> = {
 export function checkWorldSettings(options: WorldSettings): WorldSettings {
   const checked = { ...WORLD_DEFAULTS };
   for (const name of Object.keys(RULES) as (keyof WorldSettings)[]) {
+    if (name === 'heapLimit' && options[name] === undefined) continue;
     checked[name] = checkNumber(name, options[name], RULES[name]);
   }
   return checked;

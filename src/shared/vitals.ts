@@ -16,6 +16,8 @@ export interface Gauges {
   /** Size of the shared heap. */
   heapBytes: number;
   heapUsedBytes: number;
+  /** The most that it can hold: `heapLimit`, or what the device granted. */
+  heapLimitBytes: number;
   /** Command bytes that the renderer has not acknowledged. */
   backlogBytes: number;
   /** Frames drawn. */
@@ -63,6 +65,7 @@ const GAUGE = {
   heapBytes: 5,
   heapUsedBytes: 6,
   backlogBytes: 7,
+  heapLimitBytes: 8,
   frame: FIRST.render,
   shownTick: FIRST.render + 1,
   snapshots: FIRST.render + 2,

@@ -1,26 +1,35 @@
+import { COMMAND_BLOCK_BYTES, CommandWriter } from '../../shared/handoff/command-ring.js';
 import type { Sender, Stamp } from '../../shared/handoff/transport.js';
 import type { Heap } from '../../shared/heap.js';
 
-/** The sender of a world with no renderer. It drops commands and acknowledges each publication at once. */
+/**
+ * The sender of a world with no renderer. It drops commands and acknowledges each publication at once. Its ring is a
+ * real one, which keeps the room for a renderer's.
+ */
 export class LocalSender implements Sender {
   acknowledged = 0;
   readonly backlogBytes = 0;
-  private readonly payloads: number[] = [];
+  private readonly commands: CommandWriter;
 
-  constructor(private readonly heap: Heap) {}
-
-  command(_target: number, _opcode: number, bytes: number): number {
-    const pointer = this.heap.allocate(bytes, 'a command');
-    this.payloads.push(pointer);
-    return pointer;
+  constructor(heap: Heap) {
+    this.commands = new CommandWriter(heap, COMMAND_BLOCK_BYTES, 0);
   }
 
-  cancel(): void {}
+  command(target: number, opcode: number, bytes: number): number {
+    return this.commands.append(target, opcode, bytes);
+  }
+
+  cancel(pointer: number): void {
+    this.commands.cancel(pointer);
+  }
 
   reclaim(): void {}
 
   publish({ publication }: Stamp): void {
-    this.dispose();
+    const { commands } = this;
+    commands.reclaim(commands.cursor);
+    commands.endFrame();
+    commands.reclaim(commands.cursor);
     this.acknowledged = publication;
   }
 
@@ -33,6 +42,6 @@ export class LocalSender implements Sender {
   takeFeedback(): undefined {}
 
   dispose(): void {
-    while (this.payloads.length > 0) this.heap.free(this.payloads.pop() as number);
+    this.commands.dispose();
   }
 }

@@ -1,16 +1,23 @@
-import { invalid } from '../../shared/check.js';
+import { checkNumber, invalid, NOT_NEGATIVE } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import { SLOT_COUNT } from '../../shared/handoff/snapshot-ring.js';
 import type { PageLog } from '../../shared/handoff/transport.js';
 import type { ListedRange, Publisher } from './publisher.js';
 
+/** Up to this size a channel takes all its blocks at once and keeps them, so that a small one meets a full heap once. */
+const SMALL_BYTES = 4096;
+/** A block gives room back when it has this many times what is needed. */
+const SLACK = 4;
+const GROWTH = 1.5;
+
 interface Block {
   pointer: number;
+  bytes: number;
   /** It holds the channel's records for publications from `first` up to but not including `end`. */
   first: number;
   end: number;
-  /** Whether a renderer that reads copies may keep the channel's records at this address. */
-  isHome?: boolean;
+  /** Whether a renderer that reads copies has kept the records at this address, and so may still show them. */
+  wasHome: boolean;
 }
 
 /**
@@ -24,15 +31,20 @@ interface Block {
  * channel.commit(8);
  */
 export class SnapshotChannel {
-  /** Bytes that one commit can hold. */
-  capacity = 0;
   private readonly range: ListedRange;
   private blocks: Block[] = [];
-  /** Blocks of an earlier capacity that the renderer may still read. */
-  private outgrown: Block[] = [];
+  /** What every block holds at least. */
+  private reserved = 0;
   private committed: Block | undefined;
-  /** The block that `begin` last gave. */
+  /** The block at whose address a renderer that reads copies keeps the records. */
+  private home: Block | undefined;
+  /** The block that `begin` last gave, and whether a commit has yet to follow. */
   private begun: Block | undefined;
+  private isWriting = false;
+  /** The most bytes that were asked for since the last trim. */
+  private peak = 0;
+  /** Whether a block may be larger than what is reserved. */
+  private hasGrown = false;
   private closed = false;
 
   /** @internal */
@@ -42,6 +54,7 @@ export class SnapshotChannel {
     target: number,
     channel: number,
   ) {
+    publisher.channels.add(owner);
     this.range = {
       target,
       channel,
@@ -55,6 +68,11 @@ export class SnapshotChannel {
     };
   }
 
+  /** Bytes that may be written at the pointer that `begin` last gave. */
+  get capacity(): number {
+    return this.begun?.bytes ?? 0;
+  }
+
   /** @internal The publication that will carry a commit made now. */
   get publication(): number {
     return this.publisher.nextPublication;
@@ -66,73 +84,107 @@ export class SnapshotChannel {
   }
 
   /**
-   * Sets the capacity, so that a full heap is an error now and not in the middle of a tick. What was written since
-   * `begin` is lost, but for its first `keepBytes`, which move to the pointer that `begin` gives next.
+   * Reserves `capacity` for every commit, so that a full heap is an error now and not in the middle of a tick. To
+   * reserve less never fails. What was written since `begin` is lost, but for its first `keepBytes`, which move to the
+   * pointer that `begin` gives next.
    */
   resize(capacity: number, keepBytes = 0, owner = this.owner): void {
     if (this.closed) throw new TwinloopError('INVALID_STATE', `${owner} was removed from its world.`);
-    const { heap } = this.publisher;
+    checkNumber(`the size of ${owner}`, capacity, NOT_NEGATIVE);
+    const { heap, channels } = this.publisher;
     const blocks: Block[] = [];
     try {
-      while (blocks.length < SLOT_COUNT) blocks.push({ pointer: heap.allocate(capacity, owner), first: 0, end: 0 });
+      while (blocks.length < SLOT_COUNT) blocks.push(createBlock(heap.allocate(capacity, owner), capacity));
     } catch (error) {
       for (const { pointer } of blocks) heap.free(pointer);
-      throw error;
+      if (capacity > this.reserved || this.blocks.length === 0) throw error;
+      this.reserved = capacity;
+      this.hasGrown = true;
+      channels.grown.add(this);
+      return;
     }
-    if (keepBytes > 0) {
-      const from = this.writable().pointer;
-      heap.u8.copyWithin(blocks[0].pointer, from, from + keepBytes);
-    }
-    this.outgrown.push(...this.blocks);
+    if (keepBytes > 0) this.copy(this.writable(), blocks[0], keepBytes);
+    const old = this.blocks;
     this.blocks = blocks;
     this.begun = blocks[0];
-    this.capacity = capacity;
-    this.freeOutgrown();
+    this.reserved = capacity;
+    this.hasGrown = false;
+    for (const block of old) this.release(block);
+    if (this.committed) channels.grown.add(this);
   }
 
   /**
-   * The pointer at which to write up to `bytes` of records. It stays the same until a commit is published, or a resize.
-   * Until a resize, a block still holds what was last written there.
+   * The pointer at which to write up to `bytes` of records. It stays the same until a commit is published, or more
+   * room is asked for. Then the first `keepBytes` move along. Room beyond what `resize` reserved is given back by
+   * itself, and until then a block still holds what was last written there.
    */
-  begin(bytes: number): number {
-    if (bytes > this.capacity || this.blocks.length === 0) this.resize(Math.max(bytes, this.capacity * 2));
-    return this.writable().pointer;
+  begin(bytes: number, keepBytes = 0): number {
+    if (this.blocks.length === 0 || (bytes > this.reserved && bytes <= SMALL_BYTES && !this.hasGrown)) {
+      this.resize(bytes > SMALL_BYTES ? 0 : Math.max(bytes, this.reserved * 2), keepBytes);
+    }
+    let block = this.writable();
+    if (!(bytes <= block.bytes)) block = this.grow(block, bytes, keepBytes);
+    if (bytes > this.peak) this.peak = bytes;
+    this.isWriting = true;
+    return block.pointer;
   }
 
   /** Makes the first `bytes` at that pointer the channel's records. */
   commit(bytes: number): void {
-    if (!(bytes >= 0 && bytes <= this.capacity)) throw invalid('the bytes to commit', `0 to ${this.capacity}`, bytes);
     if (this.blocks.length === 0) this.resize(0);
     const block = this.writable();
-    const publication = this.publisher.nextPublication;
-    if (this.committed) this.committed.end = publication;
-    block.first = publication;
-    block.end = Infinity;
-    this.committed = block;
-    this.blocks[0].isHome = true;
-    this.range.home = this.blocks[0].pointer;
-    this.range.pointer = block.pointer;
-    this.range.bytes = bytes;
+    if (!(bytes >= 0 && bytes <= block.bytes)) throw invalid('the bytes to commit', `0 to ${block.bytes}`, bytes);
+    if (bytes > this.peak) this.peak = bytes;
     this.range.tick = this.publisher.tick;
-    this.relist();
-    if (this.outgrown.length > 0) this.freeOutgrown();
+    this.isWriting = false;
+    this.show(block, bytes);
+    if (this.hasGrown) this.publisher.channels.grown.add(this);
   }
 
-  /** @internal Sends the committed records again, to a renderer that has not seen them. */
+  /**
+   * @internal Gives back the room that was not needed since the last call, or with `atOnce` that is not needed now.
+   * Says whether a later call may find more.
+   */
+  trim(atOnce: boolean): boolean {
+    const { range, peak } = this;
+    if (this.isWriting) return true;
+    this.peak = 0;
+    const needed = Math.max(this.reserved, range.bytes, atOnce ? 0 : peak);
+    const isTooLarge = (block?: Block) => block && block.bytes > Math.max(needed * (atOnce ? 1.5 : SLACK), SMALL_BYTES);
+    for (const block of this.blocks.filter(isTooLarge)) this.replace(block, needed, 0);
+    const { committed } = this;
+    if (committed && (isTooLarge(committed) || isTooLarge(this.home))) {
+      // Records at rest would hold on to their block for good.
+      const free = this.writable();
+      const block = free.bytes < range.bytes ? this.replace(free, needed, 0) : free;
+      if (block) this.copy(committed, block, range.bytes);
+      if (block) this.show(block, range.bytes);
+    }
+    return peak > range.bytes || [...this.blocks, this.committed].some(isTooLarge);
+  }
+
+  /** @internal Sends the committed records again, to a proxy that has not seen them. */
   relist(): void {
-    if (this.committed) this.publisher.list(this.range);
+    if (!this.committed) return;
+    const publications = this.range.pages?.publications;
+    publications?.set(publications.map((publication) => publication && this.publication));
+    this.publisher.list(this.range);
+  }
+
+  /** @internal Keeps the records from a renderer that has no proxy for them. */
+  unlist(): void {
+    this.publisher.unlist(this.range);
   }
 
   /** @internal Returns every block, for the caller to free once the renderer is done with the proxy. */
   close(): number[] {
-    const pointers = [...this.blocks, ...this.outgrown].map(({ pointer }) => pointer);
+    const blocks = new Set([...this.blocks, this.committed, this.home]);
     this.blocks = [];
-    this.outgrown = [];
-    this.committed = this.begun = undefined;
+    this.committed = this.home = this.begun = undefined;
     this.closed = true;
-    this.capacity = 0;
-    this.publisher.unlist(this.range);
-    return pointers;
+    this.unlist();
+    this.publisher.channels.remove(this);
+    return [...blocks].flatMap((block) => block?.pointer ?? []);
   }
 
   /** Only two slots are out of the writer's hands, and each holds one block, so one of the three is always free. */
@@ -147,13 +199,75 @@ export class SnapshotChannel {
     throw new Error('every snapshot block is in use');
   }
 
-  private freeOutgrown(): void {
-    const { publisher, committed, range } = this;
-    this.outgrown = this.outgrown.filter((block) => {
-      if (block === committed || block.pointer === range.home || publisher.mayRead(block.first, block.end)) return true;
-      if (block.isHome && publisher.sender.copies) publisher.retire([block.pointer]);
-      else publisher.heap.free(block.pointer);
-      return false;
-    });
+  private show(block: Block, bytes: number): void {
+    const { committed, home, publication, range } = this;
+    if (committed) committed.end = publication;
+    block.first = publication;
+    block.end = Infinity;
+    this.committed = block;
+    if (!home || home.bytes < bytes || !this.blocks.includes(home)) this.setHome(block);
+    range.pointer = block.pointer;
+    range.bytes = bytes;
+    this.publisher.list(range);
+    if (committed && committed !== home) this.release(committed);
+    if (home) this.release(home);
   }
+
+  private setHome(block: Block): void {
+    this.home = block;
+    block.wasHome = true;
+    this.range.home = block.pointer;
+  }
+
+  /** Only the block that is being written grows, with room to spare if the heap has it. */
+  private grow(block: Block, bytes: number, keepBytes: number): Block {
+    const { heap, channels } = this.publisher;
+    checkNumber(`the size of ${this.owner}`, bytes);
+    const grown =
+      this.replace(block, Math.max(bytes, Math.ceil(block.bytes * GROWTH)), keepBytes) ??
+      this.replace(block, bytes, keepBytes);
+    if (!grown) throw heap.fullError(bytes, this.owner);
+    this.hasGrown = true;
+    channels.grown.add(this);
+    return grown;
+  }
+
+  /** Puts a block of another size in the place of `block`, unless the heap has no room. */
+  private replace(block: Block, bytes: number, keepBytes: number): Block | undefined {
+    const { heap } = this.publisher;
+    const isFree = block !== this.committed && !this.mayBeRead(block);
+    const pointer = isFree ? heap.reallocate(block.pointer, bytes, keepBytes) : heap.tryAllocate(bytes);
+    if (!pointer) return undefined;
+    const replacement = createBlock(pointer, bytes);
+    this.blocks[this.blocks.indexOf(block)] = replacement;
+    if (this.begun === block) this.begun = replacement;
+    if (isFree) {
+      if (this.home === block) this.setHome(this.committed as Block);
+    } else {
+      this.copy(block, replacement, keepBytes);
+      this.release(block);
+    }
+    return replacement;
+  }
+
+  private copy(from: Block, to: Block, bytes: number): void {
+    this.publisher.heap.u8.copyWithin(to.pointer, from.pointer, from.pointer + Math.min(bytes, from.bytes, to.bytes));
+  }
+
+  /** Frees a block, unless the channel still has a use for it. */
+  private release(block: Block): void {
+    const { publisher } = this;
+    if (block === this.committed || block === this.home || this.blocks.includes(block)) return;
+    if (this.mayBeRead(block)) publisher.retire([block.pointer]);
+    else publisher.heap.free(block.pointer);
+  }
+
+  private mayBeRead({ first, end, wasHome }: Block): boolean {
+    const { publisher } = this;
+    return publisher.mayRead(first, end) || (wasHome && publisher.sender.copies === true);
+  }
+}
+
+function createBlock(pointer: number, bytes: number): Block {
+  return { pointer, bytes, first: 0, end: 0, wasHome: false };
 }

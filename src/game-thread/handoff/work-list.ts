@@ -1,3 +1,7 @@
+/** Storage for more than this many items is given up once a fraction of it has been enough for a while. */
+const LEAST_STORAGE = 1024;
+const IDLE_USES = 64;
+
 /**
  * A list that is filled and emptied every tick. It keeps its storage, which an array gives up when its length is cut,
  * so it makes no garbage once it has reached its usual size.
@@ -7,6 +11,7 @@ export class WorkList<Item> {
   readonly items: Item[] = [];
   count = 0;
   private staleCount = 0;
+  private idleUses = 0;
 
   push(item: Item): void {
     this.items[this.count++] = item;
@@ -26,9 +31,12 @@ export class WorkList<Item> {
   }
 
   truncate(count: number): void {
+    const { items } = this;
     this.staleCount = 0;
     // Cleared, so that the storage keeps no removed component alive.
-    for (let index = count; index < this.count; index++) this.items[index] = undefined as Item;
+    for (let index = count; index < this.count; index++) items[index] = undefined as Item;
+    this.idleUses = items.length > Math.max(this.count * 4, LEAST_STORAGE) ? this.idleUses + 1 : 0;
+    if (this.idleUses > IDLE_USES) items.length = count;
     this.count = count;
   }
 }

@@ -26,8 +26,6 @@ export class GameLoop {
   private replayDue = false;
   private watchedSender: Sender | undefined;
   private readonly steps: StepRequest[] = [];
-  /** Rejects the fences that a throw would leave waiting. */
-  private readonly waiting = new Set<(thrown: unknown) => void>();
   private readonly pacer = new Pacer();
   private readonly alarm = new Alarm(() => this.turn());
 
@@ -86,7 +84,7 @@ export class GameLoop {
 
   /** A fence that rejects, where the world's own waits, if a throw stops the world. */
   fence(): Promise<void> {
-    if (!this.faulted) return this.fenceUnlessThrow();
+    if (!this.faulted) return this.engine.fenceUnlessThrow();
     const message = 'a throw has stopped the world, and nothing more is drawn until resume() or step().';
     return Promise.reject(new TwinloopError('INVALID_STATE', message));
   }
@@ -96,7 +94,7 @@ export class GameLoop {
     this.engine.connect(sender);
     this.replayDue = true;
     this.alarm.set(0);
-    return this.fenceUnlessThrow();
+    return this.engine.fenceUnlessThrow();
   }
 
   dispose(): void {
@@ -115,28 +113,18 @@ export class GameLoop {
     this.alarm.set(0);
   }
 
-  private fenceUnlessThrow(): Promise<void> {
-    return new Promise((resolve, reject) => {
-      this.waiting.add(reject);
-      this.engine.fence().then(() => {
-        this.waiting.delete(reject);
-        resolve();
-      });
-    });
-  }
-
   private turn(): void {
     const { engine } = this;
     engine.settle();
     try {
       if (this.replayDue) this.publishStill();
+      if (this.roomDue) engine.makeRoom();
       if (this.steps.length > 0) this.runSteps();
       else if (this.running) this.runDueTicks();
       else if (this.stillDue) this.finishAndPublish();
     } catch (thrown) {
       this.paused = this.faulted = true;
-      for (const reject of this.waiting) reject(thrown);
-      this.waiting.clear();
+      engine.rejectFences(thrown);
       this.halt(thrown);
     }
     engine.flushEvents();
@@ -166,7 +154,7 @@ export class GameLoop {
       const shown = request.ticksLeft === 1 ? engine.fence() : undefined;
       this.publishStill();
       start = this.endTick(start);
-      if (--request.ticksLeft === 0) this.steps.shift()?.resolve(shown as Promise<void>);
+      if (!engine.midTick && --request.ticksLeft === 0) this.steps.shift()?.resolve(shown as Promise<void>);
     }
   }
 
@@ -181,6 +169,10 @@ export class GameLoop {
   private get stillDue(): boolean {
     const { engine } = this;
     return (engine.publisher.hasChanges || this.blending || engine.midTick) && !this.faulted && !engine.heldBack;
+  }
+
+  private get roomDue(): boolean {
+    return this.engine.canMakeRoom && !this.engine.heldBack;
   }
 
   /** A tick that a throw cut short is finished on resuming, even if no new one may start. */
@@ -200,7 +192,7 @@ export class GameLoop {
     if (heldBack) this.alarm.clear();
     else if (this.running && this.steps.length === 0) this.alarm.set(this.pacer.dueAt - now());
     // The backlog may have drained since this turn found the world held back.
-    else if (this.steps.length > 0 || this.stillDue) this.alarm.set(0);
+    else if (this.steps.length > 0 || this.stillDue || this.roomDue) this.alarm.set(0);
     else this.alarm.clear();
     // A running world sees acknowledgements at its next tick, which is soon enough for all but a waiting fence.
     const needsAcknowledgement = heldBack || engine.openFences > 0 || !this.running;

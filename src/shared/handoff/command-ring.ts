@@ -6,6 +6,7 @@ import { type FrameSink, OPCODE } from './transport.js';
 /** In 32-bit words. A jump has no payload, and its target is the next block. */
 export const HEADER = defineLayout({ target: 1, opcode: 1, bytes: 1, padding: 1 });
 const HEADER_BYTES = HEADER.stride * 4;
+export const COMMAND_BLOCK_BYTES = 2 ** 16;
 /** The ring's own blocks, so that a full heap still lets a removal through. A burst borrows more and gives them back. */
 const RESIDENT_BLOCKS = 3;
 
@@ -19,6 +20,8 @@ interface Block {
   borrowed: boolean;
   /** The cursor just past the block's jump. */
   endCursor: number;
+  /** Where that jump lies. */
+  jump: number;
 }
 
 /**
@@ -31,6 +34,8 @@ export class CommandWriter {
   private readonly unread: Block[] = [];
   private readonly spare: Block[];
   private readonly resident: number;
+  /** The cursor at the end of the last frame. */
+  private frameCursor: number;
 
   constructor(
     private readonly heap: Heap,
@@ -38,9 +43,10 @@ export class CommandWriter {
     /** Counts every byte written. */
     public cursor: number,
   ) {
+    this.frameCursor = cursor;
     this.resident = heap.allocate(RESIDENT_BLOCKS * blockBytes, 'the command ring');
     this.spare = Array.from({ length: RESIDENT_BLOCKS }, (_, index) => {
-      return { pointer: this.resident + index * blockBytes, bytes: blockBytes, borrowed: false, endCursor: 0 };
+      return createBlock(this.resident + index * blockBytes, blockBytes, false);
     });
     this.block = this.takeBlock(0);
     this.position = this.block.pointer;
@@ -58,23 +64,40 @@ export class CommandWriter {
     return this.write(target, opcode, bytes);
   }
 
-  /** Makes the reader pass over the record whose payload is at `pointer`. */
+  /** Takes back the record whose payload is at `pointer`. Unless it is the last, it stays, and the reader passes over it. */
   cancel(pointer: number): void {
-    this.heap.u32[(pointer - HEADER_BYTES) / 4 + HEADER.opcode] = OPCODE.cancelled;
+    const { u32 } = this.heap;
+    const start = pointer - HEADER_BYTES;
+    const bytes = recordBytes(u32[start / 4 + HEADER.bytes]);
+    u32[start / 4 + HEADER.opcode] = OPCODE.cancelled;
+    if (start + bytes !== this.position) return;
+    this.position = start;
+    this.cursor -= bytes;
+    if (start > this.block.pointer || this.cursor === this.frameCursor) return;
+    // The jump that led here is not published either.
+    this.giveBack(this.block);
+    this.block = this.unread.pop() as Block;
+    this.position = this.block.jump;
+    this.cursor -= HEADER_BYTES;
   }
 
   /** Ends a frame. It leaves a borrowed block if it can, so that the frame's acknowledgement gives that back. */
   endFrame(): void {
-    if (this.block.borrowed && this.spare.length > 0) this.jumpTo(this.takeBlock(0));
+    const { block, blockBytes } = this;
+    if (block.borrowed && this.spare.length > 0) {
+      this.jumpTo(this.takeBlock(0));
+    } else if (block.bytes > blockBytes) {
+      const pointer = this.heap.tryAllocate(blockBytes);
+      if (pointer) this.jumpTo(createBlock(pointer, blockBytes, true));
+    }
+    this.frameCursor = this.cursor;
   }
 
   /** Takes back the blocks that lie wholly before `readCursor`. */
   reclaim(readCursor: number): void {
     let count = 0;
     for (; count < this.unread.length && this.unread[count].endCursor <= readCursor; count++) {
-      const block = this.unread[count];
-      if (block.borrowed) this.heap.free(block.pointer);
-      else this.spare.push(block);
+      this.giveBack(this.unread[count]);
     }
     if (count > 0) this.unread.splice(0, count);
   }
@@ -84,7 +107,13 @@ export class CommandWriter {
     this.heap.free(this.resident);
   }
 
+  private giveBack(block: Block): void {
+    if (block.borrowed) this.heap.free(block.pointer);
+    else this.spare.push(block);
+  }
+
   private jumpTo(next: Block): void {
+    this.block.jump = this.position;
     this.write(next.pointer, OPCODE.jump, 0);
     this.block.endCursor = this.cursor;
     this.unread.push(this.block);
@@ -106,8 +135,12 @@ export class CommandWriter {
   private takeBlock(neededBytes: number): Block {
     const bytes = Math.max(neededBytes, this.blockBytes);
     const spare = bytes === this.blockBytes ? this.spare.pop() : undefined;
-    return spare ?? { pointer: this.heap.allocate(bytes, 'the command ring'), bytes, borrowed: true, endCursor: 0 };
+    return spare ?? createBlock(this.heap.allocate(bytes, 'the command ring'), bytes, true);
   }
+}
+
+function createBlock(pointer: number, bytes: number, borrowed: boolean): Block {
+  return { pointer, bytes, borrowed, endCursor: 0, jump: 0 };
 }
 
 export class CommandReader {

@@ -12,6 +12,7 @@ export class SharedReceiver implements Receiver {
   private readonly feedback: SnapshotWriter;
   private readonly commands: CommandReader;
   private readonly frames: FrameReader;
+  private disposed = false;
 
   constructor(
     private readonly link: SharedLink,
@@ -49,10 +50,11 @@ export class SharedReceiver implements Receiver {
   }
 
   whenFresh(): Promise<unknown> {
-    return this.snapshots.whenFresh();
+    return this.snapshots.whenFresh(() => this.disposed);
   }
 
   dispose(): void {
+    this.disposed = true;
     this.replies.close?.();
     Atomics.notify(this.link.control, CONTROL.ready);
   }

@@ -3,20 +3,12 @@ import { CommandWriter } from './command-ring.js';
 import { DIRECTORY_ENTRY, FRAME_HEADER, writeEntry, writeReceipt } from './frame-directory.js';
 import { CONTROL, FEEDBACK_SLOT, type SharedLink } from './shared-link.js';
 import { SLOT_COUNT, SnapshotReader, SnapshotWriter } from './snapshot-ring.js';
-import type { RecordRange, Reply, Sender, SenderOptions, Stamp } from './transport.js';
+import type { Directory, RecordRange, Reply, Sender, SenderOptions, Stamp } from './transport.js';
+import { whenChanged } from './word-change.js';
 
 export interface SharedSenderOptions extends SenderOptions {
   port?: { close(): void };
   onReply?(...reply: Reply): void;
-}
-
-/** Ranges that a slot's directory holds without growing. */
-const LEAST_DIRECTORY = 64;
-
-interface Slot {
-  publication: number;
-  directory: number;
-  directoryCapacity: number;
 }
 
 /** Publishes through the shared heap: nothing is copied, whatever a frame's size. */
@@ -26,7 +18,9 @@ export class SharedSender implements Sender {
   private readonly snapshots = new SnapshotWriter(this.control, CONTROL.ready);
   private readonly feedback = new SnapshotReader(this.control, CONTROL.feedback);
   private readonly commands: CommandWriter;
-  private readonly slots: Slot[];
+  /** The publication that each slot holds. */
+  private readonly slots: number[];
+  private disposed = false;
   private published: number;
   private publishedCursor: number;
 
@@ -38,8 +32,7 @@ export class SharedSender implements Sender {
     this.published = publication;
     this.publishedCursor = commandCursor;
     this.commands = new CommandWriter(heap, commandBlockBytes, commandCursor);
-    this.slots = Array.from({ length: SLOT_COUNT }, () => ({ publication, directory: 0, directoryCapacity: 0 }));
-    for (const slot of this.slots) this.fitDirectory(slot, 0);
+    this.slots = Array.from({ length: SLOT_COUNT }, () => publication);
     Atomics.store(this.control, CONTROL.acknowledged, publication);
     Atomics.store(this.control, CONTROL.acknowledgedCursor, commandCursor);
     this.link = {
@@ -73,20 +66,19 @@ export class SharedSender implements Sender {
     this.commands.reclaim(this.publishedCursor - this.backlogBytes);
   }
 
-  publish(stamp: Stamp, ranges: readonly RecordRange[], rangeCount: number): void {
-    const slot = this.slots[this.snapshots.back];
-    this.fitDirectory(slot, rangeCount);
+  publish(stamp: Stamp, ranges: readonly RecordRange[], rangeCount: number, directory: Directory): void {
+    const entries = directory.pointer / 8 + this.snapshots.back * directory.capacity * DIRECTORY_ENTRY.stride;
     this.commands.endFrame();
     const { f64 } = this.heap;
     for (let index = 0; index < rangeCount; index++) {
-      writeEntry(f64, slot.directory / 8 + index * DIRECTORY_ENTRY.stride, ranges[index], ranges[index].pointer);
+      writeEntry(f64, entries + index * DIRECTORY_ENTRY.stride, ranges[index], ranges[index].pointer);
     }
     const header = this.link.slotHeaders / 8 + this.snapshots.back * FRAME_HEADER.stride;
     writeReceipt(f64, header, stamp, this.commands.cursor);
     f64[header + FRAME_HEADER.heapBytes] = f64.byteLength;
-    f64[header + FRAME_HEADER.directory] = slot.directory;
+    f64[header + FRAME_HEADER.directory] = entries * 8;
     f64[header + FRAME_HEADER.rangeCount] = rangeCount;
-    slot.publication = stamp.publication;
+    this.slots[this.snapshots.back] = stamp.publication;
     this.published = stamp.publication;
     this.publishedCursor = this.commands.cursor;
     this.snapshots.publish();
@@ -95,14 +87,14 @@ export class SharedSender implements Sender {
 
   mayRead(first: number, end: number): boolean {
     for (let index = 0; index < SLOT_COUNT; index++) {
-      const { publication } = this.slots[index];
+      const publication = this.slots[index];
       if (index !== this.snapshots.back && publication >= first && publication < end) return true;
     }
     return false;
   }
 
-  async whenAcknowledgedPast(publication: number): Promise<unknown> {
-    return Atomics.waitAsync(this.control, CONTROL.acknowledged, publication | 0).value;
+  whenAcknowledgedPast(publication: number): Promise<unknown> {
+    return whenChanged(this.control, CONTROL.acknowledged, publication | 0, () => this.disposed);
   }
 
   takeFeedback(): Float64Array | undefined {
@@ -119,25 +111,15 @@ export class SharedSender implements Sender {
   }
 
   dispose(): void {
+    this.disposed = true;
     this.options.port?.close();
     this.commands.dispose();
     this.heap.free(this.link.slotHeaders);
-    for (const { directory } of this.slots) this.heap.free(directory);
     Atomics.notify(this.control, CONTROL.acknowledged);
   }
 
   /** How far `count` is ahead of the shared word that trails it. Right across the word's wrap at 2^32. */
   private lead(count: number, word: number): number {
     return (count - Atomics.load(this.control, word)) >>> 0;
-  }
-
-  private fitDirectory(slot: Slot, rangeCount: number): void {
-    const fits = slot.directory !== 0 && rangeCount <= slot.directoryCapacity;
-    if (fits && slot.directoryCapacity <= Math.max(LEAST_DIRECTORY, rangeCount * 16)) return;
-    const capacity = Math.max(LEAST_DIRECTORY, rangeCount * 2);
-    const directory = this.heap.allocate(capacity * DIRECTORY_ENTRY.stride * 8, 'the snapshot ring');
-    if (slot.directory) this.heap.free(slot.directory);
-    slot.directory = directory;
-    slot.directoryCapacity = capacity;
   }
 }

@@ -1,3 +1,5 @@
+import { whenChanged } from './word-change.js';
+
 export const SLOT_COUNT = 3;
 
 const SLOT_MASK = 3;
@@ -42,8 +44,8 @@ export class SnapshotReader {
   }
 
   /** Resolves when there is a snapshot to take, or at any notification of the shared word. */
-  async whenFresh(): Promise<unknown> {
+  async whenFresh(isOver: () => boolean): Promise<unknown> {
     const ready = Atomics.load(this.words, this.readyWord);
-    return ready & FRESH || Atomics.waitAsync(this.words, this.readyWord, ready).value;
+    return ready & FRESH || whenChanged(this.words, this.readyWord, ready, isOver);
   }
 }

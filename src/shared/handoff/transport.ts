@@ -49,6 +49,12 @@ export interface PublishedRange extends RecordRange {
   pages: PageLog | undefined;
 }
 
+/** Heap memory in which each snapshot slot can list `capacity` ranges. */
+export interface Directory {
+  readonly pointer: number;
+  readonly capacity: number;
+}
+
 export interface SenderOptions {
   commandBlockBytes: number;
   /** The last publication before this sender's first. */
@@ -72,12 +78,12 @@ export interface Sender {
   readonly backlogBytes: number;
   /** Appends a command, and returns the pointer at which to write its payload. */
   command(target: number, opcode: number, bytes: number): number;
-  /** Takes back the unpublished command whose payload is at `pointer`. */
+  /** Takes back the unpublished command whose payload is at `pointer`, and its memory too if it is the last. */
   cancel(pointer: number): void;
   /** Sends a heap block with the next publication. It stays unchanged until a later one is acknowledged. */
   share?(pointer: number): void;
-  /** Sends the commands appended so far and the first `rangeCount` of `ranges` as one frame. */
-  publish(stamp: Stamp, ranges: readonly PublishedRange[], rangeCount: number): void;
+  /** Sends the commands appended so far and the first `rangeCount` of `ranges` as one frame. It needs no room. */
+  publish(stamp: Stamp, ranges: readonly PublishedRange[], rangeCount: number, directory: Directory): void;
   /** Frees the memory of acknowledged commands. */
   reclaim(): void;
   /** Whether the game's heap may still be read for a publication from `first` up to but not including `end`. */

@@ -50,7 +50,7 @@ test("makes no buffer in steady state, and keeps one block of a channel in the r
   run(30);
   vi.unstubAllGlobals();
   expect(made).not.toHaveBeenCalled();
-  expect(pair.ends.receiver.heap.u8.length).toBeLessThan(1.1 * MEGABYTE);
+  expect(pair.ends.receiver.heap.u8.length).toBeLessThan(1.5 * MEGABYTE);
 });
 
 test('lets go of large buffers once packets have been small for a while', () => {

@@ -8,7 +8,7 @@ import { createHeap, createTicker, createViewer, LINK } from './handoff-script.j
 beforeEach(() => {
   vi.stubGlobal('WebAssembly', {
     Memory: class {
-      buffer = new ArrayBuffer(2 ** 11);
+      buffer = new ArrayBuffer(12 * 2 ** 10);
     },
   });
 });
@@ -68,7 +68,7 @@ function exploreOrders(plan) {
   return seen.size;
 }
 
-const PLANS = [[['ra', 'ra', 'ra', 'r']], [['ra', 'gr', 'ra', '']]];
+const PLANS = [[['ra', 'ra', 'ra', 'r']], [['ra', 'gr', 'ra', '']], [['r', 'r', 'gr', 'a']]];
 
 test.each(PLANS)('shows whole ticks and loses nothing in any order of the messages of %j', (plan) => {
   expect(exploreOrders(plan)).toBeGreaterThan(1000);

@@ -29,7 +29,9 @@ export class CopyReceiver implements Receiver {
     private readonly vitals: Vitals,
   ) {
     // Shared with nobody, but only that kind grows without taking the views of models from their proxies.
-    this.heap = new HeapViews(reserveMemory(link.heapLimitBytes));
+    const { memory, bytes } = reserveMemory(link.reservation);
+    port.postMessage({ kind: 'reserved', bytes }, []);
+    this.heap = new HeapViews(memory);
     this.commands = new CommandReader(this.heap, link.commandPointer, link.commandCursor);
     this.frames = new FrameReader(link.publication, link.commandCursor);
     this.receive({ kind: 'beat', vitals: link.vitals });

@@ -51,8 +51,8 @@ export class CopySender implements Sender {
     this.packets = new PacketWriter(heap);
     const commandPointer = this.commands.pointer;
     this.unsent = { pointer: commandPointer, cursor: commandCursor };
-    const heapLimitBytes = heap.limitBytes;
-    this.link = { publication, commandCursor, commandPointer, heapLimitBytes, vitals: vitals.report('game') };
+    const { reservation } = heap;
+    this.link = { publication, commandCursor, commandPointer, reservation, vitals: vitals.report('game') };
   }
 
   get backlogBytes(): number {
@@ -132,6 +132,9 @@ export class CopySender implements Sender {
           () => port.postMessage({ kind: 'beat', vitals: vitals.report('game') }, []),
           BEAT_MS,
         );
+        break;
+      case 'reserved':
+        this.heap.limitTo(message.bytes);
         break;
       case 'feedback':
         this.feedback = message.values;

@@ -1,5 +1,6 @@
 // The copying transport's wire format. The renderer has a heap of its own, in which whatever it may read lies at the
 // same address as in the game's, and a packet brings that heap up to date with one publication.
+import type { Reservation } from '../../heap.js';
 import { defineLayout } from '../../layout.js';
 import { FRAME_HEADER } from '../frame-directory.js';
 import type { LinkStart, Reply } from '../transport.js';
@@ -23,7 +24,8 @@ export const SPAN = defineLayout({ pointer: 1, bytes: 1, version: 1 });
 
 /** The first message on the port. */
 export interface CopyLink extends LinkStart {
-  heapLimitBytes: number;
+  /** The size of the game's heap. */
+  reservation: Reservation;
   vitals: Float64Array;
 }
 
@@ -34,6 +36,8 @@ export type ToGame =
   /** The renderer is done with a packet, which it took or which a newer one replaced. */
   | { kind: 'released'; taken: number; buffer: ArrayBuffer | undefined }
   | { kind: 'acknowledged'; publication: number; commandCursor: number; vitals: Float64Array }
+  /** The size of the renderer's heap, within which the game must keep. */
+  | { kind: 'reserved'; bytes: number }
   | { kind: 'beat'; vitals: Float64Array }
   | { kind: 'feedback'; values: Float64Array }
   | { kind: 'reply'; reply: Reply };
