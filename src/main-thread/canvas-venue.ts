@@ -1,4 +1,5 @@
 import { transfer } from 'comlink';
+import type { DisplayRefresh } from '../shared/display.js';
 import type { InputRequest } from '../shared/input.js';
 import type { RenderControl, WorkerStart } from '../shared/protocol.js';
 import { InputForwarder } from './input-forwarder.js';
@@ -10,6 +11,9 @@ import { WorkerClient, type WorkerEvents } from './worker-client.js';
 // The ratio gives a size in a container that has no height of its own.
 const FILL_STYLE = { display: 'block', width: '100%', height: '100%', aspectRatio: '16 / 9' };
 
+/** Chromium names WebKit too, but stays at version 537. */
+const WEBKIT = /AppleWebKit\/6/;
+
 export type RenderWorker = WorkerClient<RenderControl> & RendererClient;
 
 /** A canvas of our own in the user's container, drawn by a render worker. */
@@ -18,6 +22,7 @@ export class CanvasVenue extends View implements Venue<RenderWorker> {
   private readonly input: InputForwarder;
   private readonly createWorker: () => Worker;
   private canvas: HTMLCanvasElement | undefined;
+  private worker: WorkerClient<RenderControl> | undefined;
 
   constructor(
     container: HTMLElement,
@@ -31,6 +36,7 @@ export class CanvasVenue extends View implements Venue<RenderWorker> {
     this.createWorker = options.render;
     this.input = new InputForwarder(element, (event) => owner.sendInput(event), owner.signal);
     owner.signal.addEventListener('abort', () => element.remove());
+    if (WEBKIT.test(navigator.userAgent)) this.watchDisplay();
   }
 
   get inputReady(): Promise<unknown> | undefined {
@@ -43,6 +49,7 @@ export class CanvasVenue extends View implements Venue<RenderWorker> {
 
   createRenderer(events: WorkerEvents): RenderWorker {
     const worker = new WorkerClient<RenderControl>('render', this.createWorker, events);
+    this.worker = worker;
     const start = async (describe: (clockShift: number) => WorkerStart, port: MessagePort) => {
       const shift = await worker.measureClockShift();
       await worker.call((remote) => {
@@ -52,6 +59,14 @@ export class CanvasVenue extends View implements Venue<RenderWorker> {
       });
     };
     return Object.assign(worker, { start });
+  }
+
+  private async watchDisplay(): Promise<void> {
+    const { watchDisplay } = await import('./display-refresh.js');
+    // A worker that has failed refuses it, and its replacement gets the next.
+    const report = (refresh: DisplayRefresh) =>
+      this.worker?.call((remote) => remote.followDisplay(refresh)).catch(() => {});
+    watchDisplay(this, report, this.owner.signal);
   }
 
   /** Puts a new canvas in place of the last, because a canvas can be transferred only once. */

@@ -3,6 +3,7 @@ import type { Tracer } from '../shared/trace.js';
 import type { Vitals } from '../shared/vitals.js';
 import type { CanvasStage } from './canvas-stage.js';
 import { recordFrame } from './frame-figures.js';
+import { FrameSource } from './frame-source.js';
 import type { WorldMirror } from './world-mirror.js';
 
 export const IDLE_CHECK_MS = 100;
@@ -11,12 +12,7 @@ export const IDLE_CHECKS = 5;
 
 /** Draws a frame whenever the browser offers one, and keeps the handoff going when it offers none. */
 export class FrameLoop {
-  private readonly onFrame = () => {
-    this.drawFrame();
-    this.request = requestAnimationFrame(this.onFrame);
-  };
-  /** Undefined while no frame is asked for. */
-  private request: number | undefined;
+  readonly frames = new FrameSource((time) => this.drawFrame(time));
   private readonly idleTimer = setInterval(() => this.checkIdle(), IDLE_CHECK_MS);
   private checksSinceFrame = 0;
   private stopped = false;
@@ -30,8 +26,7 @@ export class FrameLoop {
 
   /** Frames run only while not hidden, and a new loop counts as hidden. */
   setHidden(hidden: boolean): void {
-    if (this.request !== undefined) cancelAnimationFrame(this.request);
-    this.request = hidden || this.stopped ? undefined : requestAnimationFrame(this.onFrame);
+    this.frames.setRunning(!hidden && !this.stopped);
   }
 
   stop(): void {
@@ -42,16 +37,16 @@ export class FrameLoop {
 
   /** Draws afresh, because the drawing buffer is cleared once it has been shown. */
   screenshot(options: ImageEncodeOptions): Promise<Blob> {
-    this.drawFrame();
+    this.drawFrame(now());
     return (this.stage.renderer.domElement as unknown as OffscreenCanvas).convertToBlob(options);
   }
 
-  private drawFrame(): void {
+  private drawFrame(time: number): void {
     const { stage, mirror, vitals, tracer } = this;
     const start = now();
     stage.beginFrame();
     mirror.receive();
-    mirror.update(start);
+    mirror.update(time);
     const drawStart = tracer.begin();
     stage.draw(mirror.frame);
     tracer.end('draw', drawStart);
@@ -63,7 +58,7 @@ export class FrameLoop {
 
   /** A canvas that is out of sight may get no frames. Fences and memory must not wait for one. */
   private checkIdle(): void {
-    if (this.request !== undefined && ++this.checksSinceFrame < IDLE_CHECKS) return;
+    if (this.frames.running && ++this.checksSinceFrame < IDLE_CHECKS) return;
     this.mirror.receive();
     this.mirror.update(now());
     this.mirror.acknowledge();

@@ -81,6 +81,9 @@ export function defineRenderer<Api>(options: RendererOptions<Api> = {}): Rendere
     control: {
       start,
       call: (path, ...args) => ready.then(() => callMember('render worker', api, path, args)),
+      async followDisplay(refresh) {
+        (await ready).frames.refresh = refresh;
+      },
       screenshot: async (options) => (await ready).screenshot(options),
     },
     signal(signal) {

@@ -1,3 +1,4 @@
+import type { DisplayRefresh } from './display.js';
 import type { ErrorReport } from './errors.js';
 import type { GameEvent } from './game-definition.js';
 import type { InputEvent, InputRequest, Viewport } from './input.js';
@@ -88,5 +89,7 @@ export interface RenderControl extends WorkerControl {
   start(start: RenderStart): Promise<void>;
   /** Calls, or reads, the member at `path` of what the worker's set-up returned. */
   call(path: string[], ...args: unknown[]): Promise<unknown>;
+  /** Has frames keep to the display, in a browser that gives a worker none that do. */
+  followDisplay(refresh: DisplayRefresh): Promise<void>;
   screenshot(options: ScreenshotOptions): Promise<Blob>;
 }
