@@ -5,6 +5,7 @@ import type { CheckedAttachOptions } from './attach-options.js';
 import { type PageMessage, type PageRequest, watchCanvas } from './forward-input.js';
 import { createGuestClient } from './guest-client.js';
 import type { InputForwarder } from './input-forwarder.js';
+import { SubViewport } from './sub-viewport.js';
 import type { RendererClient, Venue, VenueOwner } from './venue.js';
 import type { WorkerEvents } from './worker-client.js';
 
@@ -14,6 +15,7 @@ export class HostVenue implements Venue {
   baseUrl = inWorker() ? location.href : document.baseURI;
   /** The canvas's size on the page, which is what pointers are measured in. */
   private shownSize: Viewport | undefined;
+  private readonly subViewport: SubViewport;
   private readonly input: InputForwarder | undefined;
   private readonly port: MessagePort | undefined;
 
@@ -25,6 +27,7 @@ export class HostVenue implements Venue {
   ) {
     const { signal } = owner;
     const options = { pauseWhenHidden, pauseWhenOffscreen, maxPixelRatio: Infinity };
+    this.subViewport = new SubViewport(guest, () => this.canvasSize);
     guest.enter({ resized: () => owner.sendView(), restored: () => owner.replaceRenderer() }, signal);
     this.port = port;
     if (port) {
@@ -39,9 +42,8 @@ export class HostVenue implements Venue {
   }
 
   get viewport(): Viewport {
-    const { size } = this.guest;
-    const { width, height } = this.shownSize ?? size;
-    return { width: Math.max(width, 1), height: Math.max(height, 1), pixelRatio: size.pixelRatio };
+    const { width, height } = this.subViewport.box;
+    return { width: Math.max(width, 1), height: Math.max(height, 1), pixelRatio: this.guest.size.pixelRatio };
   }
 
   get hostView(): Float64Array {
@@ -53,12 +55,17 @@ export class HostVenue implements Venue {
   }
 
   onInputRequest(request: InputRequest): void {
-    this.input?.onRequest(request);
-    this.ask(request);
+    const onCanvas = this.subViewport.toPage(request);
+    this.input?.onRequest(onCanvas);
+    this.ask(onCanvas);
   }
 
   createRenderer(events: WorkerEvents): RendererClient {
     return createGuestClient(this.guest, this.owner.vitals, events);
+  }
+
+  private get canvasSize(): Viewport {
+    return this.shownSize ?? this.guest.size;
   }
 
   private ask(request: PageRequest): void {
@@ -67,8 +74,9 @@ export class HostVenue implements Venue {
 
   private hear(message: PageMessage, forwarded: boolean): void {
     if (message.twinloop === 'address') this.baseUrl = message.baseUrl;
-    else if (message.twinloop === 'input') this.owner.sendInput(forwarded ? this.tested(message.event) : message.event);
-    else {
+    else if (message.twinloop === 'input') {
+      this.owner.sendInput(this.subViewport.toGame(forwarded ? this.tested(message.event) : message.event));
+    } else {
       const { viewport } = message;
       this.hidden = message.hidden;
       // A canvas that has never been laid out counts as one pixel.
@@ -80,7 +88,7 @@ export class HostVenue implements Venue {
   /** Another thread's page cannot ask whether a panel is within reach. */
   private tested(event: InputEvent): InputEvent {
     if (event.type !== 'pointer') return event;
-    const { width, height } = this.viewport;
+    const { width, height } = this.canvasSize;
     return { ...event, blocked: !this.guest.isOverPanel(event.x / width, event.y / height) };
   }
 }

@@ -1,4 +1,5 @@
 import type { InputEvent, InputRequest } from '../shared/input.js';
+import { pictureBox, toElementMove, toElementPoint } from './element-space.js';
 import { pollGamepads } from './gamepad-poller.js';
 import type { WidgetPage } from './widgets/widget-page.js';
 
@@ -74,12 +75,9 @@ export class InputForwarder {
   /** Where an event is on the element, from 0 to 1 across and down. A locked mouse aims through the middle. */
   locate({ clientX, clientY, pointerType }: PointerEvent): [number, number] {
     if (this.locked && pointerType === 'mouse') return [0.5, 0.5];
-    const { element } = this;
-    const { left, top, width, height } = element.getBoundingClientRect();
-    // The rectangle is as transformed, and includes the border.
-    const x = ((clientX - left) * element.offsetWidth) / (width || 1) - element.clientLeft;
-    const y = ((clientY - top) * element.offsetHeight) / (height || 1) - element.clientTop;
-    return [x / (element.clientWidth || 1), y / (element.clientHeight || 1)];
+    const { left, top, width, height } = pictureBox(this.element);
+    const [x, y] = toElementPoint(this.element, clientX, clientY);
+    return [(x - left) / (width || 1), (y - top) / (height || 1)];
   }
 
   private wantLock(wanted: boolean): void {
@@ -101,8 +99,10 @@ export class InputForwarder {
     const { element, options } = this;
     const { pointerId: id, pointerType: kind, shiftKey: shift } = event;
     const [u, v] = this.locate(event);
-    const at = { x: u * element.clientWidth, y: v * element.clientHeight, blocked: options.panelAt?.(u, v) === false };
-    const moved = this.locked && kind === 'mouse' && { dx: event.movementX, dy: event.movementY };
+    const { width, height } = pictureBox(element);
+    const at = { x: u * width, y: v * height, blocked: options.panelAt?.(u, v) === false };
+    const move = this.locked && kind === 'mouse' && toElementMove(element, event.movementX, event.movementY);
+    const moved = move && { dx: move[0], dy: move[1] };
     const buttons = this.pressing.has(id) ? event.buttons : 0;
     this.send({ type: 'pointer', id, kind, buttons, shift, ...at, ...moved });
   }

@@ -1,4 +1,5 @@
 import type { Viewport } from '../shared/input.js';
+import { pictureBox, zoomOf } from './element-space.js';
 
 /** Waking a little early has the picture ready when it scrolls in. */
 const WAKE_MARGIN = '100px';
@@ -35,8 +36,11 @@ export class View {
 
   /** An element with no area keeps its last size, so that hiding it changes no layout and no picture. */
   get viewport(): Viewport {
-    if (this.hasArea) this.size = { width: this.element.clientWidth, height: this.element.clientHeight };
-    return { ...this.size, pixelRatio: Math.min(devicePixelRatio, this.options.maxPixelRatio) };
+    const { width, height } = pictureBox(this.element);
+    if (width > 0 && height > 0) this.size = { width, height };
+    // Nothing tells of a change of zoom, so a ratio that it had lowered could stay too low.
+    const ratio = devicePixelRatio * Math.max(zoomOf(this.element), 1);
+    return { ...this.size, pixelRatio: Math.min(ratio, this.options.maxPixelRatio) };
   }
 
   /** Whether the app should rest, because nobody sees it and its options allow that. */

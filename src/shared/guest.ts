@@ -20,15 +20,26 @@ export interface GuestEvents {
   restored(): void;
 }
 
+/** A part of a canvas, in shares of its width and height from its top left corner. */
+export interface Region {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
+
 /** The render side of an attached app, as its supervisor sees it. */
 export interface Guest {
   /** What the host last gave to `setSize` and `setPixelRatio`. */
   readonly size: Viewport;
+  /** Where the host's viewport was when it last drew with the app's camera. */
+  readonly region: Region;
   /** The `HOST_VIEW` of the last frame. */
   readonly view: Float64Array;
   /** Enters the host's scene until `signal` aborts. */
   enter(events: GuestEvents, signal: AbortSignal): void;
   /** Joins a new handoff, and makes every proxy anew. */
   join(start: GuestStart): Promise<void>;
+  /** `u` and `v` are shares of the whole canvas. */
   isOverPanel(u: number, v: number): boolean;
 }

@@ -1,5 +1,5 @@
-import { Vector2 } from 'three';
-import type { Guest, GuestEvents, GuestStart } from '../../shared/guest.js';
+import { Vector2, Vector4 } from 'three';
+import type { Guest, GuestEvents, GuestStart, Region } from '../../shared/guest.js';
 import { HOST_VIEW } from '../../shared/host-view.js';
 import type { Viewport } from '../../shared/input.js';
 import { ENVIRONMENT_PROXY } from '../../shared/lighting/environment-state.js';
@@ -21,12 +21,14 @@ export interface GuestOptions {
 }
 
 const size = /* @__PURE__ */ new Vector2();
+const viewport = /* @__PURE__ */ new Vector4();
 
 /** The render side of an attached app. It lasts as long as the app, while handoffs and their proxies come and go. */
 export class GuestRenderer implements Guest {
   readonly stage: GuestStage;
   readonly demand = new FrameDemand();
   readonly size: Viewport = { width: 0, height: 0, pixelRatio: 0 };
+  region: Region = { left: 0, top: 0, width: 1, height: 1 };
   readonly objects: HostObjects;
   /** The feedback record: the `HOST_VIEW`, then the poses that the game follows. */
   view = new Float64Array(HOST_VIEW.stride);
@@ -38,6 +40,7 @@ export class GuestRenderer implements Guest {
   constructor(host: Host, { renderSettings, proxies, postProcessing }: GuestOptions) {
     this.stage = new GuestStage(host, renderSettings);
     this.stage.stageRoot.offscreen = postProcessing;
+    this.stage.stageRoot.onDraw = () => this.readViewport();
     this.objects = new HostObjects(this.stage.root);
     // The surroundings are the host's.
     const noEnvironment = { [ENVIRONMENT_PROXY]: () => ({ dispose() {} }) };
@@ -81,7 +84,28 @@ export class GuestRenderer implements Guest {
   }
 
   isOverPanel(u: number, v: number): boolean {
-    return this.loop?.mirror?.context.shared(createPanelProbe).test(u, v) ?? false;
+    const { left, top, width, height } = this.region;
+    const across = (u - left) / width;
+    const down = (v - top) / height;
+    if (across < 0 || across > 1 || down < 0 || down > 1) return false;
+    return this.loop?.mirror?.context.shared(createPanelProbe).test(across, down) ?? false;
+  }
+
+  /** A host may draw the world in a part of its canvas, and sets that viewport only for the draw. */
+  private readViewport(): void {
+    const { renderer } = this.stage;
+    const { x, y, z, w } = renderer.getViewport(viewport);
+    renderer.getSize(size);
+    const left = x / size.x;
+    const top = 1 - (y + w) / size.y;
+    const width = z / size.x;
+    const height = w / size.y;
+    const { region } = this;
+    const same = left === region.left && top === region.top && width === region.width && height === region.height;
+    if (same || !(size.x * size.y * z * w > 0)) return;
+    this.region = { left, top, width, height };
+    // After the host's last draw of this frame.
+    queueMicrotask(() => this.events?.resized());
   }
 
   /** Tells the game what has changed of the host's camera, objects and size. */

@@ -8,6 +8,8 @@ export class StageRoot {
   readonly content = new Group();
   /** Whether the stage's camera last drew into a render target, as under post-processing. */
   offscreen = false;
+  /** Called as the stage's camera draws. */
+  onDraw: (() => void) | undefined;
 
   constructor(stage: { readonly renderer: WebGLRenderer; readonly scene: Scene; readonly camera: Camera }) {
     const { object, content } = this;
@@ -17,7 +19,9 @@ export class StageRoot {
     object.update = (camera) => {
       // Our shaders place the vertices, so another material would draw nonsense.
       content.visible = !stage.scene.overrideMaterial;
-      if (content.visible && camera === stage.camera) this.offscreen = stage.renderer.getRenderTarget() !== null;
+      if (!content.visible || camera !== stage.camera) return;
+      this.offscreen = stage.renderer.getRenderTarget() !== null;
+      this.onDraw?.();
     };
     // For the same reason a Raycaster stops here.
     object.raycast = () => false;
