@@ -68,7 +68,7 @@ function exploreOrders(plan) {
   return seen.size;
 }
 
-const PLANS = [[['ra', 'ra', 'ra', 'r']], [['ra', 'gr', 'ra', '']], [['r', 'r', 'gr', 'a']]];
+const PLANS = [[['ra', 'ra', 'ra', 'r']], [['ra', 'gr', 'ra', '']], [['ra', 'r', 'gr', 'a']]];
 
 test.each(PLANS)('shows whole ticks and loses nothing in any order of the messages of %j', (plan) => {
   expect(exploreOrders(plan)).toBeGreaterThan(1000);
