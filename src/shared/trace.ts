@@ -9,7 +9,7 @@ export interface Span {
   publication?: number;
 }
 
-/** Past this many spans on one thread, a trace keeps what it has. */
+/** Past this many spans on one thread, a trace keeps what it has, and ends with one that says so. */
 const MAX_SPANS = 500_000;
 
 /** Records one thread's stages while a trace runs, and reads no clock otherwise. */
@@ -22,9 +22,9 @@ export class Tracer {
   }
 
   end(name: string, start: number, publication?: number): void {
-    if (this.spans && start > 0 && this.spans.length < MAX_SPANS) {
-      this.spans.push({ name, start, end: now(), publication });
-    }
+    const { spans } = this;
+    if (!spans || start === 0 || spans.length > MAX_SPANS) return;
+    spans.push({ name: spans.length < MAX_SPANS ? name : 'trace full', start, end: now(), publication });
   }
 
   start(): void {
