@@ -1,5 +1,5 @@
 import type { Remote } from 'comlink';
-import { checkChoice, checkNumber, FRACTION, POSITIVE, withDefaults } from '../shared/check.js';
+import { checkChoice, checkNumber, checkSupport, FRACTION, POSITIVE, withDefaults } from '../shared/check.js';
 import type { ApiOf } from '../shared/game-definition.js';
 import type { ScreenshotOptions } from '../shared/protocol.js';
 import type { CanvasVenue } from './canvas-venue.js';
@@ -35,8 +35,20 @@ export class App<Game = unknown, Renderer = unknown> extends GameApp<Game> {
     const { type, quality } = withDefaults('screenshot()', options, { type: 'image/png', quality: 0.92 } as const);
     checkChoice('type', type, ['image/png', 'image/jpeg', 'image/webp']);
     checkNumber('quality', quality, FRACTION);
+    const image = await this.takeImage({ type, quality });
+    // A browser gives a PNG for a type that it cannot write, as Safari does for WebP.
+    checkSupport(`an encoder for ${type}`, image.type === type);
+    return image;
+  }
+
+  private async takeImage(options: ScreenshotOptions): Promise<Blob> {
+    const { supervisor } = this;
     // A world that a throw has stopped still has its last picture.
-    await this.fence().catch(() => this.supervisor.signal.throwIfAborted());
-    return this.supervisor.withRenderer((renderer) => renderer.call((remote) => remote.screenshot({ type, quality })));
+    await this.fence().catch(() => supervisor.signal.throwIfAborted());
+    return supervisor.withRenderer((renderer) =>
+      renderer
+        .call((remote) => remote.screenshot(options))
+        .catch((error) => (renderer === supervisor.renderer ? Promise.reject(error) : this.takeImage(options))),
+    );
   }
 }

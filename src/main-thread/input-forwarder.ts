@@ -1,3 +1,4 @@
+import { TwinloopError } from '../shared/errors.js';
 import type { InputEvent, InputRequest } from '../shared/input.js';
 import { pictureBox, toElementMove, toElementPoint } from './element-space.js';
 import { pollGamepads } from './gamepad-poller.js';
@@ -59,10 +60,7 @@ export class InputForwarder {
     else if (type === 'sendGamepads') this.sendGamepads();
     else if (type !== 'widgets') this.wantLock(type === 'lockPointer');
     else {
-      this.loading ??= import('./widgets/widget-page.js').then(({ WidgetPage }) => {
-        this.widgets = new WidgetPage(this);
-        return this.widgets;
-      });
+      this.loading ??= this.loadWidgets();
       this.loading.then((widgets) => widgets.apply(request.update));
     }
   }
@@ -78,6 +76,14 @@ export class InputForwarder {
     const { left, top, width, height } = pictureBox(this.element);
     const [x, y] = toElementPoint(this.element, clientX, clientY);
     return [(x - left) / (width || 1), (y - top) / (height || 1)];
+  }
+
+  private async loadWidgets(): Promise<WidgetPage> {
+    const { WidgetPage } = await import('./widgets/widget-page.js').catch((cause) => {
+      throw new TwinloopError('ASSET_FETCH_FAILED', `the page's script for panels failed to load: ${cause}`, { cause });
+    });
+    this.widgets = new WidgetPage(this);
+    return this.widgets;
   }
 
   private wantLock(wanted: boolean): void {

@@ -19,6 +19,8 @@ const HEALTHY_MS = 30_000;
 const STATS_WAIT_MS = 50;
 /** How long a worker whose copied heartbeat has stopped gets to answer the page. */
 const DOUBT_MS = 500;
+/** How long calls wait for a game worker that has hung to come back. */
+const GIVE_UP_MS = 60_000;
 
 type SupervisorOptions = Pick<
   CheckedOptions,
@@ -95,7 +97,8 @@ export class Supervisor<Place extends Venue = Venue> implements VenueOwner {
       });
       await Promise.all([connected, setUp]);
       await this.game.call((remote) => remote.fence());
-      await this.venue.inputReady;
+      // Through the game's client, so that a stalled download does not outlast the app.
+      await this.game.call(async () => this.venue.inputReady);
       await this.startWatching();
       await this.game.call((remote) => remote.setPaused(paused));
     } catch (thrown) {
@@ -175,7 +178,7 @@ export class Supervisor<Place extends Venue = Venue> implements VenueOwner {
     this.drawingSince = performance.now();
     const { hangTimeout, renderSettings } = this.options;
     // A host's thread is the host's to block.
-    const watching = [game, renderer].slice(Number(renderSettings.attached));
+    const watching = renderSettings.attached ? [renderer] : [game, renderer];
     await Promise.all(watching.map((worker) => worker?.call((remote) => remote.watch(hangTimeout))));
   }
 
@@ -206,11 +209,7 @@ export class Supervisor<Place extends Venue = Venue> implements VenueOwner {
     const { game, renderer, vitals } = this;
     // Some browsers hold up messages between workers while the page is blocked, and copied heartbeats with them.
     if (vitals.transport === 'copy' && (await answers(side === 'game' ? game : renderer, DOUBT_MS))) return;
-    const cause = `the ${side} worker has not returned to its event loop for ${this.options.hangTimeout} s.`;
-    const error = new TwinloopError(
-      'WORKER_HUNG',
-      `${cause} Look for an endless loop, or raise hangTimeout in mount().`,
-    );
+    const error = hungError(side, this.options.hangTimeout);
     if (side === 'game') this.hub.error(error);
     else if (renderer === this.renderer && this.drawingSince < Infinity) this.onRendererFailed(error);
   }
@@ -220,11 +219,16 @@ export class Supervisor<Place extends Venue = Venue> implements VenueOwner {
     const { game, renderer, options } = this;
     const asked = await Promise.all([game, renderer].map((one) => answers(one, options.hangTimeout * 1000)));
     if (!asked.includes(true)) for (const side of ['game', 'render'] as const) this.onHung(side);
+    const [gameAnswered] = asked;
+    if (gameAnswered || (await answers(game, GIVE_UP_MS))) return;
+    game.rejectCalls(hungError('game', options.hangTimeout + GIVE_UP_MS / 1000));
   }
 
   private onDeadline(): void {
     const limit = `within ${this.options.startTimeout} s. If it needs longer, raise startTimeout in mount().`;
-    this.onRendererFailed(new TwinloopError('START_TIMEOUT', `${this.missingStep()} ${limit}`));
+    const greeted = this.game.greeted && this.renderer?.greeted;
+    const hint = greeted ? '' : ' A top-level await before that call may have thrown, which WebKit does not report.';
+    this.onRendererFailed(new TwinloopError('START_TIMEOUT', `${this.missingStep()} ${limit}${hint}`));
   }
 
   private missingStep(): string {
@@ -283,6 +287,11 @@ export class Supervisor<Place extends Venue = Venue> implements VenueOwner {
     for (const resume of this.awaitingRenderer.splice(0)) resume();
     for (const worker of [this.game, this.renderer]) worker?.terminate(reason);
   }
+}
+
+function hungError(side: Side, seconds: number): TwinloopError {
+  const cause = `the ${side} worker has not returned to its event loop for ${seconds} s.`;
+  return new TwinloopError('WORKER_HUNG', `${cause} Look for an endless loop, or raise hangTimeout in mount().`);
 }
 
 function disposedError(): TwinloopError {

@@ -14,6 +14,7 @@ export interface WorkerEvents {
 
 /** Browsers blur their clocks by less than this. */
 const CLOCK_SLACK_MS = 2;
+const CLOCK_READINGS = 3;
 
 const ENTRY_CALL = { game: 'defineGame()', render: 'defineRenderer()' };
 
@@ -66,11 +67,16 @@ export class WorkerClient<Control extends WorkerControl> {
   /** How far the worker's clock is behind the page's. It is 0 unless the two are certain to disagree. */
   measureClockShift(): Promise<number> {
     return this.call(async (remote) => {
-      const asked = now();
-      const told = await (remote as Remote<WorkerControl>).now();
-      const roundTrip = now() - asked;
-      const shift = asked + roundTrip / 2 - told;
-      return Math.abs(shift) > roundTrip / 2 + CLOCK_SLACK_MS ? shift : 0;
+      let least = -Infinity;
+      let most = Infinity;
+      // A slow answer could hide the drift of days, which a new worker's clock does not have.
+      for (let reading = 0; reading < CLOCK_READINGS && most - least > 2 * CLOCK_SLACK_MS; reading++) {
+        const asked = now();
+        const told = await (remote as Remote<WorkerControl>).now();
+        least = Math.max(least, asked - told);
+        most = Math.min(most, now() - told);
+      }
+      return least > CLOCK_SLACK_MS || most < -CLOCK_SLACK_MS ? (least + most) / 2 : 0;
     });
   }
 
@@ -83,6 +89,11 @@ export class WorkerClient<Control extends WorkerControl> {
     if (this.ended.signal.aborted) return;
     this.ended.abort(reason);
     this.worker.terminate();
+    this.rejectCalls(reason);
+  }
+
+  /** Stops waiting for the calls that are open. A worker that comes back still runs them. */
+  rejectCalls(reason: TwinloopError): void {
     for (const reject of this.pending) reject(reason);
     this.pending.clear();
   }
@@ -131,6 +142,7 @@ function loadError(side: Side, event: ErrorEvent): TwinloopError {
 }
 
 function revive(thrown: unknown): TwinloopError {
+  if (thrown instanceof TwinloopError) return thrown;
   // A worker throws reports. A real error means that a value could not be posted, one way or the other.
   if (!(thrown instanceof Error)) return fromReport(thrown as ErrorReport);
   const message = `an argument or a result cannot be sent between threads: ${thrown.message}`;

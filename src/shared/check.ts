@@ -57,10 +57,7 @@ export function checkFunction<Callback>(name: string, value: Callback): Callback
 /** Refuses a browser that lacks `feature`, for which there is no substitute. */
 export function checkSupport(feature: string, present: unknown): void {
   if (present) return;
-  throw new TwinloopError(
-    'UNSUPPORTED_BROWSER',
-    `this browser lacks ${feature}, or has it turned off. Use a current one.`,
-  );
+  throw new TwinloopError('UNSUPPORTED_BROWSER', `this browser lacks ${feature}, or has it turned off.`);
 }
 
 /**

@@ -1,4 +1,4 @@
-import { beforeEach, expect, test, vi } from 'vitest';
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { isGreen, isRed, sleep } from '../support/browser.js';
 import { expectNoNewWorkers, livingWorkers, mountPuppet, render, setHidden, until } from './puppet.js';
 
@@ -56,6 +56,21 @@ test('reports a hung game worker, which may come back', async () => {
   await advance('tick', 2);
 });
 
+test('rejects what waits for a game worker that stays hung, and goes on if it comes back after all', async () => {
+  const { app, errors, gate, open } = await mountPuppet({ hangTimeout: 1 });
+  const { setTimeout } = window;
+  const noMinutes = vi.spyOn(window, 'setTimeout').mockImplementation((run, delay, ...rest) => {
+    return setTimeout(run, delay === 60_000 ? 0 : delay, ...rest);
+  });
+  onTestFinished(() => noMinutes.mockRestore());
+  const calls = [app.game.sleep(gate), app.fence(), app.step(), app.pause()];
+  expect(await Promise.all(calls.map((call) => call.catch(({ code }) => code)))).toEqual(Array(4).fill('WORKER_HUNG'));
+  expect((await takeError(errors)).code).toBe('WORKER_HUNG');
+  noMinutes.mockRestore();
+  open();
+  expect(await app.game.maths.add(1, 2)).toBe(3);
+});
+
 test('reports two workers that hang at once to a page that waits for a call', async () => {
   const { app, errors, gate, open, stat } = await mountPuppet({ hangTimeout: 1 });
   const call = app.game.sleepWithRenderer(gate);
@@ -110,6 +125,19 @@ test('replaces a renderer that fails while a throw has stopped the world', async
   await until(async () => (await picture()).find(isGreen).count).toBeGreaterThan(800);
   await app.step(2);
   expect(await stat('shownTick')).toBe(2);
+});
+
+test('takes a screenshot from the next renderer when one ends with it unanswered', async () => {
+  const workers = [];
+  const { app, stat } = await mountPuppet({ render: () => workers[workers.push(render()) - 1] });
+  const [first] = workers;
+  const post = first.postMessage.bind(first);
+  first.postMessage = (message, ...rest) =>
+    message.path?.[0] === 'screenshot' ? first.terminate() : post(message, ...rest);
+  const image = await createImageBitmap(await app.screenshot());
+  const context = new OffscreenCanvas(128, 128).getContext('2d');
+  context.drawImage(image, 0, 0);
+  expect([isRed(context.getImageData(64, 64, 1, 1).data), await stat('rendererRestarts')]).toEqual([true, 1]);
 });
 
 test('ends with an error when one renderer after another fails', async () => {
