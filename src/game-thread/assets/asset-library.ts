@@ -1,15 +1,17 @@
 import { checkFunction, checkNumber, invalid, POSITIVE, withDefaults } from '../../shared/check.js';
-import { fromReport } from '../../shared/errors.js';
+import { fromReport, type TwinloopError } from '../../shared/errors.js';
 import { Component } from '../component.js';
 import type { ComponentLink } from '../component-link.js';
 import { Texture, type TextureView } from '../materials/index.js';
 import { TEXTURE_VIEW_DEFAULTS } from '../materials/texture.js';
+import { assetError } from './asset-error.js';
 import type { ModelClip } from './clip.js';
 import { Download, nameOf } from './download.js';
-import { buildMaterials } from './gltf/build-materials.js';
+import { type BuiltMaterials, buildMaterials } from './gltf/build-materials.js';
 import { unpackClip } from './gltf/packed-clip.js';
 import type { ParseControls, ParseRequest } from './gltf/parse-gltf.js';
 import { Parser } from './gltf/parser.js';
+import { checkImageSizes } from './image-size.js';
 import { Model } from './model.js';
 import { ModelStore } from './model-store.js';
 import { type LoadControls, SharedLoads } from './shared-loads.js';
@@ -31,6 +33,7 @@ export interface LoadTextureOptions extends LoadOptions, Partial<TextureView> {
 }
 
 const LOAD_DEFAULTS = { sizeLimit: 512 };
+const MAX_REPORTS = 20;
 const SLICE_MILLISECONDS = 3;
 const PROGRESS_MILLISECONDS = 250;
 
@@ -39,18 +42,21 @@ export class AssetLibrary extends Component {
   readonly proxy = undefined;
   declare link: ComponentLink;
   private readonly parser = new Parser();
-  private readonly modelLoads = new SharedLoads<Model>();
+  private readonly modelLoads = new SharedLoads<Model>((model) => this.link.release(model.content.stores[0]));
   private readonly textureLoads = new SharedLoads<Texture>();
   /** Each with how many loads of it have not been released. */
   private readonly models = new Map<unknown, { model: Model; loads: number }>();
   private readonly textures = new Map<unknown, WeakRef<Texture>>();
+  private readonly collected = new FinalizationRegistry<string>((key) => {
+    if (!this.textures.get(key)?.deref()) this.textures.delete(key);
+  });
   private lastProgress = -Infinity;
 
   async loadModel(given: AssetSource, options: LoadModelOptions, base: string | undefined): Promise<Model> {
     const { scene, sizeLimit } = checkOptions('loadModel()', options, ['scene']);
     if (scene !== undefined && typeof scene !== 'string') checkNumber('scene', scene, { integer: true, min: 0 });
     const source = resolveSource('the source of a model', given, base);
-    const key = typeof source === 'string' ? JSON.stringify([source, scene, sizeLimit]) : source;
+    const key = typeof source === 'string' ? JSON.stringify([source, scene, sizeLimit]) : Symbol();
     let held = options.signal?.aborted ? undefined : this.models.get(key);
     if (!held) {
       const read = (controls: ParseControls) =>
@@ -71,24 +77,30 @@ export class AssetLibrary extends Component {
     const source = resolveSource('the source of a texture', given, base);
     if (typeof source !== 'string' && source.length > 1) throw invalid('the source of a texture', 'one file', given);
     const file = typeof source === 'string' ? source : source[0];
-    const key = typeof source === 'string' ? JSON.stringify([source, flipY ?? true, sizeLimit]) : source;
+    const key = typeof source === 'string' ? JSON.stringify([source, flipY ?? true, sizeLimit]) : Symbol();
     const read = async (controls: ParseControls) => {
       const bytes = await new Download(sizeLimit, controls.signal, this.watched(controls).onProgress).read(file);
-      return new Texture({ bytes, name: nameOf(file), flipY });
+      checkImageSizes(nameOf(file), [bytes], sizeLimit);
+      const texture = new Texture({ bytes, name: nameOf(file), flipY });
+      if (typeof key === 'string') {
+        this.textures.set(key, new WeakRef(texture));
+        this.collected.register(texture, key);
+      }
+      return texture;
     };
     const known = signal?.aborted ? undefined : this.textures.get(key)?.deref();
     const original = known ?? (await this.textureLoads.join(key, options, read));
-    if (typeof key === 'string') this.textures.set(key, new WeakRef(original));
     return Object.keys(view).length > 0 ? original.with(view) : original;
   }
 
   private async readModel(key: unknown, request: ParseRequest, controls: ParseControls): Promise<Model> {
     const { link } = this;
     const parsed = await this.parser.parse(request, controls);
-    const { materials, problems } = buildMaterials(parsed);
+    const built: BuiltMaterials = { materials: [], problems: [] };
     const clips: ModelClip[] = [];
     const store = new ModelStore(parsed.data);
     function* unpack() {
+      yield* buildMaterials(parsed, built);
       for (const clip of parsed.clips) yield void clips.push(unpackClip(clip));
       yield* store.copy();
     }
@@ -99,15 +111,33 @@ export class AssetLibrary extends Component {
       link.release(store);
       throw error;
     }
-    for (const problem of [...parsed.problems.map(fromReport), ...problems]) link.report(problem);
-    const onRelease = () => {
+    this.report(parsed.data.name, [...parsed.problems.map(fromReport), ...built.problems]);
+    const onRelease = this.releaserOf(key, store);
+    return new Model({
+      data: store.data,
+      box: parsed.box,
+      materials: built.materials,
+      clips,
+      stores: [store],
+      onRelease,
+    });
+  }
+
+  /** Made apart from `readModel`, whose closures would keep the parsed copy of the model alive. */
+  private releaserOf(key: unknown, store: ModelStore): () => void {
+    return () => {
       const held = this.models.get(key);
-      if (held?.model !== model || --held.loads > 0) return;
+      if (held?.model.content.stores[0] !== store || --held.loads > 0) return;
       this.models.delete(key);
-      link.release(store);
+      this.link.release(store);
     };
-    const model: Model = new Model({ data: store.data, box: parsed.box, materials, clips, stores: [store], onRelease });
-    return model;
+  }
+
+  private report(name: string, problems: TwinloopError[]): void {
+    for (const problem of problems.slice(0, MAX_REPORTS)) this.link.report(problem);
+    const [next, ...rest] = problems.slice(MAX_REPORTS);
+    if (next)
+      this.link.report(assetError(name, `has ${rest.length + 1} more faults, such as: ${next.detail}`, next.code));
   }
 
   /** Also tells the page that a load is moving. */

@@ -1,9 +1,10 @@
 import { BufferAttribute, BufferGeometry } from 'three';
+import { ATTRIBUTE_SIZES } from '../../shared/assets/model-data.js';
 import { checkNumber, invalid, withDefaults } from '../../shared/check.js';
 import { defineMaterial, type Material } from '../materials/index.js';
 import { checkMaterial } from '../materials/use.js';
 import { Model } from './model.js';
-import { restMatricesOf } from './pose.js';
+import { IDENTITY, restMatricesOf } from './pose.js';
 import { finishPrimitive, sequence, withAlpha } from './primitive.js';
 
 /** Triangles as flat lists of numbers. They are copied. */
@@ -21,6 +22,7 @@ export interface GeometryArrays {
 }
 
 const OPTIONS = ['positions', 'indices', 'normals', 'uvs', 'colors', 'material'] as const;
+const GEOMETRY_ONLY = ['tangent', 'uv1', 'uv2', 'uv3'] as const;
 let plainMaterial: Material | undefined;
 
 /**
@@ -31,7 +33,8 @@ let plainMaterial: Material | undefined;
  * const knot = createModel(new TorusKnotGeometry(), defineMaterial({ color: 'gold' }));
  */
 export function createModel(geometry: GeometryArrays | BufferGeometry, material?: Material): Model {
-  const arrays = geometry instanceof BufferGeometry ? arraysOf(geometry) : geometry;
+  const source = geometry instanceof BufferGeometry ? geometry : undefined;
+  const arrays = source ? arraysOf(source) : (geometry as GeometryArrays);
   const { positions, indices, normals, uvs, colors, name, ...rest } = withDefaults(
     'createModel()',
     arrays,
@@ -64,6 +67,11 @@ export function createModel(geometry: GeometryArrays | BufferGeometry, material?
     uv: perVertex('uvs', uvs, [2]),
     color: color?.length === count * 3 ? withAlpha(color) : color,
   };
+  for (const name of GEOMETRY_ONLY) {
+    Object.assign(attributes, {
+      [name]: perVertex(name, source && readAttribute(source, name), [ATTRIBUTE_SIZES[name]]),
+    });
+  }
 
   const index = indices ?? sequence(count);
   if (!(index.length > 0 && index.length % 3 === 0)) {
@@ -81,9 +89,7 @@ export function createModel(geometry: GeometryArrays | BufferGeometry, material?
 
   attributes.normal ??= smoothNormals(position, index);
   const primitive = finishPrimitive({ mode: 'triangles', attributes, index, morphTargets: [] });
-  const nodes = [
-    { name: String(name), parent: -1, position: [0, 0, 0], quaternion: [0, 0, 0, 1], scale: [1, 1, 1], weights: [] },
-  ];
+  const nodes = [{ ...IDENTITY, name: String(name), parent: -1, weights: [] }];
   const lods = [{ parts: [{ node: 0, primitive: 0, material: 0, skin: -1 }], screenSize: 0 }];
   const data = {
     name: String(name),
@@ -117,21 +123,25 @@ export function smoothNormals(position: Float32Array, index: ArrayLike<number>):
 }
 
 function arraysOf(geometry: BufferGeometry): GeometryArrays {
-  // By component, because an attribute may be interleaved or normalized.
-  const read = (name: string) => {
-    const attribute = geometry.getAttribute(name);
-    if (!attribute) return undefined;
-    const { count, itemSize } = attribute;
-    return new Float32Array(count * itemSize).map((_, at) =>
-      attribute.getComponent(Math.floor(at / itemSize), at % itemSize),
-    );
-  };
+  const { start, count } = geometry.drawRange;
+  const { itemSize = 3, count: vertices = 0 } = geometry.getAttribute('position') ?? {};
+  if (itemSize !== 3) throw invalid("the itemSize of a geometry's position", '3', itemSize);
   return {
-    positions: read('position') as Float32Array,
-    indices: geometry.index?.array,
-    normals: read('normal'),
-    uvs: read('uv'),
-    colors: read('color'),
+    positions: readAttribute(geometry, 'position') as Float32Array,
+    indices: (geometry.index?.array ?? sequence(vertices)).subarray(start, start + count),
+    normals: readAttribute(geometry, 'normal'),
+    uvs: readAttribute(geometry, 'uv'),
+    colors: readAttribute(geometry, 'color'),
     name: geometry.name || geometry.type,
   };
+}
+
+/** By component, because an attribute may be interleaved or normalized. */
+function readAttribute(geometry: BufferGeometry, name: string): Float32Array | undefined {
+  const attribute = geometry.getAttribute(name);
+  if (!attribute) return undefined;
+  const { count, itemSize } = attribute;
+  return new Float32Array(count * itemSize).map((_, at) =>
+    attribute.getComponent(Math.floor(at / itemSize), at % itemSize),
+  );
 }

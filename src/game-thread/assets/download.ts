@@ -1,6 +1,7 @@
-import { type ErrorCode, TwinloopError } from '../../shared/errors.js';
-import { MEGABYTE } from '../../shared/heap.js';
+import { shorten, TwinloopError } from '../../shared/errors.js';
+import { abortedError, assetError, checkSize } from './asset-error.js';
 import type { NamedFile } from './source.js';
+import { StallTimer } from './stall-timer.js';
 
 /** Bytes of all of an asset's files. `total` grows as more files become known. */
 export interface LoadProgress {
@@ -12,41 +13,84 @@ interface NodeGlobals {
   process?: { getBuiltinModule(name: 'node:fs'): { openAsBlob(path: URL): Promise<Blob> } };
 }
 
+/** How long a download may wait for its headers, or for its next byte. */
+const STALL_SECONDS = 30;
+/** A signed URL would leave no room in a message for its cause. */
+const MAX_NAME_LENGTH = 200;
+
+/** The timers of this thread's downloads, the oldest first. */
+const waiting = new Set<StallTimer>();
+
 /** Reads the files of one asset, which together stay within one limit. */
 export class Download {
   /** Where each URL led, after redirects. */
   readonly finalUrls = new Map<string, string>();
-  private readonly progress: LoadProgress = { loaded: 0, total: 0 };
+  readonly progress: LoadProgress = { loaded: 0, total: 0 };
+  private readonly aborts = new Set<() => void>();
 
   constructor(
     /** In megabytes. */
     readonly sizeLimit: number,
     private readonly signal: AbortSignal,
     private readonly onProgress: (progress: LoadProgress) => void,
-  ) {}
+  ) {
+    signal.addEventListener('abort', () => {
+      for (const abort of this.aborts) abort();
+    });
+  }
 
   async read(file: string | NamedFile): Promise<Uint8Array<ArrayBuffer>> {
     const name = nameOf(file);
     try {
-      const { stream, size } = await this.open(file);
-      const bytes = await this.drain(name, stream, size);
+      const bytes = await this.wait(name, async (signal, onBytes) => {
+        const { stream, size } = await this.open(file, signal);
+        return this.drain(name, stream, size, signal, onBytes);
+      });
       if (!isHtml(bytes)) return bytes;
       const remedy = 'Check the address: many servers answer an unknown one with their index page.';
-      throw new TwinloopError('ASSET_INVALID', `${name} is an HTML page. ${remedy}`);
+      throw assetError(name, `is an HTML page. ${remedy}`);
     } catch (cause) {
       if (cause instanceof TwinloopError) throw cause;
       throw new TwinloopError('ASSET_FETCH_FAILED', `${name} could not be read. ${explain(file, cause)}`, { cause });
     }
   }
 
-  /** Refuses an asset that takes `bytes` in the state that `what` names. */
-  checkSize(what: string, bytes: number): void {
-    if (bytes <= this.sizeLimit * MEGABYTE) return;
-    const size = `${+(bytes / MEGABYTE).toFixed(2)} MB or more, and the limit is ${this.sizeLimit} MB`;
-    throw new TwinloopError('LIMIT_REACHED', `${what} takes ${size}. Make it smaller, or raise the sizeLimit option.`);
+  /** Ends with `fetching`, or else when the load is aborted or `onBytes` has not been called for too long. */
+  async wait<Value>(
+    name: string,
+    fetching: (signal: AbortSignal, onBytes: () => void) => Promise<Value>,
+  ): Promise<Value> {
+    const controller = new AbortController();
+    const { signal } = controller;
+    const abort = () => controller.abort(abortedError(this.signal));
+    const timer = new StallTimer(STALL_SECONDS, () => {
+      const fault = `stalled: nothing came for ${STALL_SECONDS} seconds. Check the connection and its server.`;
+      controller.abort(assetError(name, fault, 'ASSET_FETCH_FAILED'));
+    });
+    // Browsers and servers queue requests, so a later download is not stalled while an earlier one moves.
+    const onBytes = () => {
+      let isLater = false;
+      for (const other of waiting) {
+        isLater ||= other === timer;
+        if (isLater) other.reset();
+      }
+    };
+    waiting.add(timer);
+    this.aborts.add(abort);
+    try {
+      return await new Promise((resolve, reject) => {
+        signal.addEventListener('abort', () => reject(signal.reason));
+        if (this.signal.aborted) abort();
+        else fetching(signal, onBytes).then(resolve, reject);
+      });
+    } finally {
+      timer.stop();
+      waiting.delete(timer);
+      this.aborts.delete(abort);
+    }
   }
 
-  private async open(file: string | NamedFile): Promise<{ stream: ReadableStream<Uint8Array>; size: number }> {
+  private async open(file: string | NamedFile, signal: AbortSignal) {
     const { process } = globalThis as NodeGlobals;
     let blob: Blob;
     if (typeof file !== 'string') {
@@ -54,7 +98,7 @@ export class Download {
     } else if (process && file.startsWith('file:')) {
       blob = await process.getBuiltinModule('node:fs').openAsBlob(new URL(file));
     } else {
-      const response = await fetch(file, { signal: this.signal });
+      const response = await fetch(file, { signal });
       if (!response.ok) {
         await response.body?.cancel();
         const status = `${response.status} ${response.statusText}`.trim();
@@ -73,6 +117,8 @@ export class Download {
     name: string,
     stream: ReadableStream<Uint8Array>,
     size: number,
+    signal: AbortSignal,
+    onBytes: () => void,
   ): Promise<Uint8Array<ArrayBuffer>> {
     const { progress } = this;
     const reader = stream.getReader();
@@ -81,8 +127,9 @@ export class Download {
     progress.total += size;
     try {
       for (;;) {
-        this.signal.throwIfAborted();
-        this.checkSize(name, progress.total);
+        signal.throwIfAborted();
+        onBytes();
+        checkSize(name, progress.total, this.sizeLimit);
         const { value } = await reader.read();
         if (!value) break;
         chunks.push(value);
@@ -107,13 +154,8 @@ export class Download {
 
 /** What errors call a file. */
 export function nameOf(file: string | NamedFile): string {
-  if (typeof file !== 'string') return file.path;
-  return file.startsWith('data:') ? 'a data: URL' : file;
-}
-
-/** The error for an asset that is at fault. `fault` goes on from its name. */
-export function assetError(name: string, fault: string, code: ErrorCode = 'ASSET_INVALID'): TwinloopError {
-  return new TwinloopError(code, `${name} ${fault}`);
+  if (typeof file !== 'string') return shorten(file.path, MAX_NAME_LENGTH);
+  return file.startsWith('data:') ? 'a data: URL' : shorten(file, MAX_NAME_LENGTH);
 }
 
 function isHtml(bytes: Uint8Array): boolean {

@@ -4,7 +4,7 @@ import { TwinloopError } from '../../shared/errors.js';
 import type { Material } from '../materials/index.js';
 import { defaultScreenSize, MAX_LODS } from './lod.js';
 import { checkModel, Model } from './model.js';
-import { restMatricesOf } from './pose.js';
+import { IDENTITY, restMatricesOf } from './pose.js';
 
 export interface LodLevel {
   model: Model;
@@ -72,7 +72,10 @@ function joinNodes(nodes: ModelNode[], added: readonly ModelNode[], byName: bool
   for (const node of added) {
     const twin = known.get(node.name);
     known.delete(node.name);
-    joined.push(twin ?? nodes.push({ ...node, parent: joined[node.parent] ?? -1 }) - 1);
+    if (twin === undefined) joined.push(nodes.push({ ...node, parent: joined[node.parent] ?? -1 }) - 1);
+    else if (node.weights.length <= nodes[twin].weights.length) joined.push(twin);
+    // The twin has too few weights for this node's morph targets, so it only carries the node.
+    else joined.push(nodes.push({ ...IDENTITY, name: '', parent: twin, weights: node.weights }) - 1);
   }
   return joined;
 }

@@ -1,13 +1,11 @@
 import { type Box3, PropertyBinding, Sphere } from 'three';
 import type { ModelData, ModelLod, ModelNode, ModelSkin, Primitive } from '../../shared/assets/model-data.js';
-import { invalid } from '../../shared/check.js';
+import { invalid, listNames, show } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import type { Material } from '../materials/index.js';
 import type { ModelClip } from './clip.js';
 import type { ModelStore } from './model-store.js';
 import { toBox } from './pose.js';
-
-const LISTED_NAMES = 100;
 
 export interface ModelContent {
   data: ModelData;
@@ -88,11 +86,9 @@ export class Model implements ModelData {
   }
 
   private unknown(kind: string, asked: unknown, known: readonly { name: string }[]): TwinloopError {
-    const names = known.filter(({ name }) => name).map(({ name }) => `"${name}"`);
-    const rest = names.length > LISTED_NAMES ? ` and ${names.length - LISTED_NAMES} more` : '';
-    const list =
-      names.length > 0 ? `Its ${kind}s are ${names.slice(0, LISTED_NAMES).join(', ')}${rest}` : 'It has none';
-    const message = `model "${this.name}" has no ${kind} ${JSON.stringify(asked)}. ${list}.`;
+    const names = known.filter(({ name }) => name).map(({ name }) => name);
+    const list = names.length > 0 ? `Its ${kind}s are ${listNames(names)}` : 'It has none';
+    const message = `model "${this.name}" has no ${kind} ${show(asked)}. ${list}.`;
     return new TwinloopError('INVALID_ARGUMENT', message);
   }
 }

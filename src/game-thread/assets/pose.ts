@@ -4,6 +4,12 @@ import { isDeformed, type ModelPose, poseVertices } from '../../shared/assets/po
 
 export type { ModelPose };
 
+/** How many vertices of rigid parts are visited for a model's bounds: under a second's work. */
+const MAX_MEASURED_VERTICES = 20_000_000;
+
+/** The transform of a node that lies where its parent does. */
+export const IDENTITY = { position: [0, 0, 0], quaternion: [0, 0, 0, 1], scale: [1, 1, 1] } as const;
+
 const matrix = new Matrix4();
 const other = new Matrix4();
 
@@ -33,7 +39,7 @@ export function posePositions(
   return out;
 }
 
-/** The tightest box round LOD 0 at rest: least x, y, z, then greatest. */
+/** The tightest box round LOD 0 at rest: least x, y, z, then greatest. In a huge model, some parts count by their boxes. */
 export function restBoxOf(model: ModelData): number[] {
   const bounds = new Box3();
   const box = new Box3();
@@ -46,6 +52,7 @@ export function restBoxOf(model: ModelData): number[] {
     vertex.fromArray(model.primitives[part.primitive].attributes.position).applyMatrix4(place(part));
     if (Number.isFinite(vertex.lengthSq())) bounds.expandByPoint(vertex);
   }
+  let measured = 0;
   let posed = new Float32Array(0);
   for (const part of parts) {
     const primitive = model.primitives[part.primitive];
@@ -53,6 +60,11 @@ export function restBoxOf(model: ModelData): number[] {
     // Less a rounding error, or each copy that stands on the same ground would seem to reach below it.
     loose.expandByVector(loose.getSize(vertex).multiplyScalar(-1e-6));
     if (rigid.has(part) && bounds.containsBox(loose)) continue;
+    if (rigid.has(part)) measured += primitive.vertexCount;
+    if (rigid.has(part) && measured > MAX_MEASURED_VERTICES) {
+      bounds.union(toBox(primitive.box, box).applyMatrix4(place(part)));
+      continue;
+    }
     const length = primitive.vertexCount * 3;
     if (posed.length < length) posed = new Float32Array(length);
     bounds.union(toBox(boxOf(posePositions(model, part, undefined, posed).subarray(0, length)), box));

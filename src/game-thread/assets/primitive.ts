@@ -7,10 +7,12 @@ const RESTART_INDEX = 0xffff;
 export interface PrimitiveSource extends Pick<Primitive, 'mode' | 'attributes' | 'morphTargets'> {
   /** All below the number of vertices. */
   index: ArrayLike<number>;
+  /** For positions that are measured already. */
+  box?: Primitive['box'];
 }
 
 /** Measures a primitive, and gives its index the narrowest format. */
-export function finishPrimitive({ mode, attributes, index: corners, morphTargets }: PrimitiveSource): Primitive {
+export function finishPrimitive({ mode, attributes, index: corners, morphTargets, box }: PrimitiveSource): Primitive {
   const { position } = attributes;
   const vertexCount = position.length / 3;
   const index = vertexCount <= RESTART_INDEX ? new Uint16Array(corners) : new Uint32Array(corners);
@@ -21,7 +23,7 @@ export function finishPrimitive({ mode, attributes, index: corners, morphTargets
     attributes: Object.fromEntries(present) as never,
     index,
     morphTargets,
-    box: boxOf(position),
+    box: box ?? boxOf(position),
   };
 }
 

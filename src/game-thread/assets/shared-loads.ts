@@ -1,4 +1,4 @@
-import { TwinloopError } from '../../shared/errors.js';
+import { abortedError } from './asset-error.js';
 import type { LoadProgress } from './download.js';
 import type { ParseControls } from './gltf/parse-gltf.js';
 
@@ -11,6 +11,7 @@ export interface LoadControls {
 interface Load<Value> {
   result: Promise<Value>;
   controller: AbortController;
+  taken?: boolean;
   callers: Set<(progress: LoadProgress) => void>;
 }
 
@@ -18,16 +19,17 @@ interface Load<Value> {
 export class SharedLoads<Value> {
   private readonly loads = new Map<unknown, Load<Value>>();
 
+  /** `discard` gets a value that was finished just as its last caller left. */
+  constructor(private readonly discard?: (value: Value) => void) {}
+
   async join(key: unknown, controls: LoadControls, start: (controls: ParseControls) => Promise<Value>): Promise<Value> {
     const { signal, onProgress } = controls;
-    const aborted = () =>
-      new TwinloopError('ABORTED', 'the load was aborted by its signal.', { cause: signal?.reason });
-    if (signal?.aborted) throw aborted();
+    if (signal?.aborted) throw abortedError(signal);
     const load = this.loads.get(key) ?? this.begin(start);
     this.loads.set(key, load);
 
     let fail: (error: unknown) => void;
-    const abort = () => fail(aborted());
+    const abort = () => fail(abortedError(signal));
     const caller = (progress: LoadProgress) => {
       try {
         onProgress?.(progress);
@@ -36,18 +38,21 @@ export class SharedLoads<Value> {
       }
     };
     try {
-      return await new Promise((resolve, reject) => {
+      const value = await new Promise<Value>((resolve, reject) => {
         fail = reject;
         load.callers.add(caller);
         signal?.addEventListener('abort', abort);
         load.result.then(resolve, reject);
       });
+      load.taken = true;
+      return value;
     } finally {
       signal?.removeEventListener('abort', abort);
       load.callers.delete(caller);
       if (load.callers.size === 0) {
         this.loads.delete(key);
         load.controller.abort();
+        if (!load.taken) load.result.then(this.discard).catch(() => {});
       }
     }
   }

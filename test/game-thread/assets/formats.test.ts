@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { Matrix4, Vector3 } from 'three';
+import { Euler, Matrix4, Quaternion, Triangle, Vector3 } from 'three';
 import { createWorld } from 'twinloop/game';
 import { describe, expect, inject, test } from 'vitest';
 import { poseVertices } from '../../../src/shared/assets/pose-vertices.js';
+import { isMirrored } from '../../../src/shared/skeletal/rig.js';
 import { GltfBuilder, TRIANGLE, triangleGltf } from './gltf-builder.js';
-import { expectSameAsThree, parseWithThree } from './oracle.js';
+import { expectSameAsThree, parseWithThree, widestGap } from './oracle.js';
 
 const load = (builder, options?) => createWorld().loadModel(builder.glb(), options);
 const STRIP = [0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 1, 0, 2, 0];
@@ -123,6 +124,24 @@ describe('a hierarchy', () => {
     await fc.assert(property, { seed: 5, numRuns: 40 });
   });
 
+  test('keeps a matrix with axes of no length (seed 6)', async () => {
+    const side = fc.constantFrom(0, 0, -2, 0.5);
+    const turns = fc.oneof(vector(-3, 3), fc.constant([0, 0, 0]));
+    const property = fc.asyncProperty(turns, fc.tuple(side, side, side), async (turn, scale) => {
+      const rotation = new Quaternion().setFromEuler(new Euler(...turn));
+      const { elements: matrix } = new Matrix4().compose(new Vector3(1, 2, 3), rotation, new Vector3(...scale));
+      const world = createWorld();
+      const { restMatrices } = await world.loadModel(
+        triangleGltf()
+          .with({ nodes: [{ mesh: 0, matrix }] })
+          .glb(),
+      );
+      expect(widestGap(restMatrices, matrix)).toBeLessThan(1e-9);
+      expect(world.problems).toEqual([]);
+    });
+    await fc.assert(property, { seed: 6, numRuns: 80 });
+  });
+
   test('keeps normals square to their triangle under a mirror and an uneven scale', async () => {
     const builder = new GltfBuilder();
     const NORMAL = builder.accessor(Array(9).fill(1), 3);
@@ -139,6 +158,58 @@ describe('a hierarchy', () => {
     for (let depth = 0; depth < 20_000; depth++) builder.node({ children: [depth], translation: [1, 0, 0] });
     const model = await load(builder.with({ scenes: [{ nodes: [20_000] }] }));
     expect(model.bounds.min.x).toBe(20_000);
+  });
+});
+
+describe('instances with colours', () => {
+  /** Each triangle's corners and colour, from whichever corner comes first, as seen from its front. */
+  function trianglesOf(model) {
+    return model.lods[0].parts.flatMap((part) => {
+      const { index, vertexCount, attributes } = model.primitives[part.primitive];
+      const position = new Float32Array(vertexCount * 3);
+      poseVertices(model, part, undefined, { position });
+      return Array.from({ length: index.length / 3 }, (_, triangle) => {
+        const corners = [...index.subarray(triangle * 3, triangle * 3 + 3)];
+        const [a, b, c] = corners.map((corner) => new Vector3().fromArray(position, corner * 3));
+        const facing = Math.sign(new Triangle(a, b, c).getNormal(new Vector3()).z) * (isMirrored(model, part) ? -1 : 1);
+        return [
+          a.x + b.x + c.x,
+          a.y + b.y + c.y,
+          facing,
+          ...attributes.color.subarray(corners[0] * 4, corners[0] * 4 + 4),
+        ];
+      });
+    });
+  }
+
+  test.each([
+    [2, 2],
+    [64, 1],
+  ])('in %i colours are tinted, and take %i draws', async (colors, draws) => {
+    const builder = new GltfBuilder();
+    const instances = [...Array(64).keys()];
+    const side = (at) => (at % 3 ? 1 : -1);
+    const attributes = {
+      TRANSLATION: builder.accessor(
+        instances.flatMap((at) => [at, 0, 0]),
+        3,
+      ),
+      SCALE: builder.accessor(
+        instances.flatMap((at) => [side(at), 1, 1]),
+        3,
+      ),
+      _COLOR_0: builder.accessor(
+        instances.flatMap((at) => [(at % colors) / 64, 1, 0]),
+        3,
+      ),
+    };
+    const mesh = builder.mesh({ attributes: { COLOR_0: builder.accessor(Array(9).fill(0.5), 3) } });
+    builder.root({ mesh, translation: [0, 1, 0], extensions: { EXT_mesh_gpu_instancing: { attributes } } });
+    const model = await load(builder);
+    expect(trianglesOf(model)).toEqual(
+      instances.map((at) => [3 * at + side(at), 4, 1, (at % colors) / 128, 0.5, 0, 1]),
+    );
+    expect(new Set(model.lods[0].parts.map(({ primitive }) => primitive)).size).toBe(draws);
   });
 });
 

@@ -32,6 +32,8 @@ test("errors keep their codes through the parser's worker, URLs start from the p
   await expect(app.game.show(triangleGltf().glb().slice(0, 50))).rejects.toThrow(/^ASSET_INVALID.*truncated/);
   await expect(app.game.abort(triangleGltf().glb())).rejects.toThrow(/^ABORTED/);
   expect(await app.game.show(triangleGltf().glb())).toEqual([1, 1, 0]);
+  const glb = triangleGltf().glb();
+  expect(await app.game.abortParse(glb, glb)).toEqual(['ABORTED', 'loaded', 1]);
   const { tick } = await app.stats();
   await expect.poll(async () => (await app.stats()).tick).toBeGreaterThan(tick);
 });

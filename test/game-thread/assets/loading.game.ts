@@ -15,6 +15,21 @@ export default defineGame((world) => {
       for (const prop of props.splice(0)) world.remove(prop);
       await world.fence();
     },
+    /** Aborts `source` once it has arrived, beside a load of `other`. Gives how each ended, and the workers stopped. */
+    async abortParse(source, other) {
+      const { terminate } = Worker.prototype;
+      let stopped = 0;
+      Worker.prototype.terminate = function () {
+        stopped++;
+        terminate.call(this);
+      };
+      const controller = new AbortController();
+      const onProgress = ({ loaded, total }) => loaded === total && controller.abort();
+      const loads = [world.loadModel(source, { signal: controller.signal, onProgress }), world.loadModel(other)];
+      const ends = await Promise.all(loads.map((load) => load.then(() => 'loaded').catch(({ code }) => code)));
+      await world.loadModel(other);
+      return [...ends, stopped];
+    },
     async abort(source) {
       const controller = new AbortController();
       await world.loadModel(source, { signal: controller.signal, onProgress: () => controller.abort() });

@@ -45,6 +45,28 @@ test("a geometry of three's keeps its vertices, past 65,535 too", () => {
   expect(index.at(-2)).toBe(geometry.index.array.at(-2));
 });
 
+test("a geometry of three's keeps its draw range, tangents and further UVs", () => {
+  const geometry = new TorusKnotGeometry();
+  geometry.setAttribute('uv1', geometry.attributes.uv).computeTangents();
+  geometry.setDrawRange(6, 3);
+  const [{ attributes, index }] = createModel(geometry).primitives;
+  expect([...index]).toEqual([...geometry.index.array.subarray(6, 9)]);
+  expect([attributes.uv1, attributes.tangent]).toEqual([
+    geometry.attributes.uv.array,
+    geometry.attributes.tangent.array,
+  ]);
+});
+
+test('a level with more morph targets than the first has a weight for each', async () => {
+  const [fine, coarse] = [triangleGltf(), triangleGltf()];
+  const samplers = [{ input: fine.accessor([0], 1), output: fine.accessor([1, 1, 1], 3) }];
+  fine.with({ animations: [{ samplers, channels: [{ sampler: 0, target: { node: 0, path: 'scale' } }] }] });
+  coarse.json.meshes[0] = { primitives: [{ attributes: { POSITION: 0 }, targets: [{ POSITION: 0 }] }], weights: [0.5] };
+  const world = createWorld();
+  const { lods, nodes } = lodModel([await world.loadModel(fine.glb()), await world.loadModel(coarse.glb())]);
+  expect(nodes[lods[1].parts[0].node]).toMatchObject({ parent: 0, weights: [0.5] });
+});
+
 test('a list of levels gets falling sizes, and its clips move the nodes of every level', async () => {
   const builder = triangleGltf();
   const samplers = [{ input: builder.accessor([0], 1), output: builder.accessor([1, 1, 1], 3) }];

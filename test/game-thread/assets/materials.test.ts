@@ -32,6 +32,8 @@ const FULL = {
   alphaMode: 'MASK',
   alphaCutoff: 0.3,
   extensions: {
+    EXT_materials_bump: { bumpFactor: 3, bumpTexture: texture() },
+    KHR_materials_diffuse_roughness: { diffuseRoughnessFactor: 0.3, diffuseRoughnessTexture: texture() },
     KHR_materials_emissive_strength: { emissiveStrength: 4 },
     KHR_materials_ior: { ior: 1.33 },
     KHR_materials_dispersion: { dispersion: 0.2 },
@@ -73,7 +75,7 @@ const FULL = {
 const VALUES = `color roughness metalness emissive emissiveIntensity normalScale aoMapIntensity alphaTest ior dispersion
   transmission anisotropy anisotropyRotation clearcoat clearcoatRoughness clearcoatNormalScale iridescence iridescenceIOR
   sheen sheenColor sheenRoughness specularIntensity specularColor thickness attenuationColor
-  attenuationDistance`.split(/\s+/);
+  attenuationDistance bumpScale diffuseRoughness`.split(/\s+/);
 
 test("every material extension gives the values and the textures that three's loader gives", async () => {
   const { material, builder, problems } = await load(FULL);
@@ -85,7 +87,7 @@ test("every material extension gives the values and the textures that three's lo
   }
   expect([...material.get('iridescenceThicknessRange')]).toEqual([100, 900]);
   const maps = Object.entries(expected).filter(([, value]) => value instanceof three.Texture);
-  expect(maps).toHaveLength(18);
+  expect(maps).toHaveLength(20);
   for (const [slot, { channel }] of maps) {
     const colorSpace = /^map|emissive|Color/.test(slot) ? 'srgb' : 'linear';
     expect(material.get(slot).view, slot).toMatchObject({ uvSet: channel, colorSpace });
@@ -110,14 +112,30 @@ test('a texture keeps its sampler and its transform', async () => {
   expect(material.get('map').view).toMatchObject({ offset: [0.5, 0], repeat: [2, 3], rotation: 1, uvSet: 1 });
 });
 
-test('a specular-glossiness material keeps its colour, as a non-metal', async () => {
-  const extensions = { KHR_materials_pbrSpecularGlossiness: { diffuseTexture: texture(), glossinessFactor: 0.25 } };
-  const { material } = await load({ extensions }, { extensionsRequired: Object.keys(extensions) });
-  expect([material.get('metalness'), material.get('roughness'), material.get('map').view.colorSpace]).toEqual([
+test('a specular-glossiness material reflects its specular colour in full, whatever its fallback says', async () => {
+  const gold = { diffuseFactor: [0, 0, 0, 1], specularFactor: [1, 0.75, 0.25], glossinessFactor: 0.25 };
+  const extensions = { KHR_materials_pbrSpecularGlossiness: { ...gold, specularGlossinessTexture: texture() } };
+  const { material, problems } = await load({ extensions, pbrMetallicRoughness: {} });
+  const ior = material.get('ior');
+  const reflectance = material.get('specularColor').map((value) => value * ((ior - 1) / (ior + 1)) ** 2);
+  expect(reflectance).toEqual(gold.specularFactor.map((value) => expect.closeTo(value)));
+  expect([material.get('color'), material.get('metalness'), material.get('roughness')]).toEqual([
+    [0, 0, 0, 1],
     0,
     0.75,
-    'srgb',
   ]);
+  expect(['specularColorMap', 'glossinessMap'].map((slot) => material.get(slot).view.colorSpace)).toEqual([
+    'srgb',
+    'linear',
+  ]);
+  expect(problems).toEqual([]);
+});
+
+test("an ior and an attenuation distance of 0 mean what they do to three's loader", async () => {
+  const extensions = { KHR_materials_ior: { ior: 0 }, KHR_materials_volume: { attenuationDistance: 0 } };
+  const { material, builder } = await load({ extensions });
+  const { ior, attenuationDistance } = drawablesOf((await parseWithThree(builder.glb())).scene)[0].object.material;
+  expect([material.get('ior'), material.get('attenuationDistance')]).toEqual([ior, attenuationDistance]);
 });
 
 test('a value of the wrong type is reported and left out, and the rest is kept', async () => {

@@ -28,6 +28,7 @@ test.each(
     'a GLB that is named .gltf': new File([glb], 'a.gltf'),
     'a glTF that is named .glb': new File([text], 'a.glb'),
     'a glTF that is named .txt': [new File([text], 'a.txt')],
+    'a glTF padded with zeros': new Blob([`${text}\0\0`]),
     'a glTF with a BOM and CRLF': new Blob([`\ufeff\r\n${text.replaceAll('\n', '\r\n')}`]),
   }),
 )('loads %s', (_, source) => expectTriangle(source));
@@ -42,6 +43,10 @@ const SPELLINGS = [
   ['Material #1 50%.png', 'Material #1 50%.png'],
   ['a+b&c.png', 'a+b&c.png'],
   ['caf%C3%A9.png', 'café.png'],
+  ['maps%5Cwood.png', 'maps/wood.png'],
+  ['\\\\nas\\art\\wood.png', 'wood.png'],
+  ['skin:1.png', 'skin:1.png'],
+  [' wood.png\r\n', 'wood.png'],
   ['木.png', '木.png'],
 ];
 
@@ -55,6 +60,28 @@ test.each(SPELLINGS)('finds the texture %s on a server and in a drop', async (ur
       .reverse(),
   );
 });
+
+test.each([
+  ['wood.png?v=2', 'wood.png'],
+  ['my+file.png', 'my file.png'],
+  ['my%2520file.png', 'my file.png'],
+  ['my%20file.png', 'my%20file.png'],
+  ['/Users/art/maps/wood.png', 'wood.png'],
+])('finds the texture %s in a drop', (uri, name) =>
+  expectTriangle([new File([new GltfBuilder().textured(uri).glb()], 'a.glb'), new File([PNG], name)]),
+);
+
+const base64 = toBase64(triangleGltf().bin);
+const percent = (byte) => `%${byte.toString(16).padStart(2, '0')}`;
+
+test.each(
+  Object.entries({
+    'percent escapes': `data:application/octet-stream,${[...triangleGltf().bin].map(percent).join('')}`,
+    'escaped base64': `data:;base64,${encodeURIComponent(base64)}`,
+    'base64 in lines': `data:application/gltf-buffer;base64,${base64.replace(/.{8}/g, '$&\r\n')}`,
+    'base64 for URLs': `DATA:application/octet-stream;BASE64,${base64.replaceAll('/', '_')}`,
+  }),
+)('reads a buffer in %s', (_, uri) => expectTriangle(new Blob([triangleGltf().gltf(uri)])));
 
 test('matches dropped files whatever their case and accents, and passes over the litter of archives', async () => {
   const builder = new GltfBuilder().textured('Café.PNG');

@@ -1,9 +1,12 @@
 import { Accessor, type GLTF, Logger, WebIO } from '@gltf-transform/core';
 import { EXTMeshoptCompression, KHRDracoMeshCompression } from '@gltf-transform/extensions';
+import { assetError } from '../asset-error.js';
+import { dracoSizeOf } from './draco-size.js';
 import { DRACO, MESHOPT, MESHOPT_KHR } from './extensions.js';
 import type { GltfFile } from './gltf-file.js';
 
 type Numbers = NonNullable<ReturnType<Accessor['getArray']>>;
+type DracoModule = { _malloc(bytes: number): number };
 type MeshoptView = GLTF.IBufferView & { count: number; byteStride: number };
 
 /** Gives Draco's decoder, which is started in one way in a browser and in another in Node. */
@@ -18,8 +21,9 @@ export class Accessors {
     private readonly decoded: Accessor[],
   ) {}
 
-  static async decode(file: GltfFile, loadDraco: DracoLoader): Promise<Accessors> {
-    const { buffers = [], bufferViews = [], accessors = [], meshes = [] } = file.json;
+  static async decode(file: GltfFile, loadDraco: DracoLoader, beginStep: () => void): Promise<Accessors> {
+    const { limits, download } = file;
+    const { buffers = [], bufferViews = [], accessors = [] } = file.json;
     // A meshopt file may name an uncompressed fallback too, which is not worth a download.
     const needed = new Set(bufferViews.map((view) => (packingOf(view) ?? view).buffer));
     const data = await Promise.all(
@@ -32,31 +36,27 @@ export class Accessors {
       const stored = packed ?? view;
       file.slice(file.at(data, stored.buffer, 'buffer'), stored);
       if (!packed) return view;
-      decodedBytes += packed.count * packed.byteStride;
+      decodedBytes += Math.abs(packed.count * packed.byteStride);
       return { ...view, byteLength: packed.count * packed.byteStride, extensions: { [MESHOPT]: packed } };
     });
-    file.download.checkSize(`${file.name}, once decoded,`, decodedBytes);
-    const sizes = accessors.map((accessor, index) => checkAccessor(file, accessor, index, views));
-    file.download.checkSize(
-      `${file.name}, once decoded,`,
-      sizes.reduce((sum, size) => sum + size, 0),
-    );
+    limits.checkDecoded(decodedBytes);
+    limits.checkDecoded(accessors.reduce((sum, one, index) => sum + checkAccessor(file, one, index, views), 0));
 
     const io = new WebIO().setLogger(new Logger(Logger.Verbosity.SILENT));
     io.registerExtensions([KHRDracoMeshCompression, EXTMeshoptCompression]);
     const extensionsUsed: string[] = [];
-    const compressed = meshes.flatMap(({ primitives }) => primitives).filter(({ extensions }) => extensions?.[DRACO]);
+    const compressed = dracoPrimitivesOf(file, data);
     if (compressed.length > 0) {
       extensionsUsed.push(DRACO);
-      io.registerDependencies({ 'draco3d.decoder': await loadDraco() });
+      const decoder = await download.wait('the Draco decoder', loadDraco);
+      io.registerDependencies({ 'draco3d.decoder': metered(file, decoder as DracoModule) });
     }
     if (decodedBytes > 0) {
-      const { MeshoptDecoder } = await import('three/examples/jsm/libs/meshopt_decoder.module.js');
-      await MeshoptDecoder.ready;
       extensionsUsed.push(MESHOPT);
-      io.registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
+      io.registerDependencies({ 'meshopt.decoder': await download.wait('the meshopt decoder', loadMeshopt) });
     }
 
+    beginStep();
     // The library sees only the data. Its graph of nodes and channels would be slow to build, and hides cycles.
     const document = await io.readJSON({
       json: {
@@ -65,9 +65,7 @@ export class Accessors {
         buffers: data.map(({ length }, index) => ({ byteLength: length, uri: `buffer${index}` })),
         bufferViews: views,
         accessors,
-        meshes: compressed.map(({ attributes, indices, extensions }) => ({
-          primitives: [{ attributes, indices, extensions }],
-        })),
+        meshes: compressed.map((primitive) => ({ primitives: [primitive] })),
       },
       resources: Object.fromEntries(data.map((bytes, index) => [`buffer${index}`, bytes])),
     });
@@ -79,27 +77,79 @@ export class Accessors {
     return this.file.at(this.decoded, index, 'accessor').getElementSize();
   }
 
+  countOf(index: number): number {
+    const count = this.file.at(this.decoded, index, 'accessor').getCount();
+    if (Number.isInteger(count)) return count;
+    throw this.file.invalid(`the compressed data of accessor ${index} is of another type`);
+  }
+
   /** The numbers as they are stored, which must come `size` to an element. */
   raw(index: number, size: number, use: string): Numbers {
     if (this.sizeOf(index) === size) return this.decoded[index].getArray() as Numbers;
     throw this.file.invalid(`accessor ${index} has ${this.sizeOf(index)} components, and ${use} needs ${size}`);
   }
 
-  floats(index: number, size: number, use: string): Float32Array {
+  /** A number that is not finite is refused. With a `standIn`, it is replaced by that, and reported. */
+  floats(index: number, size: number, use: string, standIn?: number): Float32Array {
     const array = this.raw(index, size, use);
-    if (array instanceof Float32Array) return array;
     let floats = this.converted.get(index);
-    if (!floats) {
-      floats = new Float32Array(array);
-      if (this.decoded[index].getNormalized()) {
-        const signed = array instanceof Int8Array || array instanceof Int16Array;
-        const greatest = 2 ** (array.BYTES_PER_ELEMENT * 8 - Number(signed)) - 1;
-        for (let at = 0; at < floats.length; at++) floats[at] = Math.max(floats[at] / greatest, -1);
-      }
-      this.converted.set(index, floats);
+    if (floats) return floats;
+    floats = array instanceof Float32Array ? array : new Float32Array(array);
+    if (floats !== array && this.decoded[index].getNormalized()) {
+      const signed = array instanceof Int8Array || array instanceof Int16Array;
+      const greatest = 2 ** (array.BYTES_PER_ELEMENT * 8 - Number(signed)) - 1;
+      for (let at = 0; at < floats.length; at++) floats[at] = Math.max(floats[at] / greatest, -1);
     }
+    let replaced = false;
+    for (let at = 0; at < floats.length; at++) {
+      if (Number.isFinite(floats[at])) continue;
+      if (standIn === undefined) throw this.file.invalid(`${use} is ${floats[at]} in accessor ${index}`);
+      floats[at] = standIn;
+      replaced = true;
+    }
+    if (replaced) {
+      const fault = `has numbers in ${use} that are not finite. They are shown as ${standIn}. Export it again.`;
+      this.file.report(assetError(this.file.name, fault));
+    }
+    this.converted.set(index, floats);
     return floats;
   }
+}
+
+async function loadMeshopt(): Promise<unknown> {
+  try {
+    const { MeshoptDecoder } = await import('three/examples/jsm/libs/meshopt_decoder.module.js');
+    await MeshoptDecoder.ready;
+    return MeshoptDecoder;
+  } catch (error) {
+    throw assetError('the meshopt decoder', `did not load (${error}).`, 'ASSET_FETCH_FAILED');
+  }
+}
+
+/** The distinct compressed primitives, once their headers show that they fit. */
+function dracoPrimitivesOf(file: GltfFile, data: Uint8Array<ArrayBuffer>[]): GLTF.IMeshPrimitive[] {
+  const distinct = new Map<string, GLTF.IMeshPrimitive>();
+  const views = new Set<GLTF.IBufferView>();
+  for (const { attributes, indices, extensions } of (file.json.meshes ?? []).flatMap(({ primitives }) => primitives)) {
+    const packing = extensions?.[DRACO] as { bufferView: number } | undefined;
+    if (!packing) continue;
+    const primitive = { attributes, indices, extensions: { [DRACO]: packing } };
+    distinct.set(JSON.stringify(primitive), primitive);
+    views.add(file.at(file.json.bufferViews, packing.bufferView, 'buffer view'));
+  }
+  file.limits.checkDecoded([...views].reduce((sum, view) => sum + dracoSizeOf(file.slice(data[view.buffer], view)), 0));
+  return [...distinct.values()];
+}
+
+/** Each array that is taken out of the decoder passes through `_malloc`, at its true size. */
+function metered(file: GltfFile, decoder: DracoModule): DracoModule {
+  let total = 0;
+  const _malloc = (bytes: number) => {
+    total += bytes;
+    file.limits.checkDecoded(total);
+    return decoder._malloc(bytes);
+  };
+  return Object.assign(Object.create(decoder), { _malloc });
 }
 
 function packingOf({ extensions }: GLTF.IBufferView): MeshoptView | undefined {

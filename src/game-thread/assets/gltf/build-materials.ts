@@ -1,12 +1,22 @@
+import { show } from '../../../shared/check.js';
 import { TwinloopError, toReport } from '../../../shared/errors.js';
 import { defineMaterial, type Material, Texture } from '../../materials/index.js';
+import type { MaterialRecipe } from './materials.js';
 import type { ParsedModel } from './parse-gltf.js';
 
-/** Makes a model's materials. A texture or a value that is refused costs only itself, and is among the problems. */
-export function buildMaterials({ data, materials: recipes, images }: ParsedModel): {
+export interface BuiltMaterials {
   materials: Material[];
   problems: TwinloopError[];
-} {
+}
+
+/**
+ * Makes a model's materials, and offers a pause after each. A texture or a value that is refused costs only itself,
+ * and is among the problems.
+ */
+export function* buildMaterials(
+  { data, materials: recipes, images }: ParsedModel,
+  built: BuiltMaterials,
+): Generator<void> {
   const problems = new Map<string, TwinloopError>();
   const attempt = <Value>(what: string, create: () => Value): Value | undefined => {
     try {
@@ -21,8 +31,8 @@ export function buildMaterials({ data, materials: recipes, images }: ParsedModel
   const textures = new Map(
     [...images].map(([index, image]) => [index, attempt(image.name, () => new Texture({ ...image, flipY: false }))]),
   );
-  const materials = recipes.map(({ options, maps }, index) => {
-    const label = `material ${options.name ? `"${options.name}"` : index} of ${data.name}`;
+  const build = ({ options, maps }: MaterialRecipe, index: number) => {
+    const label = `material ${options.name ? show(options.name) : index} of ${data.name}`;
     const entries = Object.entries(options);
     for (const [slot, { image, view }] of Object.entries(maps)) {
       entries.push([slot, attempt(`the ${slot} of ${label}`, () => textures.get(image)?.with(view))]);
@@ -35,6 +45,7 @@ export function buildMaterials({ data, materials: recipes, images }: ParsedModel
       );
       return defineMaterial(Object.fromEntries(sound));
     }
-  });
-  return { materials, problems: [...problems.values()] };
+  };
+  for (const [index, recipe] of recipes.entries()) yield void built.materials.push(build(recipe, index));
+  built.problems = [...problems.values()];
 }

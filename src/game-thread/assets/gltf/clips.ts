@@ -1,6 +1,8 @@
 import type { GLTF } from '@gltf-transform/core';
+import { show } from '../../../shared/check.js';
 import type { ClipChannel } from '../clip.js';
 import type { Accessors } from './accessors.js';
+import { POINTER } from './extensions.js';
 import type { GltfFile } from './gltf-file.js';
 import { CHANNEL_PATHS } from './gltf-names.js';
 import type { Hierarchy } from './hierarchy.js';
@@ -9,40 +11,51 @@ import { type PackedClip, packClip } from './packed-clip.js';
 const PATHS = new Map<string, [path: ClipChannel['path'], size: number]>(
   Object.entries(CHANNEL_PATHS).map(([path, [name, size]]) => [name, [path as ClipChannel['path'], size]]),
 );
+const NODE_POINTER = /^\/nodes\/(\d+)\/(translation|rotation|scale|weights)$/;
 
 export function readClips(file: GltfFile, accessors: Accessors, hierarchy: Hierarchy): PackedClip[] {
-  let bytes = 0;
   return (file.json.animations ?? []).map((animation, index) => {
     const name = String(animation.name || `animation_${index}`);
-    const read = ({ target, sampler }: GLTF.IAnimationChannel): ClipChannel[] => {
-      const [path, size] = PATHS.get(target.path) ?? [];
-      // Such a channel belongs to an extension, and moves something other than a node.
-      if (!path || !size || target.node === undefined) return [];
-      const node = file.at(hierarchy.sorted, target.node, 'node');
-      const { input, output, interpolation: stored } = file.at(animation.samplers, sampler, 'sampler');
-      const interpolation = stored === 'STEP' ? 'step' : stored === 'CUBICSPLINE' ? 'cubic' : 'linear';
+    const copied = new Set<Float32Array>();
+    let duration = 0;
+    const read = (source: GLTF.IAnimationChannel): ClipChannel[] => {
+      const target = targetOf(file, source.target);
+      if (!target) return [];
+      const { input, output, interpolation: stored } = file.at(animation.samplers, source.sampler, 'sampler');
       const times = accessors.floats(input, 1, 'a key time');
-      const values = accessors.floats(output, size, target.path);
+      // A channel that is left out still makes the clip as long as its author did.
+      duration = Math.max(duration, times.at(-1) ?? 0);
+      const [path, size] = PATHS.get(target.path) ?? [];
+      if (!path || !size || target.node === undefined) return [];
+
+      const node = file.at(hierarchy.sorted, target.node, 'node');
+      const interpolation = stored === 'STEP' ? 'step' : stored === 'CUBICSPLINE' ? 'cubic' : 'linear';
+      const all = accessors.floats(output, size, `a ${target.path} key`);
       const width = path === 'weights' ? hierarchy.nodes[node].weights.length : size;
       const length = times.length * width * (interpolation === 'cubic' ? 3 : 1);
       if (length === 0) return [];
-      if (values.length < length || !Number.isFinite(times.at(-1))) {
-        throw file.invalid(`the times and values of a ${target.path} channel of clip "${name}" do not match`);
+      if (all.length < length) {
+        throw file.invalid(`the times and values of a ${target.path} channel of clip ${show(name)} do not match`);
       }
-      const channel = {
-        node,
-        path,
-        interpolation,
-        times,
-        values: values.length > length ? values.subarray(0, length) : values,
-      } as const;
+      const values = all.length > length ? all.subarray(0, length) : all;
+      const nodes = path === 'weights' ? hierarchy.carriers[target.node] : [node];
+      file.limits.count('channels', nodes.length);
       // Clips can share an accessor in the file, and each gets a copy.
-      bytes += channel.values.byteLength;
-      file.download.checkSize(`${file.name}, once decoded,`, bytes);
-      return path === 'weights' ? hierarchy.carriers[target.node].map((node) => ({ ...channel, node })) : [channel];
+      file.limits.spend(values.byteLength * Math.max(nodes.length, 1) + (copied.has(times) ? 0 : times.byteLength));
+      copied.add(times);
+      return nodes.map((node) => ({ node, path, interpolation, times, values }));
     };
     const channels = (animation.channels ?? []).flatMap(read);
-    const duration = channels.reduce((end, { times }) => Math.max(end, times[times.length - 1]), 0);
     return packClip({ name, duration, channels });
   });
+}
+
+/** What a channel moves, with a pointer to a node's own property spelt as a plain channel would. */
+function targetOf(file: GltfFile, target: GLTF.IAnimationChannelTarget): { node?: number; path: string } | undefined {
+  const { pointer } = Object(target.extensions?.[POINTER]);
+  if (pointer === undefined) return target.node === undefined ? undefined : target;
+  const [, node, path] = NODE_POINTER.exec(pointer) ?? [];
+  if (path) return { node: Number(node), path };
+  file.leaveOut(`animations of anything but a node's transform and weights (${POINTER})`);
+  return target;
 }

@@ -1,5 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
-import { assetError } from '../download.js';
+import { assetError } from '../asset-error.js';
 
 const GLB_MAGIC = 0x46546c67;
 const JSON_CHUNK = 0x4e4f534a;
@@ -38,11 +38,12 @@ export function readContainer(name: string, bytes: Uint8Array<ArrayBuffer>): Con
   }
   const text = chunks.get(JSON_CHUNK);
   if (!text) throw assetError(name, `is a GLB with no JSON chunk. ${CUT_SHORT}`);
-  // Some exporters pad it with zeros, where the format asks for spaces.
-  return { json: readJson(name, text.subarray(0, text.findLastIndex(Boolean) + 1)), binary: chunks.get(BINARY_CHUNK) };
+  return { json: readJson(name, text), binary: chunks.get(BINARY_CHUNK) };
 }
 
-function readJson(name: string, bytes: Uint8Array): GLTF.IGLTF {
+function readJson(name: string, padded: Uint8Array): GLTF.IGLTF {
+  // Some exporters pad it with zeros, where the format asks for spaces.
+  const bytes = padded.subarray(0, padded.findLastIndex(Boolean) + 1);
   if (bytes.length === 0) throw assetError(name, `is empty. ${CUT_SHORT}`);
   const start = new TextDecoder().decode(bytes.subarray(0, 1024)).trimStart();
   if (!start.startsWith('{')) {

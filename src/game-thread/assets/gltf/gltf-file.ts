@@ -1,14 +1,23 @@
-import { BufferUtils, type GLTF } from '@gltf-transform/core';
+import type { GLTF } from '@gltf-transform/core';
+import { listNames, show } from '../../../shared/check.js';
 import { TwinloopError } from '../../../shared/errors.js';
-import { assetError, type Download, nameOf } from '../download.js';
-import { findLinked, type NamedFile, type ResolvedSource } from '../source.js';
+import { assetError } from '../asset-error.js';
+import { Download, nameOf } from '../download.js';
+import { LinkedFiles } from '../linked-files.js';
+import type { NamedFile } from '../source.js';
 import { type Container, readContainer } from './container.js';
+import { readDataUri } from './data-uri.js';
+import { Limits } from './limits.js';
+import type { ParseControls, ParseRequest } from './parse-gltf.js';
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
 /** A glTF's JSON, and the way to the files that it names. */
 export class GltfFile {
   readonly json: GLTF.IGLTF;
+  readonly limits: Limits;
+  /** What the model loads in spite of. Each is here once. */
+  readonly problems = new Map<string, TwinloopError>();
   private readonly linked = new Map<string, Promise<Bytes>>();
 
   private constructor(
@@ -16,18 +25,38 @@ export class GltfFile {
     readonly name: string,
     readonly download: Download,
     private readonly container: Container,
-    private readonly home: string | NamedFile,
-    private readonly files: NamedFile[],
+    private readonly files: LinkedFiles,
   ) {
     this.json = container.json;
+    this.limits = new Limits(name, download);
   }
 
-  static async open(source: ResolvedSource, download: Download): Promise<GltfFile> {
+  static async open(
+    { source, sizeLimit }: ParseRequest,
+    { signal, onProgress }: ParseControls,
+    beginStep: () => void,
+  ): Promise<GltfFile> {
+    const download = new Download(sizeLimit, signal, onProgress);
     const main = typeof source === 'string' ? source : chooseModel(source);
     const name = nameOf(main);
-    const container = readContainer(name, await download.read(main));
-    if (typeof source !== 'string') return new GltfFile(name, download, container, main, source);
-    return new GltfFile(name, download, container, download.finalUrls.get(source) ?? source, []);
+    const bytes = await download.read(main);
+    const files =
+      typeof source === 'string'
+        ? new LinkedFiles(download.finalUrls.get(source) ?? source, [])
+        : new LinkedFiles(main, source);
+    beginStep();
+    return new GltfFile(name, download, readContainer(name, bytes), files);
+  }
+
+  report(problem: TwinloopError): void {
+    this.problems.set(problem.detail, problem);
+  }
+
+  /** Reports a part of the file that changes the picture, and that a model cannot hold. */
+  leaveOut(what: string): void {
+    if (this.problems.has(what)) return;
+    const fault = `is shown without ${what}, which Twinloop does not support.`;
+    this.problems.set(what, assetError(this.name, fault, 'ASSET_UNSUPPORTED'));
   }
 
   /** The error for something that is wrong inside the file. */
@@ -39,7 +68,7 @@ export class GltfFile {
   at<Entry>(list: readonly Entry[] | undefined, index: number | undefined, kind: string): Entry {
     const entry = Number.isInteger(index) ? list?.[index as number] : undefined;
     if (entry === undefined || entry === null)
-      throw this.invalid(`it refers to ${kind} ${JSON.stringify(index)}, which it does not have`);
+      throw this.invalid(`it refers to ${kind} ${show(index)}, which it does not have`);
     return entry;
   }
 
@@ -60,35 +89,39 @@ export class GltfFile {
     const end = byteOffset + byteLength;
     if (byteOffset >= 0 && end <= bytes.length) return bytes.subarray(byteOffset, end);
     const { uri } = this.at(this.json.buffers, buffer, 'buffer');
-    const label = uri && !uri.startsWith('data:') ? `"${uri}"` : buffer;
+    const label = uri && !isDataUri(uri) ? show(uri) : buffer;
     const fault = `its buffer ${label} has ${bytes.length} of at least ${end} bytes`;
     throw assetError(this.name, `is truncated: ${fault}. Download or export it again.`);
   }
 
   read(uri: string, kind: string): Promise<Bytes> {
-    const bytes = this.linked.get(uri) ?? this.fetch(uri, kind);
+    const bytes = this.linked.get(uri) ?? this.fetch(uri.trim(), kind);
     this.linked.set(uri, bytes);
     return bytes;
   }
 
   private async fetch(uri: string, kind: string): Promise<Bytes> {
-    if (/^data:/i.test(uri)) return BufferUtils.createBufferFromDataURI(uri);
-    const file = findLinked(uri, this.home, this.files);
+    if (isDataUri(uri)) return readDataUri(uri);
+    const file = this.files.find(uri);
     const missing = (reason: string) => assetError(this.name, `lacks a ${kind}: ${reason}`, 'ASSET_MISSING_PART');
-    if (!file) throw missing(`"${uri}" did not come with it. Pass all of its files together, or load it by URL.`);
+    if (!file) throw missing(`${show(uri)} did not come with it. Pass all of its files together, or load it by URL.`);
     try {
       return await this.download.read(file);
     } catch (error) {
-      throw error instanceof TwinloopError && error.code !== 'LIMIT_REACHED' ? missing(error.detail) : error;
+      throw error instanceof TwinloopError && error.code.startsWith('ASSET_') ? missing(error.detail) : error;
     }
   }
+}
+
+export function isDataUri(uri: string): boolean {
+  return /^\s*data:/i.test(uri);
 }
 
 function chooseModel(files: NamedFile[]): NamedFile {
   // macOS leaves a "._" twin of each file in archives.
   const models = files.length > 1 ? files.filter(({ path }) => /(^|\/)(?!\._)[^/]*\.(glb|gltf)$/i.test(path)) : files;
   if (models.length === 1) return models[0];
-  const names = (models.length > 0 ? models : files).slice(0, 10).map(({ path }) => path);
-  const message = `the files must include one .glb or .gltf, but include ${models.length} (${names.join(', ')}).`;
+  const names = (models.length > 0 ? models : files).map(({ path }) => path);
+  const message = `the files must include one .glb or .gltf, but include ${models.length} (${listNames(names, String)}).`;
   throw new TwinloopError('INVALID_ARGUMENT', `${message} Pass one model with its buffers and textures.`);
 }

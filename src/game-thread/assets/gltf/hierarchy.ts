@@ -1,13 +1,11 @@
 import type { GLTF } from '@gltf-transform/core';
-import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { ModelNode } from '../../../shared/assets/model-data.js';
-import { assetError } from '../download.js';
+import { show } from '../../../shared/check.js';
+import { withAlpha } from '../primitive.js';
 import type { Accessors } from './accessors.js';
+import { decompose } from './decompose.js';
 import { INSTANCING, LOD } from './extensions.js';
 import type { GltfFile } from './gltf-file.js';
-
-/** The most nodes, instances included, and the most parts that a model may have. */
-const MAX_PIECES = 200_000;
 
 /** A file's nodes, sorted so that parents come first. */
 export class Hierarchy {
@@ -16,59 +14,80 @@ export class Hierarchy {
   readonly sorted: number[] = [];
   /** For each of the file's nodes, those in `nodes` that show its mesh: itself, or its instances. */
   readonly carriers: number[][] = [];
+  /** For those of the file's nodes whose instances have colours, the RGBA of each. */
+  readonly colors = new Map<number, Float32Array>();
+  private readonly targetCounts = new Map<GLTF.IMesh, number>();
 
   constructor(
     private readonly file: GltfFile,
     private readonly accessors: Accessors,
   ) {
     const sources = file.json.nodes ?? [];
-    checkPieces(file, sources.length, 'nodes');
+    file.limits.count('nodes', sources.length);
     const { order, parents } = sortNodes(file, sources);
     for (const index of order) {
       const source = sources[index];
       const node = this.readNode(source, parents[index] < 0 ? -1 : this.sorted[parents[index]]);
       const own = this.nodes.push(node) - 1;
       this.sorted[index] = own;
-      this.carriers[index] = this.addInstances(source, own) ?? [own];
+      this.carriers[index] = this.addInstances(source, index) ?? [own];
     }
   }
 
   private readNode(source: GLTF.INode, parent: number): ModelNode {
     const { file } = this;
-    let { translation: position = [0, 0, 0], rotation: quaternion = [0, 0, 0, 1], scale = [1, 1, 1] } = source;
-    if (source.matrix) {
-      const parts = [new Vector3(), new Quaternion(), new Vector3()] as const;
-      new Matrix4().fromArray(source.matrix).decompose(...parts);
-      [position, quaternion, scale] = parts.map((part) => [...part]);
-    }
     const name = String(source.name ?? '');
-    const numbers = [...position, ...quaternion, ...scale];
-    if (numbers.length !== 10 || !numbers.every(Number.isFinite))
-      throw file.invalid(`node "${name}" has a bad transform`);
+    const check = (numbers: readonly number[], length: number, what: string) => {
+      if (numbers.length === length && numbers.every(Number.isFinite)) return numbers;
+      throw file.invalid(`node ${show(name)} has bad numbers in its ${what}`);
+    };
+    const matrix = source.matrix && decompose(check(source.matrix, 16, 'matrix'));
+    if (matrix?.isSheared) file.leaveOut('the shear in the matrices of its nodes');
+    const position = check(matrix?.position ?? source.translation ?? [0, 0, 0], 3, 'translation');
+    const quaternion = check(matrix?.quaternion ?? source.rotation ?? [0, 0, 0, 1], 4, 'rotation');
+    const scale = check(matrix?.scale ?? source.scale ?? [1, 1, 1], 3, 'scale');
+
     const mesh = source.mesh === undefined ? undefined : file.at(file.json.meshes, source.mesh, 'mesh');
-    const length = mesh?.primitives.reduce((most, { targets = [] }) => Math.max(most, targets.length), 0) ?? 0;
-    const weights = Array.from({ length }, (_, target) => (source.weights ?? mesh?.weights)?.[target] ?? 0);
-    return { name, parent, position, quaternion, scale, weights };
+    const length = mesh ? this.targetCountOf(mesh) : 0;
+    file.limits.count('weights', length);
+    const weights = Array.from({ length }, (_, target) => source.weights?.[target] ?? mesh?.weights?.[target] ?? 0);
+    return { name, parent, position, quaternion, scale, weights: check(weights, length, 'weights') };
   }
 
-  private addInstances(source: GLTF.INode, parent: number): number[] | undefined {
+  private targetCountOf(mesh: GLTF.IMesh): number {
+    const count =
+      this.targetCounts.get(mesh) ??
+      mesh.primitives.reduce((most, { targets = [] }) => Math.max(most, targets.length), 0);
+    this.targetCounts.set(mesh, count);
+    return count;
+  }
+
+  private addInstances(source: GLTF.INode, index: number): number[] | undefined {
+    const { file, accessors } = this;
     const attributes = (source.extensions?.[INSTANCING] as { attributes?: Record<string, number> })?.attributes ?? {};
+    const counts = Object.values(attributes).map((accessor) => accessors.countOf(accessor));
+    if (counts.length === 0 || source.mesh === undefined) return undefined;
+    const [length] = counts;
+    if (counts.some((count) => count !== length)) throw file.invalid(`the instances of node ${index} differ in number`);
+    const parent = this.sorted[index];
+    const { weights } = this.nodes[parent];
+    file.limits.count('nodes', length);
+    file.limits.count('weights', length * weights.length);
+
+    if (attributes._COLOR_0 !== undefined) {
+      const size = accessors.sizeOf(attributes._COLOR_0) === 4 ? 4 : 3;
+      const colors = accessors.floats(attributes._COLOR_0, size, '_COLOR_0', 1);
+      this.colors.set(index, size === 4 ? colors : withAlpha(colors));
+    }
     const columns = Object.entries({ TRANSLATION: [0, 0, 0], ROTATION: [0, 0, 0, 1], SCALE: [1, 1, 1] }).map(
       ([semantic, rest]) => {
-        const index = attributes[semantic];
-        const values = index === undefined ? undefined : this.accessors.floats(index, rest.length, semantic);
-        return {
-          count: values ? values.length / rest.length : Infinity,
-          at: (instance: number) => rest.map((value, axis) => values?.[instance * rest.length + axis] ?? value),
-        };
+        const accessor = attributes[semantic];
+        const values = accessor === undefined ? undefined : accessors.floats(accessor, rest.length, semantic);
+        return (instance: number) => rest.map((value, axis) => values?.[instance * rest.length + axis] ?? value);
       },
     );
-    const length = Math.min(...columns.map(({ count }) => count));
-    if (length === Infinity) return undefined;
-    checkPieces(this.file, this.nodes.length + length, 'nodes and instances');
-    const { weights } = this.nodes[parent];
     return Array.from({ length }, (_, instance) => {
-      const [position, quaternion, scale] = columns.map(({ at }) => at(instance));
+      const [position, quaternion, scale] = columns.map((read) => read(instance));
       return this.nodes.push({ name: '', parent, position, quaternion, scale, weights }) - 1;
     });
   }
@@ -79,15 +98,9 @@ export function coarserNodes(node: GLTF.INode): number[] {
   return (node.extensions?.[LOD] as { ids?: number[] })?.ids ?? [];
 }
 
-export function checkPieces(file: GltfFile, count: number, kind: string): void {
-  if (!(count > MAX_PIECES)) return;
-  const fault = `has more than ${MAX_PIECES} ${kind}. Split it, or place the copies with an instance batch.`;
-  throw assetError(file.name, fault, 'LIMIT_REACHED');
-}
-
 /** Checks that the nodes form trees. A stand-in of `MSFT_lod` gets the parent of the node that it stands in for. */
 function sortNodes(file: GltfFile, nodes: GLTF.INode[]): { order: number[]; parents: number[] } {
-  const label = (index: number) => (nodes[index].name ? `node "${nodes[index].name}"` : `node ${index}`);
+  const label = (index: number) => `node ${show(nodes[index].name || index)}`;
   const parents = nodes.map(() => -1);
   let adopted: number | undefined;
   for (const [index, { children = [] }] of nodes.entries()) {

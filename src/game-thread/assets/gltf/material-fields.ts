@@ -16,18 +16,30 @@ export const LIT: Fields = {
   aoMap: ['occlusionTexture'],
   aoMapIntensity: ['occlusionTexture.strength'],
 };
-/** By the name that follows `KHR_materials_`. */
+export const UNLIT = 'KHR_materials_unlit';
+export const SPECULAR_GLOSSINESS = 'KHR_materials_pbrSpecularGlossiness';
+export const DIFFUSE: Fields = { color: ['diffuseFactor'], map: ['diffuseTexture'] };
+export const GLOSSY: Fields = {
+  specularColor: ['specularFactor', [1, 1, 1]],
+  specularColorMap: ['specularGlossinessTexture'],
+  glossinessMap: ['specularGlossinessTexture'],
+};
 export const EXTENSIONS: Record<string, Fields> = {
-  emissive_strength: { emissiveIntensity: ['emissiveStrength'] },
-  ior: { ior: ['ior', 1.5] },
-  dispersion: { dispersion: ['dispersion'] },
-  transmission: { transmission: ['transmissionFactor'], transmissionMap: ['transmissionTexture'] },
-  anisotropy: {
+  EXT_materials_bump: { bumpScale: ['bumpFactor'], bumpMap: ['bumpTexture'] },
+  KHR_materials_diffuse_roughness: {
+    diffuseRoughness: ['diffuseRoughnessFactor'],
+    diffuseRoughnessMap: ['diffuseRoughnessTexture'],
+  },
+  KHR_materials_emissive_strength: { emissiveIntensity: ['emissiveStrength'] },
+  KHR_materials_ior: { ior: ['ior', 1.5] },
+  KHR_materials_dispersion: { dispersion: ['dispersion'] },
+  KHR_materials_transmission: { transmission: ['transmissionFactor'], transmissionMap: ['transmissionTexture'] },
+  KHR_materials_anisotropy: {
     anisotropy: ['anisotropyStrength'],
     anisotropyRotation: ['anisotropyRotation'],
     anisotropyMap: ['anisotropyTexture'],
   },
-  clearcoat: {
+  KHR_materials_clearcoat: {
     clearcoat: ['clearcoatFactor'],
     clearcoatMap: ['clearcoatTexture'],
     clearcoatRoughness: ['clearcoatRoughnessFactor'],
@@ -35,25 +47,25 @@ export const EXTENSIONS: Record<string, Fields> = {
     clearcoatNormalMap: ['clearcoatNormalTexture'],
     clearcoatNormalScale: ['clearcoatNormalTexture.scale'],
   },
-  iridescence: {
+  KHR_materials_iridescence: {
     iridescence: ['iridescenceFactor'],
     iridescenceMap: ['iridescenceTexture'],
     iridescenceIOR: ['iridescenceIor'],
     iridescenceThicknessMap: ['iridescenceThicknessTexture'],
   },
-  sheen: {
+  KHR_materials_sheen: {
     sheenColor: ['sheenColorFactor', [0, 0, 0]],
     sheenColorMap: ['sheenColorTexture'],
     sheenRoughness: ['sheenRoughnessFactor', 0],
     sheenRoughnessMap: ['sheenRoughnessTexture'],
   },
-  specular: {
+  KHR_materials_specular: {
     specularIntensity: ['specularFactor', 1],
     specularIntensityMap: ['specularTexture'],
     specularColor: ['specularColorFactor'],
     specularColorMap: ['specularColorTexture'],
   },
-  volume: {
+  KHR_materials_volume: {
     thickness: ['thicknessFactor'],
     thicknessMap: ['thicknessTexture'],
     attenuationColor: ['attenuationColor'],

@@ -2,7 +2,20 @@ import type { GLTF } from '@gltf-transform/core';
 import type { Primitive } from '../../../shared/assets/model-data.js';
 import { IMAGE_FORMATS, TEXTURE_TRANSFORM } from './extensions.js';
 import type { GltfFile } from './gltf-file.js';
-import { BASE, EXTENSIONS, type Fields, LIT, METAL, MIN_FILTERS, SRGB_MAPS, WRAPS } from './material-fields.js';
+import {
+  BASE,
+  DIFFUSE,
+  EXTENSIONS,
+  type Fields,
+  GLOSSY,
+  LIT,
+  METAL,
+  MIN_FILTERS,
+  SPECULAR_GLOSSINESS,
+  SRGB_MAPS,
+  UNLIT,
+  WRAPS,
+} from './material-fields.js';
 
 /** The options of `defineMaterial`, with each texture as the index of an image and a view of it. */
 export interface MaterialRecipe {
@@ -10,10 +23,14 @@ export interface MaterialRecipe {
   maps: Record<string, { image: number; view: Record<string, unknown> }>;
 }
 
+/** A non-metal of this index reflects all light, so its specular colour alone says how much. */
+const MIRROR_IOR = 1000;
+
 /** The distinct materials that a model's parts use. */
 export class Materials {
   readonly list: MaterialRecipe[] = [];
   private readonly indexByKey = new Map<string, number>();
+  private readonly imageBySource = new Map<unknown, number>();
 
   constructor(private readonly file: GltfFile) {}
 
@@ -30,8 +47,7 @@ export class Materials {
 
   private read(source: GLTF.IMaterial, isSurface: boolean): MaterialRecipe {
     const { name, alphaMode, alphaCutoff, doubleSided, pbrMetallicRoughness: metal } = source;
-    const extension = (short: string) =>
-      source.extensions?.[`KHR_materials_${short}`] as Record<string, number> | undefined;
+    const extension = (name: string) => source.extensions?.[name] as Record<string, number> | undefined;
     const options: MaterialRecipe['options'] = {
       name: name ? String(name) : undefined,
       twoSided: Boolean(doubleSided),
@@ -47,17 +63,20 @@ export class Materials {
 
     if (alphaMode === 'BLEND') options.blend = 'transparent';
     if (alphaMode === 'MASK') Object.assign(options, { blend: 'masked', alphaTest: alphaCutoff });
-    // The retired specular-glossiness model is drawn as the nearest non-metal.
-    const glossy = metal ? undefined : extension('pbrSpecularGlossiness');
-    take(glossy ?? metal, glossy ? { color: ['diffuseFactor'], map: ['diffuseTexture'] } : BASE);
-    if (extension('unlit') || !isSurface) return { options: { ...options, shading: 'unlit' }, maps };
+    // Metallic-roughness values beside these are only a fallback.
+    const glossy = extension(SPECULAR_GLOSSINESS);
+    take(glossy ?? metal, glossy ? DIFFUSE : BASE);
+    if (extension(UNLIT) || !isSurface) return { options: { ...options, shading: 'unlit' }, maps };
 
-    if (!glossy) take(metal, METAL);
-    else options.roughness = glossy.specularGlossinessTexture ? 0.5 : 1 - (glossy.glossinessFactor ?? 1);
+    take(glossy ?? metal, glossy ? GLOSSY : METAL);
     take(source, LIT);
-    for (const [short, fields] of Object.entries(EXTENSIONS)) if (extension(short)) take(extension(short), fields);
-    if (extension('sheen')) options.sheen = 1;
-    const film = extension('iridescence');
+    for (const [name, fields] of Object.entries(EXTENSIONS)) if (extension(name)) take(extension(name), fields);
+    if (glossy) options.roughness = 1 - (glossy.glossinessFactor ?? 1);
+    // glTF's own spelling of the specular-glossiness model is an `ior` of 0.
+    if (glossy || options.ior === 0) options.ior = MIRROR_IOR;
+    if (options.attenuationDistance === 0) options.attenuationDistance = Infinity;
+    if (extension('KHR_materials_sheen')) options.sheen = 1;
+    const film = extension('KHR_materials_iridescence');
     if (film) {
       options.iridescenceThicknessRange = [
         film.iridescenceThicknessMinimum ?? 100,
@@ -71,8 +90,12 @@ export class Materials {
     const { json } = this.file;
     const texture = this.file.at(json.textures, info.index, 'texture');
     const choices = [...IMAGE_FORMATS.map((format) => texture.extensions?.[format]), texture];
-    const image = choices.map((choice) => Object(choice).source).find((source) => source !== undefined);
-    if (image === undefined) return {};
+    const named = choices.map((choice) => Object(choice).source).find((source) => source !== undefined);
+    if (named === undefined) return {};
+    // Exporters often list one file as several images, each of which would be decoded.
+    const { uri, bufferView } = this.file.at(json.images, named, 'image');
+    const image = this.imageBySource.get(uri || bufferView) ?? named;
+    this.imageBySource.set(uri || bufferView, image);
     const sampler: GLTF.ISampler = json.samplers?.[texture.sampler ?? -1] ?? {};
     const [minFilter, mipmaps] = MIN_FILTERS[sampler.minFilter ?? 0] ?? [];
     const { offset, scale, rotation, texCoord = info.texCoord } = Object(info.extensions?.[TEXTURE_TRANSFORM]);

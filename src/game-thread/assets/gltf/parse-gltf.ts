@@ -1,16 +1,19 @@
 import type { ModelData } from '../../../shared/assets/model-data.js';
-import { type ErrorReport, TwinloopError, toReport } from '../../../shared/errors.js';
-import { Download, type LoadProgress } from '../download.js';
+import { type ErrorReport, fromReport, TwinloopError, toReport } from '../../../shared/errors.js';
+import { abortedError } from '../asset-error.js';
+import { type LoadProgress, nameOf } from '../download.js';
+import { checkImageSizes } from '../image-size.js';
 import { restBoxOf, restMatricesOf } from '../pose.js';
 import { lastSegment, type ResolvedSource } from '../source.js';
 import { Accessors, type DracoLoader } from './accessors.js';
 import { readClips } from './clips.js';
 import { checkExtensions } from './extensions.js';
-import { GltfFile } from './gltf-file.js';
+import { GltfFile, isDataUri } from './gltf-file.js';
 import { Hierarchy } from './hierarchy.js';
+import { readLods } from './lods.js';
 import { type MaterialRecipe, Materials } from './materials.js';
 import type { PackedClip } from './packed-clip.js';
-import { readLods, readSkins } from './parts.js';
+import { Parts, readSkins } from './parts.js';
 import { Primitives } from './primitives.js';
 
 export interface ParseRequest {
@@ -35,58 +38,65 @@ export interface ParsedModel {
   problems: ErrorReport[];
 }
 
+/** What differs between a worker and Node. */
+export interface ParseHost {
+  loadDraco: DracoLoader;
+  /** Called before each long step that cannot be interrupted. */
+  onBusy?(): void;
+}
+
 /** Downloads a glTF file with all that it needs, and brings it to the formats of `ModelData`. */
-export async function parseGltf(
-  { source, scene, sizeLimit }: ParseRequest,
-  { signal, onProgress }: ParseControls,
-  loadDraco: DracoLoader,
-): Promise<ParsedModel> {
-  const file = await GltfFile.open(source, new Download(sizeLimit, signal, onProgress));
+export async function parseGltf(request: ParseRequest, controls: ParseControls, host: ParseHost): Promise<ParsedModel> {
+  const beginStep = () => {
+    if (controls.signal.aborted) throw abortedError(controls.signal);
+    host.onBusy?.();
+  };
+  const file = await GltfFile.open(request, controls, beginStep);
   try {
     checkExtensions(file);
-    const accessors = await Accessors.decode(file, loadDraco);
+    const accessors = await Accessors.decode(file, host.loadDraco, beginStep);
     const hierarchy = new Hierarchy(file, accessors);
     const primitives = new Primitives(file, accessors);
     const materials = new Materials(file);
     const skins = readSkins(file, accessors, hierarchy);
-    const lods = readLods({ file, hierarchy, primitives, materials, skins }, scene);
+    const lods = readLods(file, new Parts({ file, hierarchy, primitives, materials, skins }), request.scene);
     const { nodes } = hierarchy;
     const name = lastSegment(file.name.replace(/\?.*/, ''));
     const data = { name, nodes, primitives: primitives.list, skins, lods, restMatrices: restMatricesOf(nodes) };
     const clips = readClips(file, accessors, hierarchy);
-    return {
-      data,
-      box: restBoxOf(data),
-      clips,
-      materials: materials.list,
-      ...(await readImages(file, materials.list)),
-    };
+    const box = restBoxOf(data);
+    const fits = (value: number) => Number.isFinite(Math.fround(value));
+    if (!data.restMatrices.every(fits) || (lods[0].parts.length > 0 && !box.every(fits))) {
+      throw file.invalid('its transforms multiply to a number that is too large to draw');
+    }
+    const images = await readImages(file, materials.list);
+    const problems = [...file.problems.values()].map((problem) => toReport(problem, problem.code, ''));
+    return { data, box, clips, materials: materials.list, images, problems };
   } catch (error) {
     // What no check foresees: a field of the wrong type, or data that a decoder refuses.
     throw error instanceof TwinloopError ? error : file.invalid(String(error));
   }
 }
 
-async function readImages(
-  file: GltfFile,
-  materials: MaterialRecipe[],
-): Promise<Pick<ParsedModel, 'images' | 'problems'>> {
+async function readImages(file: GltfFile, materials: MaterialRecipe[]): Promise<ParsedModel['images']> {
   const images: ParsedModel['images'] = new Map();
-  const problems = new Map<string, ErrorReport>();
   const read = async (index: number) => {
     const { uri, bufferView } = file.at(file.json.images, index, 'image');
-    const name = uri && !uri.startsWith('data:') ? `${uri} of ${file.name}` : `image ${index} of ${file.name}`;
+    const name = `${uri && !isDataUri(uri) ? nameOf(uri) : `image ${index}`} of ${file.name}`;
     try {
       const bytes = await (uri ? file.read(uri, 'texture') : file.bufferView(bufferView as number));
-      // A view would keep the whole file in memory.
+      // Buffer views may overlap, and each is copied, since a view would keep the whole file in memory.
+      if (!uri) file.limits.spend(bytes.length);
       images.set(index, { name, bytes: bytes.length < bytes.buffer.byteLength ? new Uint8Array(bytes) : bytes });
     } catch (error) {
       const report = toReport(error, 'ASSET_MISSING_PART', `${name} could not be read`);
-      if (report.code === 'LIMIT_REACHED') throw error;
-      problems.set(report.detail, report);
+      if (!report.code.startsWith('ASSET_')) throw error;
+      file.report(fromReport(report));
     }
   };
   const used = new Set(materials.flatMap(({ maps }) => Object.values(maps).map(({ image }) => image)));
   await Promise.all([...used].map(read));
-  return { images, problems: [...problems.values()] };
+  const files = [...images.values()].map(({ bytes }) => bytes);
+  checkImageSizes(file.name, files, file.download.sizeLimit);
+  return images;
 }

@@ -14,11 +14,15 @@ addEventListener('message', async ({ data: { id, request } }: MessageEvent<Parse
   if (!request) return running.get(id)?.abort();
   const controller = new AbortController();
   running.set(id, controller);
+  const onBusy = () => {
+    reply({ id, busy: true });
+    setTimeout(() => reply({ id, busy: false }));
+  };
   try {
     const model = await parseGltf(
       request,
       { signal: controller.signal, onProgress: (progress) => reply({ id, progress }) },
-      () => (draco ??= startDraco()),
+      { loadDraco: () => (draco ??= startDraco()), onBusy },
     );
     reply({ id, model }, buffersOf(model));
   } catch (error) {

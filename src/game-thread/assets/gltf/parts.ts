@@ -1,13 +1,16 @@
 import type { GLTF } from '@gltf-transform/core';
-import { Matrix4 } from 'three';
-import type { ModelLod, ModelPart, ModelSkin } from '../../../shared/assets/model-data.js';
-import { TwinloopError } from '../../../shared/errors.js';
-import { defaultScreenSize, MAX_LODS } from '../lod.js';
+import type { ModelPart, ModelSkin } from '../../../shared/assets/model-data.js';
 import type { Accessors } from './accessors.js';
 import type { GltfFile } from './gltf-file.js';
-import { checkPieces, coarserNodes, type Hierarchy } from './hierarchy.js';
+import type { Hierarchy } from './hierarchy.js';
+import { mergeInstances, tint } from './instance-colors.js';
 import type { Materials } from './materials.js';
 import type { Primitives } from './primitives.js';
+
+/** Instances in more colours than this are merged, which trades memory for draws. */
+const MAX_TINTED_DRAWS = 32;
+
+type Surface = Pick<ModelPart, 'primitive' | 'material'>;
 
 export interface PartSources {
   file: GltfFile;
@@ -19,80 +22,99 @@ export interface PartSources {
 
 export function readSkins(file: GltfFile, accessors: Accessors, { sorted }: Hierarchy): ModelSkin[] {
   return (file.json.skins ?? []).map(({ joints, inverseBindMatrices: stored }, index) => {
+    const length = joints.length * 16;
+    file.limits.spend(length * Float32Array.BYTES_PER_ELEMENT);
     const inverseBinds =
       stored === undefined
-        ? new Float32Array(joints.flatMap(() => new Matrix4().elements))
-        : accessors.floats(stored, 16, 'a skin').subarray(0, joints.length * 16);
-    if (inverseBinds.length < joints.length * 16) throw file.invalid(`skin ${index} has fewer matrices than joints`);
+        ? new Float32Array(length).map((_, at) => Number((at % 16) % 5 === 0))
+        : accessors.floats(stored, 16, 'an inverse bind matrix').subarray(0, length);
+    if (inverseBinds.length < length) throw file.invalid(`skin ${index} has fewer matrices than joints`);
     return { joints: joints.map((joint) => file.at(sorted, joint, 'node')), inverseBinds };
   });
 }
 
-/** What each level of a scene draws, in the order in which three.js would visit it. */
-export function readLods(sources: PartSources, scene: string | number | undefined): ModelLod[] {
-  const { file } = sources;
-  const roots = rootsOf(file, scene);
-  const lods: ModelLod[] = [];
-  let levels = 1;
-  let coverage: unknown[] = [];
-  for (let level = 0; level < Math.min(levels, MAX_LODS); level++) {
-    const parts: ModelPart[] = [];
-    const seen = new Set<number>();
-    const pending = roots.toReversed();
-    while (pending.length > 0) {
-      const finest = pending.pop() as number;
-      const node = file.at(file.json.nodes, finest, 'node');
-      const choices = [finest, ...coarserNodes(node)];
-      if (choices.length > levels) {
-        levels = choices.length;
-        coverage = Object(Object(node.extras).MSFT_screencoverage);
-      }
-      const index = choices[Math.min(level, choices.length - 1)];
-      if (seen.has(index)) continue;
-      seen.add(index);
-      addParts(sources, index, parts);
-      for (const child of file.json.nodes?.[index].children?.toReversed() ?? []) pending.push(child);
-    }
-    // The file gives a share of the screen's area.
-    const stated = Math.sqrt(Number(coverage[level]));
-    const screenSize = Math.min(stated >= 0 ? stated : defaultScreenSize(level), lods.at(-1)?.screenSize ?? Infinity);
-    lods.push({ parts, screenSize: level + 1 < Math.min(levels, MAX_LODS) ? screenSize : 0 });
-  }
-  return lods;
-}
+/** Makes the parts that show a file's nodes. */
+export class Parts {
+  private readonly meshes = new Map<number, Surface[]>();
 
-function rootsOf(file: GltfFile, wanted: string | number | undefined): number[] {
-  const { scenes = [], scene = 0, nodes = [] } = file.json;
-  if (wanted !== undefined) {
-    const found = typeof wanted === 'number' ? scenes[wanted] : scenes.find(({ name }) => name === wanted);
-    if (found) return found.nodes ?? [];
-    const known = scenes.map(({ name }, index) => JSON.stringify(name ?? index)).join(', ') || 'none';
-    throw new TwinloopError(
-      'INVALID_ARGUMENT',
-      `${file.name} has no scene ${JSON.stringify(wanted)}. It has ${known}.`,
-    );
-  }
-  if (scenes.length > 0) return file.at(scenes, scene, 'scene').nodes ?? [];
-  const below = new Set(nodes.flatMap((node) => [...(node.children ?? []), ...coarserNodes(node)]));
-  return [...nodes.keys()].filter((index) => !below.has(index));
-}
+  constructor(private readonly sources: PartSources) {}
 
-function addParts({ file, hierarchy, primitives, materials, skins }: PartSources, index: number, parts: ModelPart[]) {
-  const source = file.json.nodes?.[index] as GLTF.INode;
-  if (source.mesh === undefined) return;
-  const mesh = file.at(file.json.meshes, source.mesh, 'mesh');
-  for (const stored of mesh.primitives) {
-    const primitive = primitives.add(stored, Object(mesh.extras).targetNames);
-    if (primitive < 0) continue;
-    const { mode, attributes } = primitives.list[primitive];
-    const material = materials.add(stored.material, mode);
-    const skin = attributes.skinIndex ? (source.skin ?? -1) : -1;
-    if (skin !== -1) {
-      const { length } = file.at(skins, skin, 'skin').joints;
-      const stray = attributes.skinIndex?.find((joint) => joint >= length);
-      if (stray !== undefined) throw file.invalid(`a vertex uses joint ${stray} of skin ${skin}, which has ${length}`);
+  /** Adds the parts of one of the file's nodes, and returns how many indices they draw. */
+  add(index: number, parts: ModelPart[]): number {
+    const { file, hierarchy, primitives } = this.sources;
+    const source = file.at(file.json.nodes, index, 'node');
+    const carriers = hierarchy.carriers[index];
+    if (source.mesh === undefined || carriers.length === 0) return 0;
+    let indices = 0;
+    for (const { primitive, material } of this.surfacesOf(source.mesh)) {
+      const { attributes, morphTargets, index: corners } = primitives.list[primitive];
+      const skin = attributes.skinIndex ? (source.skin ?? -1) : -1;
+      const isRigid = skin === -1 && morphTargets.length === 0;
+      file.limits.check('parts', parts.length + carriers.length);
+      file.limits.count('allParts', carriers.length);
+      if (!isRigid) this.countDeformed(primitive, skin, carriers.length);
+      indices += carriers.length * corners.length;
+      this.place(index, primitive, isRigid, (node, primitive) => parts.push({ node, primitive, material, skin }));
     }
-    checkPieces(file, parts.length + hierarchy.carriers[index].length, 'parts');
-    for (const node of hierarchy.carriers[index]) parts.push({ node, primitive, material, skin });
+    return indices;
+  }
+
+  private surfacesOf(index: number): Surface[] {
+    const { file, primitives, materials } = this.sources;
+    const mesh = file.at(file.json.meshes, index, 'mesh');
+    const read = (stored: GLTF.IMeshPrimitive): Surface[] => {
+      const primitive = primitives.add(stored, mesh);
+      if (primitive < 0) return [];
+      return [{ primitive, material: materials.add(stored.material, primitives.list[primitive].mode) }];
+    };
+    const surfaces = this.meshes.get(index) ?? mesh.primitives.flatMap(read);
+    this.meshes.set(index, surfaces);
+    return surfaces;
+  }
+
+  /** Each skinned or morphed part is posed and drawn on its own, and a static mesh keeps its posed vertices. */
+  private countDeformed(primitive: number, skin: number, copies: number): void {
+    const { file, primitives, skins } = this.sources;
+    const { vertexCount, morphTargets, attributes } = primitives.list[primitive];
+    const floats = [attributes.position, attributes.normal, attributes.tangent];
+    file.limits.count('deformed', copies);
+    file.limits.count('offsets', copies * vertexCount * morphTargets.length);
+    file.limits.spend(copies * floats.reduce((sum, array) => sum + (array?.byteLength ?? 0), 0));
+    if (skin === -1) return;
+    const { length } = file.at(skins, skin, 'skin').joints;
+    const joint = primitives.lastJointOf(primitive);
+    if (!(joint < length)) throw file.invalid(`a vertex uses joint ${joint} of skin ${skin}, which has ${length}`);
+    file.limits.count('joints', copies * length);
+  }
+
+  private place(
+    index: number,
+    primitive: number,
+    isRigid: boolean,
+    add: (node: number, primitive: number) => void,
+  ): void {
+    const { file, hierarchy, primitives } = this.sources;
+    const carriers = hierarchy.carriers[index];
+    const colors = hierarchy.colors.get(index);
+    if (!colors) {
+      for (const node of carriers) add(node, primitive);
+      return;
+    }
+
+    const plain = primitives.list[primitive];
+    const colorOf = (instance: number) => colors.subarray(instance * 4, instance * 4 + 4);
+    const keys = carriers.map((_, instance) => `${primitive} tinted ${colorOf(instance)}`);
+    if (isRigid && new Set(keys).size > MAX_TINTED_DRAWS) {
+      const instances = carriers.map((node) => hierarchy.nodes[node]);
+      const merge = () => mergeInstances(plain, instances, colors, file.limits);
+      add(hierarchy.sorted[index], primitives.share(`${primitive} merged ${index}`, merge));
+      return;
+    }
+    for (const [instance, node] of carriers.entries()) {
+      add(
+        node,
+        primitives.share(keys[instance], () => tint(plain, colorOf(instance), file.limits)),
+      );
+    }
   }
 }

@@ -1,41 +1,25 @@
 import type { GLTF } from '@gltf-transform/core';
 import { ATTRIBUTE_SIZES, type MorphTarget, type Primitive } from '../../../shared/assets/model-data.js';
+import { boxOf } from '../pose.js';
 import { finishPrimitive, type PrimitiveSource, sequence, withAlpha } from '../primitive.js';
 import type { Accessors } from './accessors.js';
 import type { GltfFile } from './gltf-file.js';
 import { FLOAT_SEMANTICS } from './gltf-names.js';
+import { toInfluences } from './influences.js';
+import { TOPOLOGIES, type Topology, TRIANGLE_LIST } from './topologies.js';
 
-interface Topology {
-  mode: Primitive['mode'];
-  corners: number;
-  count(indices: number): number;
-  /** Which of the file's indices a corner of a shape takes. */
-  pick(shape: number, corner: number): number;
-}
-
-/** By glTF's `mode`: points, lines, line loop, line strip, triangles, triangle strip, triangle fan. */
-const TOPOLOGIES: Topology[] = [
-  { mode: 'points', corners: 1, count: (n) => n, pick: (shape) => shape },
-  { mode: 'lines', corners: 2, count: (n) => n >> 1, pick: (shape, corner) => shape * 2 + corner },
-  { mode: 'lines', corners: 2, count: (n) => n, pick: (shape, corner) => shape + corner },
-  { mode: 'lines', corners: 2, count: (n) => n - 1, pick: (shape, corner) => shape + corner },
-  { mode: 'triangles', corners: 3, count: (n) => Math.floor(n / 3), pick: (shape, corner) => shape * 3 + corner },
-  {
-    mode: 'triangles',
-    corners: 3,
-    count: (n) => n - 2,
-    pick: (shape, corner) => shape + (shape % 2 ? 2 - corner : corner),
-  },
-  { mode: 'triangles', corners: 3, count: (n) => n - 2, pick: (shape, corner) => corner && shape + corner },
-];
-const TRIANGLE_LIST = 4;
+const READ_SEMANTICS = /^(POSITION|NORMAL|TANGENT|TEXCOORD_[0-3]|COLOR_0|(JOINTS|WEIGHTS)_\d+)$/;
+/** Of four joints and their weights. */
+const SKIN_BYTES = 24;
+/** A vertex that loses less of its weight than this moves as before, to the eye. */
+const UNSEEN_WEIGHT = 0.01;
 
 /** The distinct primitives that a model's parts use, in fixed formats. */
 export class Primitives {
   readonly list: Primitive[] = [];
   private readonly indexByKey = new Map<string, number>();
   private readonly derived = new Map<string, unknown>();
-  private bytes = 0;
+  private readonly lastJoints = new Map<unknown, number>();
 
   constructor(
     private readonly file: GltfFile,
@@ -43,70 +27,130 @@ export class Primitives {
   ) {}
 
   /** Returns the primitive's index in `list`, or -1 if it has nothing to draw. */
-  add(source: GLTF.IMeshPrimitive, targetNames: unknown): number {
-    const key = JSON.stringify([source.attributes, source.indices, source.mode, source.targets]);
+  add(source: GLTF.IMeshPrimitive, mesh: GLTF.IMesh): number {
+    const { attributes, indices, mode, targets = [] } = source;
+    const colorWeights = targets.map(({ COLOR_0 }, target) =>
+      COLOR_0 === undefined ? 0 : (mesh.weights?.[target] ?? 0),
+    );
+    return this.share(JSON.stringify([attributes, indices, mode, targets, colorWeights]), () =>
+      attributes.POSITION === undefined ? undefined : this.read(source, Object(mesh.extras).targetNames, colorWeights),
+    );
+  }
+
+  /** The same for any primitive, which is made once for each key. */
+  share(key: string, create: () => Primitive | undefined): number {
     if (!this.indexByKey.has(key)) {
-      const primitive = source.attributes.POSITION === undefined ? undefined : this.read(source, targetNames);
+      this.file.limits.count('primitives', 1);
+      const primitive = create();
       this.indexByKey.set(key, primitive?.index.length ? this.list.push(primitive) - 1 : -1);
     }
     return this.indexByKey.get(key) as number;
   }
 
-  private read(source: GLTF.IMeshPrimitive, targetNames: unknown): Primitive {
-    const { file, accessors } = this;
-    const { COLOR_0, JOINTS_0, WEIGHTS_0, POSITION } = source.attributes;
-    const vertexCount = accessors.raw(POSITION, 3, 'POSITION').length / 3;
-    const perVertex = <Values extends ArrayLike<number>>(values: Values, size: number, use: string) => {
-      if (values.length === vertexCount * size) return values;
-      throw file.invalid(`a primitive has ${vertexCount} positions and ${values.length / size} of ${use}`);
-    };
-    const floats = (index: number, size: number, use: string) =>
-      perVertex(accessors.floats(index, size, use), size, use);
+  /** The highest joint that moves a vertex of a skinned primitive. */
+  lastJointOf(primitive: number): number {
+    return this.lastJoints.get(this.list[primitive].attributes.skinIndex) as number;
+  }
 
-    const attributes: Record<string, ArrayLike<number>> = {};
+  private read(source: GLTF.IMeshPrimitive, targetNames: unknown, colorWeights: number[]): Primitive {
+    const { file, accessors } = this;
+    const vertexCount = accessors.countOf(source.attributes.POSITION);
+    for (const [semantic, index] of [source.attributes, ...(source.targets ?? [])].flatMap(Object.entries)) {
+      const count = READ_SEMANTICS.test(semantic) ? accessors.countOf(index) : vertexCount;
+      if (count !== vertexCount)
+        throw file.invalid(`a primitive has ${vertexCount} positions and ${count} of ${semantic}`);
+    }
+
+    const attributes: Record<string, unknown> = {};
     for (const [name, semantic] of Object.entries(FLOAT_SEMANTICS)) {
       const index = source.attributes[semantic];
-      if (index !== undefined) attributes[name] = floats(index, ATTRIBUTE_SIZES[name as 'uv'], semantic);
-    }
-    if (COLOR_0 !== undefined) {
-      const hasAlpha = accessors.sizeOf(COLOR_0) === 4;
-      const color = floats(COLOR_0, hasAlpha ? 4 : 3, 'COLOR_0');
-      attributes.color = hasAlpha ? color : this.once(`color ${COLOR_0}`, () => withAlpha(color));
-    }
-    if (JOINTS_0 !== undefined && WEIGHTS_0 !== undefined) {
-      const joints = perVertex(accessors.raw(JOINTS_0, 4, 'JOINTS_0'), 4, 'JOINTS_0');
-      const weights = floats(WEIGHTS_0, 4, 'WEIGHTS_0');
-      Object.assign(
-        attributes,
-        this.once(`skin ${JOINTS_0} ${WEIGHTS_0}`, () => toInfluences(joints, weights)),
+      if (index === undefined) continue;
+      attributes[name] = accessors.floats(
+        index,
+        ATTRIBUTE_SIZES[name as 'uv'],
+        semantic,
+        name === 'position' ? undefined : 0,
       );
     }
-
-    const targets = source.targets ?? [];
-    const morphsNormals = attributes.normal && targets.some(({ NORMAL }) => NORMAL !== undefined);
-    const offsets = (index: number | undefined) =>
-      index === undefined
-        ? this.once(`zeros ${vertexCount}`, () => new Float32Array(vertexCount * 3))
-        : floats(index, 3, 'a morph target');
-    const morphTargets = targets.map(
-      (target, index): MorphTarget => ({
-        name: String(Object(targetNames)[index] ?? index),
-        position: offsets(target.POSITION),
-        normal: morphsNormals ? offsets(target.NORMAL) : undefined,
-      }),
-    );
+    const morphTargets = this.readTargets(source, targetNames, vertexCount);
+    Object.assign(attributes, { color: this.readColor(source, colorWeights) }, this.readSkin(source, vertexCount));
 
     const topology = file.at(TOPOLOGIES, source.mode ?? TRIANGLE_LIST, 'primitive mode');
     const index = this.readIndex(source, topology, vertexCount);
-    // Many primitives can share one accessor, and each gets an index of its own.
-    this.bytes += index.byteLength;
-    file.download.checkSize(`${file.name}, once decoded,`, this.bytes);
-    const { mode } = topology;
+    const position = attributes.position as Float32Array;
     return finishPrimitive({
-      mode,
+      mode: topology.mode,
       attributes: attributes as unknown as PrimitiveSource['attributes'],
       index,
       morphTargets,
+      box: this.once(`box ${source.attributes.POSITION}`, 0, () => boxOf(position)),
+    });
+  }
+
+  private readTargets(
+    { attributes, targets = [] }: GLTF.IMeshPrimitive,
+    names: unknown,
+    vertices: number,
+  ): MorphTarget[] {
+    const { file, accessors } = this;
+    const morphsNormals = attributes.NORMAL !== undefined && targets.some(({ NORMAL }) => NORMAL !== undefined);
+    // Whatever accessors they share, the GPU gets every target of every primitive.
+    file.limits.spend(vertices * targets.length * (morphsNormals ? 6 : 3) * Float32Array.BYTES_PER_ELEMENT);
+    const offsets = (index: number | undefined, use: string, standIn?: number) =>
+      index === undefined
+        ? this.once(`zeros ${vertices}`, 0, () => new Float32Array(vertices * 3))
+        : accessors.floats(index, 3, use, standIn);
+    return targets.map((target, index) => {
+      if (target.COLOR_0 !== undefined) file.leaveOut("morphs of colours beyond their mesh's own weights");
+      if (Object.keys(target).some((semantic) => semantic.startsWith('TEXCOORD_'))) file.leaveOut('morphs of UVs');
+      return {
+        name: String(Object(names)[index] ?? index),
+        position: offsets(target.POSITION, "a morph target's POSITION"),
+        normal: morphsNormals ? offsets(target.NORMAL, "a morph target's NORMAL", 0) : undefined,
+      };
+    });
+  }
+
+  /** RGBA, with the morph targets applied at `weights`. */
+  private readColor({ attributes, targets = [] }: GLTF.IMeshPrimitive, weights: number[]): Float32Array | undefined {
+    const { file, accessors } = this;
+    const { COLOR_0 } = attributes;
+    if (COLOR_0 === undefined) return undefined;
+    const sizeOf = (index: number) => (accessors.sizeOf(index) === 4 ? 4 : 3);
+    const stored = accessors.floats(COLOR_0, sizeOf(COLOR_0), 'COLOR_0', 1);
+    const bytes = accessors.countOf(COLOR_0) * 4 * Float32Array.BYTES_PER_ELEMENT;
+    const color = sizeOf(COLOR_0) === 4 ? stored : this.once(`color ${COLOR_0}`, bytes, () => withAlpha(stored));
+    if (!weights.some(Boolean)) return color;
+    file.limits.spend(bytes);
+    const morphed = color.slice();
+    for (const [target, weight] of weights.entries()) {
+      if (!weight) continue;
+      const size = sizeOf(targets[target].COLOR_0);
+      const offsets = accessors.floats(targets[target].COLOR_0, size, "a morph target's COLOR_0", 0);
+      for (let at = 0; at < offsets.length; at++)
+        morphed[Math.floor(at / size) * 4 + (at % size)] += offsets[at] * weight;
+    }
+    return morphed;
+  }
+
+  private readSkin({ attributes }: GLTF.IMeshPrimitive, vertices: number) {
+    const { file, accessors } = this;
+    const pairs: number[][] = [];
+    for (let set = 0; `JOINTS_${set}` in attributes && `WEIGHTS_${set}` in attributes; set++) {
+      pairs.push([attributes[`JOINTS_${set}`], attributes[`WEIGHTS_${set}`]]);
+    }
+    if (pairs.length === 0) return undefined;
+    file.limits.check('influences', pairs.length * 4);
+    return this.once(`skin ${pairs}`, vertices * SKIN_BYTES * pairs.length, () => {
+      const { lastJoint, lostShare, ...influences } = toInfluences(
+        pairs.map(([joints, weights], set) => ({
+          joints: accessors.raw(joints, 4, `JOINTS_${set}`),
+          weights: accessors.floats(weights, 4, `WEIGHTS_${set}`, 0),
+        })),
+      );
+      if (lostShare > UNSEEN_WEIGHT) file.leaveOut("joints past a vertex's strongest four");
+      this.lastJoints.set(influences.skinIndex, lastJoint);
+      return influences;
     });
   }
 
@@ -115,8 +159,11 @@ export class Primitives {
     { corners, count, pick }: Topology,
     vertices: number,
   ): Uint32Array {
+    const length = indices === undefined ? vertices : this.accessors.countOf(indices);
+    const shapes = Math.max(count(length), 0);
+    // Many primitives can share one accessor, and each gets an index of its own.
+    this.file.limits.spend(shapes * corners * Uint32Array.BYTES_PER_ELEMENT);
     const stored = indices === undefined ? sequence(vertices) : this.accessors.raw(indices, 1, 'an index');
-    const shapes = Math.max(count(stored.length), 0);
     const index = new Uint32Array(shapes * corners);
     for (let shape = 0, at = 0; shape < shapes; shape++) {
       for (let corner = 0; corner < corners; corner++, at++) {
@@ -128,22 +175,11 @@ export class Primitives {
     return index;
   }
 
-  private once<Value>(key: string, create: () => Value): Value {
-    if (!this.derived.has(key)) this.derived.set(key, create());
+  private once<Value>(key: string, bytes: number, create: () => Value): Value {
+    if (!this.derived.has(key)) {
+      this.file.limits.spend(bytes);
+      this.derived.set(key, create());
+    }
     return this.derived.get(key) as Value;
   }
-}
-
-/** Makes each vertex's weights add up to 1, and clears the joints that have none: exporters leave anything there. */
-function toInfluences(joints: ArrayLike<number>, weights: Float32Array) {
-  const skinIndex = new Uint16Array(joints);
-  const skinWeight = new Float32Array(weights.length);
-  for (let first = 0; first < weights.length; first += 4) {
-    const sum = weights[first] + weights[first + 1] + weights[first + 2] + weights[first + 3];
-    for (let at = first; at < first + 4; at++) {
-      skinWeight[at] = sum > 0 ? weights[at] / sum : Number(at === first);
-      if (skinWeight[at] === 0) skinIndex[at] = 0;
-    }
-  }
-  return { skinIndex, skinWeight };
 }

@@ -15,6 +15,7 @@ export class GlbWriter {
   private readonly lists: Record<string, object[]> = {};
   private readonly indexes: Record<string, Map<unknown, number>> = {};
   private readonly blocks: [offset: number, bytes: Uint8Array][] = [];
+  private readonly derived = new Map<object, Map<string, unknown>>();
   private byteLength = 0;
 
   /** Appends to one of the file's lists, and returns the index. */
@@ -31,15 +32,23 @@ export class GlbWriter {
     return index;
   }
 
-  bufferView({ buffer, byteOffset, byteLength }: ArrayBufferView): number {
+  /** Makes something from `source` once for each `purpose`, so that what shared the source shares the result. */
+  derive<Value>(source: object, purpose: string, create: () => Value): Value {
+    const made = this.derived.get(source) ?? new Map();
+    this.derived.set(source, made);
+    if (!made.has(purpose)) made.set(purpose, create());
+    return made.get(purpose);
+  }
+
+  bufferView({ buffer, byteOffset, byteLength }: ArrayBufferView, target?: number): number {
     const start = this.byteLength;
     this.blocks.push([start, new Uint8Array(buffer, byteOffset, byteLength)]);
     this.byteLength += roundUp(byteLength, 4);
-    return this.add('bufferViews', { buffer: 0, byteOffset: start, byteLength });
+    return this.add('bufferViews', { buffer: 0, byteOffset: start, byteLength, target });
   }
 
   /** `size` numbers make an element. Every accessor gets the bounds that glTF asks of positions and of times. */
-  accessor(values: Values, size: number): number {
+  accessor(values: Values, size: number, target?: number): number {
     return this.share('accessors', values, () => {
       const min = new Array(size).fill(Infinity);
       const max = new Array(size).fill(-Infinity);
@@ -49,7 +58,7 @@ export class GlbWriter {
       }
       const componentType = COMPONENT_TYPES[values[Symbol.toStringTag]];
       return {
-        bufferView: this.bufferView(values),
+        bufferView: this.bufferView(values, target),
         componentType,
         type: TYPES[size],
         count: values.length / size,
@@ -67,16 +76,16 @@ export class GlbWriter {
         ...(extensions.size > 0 && { extensionsUsed: [...extensions] }),
         ...(required.size > 0 && { extensionsRequired: [...required] }),
         scene: 0,
-        buffers: [{ byteLength }],
+        buffers: byteLength > 0 ? [{ byteLength }] : undefined,
         ...this.lists,
       }),
     );
     const jsonEnd = 20 + roundUp(json.length, 4);
-    const file = new Uint8Array(jsonEnd + 8 + byteLength).fill(SPACE, 20, jsonEnd);
+    const file = new Uint8Array(byteLength > 0 ? jsonEnd + 8 + byteLength : jsonEnd).fill(SPACE, 20, jsonEnd);
     const words = new Uint32Array(file.buffer);
     words.set([TAGS.glTF, 2, file.length, jsonEnd - 20, TAGS.JSON]);
     file.set(json, 20);
-    words.set([byteLength, TAGS.BIN], jsonEnd / 4);
+    if (byteLength > 0) words.set([byteLength, TAGS.BIN], jsonEnd / 4);
     for (const [offset, bytes] of this.blocks) file.set(bytes, jsonEnd + 8 + offset);
     return file;
   }

@@ -1,11 +1,12 @@
-import { ATTRIBUTE_SIZES, type ModelPart, type VertexAttributes } from '../../../shared/assets/model-data.js';
-import { paintLayoutOf } from '../../../shared/paint/paint-layout.js';
-import type { ModelClip } from '../../assets/clip.js';
-import { CHANNEL_PATHS, FLOAT_SEMANTICS } from '../../assets/gltf/gltf-names.js';
+import type { ModelNode } from '../../../shared/assets/model-data.js';
+import { type PaintedPart, paintLayoutOf } from '../../../shared/paint/paint-layout.js';
 import type { Model } from '../../assets/model.js';
+import { IDENTITY } from '../../assets/pose.js';
 import type { Material } from '../../materials/index.js';
 import { GlbWriter } from './glb-writer.js';
+import { writeClip } from './write-clip.js';
 import { writeMaterial } from './write-material.js';
+import { writePrimitive } from './write-primitive.js';
 
 export interface PaintedModel {
   model: Model;
@@ -16,90 +17,97 @@ export interface PaintedModel {
   colors: Float32Array;
 }
 
-const SEMANTICS: Record<keyof VertexAttributes, string> = {
-  ...FLOAT_SEMANTICS,
-  color: 'COLOR_0',
-  skinIndex: 'JOINTS_0',
-  skinWeight: 'WEIGHTS_0',
-};
-const MODES = { points: 0, lines: 1, triangles: 4 };
-const INTERPOLATIONS = { step: 'STEP', linear: 'LINEAR', cubic: 'CUBICSPLINE' };
+interface WrittenNode {
+  children?: number[];
+  mesh?: number;
+  skin?: number;
+}
 
-export function writeModel({ model, materials, lod, colors }: PaintedModel): Uint8Array<ArrayBuffer> {
+export function writeModel(painted: PaintedModel): Uint8Array<ArrayBuffer> {
+  const { model, lod } = painted;
   const writer = new GlbWriter();
-  const meshes = model.nodes.map(() => ({ primitives: [] as object[], first: undefined as ModelPart | undefined }));
-  for (const { part, firstVertex, vertexCount } of paintLayoutOf(model).lods[lod].parts) {
-    const own = colors.subarray(firstVertex * 4, (firstVertex + vertexCount) * 4);
-    const clamped = own.map((value) => Math.min(Math.max(value, 0), 1));
-    const material = writeMaterial(writer, materials[part.material]);
-    meshes[part.node].primitives.push({ ...writePrimitive(writer, model, part, clamped), material });
-    meshes[part.node].first ??= part;
-  }
+  const nodes: WrittenNode[] = model.nodes.map(describeNode);
+  const scene: WrittenNode = {};
+  const adopt = (parent: number, child: number) => {
+    const owner = nodes[parent] ?? scene;
+    if (!owner.children?.push(child)) owner.children = [child];
+    return child;
+  };
+  const addChild = (parent: number) => adopt(parent, nodes.push({}) - 1);
 
-  const roots: number[] = [];
-  const children = model.nodes.map((): number[] => []);
   const linked = new Set([-1]);
   // Nodes with parts come first among their siblings, so that the file's vertices keep the order of the model's.
   for (const start of [...model.lods[lod].parts.map(({ node }) => node), ...model.nodes.keys()]) {
     for (let node = start; !linked.has(node); node = model.nodes[node].parent) {
       linked.add(node);
-      (children[model.nodes[node].parent] ?? roots).push(node);
+      adopt(model.nodes[node].parent, node);
     }
   }
-  const morphsOf = (node: number) => model.primitives[meshes[node].first?.primitive ?? -1]?.morphTargets ?? [];
-  for (const [node, { name, position, quaternion, scale, weights }] of model.nodes.entries()) {
-    const { primitives, first } = meshes[node];
-    const targetNames = morphsOf(node).map((target) => target.name);
-    const morphs = targetNames.length > 0 && { weights, extras: { targetNames } };
-    writer.add('nodes', {
-      name: name || undefined,
-      translation: position,
-      rotation: quaternion,
-      scale,
-      children: children[node].length > 0 ? children[node] : undefined,
-      mesh: first && writer.add('meshes', { primitives, ...morphs }),
-      skin: first && first.skin >= 0 ? writeSkin(writer, model, first.skin) : undefined,
+
+  const morphed = new Map<number, number[]>();
+  const skins = new Set<number>();
+  for (const parts of groupMeshes(paintLayoutOf(model).lods[lod].parts)) {
+    const { node, skin } = parts[0].part;
+    const carrier = nodes[node].mesh === undefined ? node : addChild(node);
+    const mesh = describeMesh(writer, painted, parts);
+    nodes[carrier].mesh = writer.add('meshes', mesh);
+    if (mesh.weights) morphed.set(node, [...(morphed.get(node) ?? []), carrier]);
+    if (skin < 0) continue;
+    skins.add(skin);
+    nodes[carrier].skin = writer.share('skins', skin, () => {
+      const { joints, inverseBinds } = model.skins[skin];
+      // A skin may name a node only once, so a child in the same place stands in for the second time.
+      const seen = new Set<number>();
+      const distinct = joints.map((joint) => (seen.size < seen.add(joint).size ? joint : addChild(joint)));
+      const affine = inverseBinds.map((value, at) => (at % 4 < 3 ? value : Number(at % 16 === 15)));
+      return { joints: distinct, inverseBindMatrices: writer.accessor(affine, 16) };
     });
   }
-  writer.add('scenes', { nodes: roots });
-  for (const clip of model.clips) {
-    const channels = clip.channels.filter(({ node, path }) => path !== 'weights' || morphsOf(node).length > 0);
-    if (channels.length > 0) writeClip(writer, { ...clip, channels });
-  }
+
+  if (needsCommonRoot(model, skins)) scene.children = [nodes.push({ ...scene }) - 1];
+  for (const node of nodes) writer.add('nodes', node);
+  writer.add('scenes', { nodes: scene.children });
+  for (const clip of model.clips) writeClip(writer, clip, (node) => morphed.get(node) ?? []);
   return writer.finish();
 }
 
-function writePrimitive(writer: GlbWriter, model: Model, part: ModelPart, color: Float32Array): object {
-  const { attributes, index, mode, morphTargets } = model.primitives[part.primitive];
-  const writeAttributes = (arrays: Partial<VertexAttributes>) => {
-    const names = (Object.keys(SEMANTICS) as (keyof VertexAttributes)[]).filter(
-      (name) => arrays[name] && (part.skin >= 0 || !name.startsWith('skin')),
-    );
-    return Object.fromEntries(
-      names.map((name) => [SEMANTICS[name], writer.accessor(arrays[name] as Float32Array, ATTRIBUTE_SIZES[name])]),
-    );
-  };
-  return {
-    mode: MODES[mode],
-    indices: writer.accessor(index, 1),
-    attributes: writeAttributes({ ...attributes, color }),
-    targets: morphTargets.length > 0 ? morphTargets.map(writeAttributes) : undefined,
-  };
+function describeNode({ name, position, quaternion, scale }: ModelNode): object {
+  const length = Math.hypot(...quaternion);
+  const rotation = length > 0 ? quaternion.map((value) => value / length) : IDENTITY.quaternion;
+  return { name: name || undefined, translation: position, rotation, scale };
 }
 
-function writeSkin(writer: GlbWriter, model: Model, skin: number): number {
-  const { joints, inverseBinds } = model.skins[skin];
-  return writer.share('skins', skin, () => ({ joints, inverseBindMatrices: writer.accessor(inverseBinds, 16) }));
+/** A glTF mesh is skinned as a whole, so a node's rigid and skinned parts are two meshes. */
+function groupMeshes(parts: readonly PaintedPart[]): Iterable<PaintedPart[]> {
+  const meshes = new Map<string, PaintedPart[]>();
+  for (const painted of parts) {
+    const key = `${painted.part.node} ${painted.part.skin}`;
+    if (!meshes.get(key)?.push(painted)) meshes.set(key, [painted]);
+  }
+  return meshes.values();
 }
 
-function writeClip(writer: GlbWriter, { name, channels }: ModelClip): void {
-  writer.add('animations', {
-    name,
-    channels: channels.map(({ node, path }, sampler) => ({ sampler, target: { node, path: CHANNEL_PATHS[path][0] } })),
-    samplers: channels.map(({ times, values, path, interpolation }) => ({
-      input: writer.accessor(times, 1),
-      output: writer.accessor(values, CHANNEL_PATHS[path][1]),
-      interpolation: INTERPOLATIONS[interpolation],
-    })),
+function describeMesh(writer: GlbWriter, { model, materials, colors }: PaintedModel, parts: PaintedPart[]) {
+  const targets = parts
+    .map(({ part }) => model.primitives[part.primitive].morphTargets)
+    .reduce((most, each) => (each.length > most.length ? each : most));
+  const weights = targets.length > 0 ? model.nodes[parts[0].part.node].weights : undefined;
+  const primitives = parts.map(({ part, firstVertex, vertexCount }) => {
+    const own = colors.subarray(firstVertex * 4, (firstVertex + vertexCount) * 4);
+    return writePrimitive(writer, model.primitives[part.primitive], {
+      material: writeMaterial(writer, materials[part.material]),
+      color: own.map((value) => Math.min(Math.max(value, 0), 1)),
+      isSkinned: part.skin >= 0,
+      targetCount: weights?.length ?? 0,
+    });
   });
+  const extras = weights && { targetNames: weights.map((_, target) => targets[target]?.name ?? `${target}`) };
+  return { primitives, weights, extras };
+}
+
+/** Whether some skin has joints under several roots, which glTF does not allow. */
+function needsCommonRoot(model: Model, skins: Set<number>): boolean {
+  const roots: number[] = [];
+  for (const [node, { parent }] of model.nodes.entries()) roots.push(roots[parent] ?? node);
+  return [...skins].some((skin) => new Set(model.skins[skin].joints.map((joint) => roots[joint])).size > 1);
 }
