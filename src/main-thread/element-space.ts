@@ -35,9 +35,10 @@ export function toElementMove(element: HTMLElement, dx: number, dy: number): Poi
 }
 
 /** The CSS `zoom` of an element and its ancestors together. Few browsers have `currentCSSZoom` yet. */
-export function zoomOf(element: Element | undefined): number {
+export function zoomOf(element: Element | null): number {
   if (!element) return 1;
-  const parent = element.assignedSlot ?? element.parentElement ?? (element.getRootNode() as ShadowRoot).host;
+  const { assignedSlot, parentElement, parentNode } = element;
+  const parent = assignedSlot ?? (parentNode instanceof ShadowRoot ? parentNode.host : parentElement);
   return (Number(getComputedStyle(element).zoom) || 1) * zoomOf(parent);
 }
 

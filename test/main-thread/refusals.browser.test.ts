@@ -2,6 +2,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createHost } from '../attach/host.js';
 import { createBoxProxy } from '../fixtures/box-proxy.js';
 import { isRed, mountForTest } from '../support/browser.js';
+import { mountPuppet } from './puppet.js';
 import { REFUSALS } from './workers/refusals.js';
 
 /** Gives the page's `owner` another value for `name`, for one test. */
@@ -22,6 +23,14 @@ test.each([
     await expect(start({ game })).rejects.toThrow(`UNSUPPORTED_BROWSER: this browser lacks ${feature},`);
   }
   expect(game).not.toHaveBeenCalled();
+});
+
+test("draws by the page's measure of the display in WebKit, and not by the worker's animation frames", async () => {
+  replace(navigator, 'userAgent', 'AppleWebKit/605.1.15 (KHTML, like Gecko) Version/17.0 Safari/605.1.15');
+  const { app, advance } = await mountPuppet();
+  await app.game.order('stopFrames');
+  await app.fence();
+  await advance('frame', 10);
 });
 
 describe.each(Object.keys(REFUSALS))('in a browser that %s', (name) => {
