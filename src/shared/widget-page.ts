@@ -42,9 +42,14 @@ export type CanvasBox = readonly [number, number, number, number];
 /** What the game's panels ask of the page. Each part is there only when it changed. A widget id of 0 means none. */
 export interface PageUpdate {
   widgets?: MirroredWidget[];
-  /** A panel's id and its widgets, in reading order. A panel that is gone has no list. */
-  panels?: [id: number, widgets?: number[]][];
-  focus?: number;
+  /** Panels that have come or gone. Tab goes through them in the order of their coming. */
+  panels?: [id: number, isPresent: boolean][];
+  /** Widgets that are gone. */
+  removed?: number[];
+  /** Widgets that are new or have moved, each with the one that it follows in its panel's reading order. */
+  placed?: [id: number, panel: number, after: number][];
+  /** `seen` is the `serial` of the page's last change of focus. After a later one, this is stale. */
+  focus?: [id: number, seen: number];
   /** The text field under a finger. A phone opens its keyboard only if the page focuses it as the finger lifts. */
   tap?: number;
   /** Where that field or the focused widget is, in CSS pixels of the canvas. */
@@ -58,8 +63,9 @@ export interface PageUpdate {
 }
 
 /** What the user did to a widget's element on the page. */
-export type MirrorEvent = { type: 'mirror'; id: number } & (
+export type MirrorEvent = { type: 'mirror'; id: number; serial: number } & (
   | { action: 'focus' | 'blur' }
-  | { action: 'activate'; serial: number; value?: number | string | boolean }
-  | { action: 'edit'; serial: number; edit: TextEdit }
+  | { action: 'activate'; value?: number | string | boolean }
+  // `typed` is false for a change to a field that has no focus, as by autofill.
+  | { action: 'edit'; before: TextEdit; edit: TextEdit; typed: boolean }
 );

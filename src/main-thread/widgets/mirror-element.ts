@@ -34,8 +34,8 @@ export class MirrorElement {
   /** Counts the changes that were sent to the game. */
   private serial = 0;
   private composition: [number, number] | undefined;
-  /** The edit that both sides know, to send only news. */
-  private known = '';
+  /** The content as it was last reported or written. The next report is the change from it. */
+  private known: TextEdit = { value: '', selectionStart: 0, selectionEnd: 0, backward: false };
 
   constructor(
     readonly id: number,
@@ -54,6 +54,8 @@ export class MirrorElement {
   }
 
   update(widget: MirroredWidget): void {
+    // A browser tells of a new selection only in a later task.
+    this.reportEdit();
     const { role, field } = this;
     const { name, disabled, min, max, step, password, placeholder, lang, live } = widget;
     this.setAttributes({ lang, 'aria-live': live ? 'polite' : undefined });
@@ -92,11 +94,16 @@ export class MirrorElement {
 
   reportEdit(): void {
     if (this.role !== 'textbox') return;
-    const edit = this.readEdit();
-    const state = JSON.stringify(edit);
-    if (state === this.known) return;
-    this.known = state;
-    this.send({ type: 'mirror', action: 'edit', id: this.id, serial: ++this.serial, edit });
+    const [before, edit] = [this.known, this.readEdit()];
+    if (JSON.stringify(edit) === JSON.stringify(before)) return;
+    this.known = edit;
+    const typed = this.node.matches(':focus');
+    this.send({ type: 'mirror', action: 'edit', id: this.id, serial: ++this.serial, before, edit, typed });
+  }
+
+  /** For a field that the game may be about to empty. The game keeps the limit too, and will state it again. */
+  liftMaxLength(): void {
+    this.node.removeAttribute('maxlength');
   }
 
   compose({ type, data }: CompositionEvent): void {
@@ -122,16 +129,19 @@ export class MirrorElement {
   }
 
   /** Writing even the same value or selection would end a composition, and clear the history of undo. */
-  private setEdit({ value, selectionStart, selectionEnd, backward }: TextEdit): void {
+  private setEdit({ value, selectionStart, selectionEnd, backward = false, composition }: TextEdit): void {
     const { field } = this;
+    // The game has taken this composition into its own text, which can wait until that is committed.
+    if (composition && this.composition) return;
     if (field.value !== value) {
       field.value = value;
       this.composition = undefined;
     }
-    if (field.selectionStart !== selectionStart || field.selectionEnd !== selectionEnd) {
+    const isTurned = selectionStart < selectionEnd && backward !== (field.selectionDirection === 'backward');
+    if (field.selectionStart !== selectionStart || field.selectionEnd !== selectionEnd || isTurned) {
       field.setSelectionRange(selectionStart, selectionEnd, backward ? 'backward' : 'forward');
     }
-    this.known = JSON.stringify(this.readEdit());
+    this.known = this.readEdit();
   }
 
   private setOptions(labels: readonly string[]): void {

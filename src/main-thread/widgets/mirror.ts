@@ -1,6 +1,7 @@
 import type { CanvasBox, PageUpdate } from '../../shared/widget-page.js';
 import type { InputForwarder } from '../input-forwarder.js';
 import { MirrorElement } from './mirror-element.js';
+import { MirrorPanel, removeElement } from './mirror-panel.js';
 
 // Unseen, but neither `display: none` nor `visibility: hidden`, which would hide it from focus and screen readers too.
 const LAYER_STYLE = { position: 'absolute', left: '0', top: '0', opacity: '0', pointerEvents: 'none' };
@@ -10,12 +11,14 @@ const CONTROL_KEYS = /^(Enter|Escape| |Arrow.*|Home|End|Page.*)$/;
 /** Real elements that stand for the widgets. The browser's own focus, tab order and text editing work on them. */
 export class Mirror {
   private readonly layer = document.createElement('div');
-  private readonly groups = new Map<number, HTMLElement>();
+  private readonly panels = new Map<number, MirrorPanel>();
   private readonly byId = new Map<number, MirrorElement>();
   private readonly byNode = new WeakMap<EventTarget, MirrorElement>();
   private placed: MirrorElement | undefined;
   /** A focus that the game moved is not told back to it. The end of a composition that this causes is news. */
   private applying = false;
+  /** Counts the changes of focus that were sent to the game. */
+  private focusSerial = 0;
 
   constructor(private readonly input: InputForwarder) {
     const { layer } = this;
@@ -30,8 +33,10 @@ export class Mirror {
         if (element) handle(element, event);
       });
     };
-    on('focusin', ({ id }) => this.applying || send({ type: 'mirror', action: 'focus', id }));
-    on('focusout', ({ id }) => this.applying || send({ type: 'mirror', action: 'blur', id }));
+    const reportFocus = (action: 'focus' | 'blur', { id }: MirrorElement) =>
+      this.applying || send({ type: 'mirror', action, id, serial: ++this.focusSerial });
+    on('focusin', (element) => reportFocus('focus', element));
+    on('focusout', (element) => reportFocus('blur', element));
     on('keydown', (element, event) => this.onKeyDown(element, event));
     on('click', (element) => element.role === 'button' && element.report());
     on('input', (element) => element.report());
@@ -56,7 +61,8 @@ export class Mirror {
     else this.byId.get(id)?.node.focus({ preventScroll: true });
   }
 
-  apply({ widgets = [], panels = [], place, focus }: PageUpdate): void {
+  apply(update: PageUpdate): void {
+    const { widgets = [], place, focus } = update;
     this.applying = true;
     for (const widget of widgets) {
       const element = this.byId.get(widget.id) ?? new MirrorElement(widget.id, widget.role, this.input.send);
@@ -64,10 +70,11 @@ export class Mirror {
       this.byNode.set(element.node, element);
       element.update(widget);
     }
-    for (const [id, members] of panels) this.arrange(id, members);
-    if (panels.length > 0 || place) this.anchor();
+    this.arrange(update);
+    if (update.panels || place) this.anchor();
     if (place) this.place(...place);
-    if (focus !== undefined) this.focus(focus);
+    // Otherwise the user has moved the focus since, and the game will follow.
+    if (focus?.[1] === this.focusSerial) this.focus(focus[0]);
     this.applying = false;
   }
 
@@ -76,7 +83,10 @@ export class Mirror {
     return activeElement ? this.byNode.get(activeElement) : undefined;
   }
 
-  private onKeyDown({ role }: MirrorElement, event: KeyboardEvent): void {
+  private onKeyDown(element: MirrorElement, event: KeyboardEvent): void {
+    const { role } = element;
+    // So that each key's change is reported by itself, and before this key.
+    element.reportEdit();
     // Safari ends a composition before the keydown of its Enter, which it marks with code 229.
     if (event.isComposing || event.keyCode === 229 || event.ctrlKey || event.metaKey || event.altKey) return;
     const { key } = event;
@@ -86,6 +96,7 @@ export class Mirror {
     // The widget acts on the key, so neither its element nor the page may.
     event.preventDefault();
     event.stopPropagation();
+    element.liftMaxLength();
     this.input.pressKey(event);
   }
 
@@ -93,32 +104,37 @@ export class Mirror {
   private anchor(): void {
     const { layer } = this;
     const { element, options } = this.input;
-    if (this.groups.size === 0) layer.remove();
+    if (this.panels.size === 0) layer.remove();
     else if (!layer.isConnected) element.insertAdjacentElement(options.guest ? 'afterend' : 'beforeend', layer);
-    if (options.guest) Object.assign(layer.style, { left: `${element.offsetLeft}px`, top: `${element.offsetTop}px` });
+    if (!options.guest) return;
+    const { transform, transformOrigin, translate, rotate, scale } = getComputedStyle(element);
+    const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = element;
+    const [left, top, width, height] = [offsetLeft, offsetTop, offsetWidth, offsetHeight].map((side) => `${side}px`);
+    Object.assign(layer.style, { left, top, width, height, transform, transformOrigin, translate, rotate, scale });
   }
 
-  private arrange(panel: number, members: number[] | undefined): void {
-    const group = this.groups.get(panel) ?? this.layer.appendChild(document.createElement('div'));
-    this.groups.set(panel, group);
-    const kept = new Set(members);
-    for (const node of Array.from(group.children)) {
-      const { id } = this.byNode.get(node) as MirrorElement;
-      if (kept.has(id)) continue;
-      node.remove();
-      this.byId.delete(id);
+  private arrange({ panels = [], removed = [], placed = [] }: PageUpdate): void {
+    const { active, byId } = this;
+    for (const id of removed) {
+      removeElement((byId.get(id) as MirrorElement).node);
+      byId.delete(id);
     }
-    const { active } = this;
-    let next = group.firstChild;
-    for (const id of kept) {
-      const { node } = this.byId.get(id) as MirrorElement;
-      // Moving the focused element would blur it, so the others move round it.
-      if (node === next || node === active?.node) next = node.nextSibling;
-      else group.insertBefore(node, next);
+    for (const [id, isPresent] of panels) {
+      if (!isPresent) continue;
+      const panel = new MirrorPanel();
+      this.panels.set(id, panel);
+      this.layer.append(panel.node);
     }
-    if (members) return;
-    group.remove();
-    this.groups.delete(panel);
+    for (const [id, panel, after] of placed) {
+      this.panels.get(panel)?.insert((byId.get(id) as MirrorElement).node, byId.get(after)?.node);
+    }
+    for (const [id, isPresent] of panels) {
+      if (isPresent) continue;
+      this.panels.get(id)?.node.remove();
+      this.panels.delete(id);
+    }
+    // Moving the focused element has blurred it.
+    if (active && active !== this.active) this.focus(active.id);
   }
 
   private place(id: number, box?: CanvasBox): void {

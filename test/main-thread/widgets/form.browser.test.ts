@@ -154,6 +154,47 @@ test('selects, pastes and undoes in a field, and keeps its keys from the game', 
   expect(await keysSeen()).toEqual(['KeyW']);
 });
 
+test('keeps a selection that the browser has yet to tell of when the game answers', async () => {
+  await focusName();
+  await game.write('name', 'value', 'x'.repeat(30));
+  const field = mirrorOf('textbox', 'Name');
+  await soon(() => field.selectionStart).toBe(30);
+  await userEvent.keyboard('{Home}');
+  // Each change is told only at the next press, and so after the game's answer to the one before.
+  const listening = new AbortController();
+  onTestFinished(() => listening.abort());
+  const delay = (event) => event.isTrusted && event.stopImmediatePropagation();
+  addEventListener('selectionchange', delay, { capture: true, signal: listening.signal });
+  await userEvent.keyboard('{Shift>}{ArrowRight>20/}{/Shift}');
+  await game.focused();
+  document.dispatchEvent(new Event('selectionchange'));
+  await soon(() => game.read('name', 'edit')).toMatchObject({ selectionStart: 0, selectionEnd: 20 });
+  expect([field.selectionStart, field.selectionEnd]).toEqual([0, 20]);
+});
+
+test('starts a new message with what is typed before the game has answered Enter', async () => {
+  await focusName();
+  const field = mirrorOf('textbox', 'Name');
+  for (const key of 'one\ntwo\nthree') {
+    if (key === '\n') field.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }));
+    else document.execCommand('insertText', false, key);
+    field.dispatchEvent(new KeyboardEvent('keyup', { bubbles: true }));
+  }
+  expect(await game.takeLog()).toEqual(['submit one', 'submit two']);
+  await soon(() => field.value).toBe('three');
+});
+
+test('keeps the elements of a long list in reading order', async () => {
+  const lines = Array.from({ length: 300 }, (_, index) => `(${index})`);
+  const read = () => view.textContent.match(/\(\d+\)/g) ?? [];
+  await game.addLines(0, lines.slice(100));
+  await game.addLines(0, lines.slice(0, 50));
+  await game.addLines(50, lines.slice(50, 100));
+  await soon(read).toEqual(lines);
+  await game.removeLines(0, 300);
+  await soon(read).toEqual([]);
+});
+
 test('tabs through the controls and on to the page, whose own fields keep their keys', async () => {
   const [before, after] = [0, 1].map(() => document.createElement('input'));
   container.before(before);

@@ -16,6 +16,10 @@ import {
 
 export default defineGame((world) => {
   const log = [];
+  function submit(value) {
+    log.push(`submit ${value}`);
+    widgets.name.value = '';
+  }
   const widgets = {
     title: text('<b>Settings</b>'),
     go: button({ label: '<img src=x>', onClick: () => log.push('go') }),
@@ -23,7 +27,7 @@ export default defineGame((world) => {
     volume: slider({ name: 'Volume', min: 0, max: 100, step: 1, value: 50 }),
     pitch: slider({ name: 'Pitch', min: 0, max: 100, step: 1, value: 50 }),
     quality: dropdown({ name: 'Quality', options: ['Low', 'High'], value: 'Low' }),
-    name: textField({ name: 'Name', onSubmit: (value) => log.push(`submit ${value}`) }),
+    name: textField({ name: 'Name', onSubmit: submit }),
     list: scrollView(
       { height: 50 },
       Array.from({ length: 4 }, () => row({ height: 50, shrink: 0 })),
@@ -46,6 +50,8 @@ export default defineGame((world) => {
     focused: () => Object.keys(widgets).find((name) => widgets[name] === ui.focused),
     listTop: () => widgets.list.children[0].bounds.y - widgets.list.bounds.y,
     cameraX: () => world.camera.position.x,
+    addLines: (index, lines) => void widgets.list.content.insert(index, ...lines.map((line) => text(line))),
+    removeLines: (from, to) => void widgets.list.content.remove(...widgets.list.content.children.slice(from, to)),
     takeLog: () => log.splice(0),
     takeKeys: () => keys.splice(0),
   };

@@ -7,7 +7,7 @@ import type { FontOptions } from '../text/text-block.js';
 import { ink, wash } from '../theme/theme.js';
 import { DUE } from '../tree/due.js';
 import type { WidgetPointerEvent } from '../tree/events.js';
-import { contains, facing, paintBackground, pointWithin } from '../tree/surfaces.js';
+import { contains, facing, paintBackground } from '../tree/surfaces.js';
 import { Widget } from '../tree/widget.js';
 import type { WidgetOptions } from '../tree/widget-options.js';
 
@@ -23,6 +23,16 @@ export abstract class Control<Options extends WidgetOptions> extends Widget<Opti
 
   get pressed(): boolean {
     return this.holder !== undefined && (this.heldInside || this.keepsDrag) && this.enabled;
+  }
+
+  /** @internal */
+  override get isControl(): boolean {
+    return true;
+  }
+
+  /** @internal */
+  override get isClicked(): boolean {
+    return !this.onDrag;
   }
 
   /** @internal */
@@ -53,7 +63,7 @@ export abstract class Control<Options extends WidgetOptions> extends Widget<Opti
     if (type === 'up' || type === 'cancel') this.holder = undefined;
     if (type === 'cancel' || !this.enabled) return false;
     this.heldInside = contains(this.bounds, event.x, event.y);
-    if (type !== 'up') this.onDrag?.(pointWithin(this, event).x, event);
+    if (type !== 'up') this.onDrag?.(event);
     else if (this.heldInside && !this.onDrag) this.activate();
     return true;
   }
@@ -63,8 +73,8 @@ export abstract class Control<Options extends WidgetOptions> extends Widget<Opti
     this.holder = undefined;
   }
 
-  /** Gets the press and each move of a control that is dragged, not clicked. `x` is counted from its starting side. */
-  protected onDrag?(x: number, event: WidgetPointerEvent): void;
+  /** Gets the press and each move of a control that is dragged, not clicked. */
+  protected onDrag?(event: WidgetPointerEvent): void;
 
   /** The font size, by which its parts are sized. */
   protected get em(): number {
@@ -98,10 +108,6 @@ export abstract class Control<Options extends WidgetOptions> extends Widget<Opti
     box.color = ink(this.shade(this.values.background ?? look.background));
     return box;
   }
-}
-
-export function holdsControl({ children }: Widget): boolean {
-  return children.some((child) => child.options.visible !== false && (child instanceof Control || holdsControl(child)));
 }
 
 /** A small mark, such as a tick, drawn through points that are given as shares of a square. */

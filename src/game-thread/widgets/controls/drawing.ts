@@ -25,6 +25,8 @@ const KIND = {
 
 export class Drawing extends Widget<DrawingOptions> {
   private failed = false;
+  /** The pen's origin at each pointer's press, since the drag may change the layout. */
+  private readonly origins = new Map<number, { x: number; y: number }>();
 
   /** @internal */
   constructor(options: DrawingOptions) {
@@ -55,10 +57,16 @@ export class Drawing extends Widget<DrawingOptions> {
   /** @internal */
   override handlePointer(event: WidgetPointerEvent): boolean {
     const { onPointer } = this.values;
-    // What began while it was enabled must still end.
-    if (!onPointer || !(this.enabled || event.type === 'cancel' || event.type === 'leave')) return false;
+    const { type, pointer } = event;
     const [bounds, area] = [this.bounds, contentBox(this)];
-    return onPointer({ ...event, x: event.x - bounds.x - area.x, y: event.y - bounds.y - area.y }) === true;
+    const isDrag = type === 'move' || type === 'up' || type === 'cancel';
+    const origin = (isDrag && this.origins.get(pointer)) || { x: bounds.x + area.x, y: bounds.y + area.y };
+    if (type === 'up' || type === 'cancel') this.origins.delete(pointer);
+    // What began while it was enabled must still end.
+    if (!onPointer || !(this.enabled || type === 'cancel' || type === 'leave')) return false;
+    const takes = onPointer({ ...event, x: event.x - origin.x, y: event.y - origin.y }) === true;
+    if (takes && type === 'down') this.origins.set(pointer, origin);
+    return takes;
   }
 
   /** @internal */

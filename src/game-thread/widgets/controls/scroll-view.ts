@@ -9,7 +9,6 @@ import type { Semantics, WidgetKeyEvent, WidgetPointerEvent } from '../tree/even
 import { facing, filledBox, paintRing, pointWithin } from '../tree/surfaces.js';
 import { Widget } from '../tree/widget.js';
 import { WIDGET_CHECKS, type WidgetOptions } from '../tree/widget-options.js';
-import { holdsControl } from './control.js';
 import { Glide } from './glide.js';
 import { AXES, type Axis, BAR, placeThumb } from './scroll-bar.js';
 
@@ -85,7 +84,7 @@ export class ScrollView extends Widget<ScrollViewOptions> {
 
   /** @internal Keys reach a view through any control inside it. With none, it is a stop of its own. */
   override get focusable(): boolean {
-    return !this.isPopup && this.enabled && this.shown && this.range > 0 && !holdsControl(this);
+    return !this.isPopup && this.enabled && this.shown && this.range > 0 && !this.holdsControl;
   }
 
   /** @internal */

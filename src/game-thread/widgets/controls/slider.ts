@@ -5,8 +5,8 @@ import type { Size } from '../layout/layout-node.js';
 import type { PanelItem } from '../panel/draw-list.js';
 import { ink, keyFacing } from '../theme/theme.js';
 import { checkColor, numberIn } from '../tree/checks.js';
-import type { Semantics, WidgetKeyEvent } from '../tree/events.js';
-import { facing, filledBox, insidePadding, paintRing } from '../tree/surfaces.js';
+import type { Semantics, WidgetKeyEvent, WidgetPointerEvent } from '../tree/events.js';
+import { facing, filledBox, insidePadding, paintRing, pointWithin } from '../tree/surfaces.js';
 import { WIDGET_CHECKS, type WidgetOptions } from '../tree/widget-options.js';
 import { Control } from './control.js';
 
@@ -43,6 +43,9 @@ const KEY_STEPS = new Map(
 );
 
 export class Slider extends Control<SliderOptions> {
+  /** The rail as it lay at the press, in panel pixels, since the drag may change the layout. */
+  private pressedRail = { start: 0, travel: 1 };
+
   /** @internal */
   constructor(options: SliderOptions) {
     super(KIND, options);
@@ -112,10 +115,15 @@ export class Slider extends Control<SliderOptions> {
     items.push(...paintRing(this, knob, side / 2));
   }
 
-  protected override onDrag(x: number): void {
+  protected override onDrag(event: WidgetPointerEvent): void {
     const { min = 0, max = 1 } = this.values;
-    const { area, side, travel } = this.rail;
-    this.activate(min + ((max - min) * (x - area.x - side / 2)) / travel);
+    if (event.type === 'down') {
+      const { area, side, travel } = this.rail;
+      const sense = this.theme.direction === 'rtl' ? -1 : 1;
+      const along = pointWithin(this, event).x - area.x - side / 2;
+      this.pressedRail = { start: event.x - along * sense, travel: travel * sense };
+    }
+    this.activate(min + ((max - min) * (event.x - this.pressedRail.start)) / this.pressedRail.travel);
   }
 
   private get rail() {

@@ -31,8 +31,9 @@ export interface TextFieldOptions extends WidgetOptions, FontOptions {
   onSubmit?: (value: string) => void;
 }
 
+const NEWLINES = /[\r\n]/g;
 /** As the page's input does, which would otherwise disagree about every offset. */
-const checkLine = (name: string, value: unknown) => checkString(name, value).replace(/[\r\n]/g, '');
+const checkLine = (name: string, value: unknown) => checkString(name, value).replace(NEWLINES, '');
 
 const KIND = {
   name: 'textField',
@@ -106,6 +107,24 @@ export class TextField extends Control<TextFieldOptions> {
     if (value !== before) this.values.onChange?.(value);
   }
 
+  /** @internal Puts `text` in place of the selection, or of all from `start` to its end. */
+  type(text: string, start = this.edit.selectionStart): void {
+    const { value, selectionEnd } = this.edit;
+    const before = value.slice(0, start) + text.replace(NEWLINES, '');
+    const after = value.slice(selectionEnd);
+    if (text && before.length + after.length > (this.values.maxLength ?? Infinity)) return;
+    // Beforehand, because `onChange` may throw.
+    this.tree?.observer?.editChanged?.(this);
+    this.applyEdit({ ...caretAtEnd(before), value: before + after });
+  }
+
+  /** @internal */
+  backspace(): void {
+    const { value, selectionStart, selectionEnd } = this.edit;
+    if (selectionStart < selectionEnd) this.type('');
+    else this.type('', segment(value, 'grapheme').containing(selectionStart - 1)?.index ?? 0);
+  }
+
   /** @internal */
   override get cursor(): string {
     return this.enabled ? 'text' : super.cursor;
@@ -154,7 +173,7 @@ export class TextField extends Control<TextFieldOptions> {
     this.select(this.value.length);
   }
 
-  protected override onDrag(_: number, { type, x, shift, touch, clicks = 1 }: WidgetPointerEvent): void {
+  protected override onDrag({ type, x, shift, touch, clicks = 1 }: WidgetPointerEvent): void {
     const offset = this.line.offsetAt(x - this.line.bounds.x);
     const { value, selectionStart, selectionEnd, backward } = this.edit;
     if (type === 'down') {

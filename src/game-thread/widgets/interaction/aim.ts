@@ -1,4 +1,5 @@
-import { Ray } from 'three';
+import { Ray, Vector3 } from 'three';
+import type { Camera } from '../../scene/camera.js';
 import type { World } from '../../world.js';
 import type { Panel } from '../panel/panel.js';
 import type { PanelHit } from '../panel/panel-surface.js';
@@ -8,11 +9,20 @@ import { hasBackground, isInteractive } from './solid.js';
 /** A mesh must be nearer than a panel by this share to block it, so that the wall behind a screen does not. */
 const CLEARANCE = 1e-4;
 
+export interface Pixel {
+  x: number;
+  y: number;
+}
+
 /** Where a pointer points. */
 export interface Aim {
+  /** Whether it is steered in the world, and not on the canvas. */
+  readonly isRay: boolean;
   /** Called before the others, to follow what the pointer is fixed to. Returns whether it can reach any panel. */
   prepare(): boolean;
   hit(panel: Panel, beyond: boolean): PanelHit | undefined;
+  /** Returns a function that tells where it points then, on the panel as that is seen now. */
+  freeze(panel: Panel): () => Pixel | undefined;
   meetsMesh(before: number): boolean;
 }
 
@@ -30,6 +40,10 @@ export class CanvasAim implements Aim {
 
   constructor(private readonly world: World) {}
 
+  get isRay(): boolean {
+    return this.world.input.pointerLocked;
+  }
+
   prepare(): boolean {
     this.world.camera.rayThrough(this.x, this.y, this.ray);
     return !this.blocked;
@@ -46,9 +60,34 @@ export class CanvasAim implements Aim {
     return depth >= camera.near && depth <= camera.far ? hit : undefined;
   }
 
+  freeze(panel: Panel): () => Pixel | undefined {
+    if (panel.settings.space === 'screen') {
+      const corner = panel.pixelToCanvas(0, 0);
+      return () => ({ x: this.x - corner.x, y: this.y - corner.y });
+    }
+    const hitRay = panel.freeze();
+    if (this.isRay) return () => hitRay(this.ray, true);
+    const rayThrough = freezeView(this.world.camera);
+    return () => hitRay(rayThrough(this.x, this.y), true);
+  }
+
   meetsMesh(before: number): boolean {
     return this.world.pick(this, { far: before }) !== undefined;
   }
+}
+
+/** `rayThrough` for the camera as it is now. Rays that are scaled to one depth are linear in the pixel. */
+function freezeView(camera: Camera): (x: number, y: number) => Ray {
+  const forward = new Vector3(0, 0, -1).applyQuaternion(camera.getWorldQuaternion());
+  const [corner, across, down] = [camera.rayThrough(0, 0), camera.rayThrough(1, 0), camera.rayThrough(0, 1)];
+  for (const { direction } of [corner, across, down]) direction.divideScalar(direction.dot(forward));
+  for (const step of [across, down]) step.set(step.origin.sub(corner.origin), step.direction.sub(corner.direction));
+  return (x, y) => {
+    const ray = corner.clone();
+    ray.origin.addScaledVector(across.origin, x).addScaledVector(down.origin, y);
+    ray.direction.addScaledVector(across.direction, x).addScaledVector(down.direction, y);
+    return ray;
+  };
 }
 
 /** The foremost panel that is solid where `aim` meets it, unless a mesh is in the way. */

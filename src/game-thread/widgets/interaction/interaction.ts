@@ -15,6 +15,8 @@ import { isInteractive } from './solid.js';
 
 /** The keys whose meaning is not their code, for an event that gives only the code. */
 const KEY_OF_CODE: Record<string, string> = { Space: ' ', NumpadEnter: 'Enter' };
+/** The codes of the keys that make a letter a shortcut. */
+const MODIFIER = /^(Control|Meta|Alt)/;
 
 /**
  * Takes input to the widgets of a world. It acts on each event as it arrives, between ticks, so nothing is merged
@@ -26,6 +28,7 @@ export class Interaction extends Component implements InputScreen {
   readonly focus = new Focus(this.panels);
   private readonly pointers = new Map<number, PointerTrack<CanvasAim>>();
   private readonly mirror = new PageMirror(this.panels, this.focus, (update) => this.tellPage(update));
+  private readonly heldModifiers = new Set<string>();
   /** The mouse or the pen that moved last. */
   private hovering: PointerTrack | undefined;
 
@@ -45,7 +48,7 @@ export class Interaction extends Component implements InputScreen {
         this.focus.follow(panel);
         this.markChanged();
       },
-      structureChanged: () => this.rearrange(panel),
+      structureChanged: (widget) => this.rearrange(panel, widget),
       semanticsChanged: changed,
       editChanged: changed,
     };
@@ -89,6 +92,9 @@ export class Interaction extends Component implements InputScreen {
 
   takes(event: Exclude<InputEvent, PointerInput>): boolean {
     let taken = false;
+    if (event.type === 'blur') this.heldModifiers.clear();
+    if (event.type === 'key' && MODIFIER.test(event.code))
+      this.heldModifiers[event.down ? 'add' : 'delete'](event.code);
     if (event.type === 'key') taken = event.down && this.pressKey(event);
     else if (event.type === 'wheel') taken = this.hovering?.scroll(event.x, event.y) ?? false;
     else if (event.type === 'pointerGone') this.leave(event.id);
@@ -126,19 +132,21 @@ export class Interaction extends Component implements InputScreen {
     this.flush();
   }
 
-  private rearrange(panel: Panel): void {
-    this.mirror.panelChanged(panel);
+  private rearrange(panel: Panel, widget: Widget = panel.tree.root): void {
+    this.mirror.structureChanged(panel, widget);
     this.markChanged();
   }
 
   private pressKey({ code, key = KEY_OF_CODE[code] ?? code, shift, repeat }: KeyInput): boolean {
     const { widget } = this.focus;
     if (!widget) return false;
-    if (key !== 'Tab') {
-      // What is typed into a field arrives as an edit, and its keys are not the game's either.
-      const isTyping = widget instanceof TextField && !/^(Enter|Escape)$/.test(key);
-      return isTyping || this.focus.pressKey({ key, shift, repeat });
+    if (widget instanceof TextField && !/^(Enter|Escape|Tab)$/.test(key)) {
+      // Typing arrives as edits. A key comes only until the page has heard of the focus, and must not be lost.
+      if (this.heldModifiers.size === 0 && [...key].length === 1) widget.type(key);
+      else if (key === 'Backspace') widget.backspace();
+      return true;
     }
+    if (key !== 'Tab') return this.focus.pressKey({ key, shift, repeat });
     // A browser moves the focus through the mirror itself, and on to the rest of its page.
     if (!this.link?.renderSettings) this.focus.step(shift ? -1 : 1);
     return true;

@@ -1,11 +1,12 @@
 import type { CanvasBox, MirrorEvent, MirroredWidget, PageUpdate } from '../../../shared/widget-page.js';
-import { serialOf } from '../../values/serial.js';
 import { TextField } from '../controls/text-field.js';
 import type { Panel } from '../panel/panel.js';
+import { rebaseEdit } from '../text/rebase-edit.js';
 import { TextWidget } from '../text/text.js';
 import { MAX_TEXT_LENGTH } from '../tree/checks.js';
 import type { Widget } from '../tree/widget.js';
 import type { Focus } from './focus.js';
+import { MirrorOrder } from './mirror-order.js';
 import type { PointerTrack } from './pointer-track.js';
 import { isInteractive } from './solid.js';
 
@@ -31,30 +32,40 @@ let nextId = 1;
 export class PageMirror {
   /** Whether text and progress are sent at the next flush. They may change every tick, and the page should sleep. */
   refreshPassive = false;
-  private readonly copies = new Map<Panel, Map<Widget, Copy>>();
+  private readonly copies = new Map<Widget, Copy>();
   private readonly byId = new Map<number, Copy>();
-  private readonly due = { panels: new Set<Panel>(), controls: new Set<Copy>(), passive: new Set<Copy>() };
+  private readonly due = { controls: new Set<Copy>(), passive: new Set<Copy>() };
   private readonly state = { focus: 0, tap: 0, cursor: '', wheel: false };
+  /** The serial of the page's last change of focus. */
+  private focusSeen = 0;
+  private readonly order: MirrorOrder;
   private placed: [id: number, box?: CanvasBox] = [0];
   /** Whether the focus came by the page, so from a keyboard or a screen reader. */
   private attended = false;
   private spanAge = 0;
 
   constructor(
-    private readonly panels: ReadonlySet<Panel>,
+    panels: ReadonlySet<Panel>,
     private readonly focus: Focus,
     private readonly send: (update: PageUpdate) => void,
-  ) {}
+  ) {
+    this.order = new MirrorOrder(panels, {
+      idOf: (widget) => this.idOf(widget),
+      create: (widget) => this.createCopy(widget),
+      forget: (id) => this.forget(id),
+    });
+  }
 
-  panelChanged(panel: Panel): void {
-    this.due.panels.add(panel);
+  /** A widget was added, removed, shown or hidden. */
+  structureChanged(panel: Panel, widget: Widget): void {
+    this.order.subtreeChanged(panel, widget);
   }
 
   /** Returns whether that calls for a flush. */
   widgetChanged(panel: Panel, widget: Widget): boolean {
-    const copy = this.copies.get(panel)?.get(widget);
+    const copy = this.copies.get(widget);
     if (!copy) {
-      if (isInteractive(panel) && widget.shown && widget.semantics()) this.panelChanged(panel);
+      if (isInteractive(panel) && widget.shown && widget.semantics()) this.structureChanged(panel, widget);
       return true;
     }
     const waits = copy.passive && !(widget instanceof TextWidget && widget.options.live);
@@ -79,37 +90,38 @@ export class PageMirror {
 
   receive(event: MirrorEvent): void {
     const copy = this.byId.get(event.id);
-    if (!copy) return;
-    const { widget } = copy;
     if (event.action === 'activate' || event.action === 'edit') {
+      if (!copy) return;
       // The widget may refuse or alter the value, so the page is told what became of it.
       copy.seen = event.serial;
       this.due.controls.add(copy);
-      if (event.action === 'activate') widget.activate(event.value);
-      else if (widget instanceof TextField) widget.applyEdit(event.edit);
+      if (event.action === 'activate') copy.widget.activate(event.value);
+      else if (copy.widget instanceof TextField) this.edit(copy.widget, event);
       return;
     }
-    this.attended = event.action === 'focus';
-    this.state.focus = this.attended ? copy.id : 0;
-    if (this.attended) this.focus.set(widget);
-    else if (this.focus.widget === widget) this.focus.set(undefined);
+    this.focusSeen = event.serial;
+    this.attended = event.action === 'focus' && copy !== undefined;
+    // Whatever the page was last told, this is what it has.
+    this.state.focus = this.attended ? event.id : 0;
+    if (this.attended) this.focus.set(copy?.widget);
+    else if (copy && this.focus.widget === copy.widget) this.focus.set(undefined);
   }
 
   flush(mouse: PointerTrack | undefined, finger: PointerTrack | undefined): void {
     const { due, state, focus } = this;
     const update: PageUpdate = {};
-    for (const panel of due.panels) this.arrange(panel, update);
-    due.panels.clear();
+    this.order.flush(update);
     const widgets = this.describe(due.controls);
     if (this.refreshPassive || this.attended) widgets.push(...this.describe(due.passive));
     this.refreshPassive = false;
     if (widgets.length > 0) update.widgets = widgets;
 
-    const focused = this.idOf(focus.panel, focus.widget);
-    const tap = this.idOf(finger?.panel, finger?.tapped);
+    const focused = this.idOf(focus.widget);
+    const tap = this.idOf(finger?.tapped);
     const { cursor = '', takesWheel: wheel = false } = mouse ?? {};
     if (focused === 0) this.attended = false;
-    if (focused !== state.focus) update.focus = state.focus = focused;
+    if (focused !== state.focus) update.focus = [focused, this.focusSeen];
+    state.focus = focused;
     if (tap !== state.tap) update.tap = state.tap = tap;
     if (cursor !== state.cursor) update.cursor = state.cursor = cursor;
     if (wheel !== state.wheel) update.wheel = state.wheel = wheel;
@@ -117,8 +129,20 @@ export class PageMirror {
     if (Object.keys(update).length > 0) this.send(update);
   }
 
-  private idOf(panel: Panel | undefined, widget: Widget | undefined): number {
-    return (panel && widget && this.copies.get(panel)?.get(widget)?.id) || 0;
+  /** The game may have changed the field, or moved the focus, while the keystroke was on its way. */
+  private edit(field: TextField, { before, edit, typed }: MirrorEvent & { action: 'edit' }): void {
+    const { widget: focused } = this.focus;
+    const commits = before.composition && !edit.composition;
+    if (!typed) field.applyEdit(edit.value === before.value ? rebaseEdit(before, edit, field.edit) : edit);
+    else if (focused === field || commits) field.applyEdit(rebaseEdit(before, edit, field.edit));
+    else if (focused instanceof TextField && edit.value !== before.value) {
+      focused.applyEdit({ ...rebaseEdit(before, edit, focused.edit), composition: undefined });
+      focused.tree?.observer?.editChanged?.(focused);
+    }
+  }
+
+  private idOf(widget: Widget | undefined): number {
+    return (widget && this.copies.get(widget)?.id) || 0;
   }
 
   /** Only a caret is followed as the view moves. Any other control is placed once, when it gets the focus. */
@@ -130,39 +154,27 @@ export class PageMirror {
     if (String([id, box]) !== String(this.placed)) update.place = this.placed = [id, box];
   }
 
-  private arrange(panel: Panel, update: PageUpdate): void {
-    const old = this.copies.get(panel);
-    const copies = new Map<Widget, Copy>();
-    const isPresent = this.panels.has(panel);
-    for (const widget of isPresent && isInteractive(panel) ? panel.tree.widgets() : []) {
-      const copy = old?.get(widget) ?? this.createCopy(widget);
-      if (copy) copies.set(widget, copy);
-    }
-    for (const [widget, { id }] of old ?? []) if (!copies.has(widget)) this.forget(id);
-    // A hidden panel keeps its place in the tab order, but one that is never interactive costs the page nothing.
-    const isListed = isPresent && panel.settings.interactive;
-    if (isListed) this.copies.set(panel, copies);
-    else this.copies.delete(panel);
-    const [before, ids] = [old, isListed ? copies : undefined].map(
-      (map) => map && [...map.values()].map(({ id }) => id),
-    );
-    if (String(before) === String(ids)) return;
-    update.panels ??= [];
-    update.panels.push([serialOf(panel), ids]);
-  }
-
-  private createCopy(widget: Widget): Copy | undefined {
+  private createCopy(widget: Widget): number {
     const role = widget.semantics()?.role;
-    if (!role) return undefined;
-    const copy = { id: nextId++, widget, passive: PASSIVE_ROLES.includes(role), seen: 0, sent: '' };
+    if (!role) return 0;
+    const copy = this.copies.get(widget) ?? {
+      id: nextId++,
+      widget,
+      passive: PASSIVE_ROLES.includes(role),
+      seen: 0,
+      sent: '',
+    };
+    this.copies.set(widget, copy);
     this.byId.set(copy.id, copy);
+    // One that is kept may have changed while it was in no panel.
     this.due.controls.add(copy);
-    return copy;
+    return copy.id;
   }
 
   private forget(id: number): void {
     const copy = this.byId.get(id) as Copy;
     this.byId.delete(id);
+    this.copies.delete(copy.widget);
     this.due.controls.delete(copy);
     this.due.passive.delete(copy);
   }

@@ -5,14 +5,18 @@ import type { WidgetPointerEvent } from '../tree/events.js';
 import type { Widget } from '../tree/widget.js';
 import { type Aim, findTarget, type Target } from './aim.js';
 import type { Focus } from './focus.js';
+import { Grip } from './grip.js';
 import { isInteractive, lineage } from './solid.js';
 
 const PRIMARY = 1;
 /** Presses within this many milliseconds and panel pixels of one another are a double or triple click. */
 const REPEAT = { time: 500, distance: 6 };
+/** A move of fewer panel pixels is rounding error. */
+const STILL = 1e-6;
 
 interface Press {
   panel: Panel;
+  grip: Grip;
   down: WidgetPointerEvent;
   /** The widget that took the press, and alone hears the rest of it. */
   captor: Widget | undefined;
@@ -136,7 +140,8 @@ export class PointerTrack<Kind extends Aim = Aim> {
     if (!target) return;
     const down = this.event('down');
     down.clicks = this.countClicks(down);
-    const press: Press = { panel: target.panel, down, captor: undefined, x: down.x, y: down.y };
+    const grip = new Grip(this.aim, target.panel, down);
+    const press: Press = { panel: target.panel, grip, down, captor: undefined, x: down.x, y: down.y };
     this.press = press;
     for (const widget of this.hovered) {
       // Beforehand, so that a widget whose handler removes its panel still hears the end.
@@ -147,19 +152,21 @@ export class PointerTrack<Kind extends Aim = Aim> {
   }
 
   private drag(press: Press, captor: Widget): void {
-    const hit = this.aim.hit(press.panel, true);
-    if (!hit || (hit.x === press.x && hit.y === press.y)) return;
+    const held = press.grip.follow();
+    const move = this.event('move', held);
+    const thief = captor.keepsDrag ? undefined : lineage(captor.parent).find((above) => above.steals(move, press.down));
+    // A click counts where its control is now.
+    const hit = captor.isClicked && !thief ? this.aim.hit(press.panel, true) : held;
+    if (!hit || (!thief && Math.hypot(hit.x - press.x, hit.y - press.y) < STILL)) return;
     press.x = hit.x;
     press.y = hit.y;
-    const move = this.event('move', press);
-    const thief = captor.keepsDrag ? undefined : lineage(captor.parent).find((above) => above.steals(move, press.down));
     if (thief) {
       press.captor = thief;
       this.tapped = undefined;
       this.tell(captor, this.event('cancel', press));
       this.tell(thief, press.down);
     }
-    this.tell(press.captor, move);
+    this.tell(press.captor, this.event('move', press));
   }
 
   private end(type: 'up' | 'cancel'): void {

@@ -42,6 +42,7 @@ export class RayPointer extends SceneComponent {
     if (filter !== undefined) checkFunction('blockedBy', filter);
     const ray = new Ray();
     this.aim = {
+      isRay: true,
       prepare: () => {
         this.getWorldPosition(ray.origin);
         ray.direction.set(0, 0, -1).applyQuaternion(this.getWorldQuaternion(turn));
@@ -50,6 +51,10 @@ export class RayPointer extends SceneComponent {
       hit(panel, beyond) {
         const hit = panel.hitRay(ray, beyond);
         return hit && (beyond || hit.distance <= reach) ? hit : undefined;
+      },
+      freeze(panel) {
+        const hitRay = panel.freeze();
+        return () => hitRay(ray, true);
       },
       meetsMesh: (far) => this.world?.raycast(ray, { far, filter }) !== undefined,
     };

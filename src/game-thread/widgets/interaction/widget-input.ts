@@ -43,15 +43,16 @@ export class WidgetInput {
   /** Puts `text` in place of the focused field's selection. Returns whether a text field has the focus. */
   type(text: string): boolean {
     checkText('what is typed', text);
-    return this.replace(text, (field) => field.edit.selectionStart);
+    const { field } = this;
+    field?.type(text);
+    return field !== undefined;
   }
 
   /** Deletes the focused field's selection, or else the character before its caret. */
   backspace(): boolean {
-    return this.replace('', ({ edit: { value, selectionStart, selectionEnd } }) => {
-      if (selectionStart < selectionEnd) return selectionStart;
-      return new Intl.Segmenter().segment(value).containing(selectionStart - 1)?.index ?? 0;
-    });
+    const { field } = this;
+    field?.backspace();
+    return field !== undefined;
   }
 
   /** Where the middle of a widget is on the canvas, in CSS pixels. */
@@ -81,16 +82,8 @@ export class WidgetInput {
     return widgets instanceof Interaction ? widgets.focus : undefined;
   }
 
-  private replace(text: string, startOf: (field: TextField) => number): boolean {
-    const field = this.focused;
-    if (!(field instanceof TextField)) return false;
-    const { value, selectionEnd } = field.edit;
-    const before = value.slice(0, startOf(field)) + text;
-    const after = value.slice(selectionEnd);
-    if (text && before.length + after.length > (field.options.maxLength ?? Infinity)) return true;
-    field.applyEdit({ value: before + after, selectionStart: before.length, selectionEnd: before.length });
-    field.tree?.observer?.editChanged?.(field);
-    return true;
+  private get field(): TextField | undefined {
+    return this.focused instanceof TextField ? this.focused : undefined;
   }
 }
 

@@ -22,6 +22,7 @@ const MAX_QUESTIONS = 12;
 /** A widget's node in Yoga. It keeps from Yoga every change that cannot alter the layout. */
 export class LayoutNode {
   style: LayoutStyle = {};
+  private parent: LayoutNode | undefined;
   /** Everything that Yoga may have cached of the leaf. Null once that is too much to be worth checking. */
   private questions: Question[] | null = [];
 
@@ -31,6 +32,18 @@ export class LayoutNode {
   ) {
     // Yoga holds its callbacks for as long as the node lives, and must not keep a dropped tree from being collected.
     if (content.measure) yoga.setMeasureFunc(LayoutNode.answerFor(new WeakRef(this)));
+  }
+
+  /** Makes it a child of `parent`, unless it is one already. */
+  link(parent: LayoutNode, index: number): void {
+    if (this.parent) return;
+    this.parent = parent;
+    parent.yoga.insertChild(this.yoga, index);
+  }
+
+  unlink(): void {
+    this.parent?.yoga.removeChild(this.yoga);
+    this.parent = undefined;
   }
 
   /** Returns whether layout is due. */

@@ -1,7 +1,10 @@
 import type { Node } from 'yoga-layout/load';
 import { DUE } from '../tree/due.js';
-import type { Widget } from '../tree/widget.js';
+import { type Widget, walk } from '../tree/widget.js';
+import { ChunkedList } from './chunked-list.js';
+import { freeAxisOf, isChunkable, isRigid, LONG_LIST } from './chunking.js';
 import { LayoutNode } from './layout-node.js';
+import { readBack } from './read-back.js';
 import { createYogaNode } from './yoga.js';
 
 let dropped: FinalizationRegistry<Set<Node>> | undefined;
@@ -20,15 +23,18 @@ export class TreeLayout {
     dropped.register(this, this.nodes);
   }
 
-  update(changed: readonly Widget[]): void {
+  /** Empties `changed`, which may grow meanwhile. */
+  update(changed: Set<Widget>): void {
     if (!this.root.layoutNode) this.create(this.root);
     for (const widget of changed) {
       const { layoutNode, due } = widget;
+      changed.delete(widget);
       widget.due &= ~DUE.layout;
+      checkPlaceInList(widget, due);
       if (!layoutNode) continue;
-      if (due & DUE.style && layoutNode.restyle(widget.layoutStyle())) this.stale = true;
+      if (due & DUE.style) this.restyle(widget, layoutNode);
       if (due & DUE.measure && widget.measure && layoutNode.remeasure()) this.stale = true;
-      if (due & DUE.children) this.createChildren(widget, layoutNode.yoga);
+      if (due & DUE.children) this.linkChildren(widget, layoutNode);
     }
     if (!this.stale) return;
     this.stale = false;
@@ -39,63 +45,58 @@ export class TreeLayout {
 
   /** Frees the nodes of a widget and of all inside it. */
   remove(widget: Widget): void {
-    const node = widget.layoutNode?.yoga;
+    const node = widget.layoutNode;
     if (!node) return;
-    widget.parent?.layoutNode?.yoga.removeChild(node);
+    node.unlink();
+    for (const child of widget.layoutChildren.toReversed()) this.remove(child);
     widget.layoutNode = undefined;
-    this.nodes.delete(node);
-    node.free();
-    for (const child of widget.children) this.remove(child);
+    this.nodes.delete(node.yoga);
+    node.yoga.free();
     this.stale = true;
   }
 
-  private create(widget: Widget): Node {
-    const node = createYogaNode();
-    this.nodes.add(node);
-    widget.layoutNode = new LayoutNode(node, widget);
-    widget.layoutNode.restyle(widget.layoutStyle());
+  private create(widget: Widget): LayoutNode {
+    const node = new LayoutNode(createYogaNode(), widget);
+    this.nodes.add(node.yoga);
+    widget.layoutNode = node;
+    node.restyle(widget.layoutStyle());
     widget.due &= ~DUE.layout;
-    this.createChildren(widget, node);
-    this.stale = true;
+    this.linkChildren(widget, node);
     return node;
   }
 
-  private createChildren(widget: Widget, node: Node): void {
-    widget.children.forEach((child, index) => {
-      if (!child.layoutNode) node.insertChild(this.create(child), index);
+  private restyle(widget: Widget, node: LayoutNode): void {
+    const before = node.style;
+    if (!node.restyle(widget.layoutStyle())) return;
+    this.stale = true;
+    widget.list?.restyle();
+    if (freeAxisOf(before) !== freeAxisOf(node.style)) walk(widget, reconsiderChunking);
+    else reconsiderChunking(widget);
+  }
+
+  private linkChildren(widget: Widget, node: LayoutNode): void {
+    if (!isChunkable(widget)) widget.dissolveList();
+    else if (!widget.list && widget.children.every(isRigid)) {
+      widget.list = new ChunkedList(widget);
+      widget.invalidate(DUE.order);
+    }
+    widget.layoutChildren.forEach((child, index) => {
+      (child.layoutNode ?? this.create(child)).link(node, index);
     });
+    this.stale = true;
   }
 }
 
-/** Descends only where Yoga has been. Edges are rounded, not sizes, so that neighbours neither part nor overlap. */
-function readBack(widget: Widget): void {
-  const { yoga } = widget.layoutNode as LayoutNode;
-  if (widget.options.visible === false) return;
-  // Each call into Yoga is dear, and for a leaf there is no descent to save.
-  if (widget.children.length > 0) {
-    if (!yoga.hasNewLayout()) return;
-    yoga.markLayoutSeen();
-  }
-  const exact = yoga.getComputedLayout();
-  const x = Math.round(exact.left);
-  const y = Math.round(exact.top);
-  const width = Math.round(exact.left + exact.width) - x;
-  const height = Math.round(exact.top + exact.height) - y;
-  const { frame } = widget;
-  if (width !== frame.width || height !== frame.height) widget.invalidate(DUE.paint);
-  else if (x !== frame.x || y !== frame.y) widget.invalidate(DUE.place);
-  frame.x = x;
-  frame.y = y;
-  frame.width = width;
-  frame.height = height;
-  widget.overflows = false;
-  for (const child of widget.children) {
-    readBack(child);
-    const inner = child.frame;
-    widget.overflows ||=
-      inner.x < 0 || inner.y < 0 || inner.x + inner.width > width || inner.y + inner.height > height || child.overflows;
-  }
-  widget.afterLayout?.();
+function reconsiderChunking(widget: Widget): void {
+  if (widget.list || widget.children.length >= LONG_LIST) widget.invalidate(DUE.children);
+}
+
+/** A child that is new or has changed may decide whether its list can be chunked. */
+function checkPlaceInList(widget: Widget, due: number): void {
+  const { container } = widget;
+  if (!container?.layoutNode) return;
+  if (container.list && !isRigid(widget)) container.dissolveList();
+  else if (!container.list && due & DUE.style) reconsiderChunking(container);
 }
 
 function freeNodes(nodes: Set<Node>): void {

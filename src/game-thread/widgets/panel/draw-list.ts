@@ -10,11 +10,17 @@ export class DrawList {
   private readonly items: (PanelItem | undefined)[] = [{ kind: 'group', x: 0, y: 0, children: [] }];
   private readonly freeKeys: number[] = [];
   private readonly changed = new Set([ROOT_KEY]);
-  /** The texture that each image which was sent holds in the world. */
-  private readonly textures = new Map<number, ReturnType<typeof useTexture>>();
+  /** The items as the renderer has them. */
+  private readonly sent: (PanelItem | undefined)[] = [];
+  /** The textures that those hold in the world, each with how many images show it. */
+  private readonly textures = new Map<Texture, { resource: ReturnType<typeof useTexture>; images: number }>();
 
   get hasChanges(): boolean {
     return this.changed.size > 0;
+  }
+
+  get hasSent(): boolean {
+    return this.sent.length > 0;
   }
 
   get(key: number): PanelItem | undefined {
@@ -44,35 +50,46 @@ export class DrawList {
 
   /** Makes every item due, for a proxy that has seen none. */
   resend(): void {
-    this.changed.clear();
     this.items.forEach((item, key) => {
       if (item) this.changed.add(key);
     });
-    for (const key of this.textures.keys()) this.changed.add(key);
   }
 
   /** For a panel that has left its world, whose link has given the textures back. */
-  forgetTextures(): void {
+  forgetSent(): void {
+    this.sent.length = 0;
     this.textures.clear();
   }
 
   takeChanges(link: ComponentLink): DrawListChange {
     const change: DrawListChange = [];
     for (const key of this.changed) {
-      const item = this.items[key] ?? null;
-      const held = this.textures.get(key);
-      if (item?.kind === 'image') {
-        const used = useTexture(link, item.texture);
-        this.textures.set(key, used);
-        change.push([key, { ...item, texture: used.id }]);
-      } else {
-        if (held) this.textures.delete(key);
-        change.push([key, item]);
-      }
-      if (held) link.release(held);
+      const [before, item] = [this.sent[key], this.items[key]];
+      if (item?.kind === 'image') this.countImage(link, item.texture, 1);
+      this.sent[key] = item;
+      if (before?.kind === 'image') this.countImage(link, before.texture, -1);
+      if (item || before) change.push([key, item ? this.encode(item) : null]);
     }
     this.changed.clear();
     return change;
+  }
+
+  /** All that was sent, and none of the changes since, for a new proxy. */
+  takeSent(): DrawListChange {
+    return this.sent.flatMap((item, key): DrawListChange => (item ? [[key, this.encode(item)]] : []));
+  }
+
+  private encode(item: PanelItem): DrawItem {
+    return item.kind === 'image' ? { ...item, texture: this.textures.get(item.texture)?.resource.id as number } : item;
+  }
+
+  private countImage(link: ComponentLink, texture: Texture, step: 1 | -1): void {
+    const held = this.textures.get(texture) ?? { resource: useTexture(link, texture), images: 0 };
+    held.images += step;
+    this.textures.set(texture, held);
+    if (held.images > 0) return;
+    this.textures.delete(texture);
+    link.release(held.resource);
   }
 }
 

@@ -40,12 +40,23 @@ export abstract class PanelSurface extends SceneComponent {
     direction.copy(ray.direction).normalize();
     // Pointers ask this of every panel in every tick, and most are nowhere near.
     if (!beyond && origin.lengthSq() - origin.dot(direction) ** 2 > this.reach ** 2) return undefined;
+    return this.freeze()(ray, beyond);
+  }
+
+  /** @internal `hitRay` for the surface as it is now, however the panel moves, bends or is resized later. */
+  freeze(): (ray: Ray, beyond: boolean) => PanelHit | undefined {
+    const { shape, size, settings } = this;
+    const position = this.getWorldPosition();
     const toLocal = this.getBasis().invert();
-    const rules = { twoSided: settings.twoSided, beyond };
-    const hit = hitSurface(this.shape, origin.applyMatrix4(toLocal), direction.clone().applyMatrix4(toLocal), rules);
-    if (!hit) return undefined;
-    const point = direction.clone().multiplyScalar(hit.along).add(ray.origin);
-    return { x: hit.u * size[0], y: hit.v * size[1], distance: hit.along, point };
+    return (ray, beyond) => {
+      origin.copy(ray.origin).sub(position).applyMatrix4(toLocal);
+      const point = ray.direction.clone().normalize();
+      direction.copy(point).applyMatrix4(toLocal);
+      const hit = hitSurface(shape, origin, direction, { twoSided: settings.twoSided, beyond });
+      if (!hit) return undefined;
+      point.multiplyScalar(hit.along).add(ray.origin);
+      return { x: hit.u * size[0], y: hit.v * size[1], distance: hit.along, point };
+    };
   }
 
   /** The same for a CSS pixel of the canvas, in either space. */

@@ -5,7 +5,7 @@ import type { ComponentLink } from '../../component-link.js';
 import type { SnapshotChannel } from '../../handoff/snapshot-channel.js';
 import { Texture } from '../../materials/index.js';
 import { useTexture } from '../../materials/use.js';
-import { toRgba } from '../../values/color.js';
+import { type ColorLike, toRgba } from '../../values/color.js';
 import { Interaction } from '../interaction/interaction.js';
 import { isInteractive, solidAreas } from '../interaction/solid.js';
 import type { Widget } from '../tree/widget.js';
@@ -44,7 +44,7 @@ export class Panel extends PanelSurface {
   private interaction: Interaction | undefined;
   private channel!: SnapshotChannel;
   private stopFollowingCanvas: (() => void) | undefined;
-  private readonly sent = { size: NO_SIZE, arc: 0 };
+  private readonly sent = { size: NO_SIZE, arc: 0, background: PANEL_DEFAULTS.background };
   private readonly due = { state: true, motion: true, redraw: false };
 
   constructor(options: PanelOptions = {}) {
@@ -125,7 +125,7 @@ export class Panel extends PanelSurface {
     this.interaction?.remove(this);
     this.interaction = undefined;
     this.tree.disconnect();
-    this.tree.drawList.forgetTextures();
+    this.tree.drawList.forgetSent();
     this.pictureId = this.stopFollowingCanvas = undefined;
   }
 
@@ -137,20 +137,28 @@ export class Panel extends PanelSurface {
   /** @internal */
   override publish(link: ComponentLink, fresh: boolean): void {
     const { due, sent, tree } = this;
+    const { drawList } = tree;
     // A first picture with no widgets in it would flash, and would stay if redraws are manual.
     const isReady = tree.layOut();
     tree.paint();
-    if (fresh) tree.drawList.resend();
     const size = isReady ? this.size : NO_SIZE;
+    // Changes wait here, so that a renderer which has lost the picture can paint the same one again.
+    const holds = this.current.manualRedraw && !due.redraw && size === sent.size && drawList.hasSent;
+    const background = holds ? sent.background : this.current.background;
     const message: PanelMessage = {};
-    if (fresh || due.state || size !== sent.size) message.state = this.describeState(link, size);
-    if (tree.drawList.hasChanges) message.drawList = tree.drawList.takeChanges(link);
-    if (link.renderSettings?.attached && (message.state || message.drawList)) message.areas = solidAreas(this);
+    if (fresh || due.state || size !== sent.size || background !== sent.background) {
+      message.state = this.describeState(link, size, background);
+    }
+    if (fresh && !holds) drawList.resend();
+    if (link.renderSettings?.attached && (message.state || drawList.hasChanges)) message.areas = solidAreas(this);
+    if (!holds && drawList.hasChanges) message.drawList = drawList.takeChanges(link);
+    if (holds && fresh) message.drawList = drawList.takeSent();
     if (due.redraw) message.redraw = true;
-    if (message.state || message.drawList || message.redraw) link.send(message);
+    if (Object.keys(message).length > 0) link.send(message);
     if (fresh) sent.arc = this.current.arc;
     if (fresh || due.motion) this.writeRecord(link);
     sent.size = size;
+    sent.background = background;
     due.state = due.motion = due.redraw = false;
   }
 
@@ -196,7 +204,7 @@ export class Panel extends PanelSurface {
     this.channel.commit(RECORD_BYTES);
   }
 
-  private describeState(link: ComponentLink, size: Pair): PanelState {
+  private describeState(link: ComponentLink, size: Pair, backdrop: ColorLike): PanelState {
     const { drawSize, pixelsPerMeter, arc, interactive, space, background, tint, opacity, ...asSet } = this.current;
     const { width, height, pivot } = this.shape;
     const [red, green, blue, alpha] = toRgba('tint', tint);
@@ -209,7 +217,7 @@ export class Panel extends PanelSurface {
       size,
       onScreen: space === 'screen',
       shown: this.shown,
-      background: toRgba('background', background),
+      background: toRgba('background', backdrop),
       tint: [red, green, blue, alpha * opacity],
       texture: this.pictureId,
     };

@@ -56,6 +56,11 @@ export class Container<Options extends ContainerOptions = ContainerOptions> exte
   }
 
   /** @internal */
+  override get isList(): boolean {
+    return this.kind !== STACK;
+  }
+
+  /** @internal */
   override get clips(): boolean {
     return this.values.clip === true;
   }
@@ -70,12 +75,13 @@ export class Container<Options extends ContainerOptions = ContainerOptions> exte
   splice(index: number, children: readonly Child[]): this {
     const added = checkChildren(this, children);
     // A long list is mostly built by adding at its end, which must not copy it each time.
-    const after = this.members.splice(index);
-    for (const child of added.concat(after)) this.members.push(child);
-    for (const child of added) {
+    if (index === this.members.length) for (const child of added) this.members.push(child);
+    else this.members = this.members.slice(0, index).concat(added, this.members.slice(index));
+    added.forEach((child, offset) => {
       child.container = this;
+      this.list?.insert(child, this.members[index + offset - 1]);
       this.tree?.attach(child);
-    }
+    });
     return this.afterChildrenChange();
   }
 
@@ -101,9 +107,13 @@ export class Container<Options extends ContainerOptions = ContainerOptions> exte
     for (const child of children.toReversed()) {
       if (child?.container !== this) continue;
       this.tree?.detach(child);
+      this.list?.remove(child);
       child.container = undefined;
     }
-    this.members = this.members.filter((child) => child.container === this);
+    // A new array, because the caller may be going through the old one. For one child, a plain copy is far quicker.
+    const { members } = this;
+    const index = children.length === 1 ? members.indexOf(children[0]) : -1;
+    this.members = index < 0 ? members.filter((child) => child.container === this) : members.toSpliced(index, 1);
     return this.afterChildrenChange();
   }
 }

@@ -29,8 +29,8 @@ export interface WidgetKeyEvent {
 export interface TreeObserver {
   focusChanged?(): void;
   semanticsChanged?(widget: Widget): void;
-  /** Widgets were added, removed, shown or hidden. */
-  structureChanged?(): void;
+  /** A widget was added, removed, shown or hidden, with all inside it. */
+  structureChanged?(widget: Widget): void;
   /** A pointer or game code changed the text or the selection of a field. */
   editChanged?(field: Widget): void;
 }

@@ -35,7 +35,7 @@ export class WidgetKeys {
     const { frame, options } = widget;
     let reordered = due & DUE.paint ? this.writeItems(widget) : false;
     if (due & DUE.order) {
-      this.childGroups = widget.children.map((child) => WidgetKeys.of(child, list).group);
+      this.childGroups = widget.layoutChildren.map((child) => WidgetKeys.of(child, list).group);
       reordered = true;
     }
     if (this.writeClip(widget) || reordered) {

@@ -1,3 +1,4 @@
+import { checkSupport } from '../../../shared/check.js';
 import { TwinloopError } from '../../../shared/errors.js';
 import { ROOT_KEY } from '../../../shared/widgets/draw-list.js';
 import type { ComponentLink } from '../../component-link.js';
@@ -60,6 +61,7 @@ export class WidgetTree {
 
   /** Call when the panel enters a world. `link` is marked as changed whenever there is something to paint. */
   connect(link: ComponentLink): void {
+    checkSupport('Intl.Segmenter, which widgets need', Intl.Segmenter);
     this.link = link;
     fontListenersOf(link.world).add(this.remeasure);
     this.remeasure();
@@ -86,9 +88,7 @@ export class WidgetTree {
   layOut(): boolean {
     if (!isYogaLoaded()) return false;
     if (this.toLayOut.size === 0 && this.root.layoutNode) return true;
-    const changed = [...this.toLayOut];
-    this.toLayOut.clear();
-    this.layout.update(changed);
+    this.layout.update(this.toLayOut);
     return true;
   }
 
@@ -158,7 +158,10 @@ export class WidgetTree {
       this.inherit(widget);
       walk(widget, (inner) => this.observer?.semanticsChanged?.(inner));
     }
-    if (name === 'visible') this.observer?.structureChanged?.();
+    if (name === 'visible') {
+      widget.chunk?.followVisibility();
+      this.observer?.structureChanged?.(widget);
+    }
     if (name === 'disabled') {
       walk(widget, (inner) => {
         inner.invalidate(DUE.paint);
@@ -171,7 +174,7 @@ export class WidgetTree {
 
   attach(widget: Widget): void {
     this.inherit(widget);
-    this.observer?.structureChanged?.();
+    this.observer?.structureChanged?.(widget);
   }
 
   detach(widget: Widget): void {
@@ -187,7 +190,7 @@ export class WidgetTree {
       inner.onDetach?.();
       inner.onDisconnect?.();
     });
-    this.observer?.structureChanged?.();
+    this.observer?.structureChanged?.(widget);
   }
 
   private inherit(top: Widget): void {

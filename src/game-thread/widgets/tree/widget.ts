@@ -1,5 +1,6 @@
 import { TwinloopError } from '../../../shared/errors.js';
 import type { Rectangle } from '../../../shared/widgets/draw-list.js';
+import type { Chunk, ChunkedList } from '../layout/chunked-list.js';
 import type { LayoutNode, Size } from '../layout/layout-node.js';
 import type { LayoutStyle } from '../layout/layout-style.js';
 import { isEqual, type PanelItem } from '../panel/draw-list.js';
@@ -22,12 +23,18 @@ export abstract class Widget<Options extends WidgetOptions = WidgetOptions> {
   tree: WidgetTree | undefined;
   /** @internal */
   container: Widget | undefined;
+  /** @internal The chunk that holds it, if its parent is a long list. */
+  chunk: Chunk | undefined;
+  /** @internal Its children in chunks, if it is a long list. */
+  list: ChunkedList | undefined;
   /** @internal The inherited theme with its own changes, while it is in a tree. */
   theme: Readonly<Theme> = DARK_THEME;
-  /** @internal Where layout put it, from its parent's corner. */
+  /** @internal Where layout put it, from the corner of its chunk, or else of its parent. */
   readonly frame: Rectangle = { x: 0, y: 0, width: 0, height: 0 };
-  /** @internal Whether anything inside it reaches beyond its frame. */
-  overflows = false;
+  /** @internal The box round it and all inside it, from its own corner, as last laid out. */
+  readonly extent = { left: 0, top: 0, right: 0, bottom: 0 };
+  /** @internal Whether a visible control is inside it, as last laid out. */
+  holdsControl = false;
   /** @internal How far it is moved from there, as by scrolling. */
   shiftX = 0;
   /** @internal */
@@ -75,7 +82,7 @@ export abstract class Widget<Options extends WidgetOptions = WidgetOptions> {
   get bounds(): Rectangle {
     this.tree?.layOut();
     const bounds = { x: 0, y: 0, width: this.frame.width, height: this.frame.height };
-    for (let widget: Widget | undefined = this; widget; widget = widget.container) {
+    for (let widget: Widget | undefined = this; widget; widget = widget.chunk ?? widget.container) {
       bounds.x += widget.frame.x + widget.shiftX;
       bounds.y += widget.frame.y + widget.shiftY;
     }
@@ -115,6 +122,26 @@ export abstract class Widget<Options extends WidgetOptions = WidgetOptions> {
   focus(): void {
     this.tree?.layOut();
     if (this.focusable) this.tree?.focus(this, { ring: true });
+  }
+
+  /** @internal What lies directly inside it for layout, drawing and hit tests. */
+  get layoutChildren(): readonly Widget[] {
+    return this.list ? [this.list.root] : this.members;
+  }
+
+  /** @internal Whether it is a row or a column. */
+  get isList(): boolean {
+    return false;
+  }
+
+  /** @internal */
+  get isControl(): boolean {
+    return false;
+  }
+
+  /** @internal Whether a press on it is a click, and no drag. */
+  get isClicked(): boolean {
+    return false;
   }
 
   /** @internal Whether it stops pointers. */
@@ -217,6 +244,14 @@ export abstract class Widget<Options extends WidgetOptions = WidgetOptions> {
     this.tree?.schedule(this, due);
   }
 
+  /** @internal Takes its children out of their chunks. */
+  dissolveList(): void {
+    if (!this.list) return;
+    this.list.dissolve();
+    this.list = undefined;
+    this.invalidate(DUE.children | DUE.order);
+  }
+
   protected release(_child: Widget): void {
     const remedy = 'Hide the child with `visible: false`, or put a row() round it.';
     throw new TwinloopError('INVALID_STATE', `a ${this.kind.name} keeps the children that it was made with. ${remedy}`);
@@ -240,7 +275,7 @@ export abstract class Widget<Options extends WidgetOptions = WidgetOptions> {
   }
 }
 
-/** Calls `visit` for a widget and all inside it, in order. Returning false skips a widget's children. */
+/** Calls `visit` for a widget and all inside it, chunks too, in order. Returning false skips a widget's children. */
 export function walk(widget: Widget, visit: (widget: Widget) => unknown): void {
-  if (visit(widget) !== false) for (const child of widget.children) walk(child, visit);
+  if (visit(widget) !== false) for (const child of widget.layoutChildren) walk(child, visit);
 }
