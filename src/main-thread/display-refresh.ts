@@ -1,4 +1,3 @@
-import { now } from '../shared/clock.js';
 import type { DisplayRefresh } from '../shared/display.js';
 
 /** Timestamps may be whole milliseconds. This many give a period that holds its phase until the next measurement. */
@@ -23,7 +22,7 @@ export function watchDisplay(
   report: (refresh: DisplayRefresh) => void,
   signal: AbortSignal,
 ): void {
-  const assumed = { time: now(), period: USUAL_PERIOD_MS };
+  const assumed = { time: performance.timeOrigin, period: USUAL_PERIOD_MS };
   let measured: DisplayRefresh | undefined;
   const times: number[] = [];
 
