@@ -1,34 +1,48 @@
-import { parse } from 'node:path';
-import type { Plugin } from 'vite';
-
-const FACADE = '\0twinloop-worker-entry/';
+import { posix } from 'node:path';
+import type { Plugin, Rollup } from 'vite';
 
 /**
- * Keeps the code of a worker out of the file that starts it. A bundler lets lazy chunks import shared code from the
- * entry, and WebKit then runs the entry a second time, so that every class exists twice. Here the entry is one line that
- * imports the real one, and nothing imports it in turn.
+ * Keeps a worker's code out of the file that starts it. A bundler lets lazy chunks import shared code from the entry,
+ * and WebKit then runs the entry a second time, so that every class exists twice.
+ *
+ * This is done to the finished bundle, because each option that asks Rolldown for it also splits the rest more finely,
+ * which costs several kilobytes.
  */
 export function workerEntry(): Plugin {
-  let entry = '';
-  let isSplit = false;
   return {
     name: 'twinloop:worker-entry',
-    enforce: 'pre',
-    options(options) {
-      entry = String(options.input);
-      return { ...options, input: `${FACADE}${parse(entry).name}.js` };
-    },
-    resolveId(id) {
-      if (id.startsWith(FACADE)) return id;
-      // Where a package says that its files have no side effects, the import would be dropped.
-      return id === entry ? { id, moduleSideEffects: true } : undefined;
-    },
-    load: (id) => (id.startsWith(FACADE) ? `import ${JSON.stringify(entry)};` : undefined),
-    moduleParsed({ dynamicallyImportedIds }) {
-      // A worker with no lazy chunk stays one file, as an inline or a classic one must.
-      if (isSplit || dynamicallyImportedIds.length === 0) return;
-      isSplit = true;
-      this.emitFile({ type: 'chunk', id: entry, preserveSignature: false });
+    // The files change after they are hashed, and must not be mistaken for cached ones of a build without this.
+    augmentChunkHash: () => 'twinloop',
+    generateBundle: {
+      order: 'post',
+      handler(_options, bundle) {
+        const chunks = Object.values(bundle).filter((file): file is Rollup.OutputChunk => file.type === 'chunk');
+        const entry = chunks.find(({ isEntry }) => isEntry) as Rollup.OutputChunk;
+        const importers = chunks.filter((chunk) =>
+          [...chunk.imports, ...chunk.dynamicImports].includes(entry.fileName),
+        );
+        if (importers.length === 0) return;
+
+        const fileName = siblingOf(entry.fileName);
+        for (const chunk of importers) {
+          const [from, to] = [entry.fileName, fileName].map((file) => specifierOf(file, chunk));
+          for (const quote of `"'\``)
+            chunk.code = chunk.code.replaceAll(quote + from + quote, () => quote + to + quote);
+        }
+        this.emitFile({ type: 'asset', fileName, source: entry.code });
+        if (entry.map) this.emitFile({ type: 'asset', fileName: `${fileName}.map`, source: entry.map.toString() });
+        entry.code = `import ${JSON.stringify(specifierOf(fileName, entry))};\n`;
+      },
     },
   };
+}
+
+/** Another name of the same length, so that the source maps of the importers stay true. */
+function siblingOf(fileName: string): string {
+  return fileName.replace(/.(?=\.\w+$)/, (last) => (last === '_' ? '0' : '_'));
+}
+
+function specifierOf(fileName: string, importer: Rollup.OutputChunk): string {
+  const path = posix.relative(posix.dirname(importer.fileName), fileName);
+  return path.startsWith('../') ? path : `./${path}`;
 }
