@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { ENGINES, type Engine, openTab } from '../../scripts/engines/index.js';
 import { checkChoice, checkNumber, POSITIVE } from '../../src/shared/check.js';
 import { MEGABYTE } from '../../src/shared/heap.js';
 import { SCENARIOS } from './abuse.js';
@@ -12,13 +13,12 @@ const USAGE = `npm run stress -- [options]
 
   --seconds N      run for about this long, shared between the hosts and transports (default 20)
   --seed N         repeat the abuse of an earlier run (default: a random seed)
-  --host A,B       node, chromium or both (default both)
+  --host A,B       any of node, ${ENGINES.join(', ')} (default node,chromium)
   --transport A,B  shared, copy or both (default both)
   --scenario A,B   take these in turn (default all): ${Object.keys(SCENARIOS).join(', ')}
   --json           print the last line alone`;
 
 const HANG_SECONDS = 15;
-const HOSTS = { node: (options: StressOptions) => stress(spawnNodeThread, options), chromium: stressChromium };
 
 try {
   await run();
@@ -33,18 +33,20 @@ async function run(): Promise<void> {
     options: { seconds: text, seed: text, host: text, transport: text, scenario: text, json: flag, help: flag },
   });
   if (values.help) return console.log(USAGE);
-  const hosts = choose('--host', values.host, HOSTS);
-  const transports = choose('--transport', values.transport, { shared: true, copy: true });
+  const hosts = choose('--host', values.host ?? 'node,chromium', ['node', ...ENGINES]);
+  const transports = choose('--transport', values.transport, ['shared', 'copy']);
   const runs = hosts.flatMap((host) => transports.map((transport) => ({ host, transport })));
   const options = {
     seconds: checkNumber('--seconds', Number(values.seconds ?? 20), POSITIVE) / runs.length,
     seed: checkNumber('--seed', Number(values.seed ?? randomInt(2 ** 31)), { integer: true, min: 0, max: 2 ** 32 - 1 }),
-    scenarios: choose('--scenario', values.scenario, SCENARIOS),
+    scenarios: choose('--scenario', values.scenario, Object.keys(SCENARIOS)),
     hangSeconds: HANG_SECONDS,
   };
   const totals = { handoffs: 0, torn: 0, lost: 0, reordered: 0, hangs: 0 };
   for (const { host, transport } of runs) {
-    const result = await HOSTS[host]({ ...options, transport });
+    const result = await (host === 'node'
+      ? stress(spawnNodeThread, { ...options, transport })
+      : stressIn(host, { ...options, transport }));
     const title = `${host}, ${transport}`;
     for (const name of ['handoffs', ...FAULTS] as const) totals[name] += result[name];
     if (!values.json) console.log(`${title}, seed ${options.seed}, ${result.rounds} rounds\n${describe(result)}`);
@@ -55,25 +57,21 @@ async function run(): Promise<void> {
   console.log(JSON.stringify(totals));
 }
 
-function choose<Name extends string>(option: string, list: string | undefined, known: Record<Name, unknown>): Name[] {
-  const names = Object.keys(known) as Name[];
+function choose<const Name extends string>(option: string, list: string | undefined, names: Name[]): Name[] {
   return list?.split(',').map((name) => checkChoice(option, name, names)) ?? names;
 }
 
-async function stressChromium(options: StressOptions): Promise<StressResult> {
-  const { chromium } = await import('playwright');
-  const { launchOptions } = await import('../../scripts/chromium.js');
+async function stressIn(engine: Engine, options: StressOptions): Promise<StressResult> {
   const { serveContender } = await import('../harness/node/site.js');
   const file = join(import.meta.dirname, 'browser-page.ts');
   const site = await serveContender({ name: 'stress', kind: 'trial', isOurs: true, file });
   try {
-    const browser = await chromium.launch(launchOptions());
+    const tab = await openTab(engine);
     try {
-      const page = await browser.newPage();
-      await page.goto(site.url);
-      return await page.evaluate((options) => runStress(options), options);
+      await tab.goto(site.url);
+      return await tab.evaluate((options) => runStress(options), options);
     } finally {
-      await browser.close();
+      await tab.close();
     }
   } finally {
     await site.close();
