@@ -5,6 +5,7 @@ import { bundledSource } from './scripts/bundled-source.js';
 import { testLaunchOptions } from './scripts/chromium.js';
 import { SOURCE_ALIASES } from './scripts/source-aliases.js';
 import { twinloop } from './src/vite/index.js';
+import { watchGlInWorkers } from './test/support/gl-watch.js';
 
 const models = process.env.TWINLOOP_MODELS ? resolve(process.env.TWINLOOP_MODELS) : '';
 if (!models) console.warn('TWINLOOP_MODELS is not set, so the tests on real glTF files are skipped.');
@@ -41,7 +42,7 @@ export default defineConfig({
       })),
       {
         extends: true,
-        plugins: [twinloop(copying ? { isolation: false } : {}), bundledSource()],
+        plugins: [twinloop(copying ? { isolation: false } : {}), bundledSource(), watchGlInWorkers()],
         server: { fs: { allow: ['.', models || '.'] } },
         // A cache from before a new import would make Vite reload in the middle of a test.
         optimizeDeps: {
@@ -54,6 +55,7 @@ export default defineConfig({
           fileParallelism: false,
           sequence: { groupOrder: 1 },
           include: ['test/**/*.browser.test.ts'],
+          setupFiles: ['test/support/browser-set-up.ts'],
           browser: {
             enabled: true,
             headless: true,

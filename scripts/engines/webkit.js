@@ -18,20 +18,19 @@ export async function openWebKit({ width, height, sharedMemory }) {
   const port = await findFreePort();
   const display = await openDisplay();
   const env = { ...display.env, ...(sharedMemory && { JSC_useSharedArrayBuffer: '1' }) };
-  // In a group of its own, so that a browser which has hung ends with it.
-  const driver = spawn(program, [`--port=${port}`], { env, stdio: 'ignore', detached: true });
+  const driver = spawn(program, [`--port=${port}`], { env, stdio: 'ignore' });
+  // The browser ends with its display, even if it has hung.
   const close = () => {
-    process.off('exit', close);
-    process.kill(-Number(driver.pid), 'SIGKILL');
+    driver.kill();
     display.close();
   };
-  process.on('exit', close);
   try {
     for (let poll = 0; poll < START_POLLS && !(await send(port, '/status').catch(() => {})); poll++) await sleep(50);
     const binary = findLibraryFile('webkit2gtk-4.1/MiniBrowser');
-    const args = ['--automation', '--features=+AllowWebGLInWorkers', `--geometry=${width}x${height + TOOL_BAR_HEIGHT}`];
+    const args = ['--automation', '--features=+AllowWebGLInWorkers'];
     const alwaysMatch = { 'webkitgtk:browserOptions': { binary, args }, timeouts: { script: 3_600_000 } };
     const session = `/session/${(await send(port, '/session', { capabilities: { alwaysMatch } })).sessionId}`;
+    await send(port, `${session}/window/rect`, { width, height: height + TOOL_BAR_HEIGHT });
     return {
       goto: (url) => send(port, `${session}/url`, { url }),
       evaluate: (script) => send(port, `${session}/execute/sync`, { script: `return ${script}`, args: [] }),

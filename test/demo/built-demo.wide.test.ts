@@ -1,8 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { chromium } from 'playwright';
 import { build, createLogger, preview } from 'vite';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launchOptions } from '../../scripts/chromium.js';
+import { openWatchedPage } from '../support/pages.js';
 import { measureShare, PATIENCE } from './support.js';
 
 const SCENES = readdirSync('demo').filter((name) => name !== 'dist' && existsSync(`demo/${name}/index.html`));
@@ -22,8 +23,7 @@ beforeAll(async () => {
 afterAll(() => Promise.all([browser?.close(), server?.close()]));
 
 async function open(path, prepare = () => {}) {
-  const page = await browser.newPage({ viewport: { width: 360, height: 480 }, hasTouch: true });
-  onTestFinished(() => page.close());
+  const page = await openWatchedPage(browser, { viewport: { width: 360, height: 480 }, hasTouch: true });
   await page.addInitScript(prepare);
   await page.goto(server.resolvedUrls.local[0] + path);
   await page.waitForSelector('#loading[hidden]', { ...PATIENCE, state: 'attached' });

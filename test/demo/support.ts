@@ -2,6 +2,7 @@ import { chromium } from 'playwright';
 import { createServer } from 'vite';
 import { onTestFinished } from 'vitest';
 import { launchOptions } from '../../scripts/chromium.js';
+import { openWatchedPage } from '../support/pages.js';
 
 export const PATIENCE = { timeout: 90_000, interval: 300 };
 
@@ -19,7 +20,7 @@ export async function openDemo(viewport) {
   await server.listen();
   const browser = await chromium.launch(launchOptions());
   onTestFinished(() => browser.close());
-  return { page: await browser.newPage({ viewport }), url: server.resolvedUrls.local[0] };
+  return { page: await openWatchedPage(browser, { viewport }), url: server.resolvedUrls.local[0] };
 }
 
 /** The share of a screenshot, in percent, whose pixels pass `matches(r, g, b)`. It runs in the page. */

@@ -4,11 +4,13 @@ import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { chromium } from 'playwright';
+import { PNG } from 'pngjs';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchOptions } from '../../scripts/chromium.js';
+import { requireProgram } from '../../scripts/programs.js';
 import { POLICY } from '../package/consumer.js';
 import { PATIENCE, visit } from '../package/visit.js';
-import { buildDemo, countColors, findProgram, hideAllButCanvases } from './built-demo.js';
+import { buildDemo, countColors, hideAllButCanvases } from './built-demo.js';
 
 const page = readFileSync(join(import.meta.dirname, '../../docs/hosting.md'), 'utf8');
 const [, block] = page.match(/```nginx\n([^`]*)```/);
@@ -26,7 +28,7 @@ async function freePort() {
 }
 
 beforeAll(async () => {
-  const program = findProgram('nginx', 'nginx');
+  const program = requireProgram('nginx', 'nginx');
   demo = await buildDemo();
   // Started by root, nginx reads files as nobody.
   chmodSync(demo.folder, 0o755);
@@ -73,7 +75,7 @@ test.each(['', 'lines/'])('the built demo is isolated and draws at /game/%s', { 
     expect(links.length).toBeGreaterThan(1);
     for (const link of links) expect([link, (await fetch(link)).status]).toEqual([expect.stringContaining(url), 200]);
     await tab.evaluate(hideAllButCanvases);
-    const colors = async () => tab.evaluate(countColors, (await tab.screenshot()).toString('base64'));
+    const colors = async () => countColors(PNG.sync.read(await tab.screenshot()));
     await expect.poll(colors, PATIENCE).toBeGreaterThan(10);
   });
 });

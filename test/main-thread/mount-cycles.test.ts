@@ -1,9 +1,10 @@
 // Driven from outside the page, where the browser itself counts workers, and on a build, which starts far faster.
 import { join } from 'node:path';
 import { chromium } from 'playwright';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { serveContender } from '../../bench/harness/node/site.js';
 import { launchOptions } from '../../scripts/chromium.js';
+import { openWatchedPage } from '../support/pages.js';
 
 let site;
 let browser;
@@ -19,8 +20,7 @@ afterAll(async () => {
 });
 
 async function openPage() {
-  const page = await browser.newPage();
-  onTestFinished(() => page.close());
+  const page = await openWatchedPage(browser);
   const problems = [];
   page.on('pageerror', (error) => problems.push(error));
   await page.goto(site.url);

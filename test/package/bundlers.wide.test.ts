@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { chromium } from 'playwright';
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest';
 import { launchOptions } from '../../scripts/chromium.js';
+import { openWatchedPage } from '../support/pages.js';
 import { commitCopy, installApp, POLICY, pack, readManifest } from './consumer.js';
 import {
   countPixels,
@@ -61,7 +62,7 @@ async function drawsUnderStrictPolicy(app) {
   for (const file of [...MODELS, KTX2_MODEL]) cpSync(join(models, file), join(app.folder, 'dist', file));
   for (const file of MODELS) await visit(browser, `${url}show.html?model#${file}`, showsModel);
   for (const narrow of [url, await app.host(`${POLICY}; worker-src 'self' blob:`)]) {
-    const page = await browser.newPage();
+    const page = await openWatchedPage(browser);
     const errors = [];
     page.on('console', (message) => errors.push(message.text()));
     await page.goto(`${narrow}show.html?model#${KTX2_MODEL}`);
@@ -86,8 +87,7 @@ describe('installed from the tarball', { timeout: SLOW }, () => {
     const path = join(app.folder, 'game.ts');
     const source = readFileSync(path, 'utf8');
     onTestFinished(() => writeFileSync(path, source));
-    const page = await browser.newPage();
-    onTestFinished(() => page.close());
+    const page = await openWatchedPage(browser);
     await page.goto(`${(await app.serve('dev')).url}show.html?sparks`);
     const showsBox = async (isItsColor) => {
       await page.waitForFunction(() => window.app);

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { openWatchedPage } from '../support/pages.js';
 
 export const PATIENCE = { timeout: 50_000 };
 
@@ -8,7 +9,7 @@ export const PATIENCE = { timeout: 50_000 };
  */
 export async function visit(browser, url, use) {
   const context = await browser.newContext({ viewport: { width: 200, height: 200 } });
-  const page = await context.newPage();
+  const page = await openWatchedPage(context);
   page.setDefaultTimeout(PATIENCE.timeout);
   const scripts = new Set();
   let loads = 0;
@@ -92,9 +93,9 @@ export async function sharesThree(page) {
   expect(await page.evaluate(() => app.game.sharesThree())).toBe(true);
 }
 
-const isLit = ([r, g, b]) => r + g + b > 30;
+export const isLit = ([r, g, b]) => r + g + b > 30;
 export const isRed = ([r, g, b]) => r > 60 && g < r / 5 && b < r / 5;
-const isSpark = ([r, , b]) => r > 150 && r > b;
+export const isSpark = ([r, , b]) => r > 150 && r > b;
 export const isGreen = ([r, g, b]) => g > 60 && r < g / 2 && b < g / 2;
 
 export async function countPixels(page, test) {

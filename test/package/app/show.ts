@@ -8,7 +8,13 @@ const games = {
   '?panel': () => new Worker(new URL('./panel.ts', import.meta.url), { type: 'module' }),
   '?three': () => new Worker(new URL('./uses-three.ts', import.meta.url), { type: 'module' }),
 };
+const render = () => new Worker(new URL('./render.ts', import.meta.url), { type: 'module' });
 
-const game = games[location.search as keyof typeof games];
-const options = { game, data: location.hash.slice(1), paused: true, antialias: false, shadows: { mapSize: 256 } };
-Object.assign(window, { app: await mount(document.querySelector<HTMLElement>('#view')!, options) });
+const workers =
+  location.search === '?own-renderer'
+    ? { game: games['?sparks'], render }
+    : { game: games[location.search as keyof typeof games] };
+const options = { ...workers, data: location.hash.slice(1), paused: true, antialias: false, shadows: { mapSize: 256 } };
+// WebKit tells nobody of a top-level await that rejects.
+const app = await mount(document.querySelector<HTMLElement>('#view')!, options).catch(reportError);
+Object.assign(window, { app });

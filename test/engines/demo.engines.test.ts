@@ -1,0 +1,30 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { ENGINES } from '../../scripts/engines/index.js';
+import { buildDemo, countColors, hideAllButCanvases, SCENES } from '../hosting/built-demo.js';
+import { openSite, PATIENCE, SLOW } from './site.js';
+
+/** It has no app, and needs isolation for its own counters. The stress tool is run apart. */
+const STRESS = 'stress/';
+let demo;
+
+beforeAll(async () => {
+  demo = await buildDemo();
+});
+afterAll(() => demo?.remove());
+
+const RUNS = ENGINES.flatMap((engine) =>
+  [true, false].flatMap((isolated) =>
+    SCENES.filter((scene) => isolated || scene !== STRESS).map((scene) => [scene, engine, isolated]),
+  ),
+);
+
+test.each(RUNS)('the scene /%s runs in %s, isolated: %s', SLOW, async (scene, engine, isolated) => {
+  const page = await openSite(engine, demo.dist, { path: `${scene}?paused`, isolated });
+  const shownProblem = () => page.evaluate(() => document.querySelector('#problem').textContent);
+  await expect.poll(() => page.evaluate(() => document.querySelector('#loading').hidden), PATIENCE).toBe(true);
+  expect(await shownProblem()).toBe('');
+  await page.evaluate(() => window.app?.step(30));
+  await page.evaluate(hideAllButCanvases);
+  await expect.poll(async () => countColors(await page.picture('')), PATIENCE).toBeGreaterThan(10);
+  expect([await shownProblem(), ...(await page.problems())]).toEqual(['']);
+});

@@ -1,0 +1,5 @@
+import { defineRenderer } from 'twinloop/render';
+
+export default defineRenderer({
+  setUp: ({ renderer }) => ({ raiseGlError: () => renderer.getContext().enable(0) }),
+});
