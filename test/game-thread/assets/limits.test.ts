@@ -126,6 +126,13 @@ test.each([
     },
   ],
   [
+    'the names of morph targets',
+    (builder) => {
+      const primitives = times(100, (_ID) => ({ attributes: { POSITION: 0, _ID }, ...emptyTargets(1) }));
+      builder.json.meshes[0] = { primitives, extras: { targetNames: ['long'.repeat(2000)] } };
+    },
+  ],
+  [
     'the keys of clips',
     (builder) => {
       const samplers = [{ input: zeros(builder, 1000, 'SCALAR'), output: zeros(builder, 1000) }];
@@ -192,4 +199,13 @@ test.each(
   await expect(world.loadTexture(image)).rejects.toThrow(/^LIMIT_REACHED.*pixels/);
   await expect(world.loadModel(model)).rejects.toThrow(/^LIMIT_REACHED.*pixels/);
   await world.loadTexture(new Blob([image, new Uint8Array(2 ** 20)]));
+});
+
+test('counts an image once for each way in which it is sampled', async () => {
+  const image = bytes([...PNG.subarray(0, 16)], big(9000, 4), big(9000, 4));
+  const builder = new GltfBuilder().textured(`data:;base64,${toBase64(image)}`);
+  builder.json.materials[0].emissiveTexture = { index: 0 };
+  await createWorld().loadModel(builder.glb());
+  builder.json.materials[0].normalTexture = { index: 0 };
+  await expect(createWorld().loadModel(builder.glb())).rejects.toThrow(/^LIMIT_REACHED.*pixels/);
 });

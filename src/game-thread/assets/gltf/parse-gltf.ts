@@ -16,6 +16,8 @@ import type { PackedClip } from './packed-clip.js';
 import { Parts, readSkins } from './parts.js';
 import { Primitives } from './primitives.js';
 
+const SAMPLING = ['colorSpace', 'wrapS', 'wrapT', 'magFilter', 'minFilter', 'mipmaps'];
+
 export interface ParseRequest {
   source: ResolvedSource;
   scene: string | number | undefined;
@@ -94,9 +96,11 @@ async function readImages(file: GltfFile, materials: MaterialRecipe[]): Promise<
       file.report(fromReport(report));
     }
   };
-  const used = new Set(materials.flatMap(({ maps }) => Object.values(maps).map(({ image }) => image)));
-  await Promise.all([...used].map(read));
-  const files = [...images.values()].map(({ bytes }) => bytes);
+  const maps = materials.flatMap(({ maps }) => Object.values(maps));
+  await Promise.all([...new Set(maps.map(({ image }) => image))].map(read));
+  // The GPU holds an image once for each way in which it is sampled.
+  const uploads = new Map(maps.map(({ image, view }) => [`${image} ${SAMPLING.map((name) => view[name])}`, image]));
+  const files = [...uploads.values()].flatMap((image) => images.get(image)?.bytes ?? []);
   checkImageSizes(file.name, files, file.download.sizeLimit);
   return images;
 }

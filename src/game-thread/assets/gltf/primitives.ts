@@ -103,8 +103,11 @@ export class Primitives {
     return targets.map((target, index) => {
       if (target.COLOR_0 !== undefined) file.leaveOut("morphs of colours beyond their mesh's own weights");
       if (Object.keys(target).some((semantic) => semantic.startsWith('TEXCOORD_'))) file.leaveOut('morphs of UVs');
+      const name = String(Object(names)[index] ?? index);
+      // The renderer is sent a copy for each primitive.
+      file.limits.spend(name.length * Uint16Array.BYTES_PER_ELEMENT);
       return {
-        name: String(Object(names)[index] ?? index),
+        name,
         position: offsets(target.POSITION, "a morph target's POSITION"),
         normal: morphsNormals ? offsets(target.NORMAL, "a morph target's NORMAL", 0) : undefined,
       };
