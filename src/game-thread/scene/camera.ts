@@ -135,6 +135,7 @@ export class Camera extends SceneComponent {
 
   override onAdd(link: ComponentLink): void {
     this.channel = link.openChannel('the camera');
+    this.channel.resize(RECORD_BYTES);
   }
 
   override publish({ heap, renderSettings }: ComponentLink): void {

@@ -65,16 +65,16 @@ export function localRotation(parent: Pose, rotation: Quaternion): Quaternion {
   return mirror(parent, rotation.premultiply(outer.fromArray(parent, QUATERNION).conjugate()));
 }
 
-/** Writes the pose halfway between `to` and the one at `offset` in `from`. */
-export function halfway(from: Pose, offset: number, to: Pose, target: number[]): void {
+/** Writes the pose halfway between two. */
+export function halfway(from: Pose, to: Pose, target: number[]): void {
   let dot = 0;
-  for (let index = 0; index < POSE.stride; index++) target[index] = (from[offset + index] + to[index]) / 2;
-  for (let index = QUATERNION; index < QUATERNION + 4; index++) dot += from[offset + index] * to[index];
+  for (let index = 0; index < POSE.stride; index++) target[index] = (from[index] + to[index]) / 2;
+  for (let index = QUATERNION; index < QUATERNION + 4; index++) dot += from[index] * to[index];
   // Halfway, a slerp is the normalised sum, taken the short way round.
   const sign = dot < 0 ? -1 : 1;
   const length = Math.sqrt(2 + 2 * sign * dot);
   for (let index = QUATERNION; index < QUATERNION + 4; index++)
-    target[index] = (from[offset + index] + sign * to[index]) / length;
+    target[index] = (from[index] + sign * to[index]) / length;
 }
 
 /** As plain fields: a `Quaternion` calls a hook at each change, which costs more than the arithmetic. */
