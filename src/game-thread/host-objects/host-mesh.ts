@@ -43,17 +43,17 @@ export async function loadHostMesh(world: World, name: string): Promise<HostMesh
 /** Stands for an object that the host draws. It follows that, rays hit it, and its paint shows on the host's meshes. */
 export class HostMesh extends PaintableComponent {
   readonly proxy = undefined;
-  readonly #serial: number;
+  readonly #ranges: HostSurface['ranges'];
   #paint: HostPaint | undefined;
   #stops: (() => void)[] = [];
 
   /** @internal */
   constructor(
     readonly name: string,
-    { serial, ...arrays }: HostSurface,
+    { ranges, ...arrays }: HostSurface,
   ) {
     super(createModel({ ...arrays, name }, defineMaterial({ twoSided: true })), STYLE_DEFAULTS);
-    this.#serial = serial;
+    this.#ranges = ranges;
   }
 
   /** @internal */
@@ -81,7 +81,7 @@ export class HostMesh extends PaintableComponent {
 
   #sendPaint(link: ComponentLink, { paint }: BatchStyle): void {
     const former = this.#paint;
-    this.#paint = paint && link.use(paint, () => new HostPaint(paint, { name: this.name, serial: this.#serial }));
+    this.#paint = paint && link.use(paint, () => new HostPaint(paint, { name: this.name, ranges: this.#ranges }));
     if (former) link.release(former);
   }
 }

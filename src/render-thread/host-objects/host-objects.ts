@@ -1,5 +1,5 @@
 import { type Camera, Matrix4, type Mesh, type Object3D, Quaternion, type Ray, Raycaster, Vector3 } from 'three';
-import { checkText, invalid } from '../../shared/check.js';
+import { checkText, invalid, listNames } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import {
   HOST_PAINT_PROXY,
@@ -13,7 +13,8 @@ import { POSE } from '../../shared/pose.js';
 import { refreshWorldMatrix } from '../guest/world-matrix.js';
 import type { ProxyRegistry } from '../proxy.js';
 import { HostPaintProxy } from './host-paint-proxy.js';
-import { meshesIn, readSurface, type SurfaceRanges, sourcesAmong } from './host-surface.js';
+import { meshesIn, readSurface, someMesh, sourcesAmong } from './host-surface.js';
+import { isMeshHit } from './mesh-hit.js';
 
 const fromScene = /* @__PURE__ */ new Matrix4();
 const matrix = /* @__PURE__ */ new Matrix4();
@@ -24,8 +25,6 @@ const raycaster = /* @__PURE__ */ new Raycaster();
 
 interface Entry {
   object: Object3D;
-  /** Of each surface that the game was sent, by serial. */
-  ranges: Map<number, SurfaceRanges>;
   paints: Set<HostPaintProxy>;
 }
 
@@ -34,7 +33,6 @@ export class HostObjects {
   private readonly entries = new Map<string, Entry>();
   /** The name that each `hostPose` proxy follows, and the last record of it, by id. */
   private readonly followed = new Map<number, { name: string; record: Float64Array }>();
-  private serial = 0;
 
   readonly proxies: ProxyRegistry = {
     [HOST_POSE_PROXY]: (context, name: string, id) => {
@@ -52,9 +50,9 @@ export class HostObjects {
       context.reply(id, this.surfaceOf(name));
       return { dispose() {} };
     },
-    [HOST_PAINT_PROXY]: (context, { name, serial }: HostPaintDescription) => {
+    [HOST_PAINT_PROXY]: (context, { name, ranges }: HostPaintDescription) => {
       const entry = this.entries.get(name);
-      const sources = entry ? sourcesAmong(meshesIn(entry.object, this.root), entry.ranges.get(serial)) : [];
+      const sources = entry ? sourcesAmong(meshesIn(entry.object, this.root), ranges) : [];
       return new HostPaintProxy(context, name, sources, entry?.paints);
     },
   };
@@ -73,7 +71,7 @@ export class HostObjects {
     if (this.entries.has(name)) {
       throw new TwinloopError('INVALID_STATE', `another object is registered as "${name}". Unregister it first.`);
     }
-    const entry: Entry = { object, ranges: new Map(), paints: new Set() };
+    const entry: Entry = { object, paints: new Set() };
     this.entries.set(name, entry);
     return () => {
       if (this.entries.get(name) === entry) this.entries.delete(name);
@@ -98,10 +96,11 @@ export class HostObjects {
     raycaster.ray.copy(ray);
     raycaster.far = distance;
     const isHit = (mesh: Mesh) =>
-      isShown(mesh) &&
-      [mesh.material].flat().some((material) => material?.visible) &&
-      raycaster.intersectObject(mesh, false).length > 0;
-    return [...this.entries.values()].some(({ object }) => meshesIn(object, this.root).some(isHit));
+      [mesh.material].flat().some((material) => material?.visible) && isMeshHit(mesh, raycaster);
+    // One registered object may hold another.
+    const seen = new Set<Object3D>([this.root]);
+    const enters = (object: Object3D) => object.visible && !seen.has(object) && !!seen.add(object);
+    return [...this.entries.values()].some(({ object }) => isShown(object) && someMesh(object, enters, isHit));
   }
 
   /** One that is gone stays where it last was. */
@@ -125,7 +124,7 @@ export class HostObjects {
   private surfaceOf(name: string): SurfaceReply {
     const entry = this.entries.get(name);
     if (!entry) {
-      const known = [...this.entries.keys()].map((other) => `"${other}"`).join(', ') || 'none';
+      const known = listNames(this.entries.keys());
       return `the host has no object "${name}". It has ${known}. Pass it to attach() in "objects", or to app.register().`;
     }
     const meshes = meshesIn(entry.object, this.root);
@@ -133,11 +132,10 @@ export class HostObjects {
       return `the host's object "${name}" holds a BatchedMesh, which cannot be read. Register a plain Mesh of its shape.`;
     }
     try {
-      const { ranges, ...arrays } = readSurface(entry.object, meshes);
-      if (arrays.indices.length === 0)
+      const surface = readSurface(entry.object, meshes);
+      if (surface.indices.length === 0)
         return `the host's object "${name}" has no triangles. For an anchor, use HostObject.`;
-      entry.ranges.set(++this.serial, ranges);
-      return { serial: this.serial, ...arrays };
+      return surface;
     } catch (thrown) {
       return `the host's object "${name}" cannot be read (${thrown}). Register a plain Mesh of its shape.`;
     }

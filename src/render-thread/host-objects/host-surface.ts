@@ -1,25 +1,16 @@
 import { type InstancedMesh, Matrix4, type Mesh, type Object3D, type SkinnedMesh, Vector3 } from 'three';
+import type { SurfaceRange, SurfaceRanges } from '../../shared/host-objects/records.js';
 import { refreshWorldMatrix } from '../guest/world-matrix.js';
 import { originalOf } from './coat.js';
-
-/** Where a mesh's vertices lie among a surface's. It holds ids, so that what the host throws away can be collected. */
-export interface SurfaceRange {
-  geometryId: number;
-  first: number;
-  count: number;
-}
-
-/** By the id of each mesh. */
-export type SurfaceRanges = Map<number, SurfaceRange>;
 
 export interface SurfaceSource extends SurfaceRange {
   mesh: Mesh;
 }
 
 /** Those of `meshes` that still have the geometry that was read, in the order of their vertices. */
-export function sourcesAmong(meshes: readonly Mesh[], ranges: SurfaceRanges | undefined): SurfaceSource[] {
+export function sourcesAmong(meshes: readonly Mesh[], ranges: SurfaceRanges): SurfaceSource[] {
   const sources = meshes.flatMap((mesh) => {
-    const range = ranges?.get(mesh.id);
+    const range = ranges[mesh.id];
     return range?.geometryId === originalOf(mesh.geometry).id ? [{ ...range, mesh }] : [];
   });
   return sources.sort((one, other) => one.first - other.first);
@@ -27,12 +18,29 @@ export function sourcesAmong(meshes: readonly Mesh[], ranges: SurfaceRanges | un
 
 /** The meshes in `object`, hidden ones too, but none under `ours` and none whose vertices a shader places. */
 export function meshesIn(object: Object3D, ours: Object3D): Mesh[] {
-  if (object === ours) return [];
-  const below = object.children.flatMap((child) => meshesIn(child, ours));
+  const meshes: Mesh[] = [];
+  someMesh(
+    object,
+    (each) => each !== ours,
+    (mesh) => {
+      meshes.push(mesh);
+      return false;
+    },
+  );
+  return meshes;
+}
+
+/** Whether `test` passes for one of those meshes, looking only in the objects that it `enters`. */
+export function someMesh(
+  object: Object3D,
+  enters: (object: Object3D) => boolean,
+  test: (mesh: Mesh) => boolean,
+): boolean {
+  if (!enters(object)) return false;
   const { isMesh, geometry } = object as Mesh;
   const isSolid = isMesh && geometry.hasAttribute('position');
   const isPlaced = isSolid && ('isInstancedMesh' in object || !('isInstancedBufferGeometry' in geometry));
-  return isPlaced ? [object as Mesh, ...below] : below;
+  return (isPlaced && test(object as Mesh)) || object.children.some((child) => someMesh(child, enters, test));
 }
 
 /** The triangles of `meshes` as they are posed now, in the space of `object`. */
@@ -43,7 +51,7 @@ export function readSurface(object: Object3D, meshes: readonly Mesh[]) {
   const positions = new Float32Array(vertexCount * 3);
   const colors = new Float32Array(vertexCount * 4).fill(1);
   const indices = new Uint32Array(sum((mesh) => cornersOf(mesh).count));
-  const ranges: SurfaceRanges = new Map();
+  const ranges: SurfaceRanges = {};
   const point = new Vector3();
   let first = 0;
   let written = 0;
@@ -64,7 +72,7 @@ export function readSurface(object: Object3D, meshes: readonly Mesh[]) {
       const from = corners.start + (mirrored ? corners.count - 1 - corner : corner);
       indices[written++] = first + (index ? index.getX(from) : from);
     }
-    ranges.set(mesh.id, { geometryId: originalOf(mesh.geometry).id, first, count });
+    ranges[mesh.id] = { geometryId: originalOf(mesh.geometry).id, first, count };
     first += count;
   }
   return { positions, indices, colors, ranges };

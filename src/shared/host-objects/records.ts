@@ -12,10 +12,20 @@ export const MAX_HOST_OBJECTS = 2500;
 /** In doubles. One for each followed object comes after the host's view in the feedback record. */
 export const HOST_POSE = /* @__PURE__ */ defineLayout({ id: 1, shown: 1, pose: POSE.stride });
 
+/** Where a mesh's vertices lie among a surface's. It holds ids, so that what the host throws away can be collected. */
+export interface SurfaceRange {
+  geometryId: number;
+  first: number;
+  count: number;
+}
+
+/** By the id of each mesh. */
+export type SurfaceRanges = Record<number, SurfaceRange>;
+
 /** The triangles of all the meshes in a host's object, in its own space. */
 export interface HostSurface {
-  /** Tells it from the surface of another object that is given the same name later. */
-  serial: number;
+  /** The game keeps them for its paint, so the host keeps nothing for a load. */
+  ranges: SurfaceRanges;
   positions: Float32Array;
   indices: Uint32Array;
   /** Linear RGBA. */
@@ -27,7 +37,7 @@ export type SurfaceReply = HostSurface | string;
 
 export interface HostPaintDescription {
   name: string;
-  serial: number;
+  ranges: SurfaceRanges;
 }
 
 /** In 32-bit words. The only command of a host's paint is a list of these. */

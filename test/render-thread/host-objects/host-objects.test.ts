@@ -1,7 +1,16 @@
-import { BoxGeometry, BufferAttribute, Group, Mesh, MeshBasicMaterial, PerspectiveCamera, Ray } from 'three';
+import {
+  BoxGeometry,
+  BufferAttribute,
+  Group,
+  Mesh,
+  MeshBasicMaterial,
+  PerspectiveCamera,
+  PlaneGeometry,
+  Ray,
+} from 'three';
 import { Line2 } from 'three/addons/lines/Line2.js';
 import { LineGeometry } from 'three/addons/lines/LineGeometry.js';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Coat } from '../../../src/render-thread/host-objects/coat.js';
 import { HostObjects } from '../../../src/render-thread/host-objects/host-objects.js';
 import { readSurface, sourcesAmong } from '../../../src/render-thread/host-objects/host-surface.js';
@@ -20,6 +29,20 @@ test('only a mesh that the camera shows hides a panel', () => {
   expect(hides()).toBe(true);
   wall.material.visible = false;
   expect(hides()).toBe(false);
+});
+
+test('tries few triangles of a large occluder, and follows its changes', () => {
+  const [objects, camera, ray] = [new HostObjects(new Group()), new PerspectiveCamera(), new Ray()];
+  ray.origin.set(0.101, 0.202, 5);
+  const wall = new Mesh(new PlaneGeometry(2, 2, 128, 128));
+  objects.register('wall', wall);
+  const tries = vi.spyOn(wall, 'getVertexPosition');
+  expect(objects.occludes(ray, 9, camera)).toBe(true);
+  expect(tries.mock.calls.length).toBeLessThan(2000);
+  wall.geometry.translate(0, 0.5, 0);
+  expect(objects.occludes(ray, 9, camera)).toBe(true);
+  wall.geometry.setDrawRange(0, 3000);
+  expect([objects.occludes(ray, 9, camera), wall.geometry.drawRange]).toEqual([false, { start: 0, count: 3000 }]);
 });
 
 test('vertex colours are read only where a material shows them', () => {
