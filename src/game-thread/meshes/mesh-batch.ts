@@ -11,10 +11,8 @@ import { Component } from '../component.js';
 import type { ComponentLink } from '../component-link.js';
 import type { SnapshotChannel } from '../handoff/snapshot-channel.js';
 import { useMaterial } from '../materials/use.js';
-import { addRayTarget } from '../raycast/ray-targets.js';
 import { type BatchStyle, useStyle } from './batch-style.js';
 import type { Finish } from './material-family.js';
-import { MeshRoster } from './mesh-roster.js';
 import type { StaticMesh } from './static-mesh.js';
 
 /** A mesh rests after this many ticks without a move, so that one that stops and goes is not sent by command each time. */
@@ -24,6 +22,7 @@ export const TICKS_TO_REST = 20;
 export interface Seat {
   readonly batch: MeshBatch;
   readonly mesh: StaticMesh;
+  /** Names the mesh to the proxy. It is never given out again. */
   readonly slot: number;
   readonly finish: Finish;
   /** How the renderer has the mesh. */
@@ -36,7 +35,8 @@ const motion = new Float64Array(MOTION.stride);
 /** The meshes of one style. It visits only those that changed, and those that moved a moment ago. */
 export class MeshBatch extends Component {
   readonly proxy = MESH_BATCH_PROXY;
-  private readonly roster: MeshRoster;
+  private readonly seats = new Set<Seat>();
+  private nextSlot = 0;
   private readonly movers = new Set<Seat>();
   /** Seats that may need another state, or to be sent again. */
   private readonly pending = new Set<Seat>();
@@ -47,7 +47,6 @@ export class MeshBatch extends Component {
   private moversDue = false;
   private lastMoveTick = 0;
   private stopWatching: (() => void) | undefined;
-  private stopRaycasts!: () => void;
 
   /** `former` is how the first mesh was drawn before it came here. */
   constructor(
@@ -55,7 +54,6 @@ export class MeshBatch extends Component {
     public former: BatchStyle | undefined,
   ) {
     super();
-    this.roster = new MeshRoster(style.model);
   }
 
   override onAdd(link: ComponentLink): void {
@@ -64,11 +62,6 @@ export class MeshBatch extends Component {
     const materials = this.formerMaterials.map(({ id }) => id);
     this.description = useStyle(link, this.style, former && { materials, castShadow: former.castShadow }).description;
     this.channel = link.openChannel(`the moving meshes of "${this.style.model.name}"`);
-    this.stopRaycasts = addRayTarget(link, this.roster);
-  }
-
-  override onRemove(): void {
-    this.stopRaycasts();
   }
 
   override describe(): BatchDescription {
@@ -76,8 +69,8 @@ export class MeshBatch extends Component {
   }
 
   join(mesh: StaticMesh, finish: Finish): Seat {
-    const movedTick = -TICKS_TO_REST;
-    const seat = this.roster.add((slot) => ({ batch: this, mesh, slot, finish, state: 'absent', movedTick }));
+    const seat: Seat = { batch: this, mesh, slot: this.nextSlot++, finish, state: 'absent', movedTick: -TICKS_TO_REST };
+    this.seats.add(seat);
     this.refresh(seat);
     return seat;
   }
@@ -85,7 +78,7 @@ export class MeshBatch extends Component {
   leave(seat: Seat): void {
     this.setState(seat, 'absent');
     this.pending.delete(seat);
-    this.roster.remove(seat);
+    this.seats.delete(seat);
     this.markChanged();
   }
 
@@ -97,7 +90,6 @@ export class MeshBatch extends Component {
   }
 
   move(seat: Seat): void {
-    this.roster.forgetBounds(seat);
     if (seat.state === 'absent') return;
     seat.movedTick = this.lastMoveTick = (this.link as ComponentLink).world.tick;
     if (seat.state === 'moving') this.moversDue = true;
@@ -118,8 +110,8 @@ export class MeshBatch extends Component {
     // The proxy holds on to them for as long as it needs them.
     for (const material of this.formerMaterials.splice(0)) link.release(material);
     this.former = undefined;
-    for (const seat of this.roster.seats) {
-      if (seat?.state !== 'resting') continue;
+    for (const seat of this.seats) {
+      if (seat.state !== 'resting') continue;
       seat.state = 'absent';
       this.pending.add(seat);
     }
@@ -135,8 +127,8 @@ export class MeshBatch extends Component {
       if (moves || !shown) pending.delete(seat);
     }
     if (lifted.length > 0) {
-      const pointer = link.command(MESH_OPCODE.lift, lifted.length * 4);
-      link.heap.u32.set(lifted, pointer / 4);
+      const pointer = link.command(MESH_OPCODE.lift, lifted.length * 8);
+      link.heap.f64.set(lifted, pointer / 8);
       lifted.length = 0;
     }
     if (pending.size === 0) return;

@@ -21,12 +21,15 @@ export interface Timing {
 /** The due time of a sample that any other replaces. */
 export const LONG_AGO = -1e9;
 
+/** Longer ago than any way to a sample takes, and near enough for a float to tell one tick from the next. */
+const OLDEST_DUE = -(2 ** 17);
+
 /** The last three samples of one field of every instance, and when each is due. */
 export class SampleTrack {
   private readonly samples: readonly PagedColumn[];
   private readonly schedules: PagedColumn;
   /** For each page, when its last sample is due. */
-  private readonly lastDues: Float64Array;
+  readonly lastDues: Float64Array;
 
   constructor(
     columns: readonly PagedColumn[],
@@ -90,10 +93,15 @@ export class SampleTrack {
     this.copyRun(runTarget, runStart, end, values, first);
   }
 
-  /** Counts from an epoch that is `ticks` later. */
+  /** Counts from an epoch that is `ticks` later. Old samples keep only their order, which floats would soon lose. */
   shiftTimes(ticks: number): void {
     const schedules = this.schedules.edit(0, this.capacity + this.lastDues.length);
-    for (let at = 0; at < schedules.length; at++) if (at % SCHEDULE.stride !== SCHEDULE.newest) schedules[at] -= ticks;
+    for (let at = 0; at < schedules.length; at += SCHEDULE.stride) {
+      for (let age = 0; age < SAMPLE_COUNT; age++) {
+        const due = at + SCHEDULE.dues + ((schedules[at + SCHEDULE.newest] + SAMPLE_COUNT - age) % SAMPLE_COUNT);
+        schedules[due] = Math.max(schedules[due] - ticks, OLDEST_DUE - age);
+      }
+    }
     for (let page = 0; page < this.lastDues.length; page++) this.lastDues[page] -= ticks;
   }
 

@@ -12,6 +12,7 @@ import {
   withNeutralFinish,
 } from './material-family.js';
 import { MeshBatch, type Seat } from './mesh-batch.js';
+import { MeshRaycaster, type RayEntry } from './mesh-raycast.js';
 import { STYLE_DEFAULTS, type StyleOptions } from './styled-component.js';
 
 export interface StaticMeshOptions extends StyleOptions {
@@ -34,6 +35,7 @@ export class StaticMesh extends PaintableComponent {
   readonly proxy = undefined;
   #color: Rgba;
   #seat: Seat | undefined;
+  #rayEntry: RayEntry | undefined;
   #member: FamilyMember | undefined;
   #stopFollowing: (() => void) | undefined;
 
@@ -56,11 +58,13 @@ export class StaticMesh extends PaintableComponent {
 
   override onAdd(link: ComponentLink): void {
     this.#moveTo(link, this.style);
+    this.#rayEntry = MeshRaycaster.of(link).add(this);
   }
 
   override onRemove(): void {
     this.#seat?.batch.leave(this.#seat);
-    this.#seat = undefined;
+    this.#rayEntry?.raycaster.remove(this.#rayEntry);
+    this.#seat = this.#rayEntry = undefined;
     this.#setMember(undefined, this.style);
   }
 
@@ -71,6 +75,7 @@ export class StaticMesh extends PaintableComponent {
 
   protected override onMove(): void {
     this.#seat?.batch.move(this.#seat);
+    this.#rayEntry?.raycaster.markMoved(this.#rayEntry);
   }
 
   protected override onShownChange(): void {

@@ -1,8 +1,10 @@
-import { checkBoolean, checkNumber, invalid, NOT_NEGATIVE } from '../../shared/check.js';
+import { checkBoolean, checkNumber, invalid, listNames, NOT_NEGATIVE } from '../../shared/check.js';
 import { checkModel, type Model } from '../assets/model.js';
 import type { Material } from '../materials/index.js';
 import { checkMaterial } from '../materials/use.js';
 import { SceneComponent } from '../scene/scene-component.js';
+import { mix } from '../values/random.js';
+import type { World } from '../world.js';
 import type { BatchStyle } from './batch-style.js';
 
 export interface StyleOptions {
@@ -16,10 +18,15 @@ export interface StyleOptions {
 
 export const STYLE_DEFAULTS = { castShadow: true, receiveShadow: true, boundsMargin: 0 } as const;
 
+/** Seeds reach the GPU as floats, which hold this many whole numbers. */
+const SEED_COUNT = 2 ** 24;
+/** Component ids would not do as seeds: when one is reused depends on the renderer. */
+const lastSeeds = new WeakMap<World, number>();
+
 /** A component that shows a model: which, and with what materials and shadows. */
 export abstract class StyledComponent extends SceneComponent {
   #style: BatchStyle;
-  #seed = 0;
+  #seed = -1;
 
   protected constructor(model: Model, options: StyleOptions & Required<Omit<StyleOptions, 'material'>>) {
     super();
@@ -71,7 +78,7 @@ export abstract class StyledComponent extends SceneComponent {
     const own = this.model.materials;
     const matches = own.map(({ name }, index) => slot === index || slot === name);
     if (!matches.includes(true)) {
-      const names = own.map(({ name }) => JSON.stringify(name)).join(', ');
+      const names = listNames(own.map(({ name }) => name));
       throw invalid('the material to replace', `an index below ${own.length} or one of ${names}`, slot);
     }
     if (material !== undefined) checkMaterial('material', material, this.factory);
@@ -82,8 +89,16 @@ export abstract class StyledComponent extends SceneComponent {
 
   /** @internal What its hooks' `random` is made from. It is taken in its first world, and kept for life. */
   get seed(): number {
-    this.#seed ||= (this.link?.id ?? -1) + 1;
     return this.#seed;
+  }
+
+  /** @internal */
+  override afterAdd(world: World): void {
+    if (this.#seed < 0) {
+      this.#seed = ((lastSeeds.get(world) ?? mix(world.seed)) + 1) % SEED_COUNT;
+      lastSeeds.set(world, this.#seed);
+    }
+    super.afterAdd(world);
   }
 
   /** @internal The name of the vertex factory that draws it. */

@@ -5,6 +5,9 @@ import type { ProxyContext } from '../proxy.js';
 import type { RunList } from './run-list.js';
 import { ViewVolume } from './view-volume.js';
 
+/** Staging memory above this is given back once a small part of it is enough. */
+const KEPT_WORDS = 2 ** 16;
+
 /** A batch, as far as one camera's lists go. */
 export interface Listed {
   readonly lists: readonly RunList[];
@@ -65,7 +68,8 @@ export class CameraLists {
 
   private upload(words: number): void {
     const { staging } = this;
-    if (words > staging.u32.length) staging.u32 = new Uint32Array(words * 2);
+    if (words > staging.u32.length || staging.u32.length > Math.max(words * 16, KEPT_WORDS))
+      staging.u32 = new Uint32Array(words * 2);
     let next = 0;
     for (const { lists } of this.members) for (const list of lists) next = list.writeTo(staging.u32, next);
     this.texture.upload(staging, 0, words * 4);

@@ -31,7 +31,7 @@ export class CopyPage {
   leastRadius = 0;
   greatestRadius = 0;
 
-  constructor(readonly first: number) {}
+  constructor(public first: number) {}
 
   measure(source: CopySource, modelSphere: ArrayLike<number>): void {
     let least = Infinity;

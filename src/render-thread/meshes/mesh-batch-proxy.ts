@@ -35,16 +35,17 @@ export class MeshBatchProxy implements RenderProxy, CopySource {
       uniforms: { meshes: { value: this.pool.texture.texture } },
       space: context.root,
     });
+    this.pool.users.add(this.renderer);
   }
 
   command(opcode: number, pointer: number, bytes: number): void {
-    const { u32, f64 } = this.context.heap;
+    const { f64 } = this.context.heap;
     const end = pointer + bytes;
     this.pagesChanged = true;
     if (opcode === MESH_OPCODE.lift) {
-      for (let word = pointer / 4; word < end / 4; word++) {
-        this.unmirrored.remove(u32[word]);
-        this.mirrored.remove(u32[word]);
+      for (let at = pointer / 8; at < end / 8; at++) {
+        this.unmirrored.remove(f64[at]);
+        this.mirrored.remove(f64[at]);
       }
     } else {
       for (let record = pointer / 8; record < end / 8; record += RESTING_MESH.stride) {
@@ -86,6 +87,7 @@ export class MeshBatchProxy implements RenderProxy, CopySource {
   }
 
   dispose(): void {
+    this.pool.users.delete(this.renderer);
     this.renderer.dispose();
     this.unmirrored.dispose();
     this.mirrored.dispose();

@@ -11,6 +11,9 @@ interface Cell {
   slots: number[];
 }
 
+/** Two neighbours that hold no more than this between them become one, so that few meshes never keep many pages. */
+const MERGED_RECORDS = PAGE_RECORDS / 4;
+
 const sought = new Float32Array(3);
 
 /**
@@ -19,7 +22,7 @@ const sought = new Float32Array(3);
  */
 export class MeshCells {
   readonly cells: Cell[] = [];
-  private readonly cellBySlot: (Cell | undefined)[] = [];
+  private readonly cellBySlot = new Map<number, Cell>();
 
   /** All its meshes wind one way, so that no page has to be split between two draws. */
   constructor(
@@ -42,25 +45,28 @@ export class MeshCells {
     const { page, slots } = cells[position];
     pool.write(page.first + page.count, values, record + RESTING_MESH.pose, values, record + RESTING_MESH.look);
     page.count = slots.push(slot);
-    while (this.cellBySlot.length < slot) this.cellBySlot.push(undefined);
-    this.cellBySlot[slot] = cells[position];
+    this.cellBySlot.set(slot, cells[position]);
     pool.touch(page);
   }
 
   /** Takes a slot's mesh out, if it is here. */
   remove(slot: number): void {
-    const cell = this.cellBySlot[slot];
+    const cell = this.cellBySlot.get(slot);
     if (!cell) return;
     const { page, slots } = cell;
     const hole = slots.indexOf(slot);
-    this.cellBySlot[slot] = undefined;
+    this.cellBySlot.delete(slot);
     slots[hole] = slots[--page.count];
     slots.pop();
     this.pool.move(page.first + page.count, page.first + hole);
     this.pool.touch(page);
-    if (page.count > 0) return;
-    this.cells.splice(this.cells.indexOf(cell), 1);
-    this.pool.givePage(page);
+    // Only now and then, because finding the cell is a scan.
+    if (page.count > MERGED_RECORDS / 2 || page.count & (page.count - 1)) return;
+    const position = this.cells.indexOf(cell);
+    const fits = (other: Cell | undefined) => other && other.page.count + page.count <= MERGED_RECORDS;
+    if (page.count === 0) this.drop(position);
+    else if (fits(this.cells[position - 1])) this.merge(position - 1);
+    else if (fits(this.cells[position + 1])) this.merge(position);
   }
 
   dispose(): void {
@@ -102,10 +108,26 @@ export class MeshCells {
       for (let field = 0; field < MESH_RECORD.stride; field++)
         pool.f32[to + field] = records[index * MESH_RECORD.stride + field];
       cell.page.count = cell.slots.push(slots[index]);
-      this.cellBySlot[slots[index]] = cell;
+      this.cellBySlot.set(slots[index], cell);
     }
     pool.touch(lower.page);
     pool.touch(upper.page);
+  }
+
+  /** Has a cell take in the next. */
+  private merge(position: number): void {
+    const [lower, upper] = this.cells.slice(position, position + 2);
+    for (const [index, slot] of upper.slots.entries()) {
+      this.pool.move(upper.page.first + index, lower.page.first + lower.page.count);
+      lower.page.count = lower.slots.push(slot);
+      this.cellBySlot.set(slot, lower);
+    }
+    this.pool.touch(lower.page);
+    this.drop(position + 1);
+  }
+
+  private drop(position: number): void {
+    this.pool.givePage(this.cells.splice(position, 1)[0].page);
   }
 
   private createCell(start: Float32Array): Cell {

@@ -24,6 +24,9 @@ const RECORD_BYTES = MESH_RECORD.stride * 4;
 /** Uploading this many unchanged records costs less than another call. */
 const MERGED_GAP = 256;
 
+/** A pool of more pages than this is packed once three quarters of them are vacant. */
+const LEAST_PACKED_PAGES = 16;
+
 const texel = (field: number) => `texelFetch(meshes, texelOf(first + ${field / 4}), 0)`;
 
 export const MESH_FACTORY = /* @__PURE__ */ createCopyFactory(/* glsl */ `
@@ -44,6 +47,9 @@ export class MeshPool {
   readonly texture: RecordTexture;
   f32 = new Float32Array(0);
   readonly u32 = new Uint32Array(0);
+  /** Each is told when pages have moved. */
+  readonly users = new Set<{ refresh(): void }>();
+  private readonly pages = new Set<CopyPage>();
   private pageCount = 0;
   private readonly vacant: number[] = [];
   private readonly changed = new Set<CopyPage>();
@@ -60,11 +66,14 @@ export class MeshPool {
       grown.set(this.f32);
       this.f32 = grown;
     }
-    return new CopyPage(first);
+    const page = new CopyPage(first);
+    this.pages.add(page);
+    return page;
   }
 
   givePage(page: CopyPage): void {
     this.changed.delete(page);
+    this.pages.delete(page);
     if (this.vacant.push(page.first) < this.pageCount) return;
     this.pageCount = this.vacant.length = 0;
     this.f32 = new Float32Array(0);
@@ -113,6 +122,7 @@ export class MeshPool {
 
   /** Uploads the pages that changed. */
   flush(): void {
+    if (this.pageCount > Math.max(this.pages.size * 4, LEAST_PACKED_PAGES)) this.pack();
     if (this.changed.size === 0) return;
     const records = this.pageCount * PAGE_RECORDS;
     if (this.texture.reserve(records * RECORD_BYTES)) {
@@ -134,6 +144,21 @@ export class MeshPool {
 
   dispose(): void {
     this.texture.dispose();
+  }
+
+  /** Moves the pages to the front, so that the room of those that have gone can be given back. */
+  private pack(): void {
+    const pageLength = PAGE_RECORDS * MESH_RECORD.stride;
+    const packed = new Float32Array(this.pages.size * pageLength);
+    this.pageCount = this.vacant.length = 0;
+    for (const page of this.pages) {
+      const start = page.first * MESH_RECORD.stride;
+      packed.set(this.f32.subarray(start, start + pageLength), this.pageCount * pageLength);
+      page.first = this.pageCount++ * PAGE_RECORDS;
+      this.changed.add(page);
+    }
+    this.f32 = packed;
+    for (const user of this.users) user.refresh();
   }
 
   private upload(start: number, end: number): void {

@@ -32,8 +32,19 @@ export class InstanceReader {
     blendRotation(this.from, id * 4, this.to, id * 4, this.blend, pose);
   }
 
-  /** Finds the last sample that is due and the first that is not. */
-  private findSamples(track: number, id: number): void {
+  /** Writes x, y and z for `count` instances of one page. Most pages have one schedule for all. */
+  readPositions(first: number, count: number, positions: Float64Array): void {
+    for (let index = 0, isShared = false; index < count; index++) {
+      if (!isShared) isShared = this.findSamples(COLUMN.positions, first + index);
+      const { from, to, blend } = this;
+      for (let axis = 0, at = (first + index) * 3; axis < 3; axis++, at++) {
+        positions[index * 3 + axis] = from[at] + (to[at] - from[at]) * blend;
+      }
+    }
+  }
+
+  /** Finds the last sample that is due and the first that is not. Says whether they are those of the whole page. */
+  private findSamples(track: number, id: number): boolean {
     const { columns, now } = this;
     const schedules = columns[track + TRACK.schedules].floats;
     const ofPage = (this.capacity + (id >> PAGE_BITS)) * SCHEDULE.stride;
@@ -55,5 +66,6 @@ export class InstanceReader {
     this.blend = from < 0 || to < 0 ? 0 : Math.max(1 - (end - now) / Math.min(end - start, this.span), 0);
     this.from = columns[track + TRACK.samples + (from < 0 ? to : from)].floats;
     this.to = columns[track + TRACK.samples + (to < 0 ? from : to)].floats;
+    return schedule === ofPage;
   }
 }

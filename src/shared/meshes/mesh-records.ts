@@ -27,7 +27,7 @@ export interface BatchDescription {
 export const MESH_OPCODE = {
   /** `RESTING_MESH` records. */
   rest: 0,
-  /** Slots, as 32-bit words. */
+  /** Slots, as doubles. */
   lift: 1,
 } as const;
 

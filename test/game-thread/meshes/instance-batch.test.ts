@@ -216,3 +216,17 @@ test('takes a list of colours in place of their numbers', () => {
   ]);
   expect(() => batch.write({ colors: ['bleu'] })).toThrow('colors[0]');
 });
+
+test.each([0, 0.1])('keeps instances where they came to rest 30 days ago at 1,000 Hz, with a delay of %s', (delay) => {
+  const { world, batch } = setUp({ delay }, { tickRate: 1000 });
+  batch.addInstances(300);
+  for (const x of [1, 2, 3, 4]) {
+    batch.write({ positions: new Float32Array(256 * 3).fill(x) });
+    batch.write({ ids: [256], positions: [x, 0, 0] });
+    world.step(200);
+  }
+  world.engine.publisher.tick += 30 * 86_400_000;
+  batch.write({ ids: [299], positions: [101, 0, 0] });
+  world.step(50);
+  expect([xOf(batch, 0), xOf(batch, 256), xOf(batch, 299)]).toEqual([4, 4, expect.closeTo(delay ? 50 : 101)]);
+});

@@ -96,3 +96,20 @@ test('gives back its heap memory and its batch with the last mesh', () => {
   const before = addAndRemove(1);
   expect(addAndRemove(10)).toEqual(before);
 });
+
+test("takes each mesh's random from the world's seed, and keeps them apart as floats while levels reload", () => {
+  const seedsAfter = (loads, seed, ticksBetween) => {
+    const world = createWorld({ seed });
+    let meshes = [];
+    for (let load = 0; load < loads; load++) {
+      for (const mesh of meshes) world.remove(mesh);
+      world.step(ticksBetween);
+      meshes = Array.from({ length: 16 }, () => world.add(new StaticMesh(model)));
+      world.step();
+    }
+    return meshes.map((mesh) => Math.fround(mesh.seed));
+  };
+  expect(new Set(seedsAfter(200, 1, 1)).size).toBe(16);
+  expect(seedsAfter(3, 1, 1)).toEqual(seedsAfter(3, 1, 0));
+  expect(seedsAfter(3, 1, 1)).not.toEqual(seedsAfter(3, 2, 1));
+});

@@ -293,3 +293,27 @@ test('gives back the geometries and textures of removed meshes', async () => {
   expect(await addAndRemove()).toEqual(await addAndRemove());
   expect(twin.root.children).toEqual([]);
 });
+
+test('gives back the pages of a spike, and draws the meshes that are left as three.js does', async () => {
+  const twin = new TwinScene();
+  const geometry = new BoxGeometry(0.3, 0.3, 0.3);
+  const model = createModel(geometry, lit);
+  const random = createRandom(3);
+  const scatter = (count, options) =>
+    Array.from({ length: count }, () =>
+      addAt(twin, model, [random() * 4 - 2, random() * 4 - 2, -500 * random()], options),
+    );
+  const [spike, others] = [scatter(10_000), scatter(20, { castShadow: false })];
+  const kept = spike.filter((_, index) => index % 100 === 0);
+  for (const mesh of [...kept, ...others]) mesh.position.z /= 200;
+  twin.lookFrom([0, 0, 5], [0, 0, 6]);
+  const flush = vi.spyOn(MeshPool.prototype, 'flush');
+  await twin.settle();
+  const [pool] = flush.mock.contexts;
+  const { length } = pool.f32;
+  for (const mesh of spike) if (!kept.includes(mesh)) twin.world.remove(mesh);
+  for (const mesh of [...kept, ...others]) addPlain(twin, mesh, geometry);
+  twin.lookFrom([0, 0, 5]);
+  await twin.expectSame(await twin.settle());
+  expect(pool.f32.length).toBeLessThan(length / 8);
+});
