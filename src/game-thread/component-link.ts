@@ -12,7 +12,7 @@ import type { World } from './world.js';
 
 const OPCODE_RULE = { integer: true, min: 0, max: 0xffff };
 const BYTES_RULE = { integer: true, min: 0 };
-const NONE: readonly never[] = [];
+const NONE: never[] = [];
 
 /** A component's connection to its world and its proxy. Everything taken through it is given back on removal. */
 export class ComponentLink {
@@ -23,11 +23,11 @@ export class ComponentLink {
   /** @internal Whether any renderer may have been told of it. */
   announced = false;
   /** @internal */
-  dependencies: readonly ComponentLink[] = NONE;
+  dependencies: ComponentLink[] = NONE;
   /** @internal For a shared component: its key, and how many use it. */
   sharing: { key: unknown; users: number } | undefined;
   private closed = false;
-  private channels: readonly SnapshotChannel[] = NONE;
+  private channels: SnapshotChannel[] = NONE;
   private blocks: Set<number> | undefined;
   /** The blocks that the renderer may read, and those of them that it has yet to be sent. */
   private assets: { all: Set<number>; unsent: Set<number> } | undefined;
@@ -93,7 +93,7 @@ export class ComponentLink {
   }
 
   markChanged(): void {
-    if (this.component.link === this) this.engine.publisher.markChanged(this);
+    if (this.component.link === this) this.engine.publisher.changes.markChanged(this);
   }
 
   /** Calls `callback` in a stage of every tick. Returns a function that stops it. */
@@ -111,14 +111,14 @@ export class ComponentLink {
   /** Sends plain data to the proxy's `message`. For rare, structured changes. Only inside `publish`. */
   send(message: unknown): void {
     this.checkPublishing();
-    this.engine.publisher.send(this.id, OPCODE.message, message);
+    this.engine.publisher.changes.send(this.id, OPCODE.message, message);
   }
 
   /** Appends a command for the proxy's `command`, and returns where to write its payload. Only inside `publish`. */
   command(opcode: number, bytes: number): number {
     this.checkPublishing();
     checkNumber('opcode', opcode, OPCODE_RULE);
-    return this.engine.publisher.command(this.id, opcode, checkNumber('bytes', bytes, BYTES_RULE));
+    return this.engine.publisher.changes.command(this.id, opcode, checkNumber('bytes', bytes, BYTES_RULE));
   }
 
   /** Opens a channel to the proxy's `records`. Channels are numbered from 0. `owner` names it in errors. */
@@ -126,7 +126,8 @@ export class ComponentLink {
     this.checkOpen();
     if (!this.component.proxy) throw new TwinloopError('INVALID_STATE', `${owner} has no proxy to open a channel to.`);
     const channel = new SnapshotChannel(this.engine.publisher, owner, this.id, this.channels.length);
-    this.channels = [...this.channels, channel];
+    if (this.channels === NONE) this.channels = [channel];
+    else this.channels.push(channel);
     return channel;
   }
 
@@ -173,10 +174,11 @@ export class ComponentLink {
     this.checkOpen();
     const { components, publisher } = this.engine;
     const shared = components.share(key, create);
-    this.dependencies = [...this.dependencies, shared];
+    if (this.dependencies === NONE) this.dependencies = [shared];
+    else this.dependencies.push(shared);
     // The commands that this component goes on to write may name it.
     try {
-      if (publisher.writing === this && !shared.created) publisher.write(shared);
+      if (publisher.changes.writing === this && !shared.created) publisher.changes.write(shared);
     } catch (thrown) {
       this.release(shared.component);
       throw thrown;
@@ -187,11 +189,9 @@ export class ComponentLink {
   /** Undoes one `use`. */
   release(component: Component): void {
     this.checkOpen();
-    const index = this.dependencies.findIndex((dependency) => dependency.component === component);
+    const index = this.dependencies.lastIndexOf(component?.link as ComponentLink);
     if (index < 0) throw new TwinloopError('INVALID_STATE', 'the released component is not in use by this link.');
-    const shared = this.dependencies[index];
-    this.dependencies = this.dependencies.toSpliced(index, 1);
-    this.engine.components.unshare(shared);
+    this.engine.components.unshare(this.dependencies.splice(index, 1)[0]);
   }
 
   /** @internal Sends the new assets, and to a `fresh` proxy the committed records. */
@@ -219,7 +219,7 @@ export class ComponentLink {
     const { publisher, components } = this.engine;
     this.closed = true;
     for (const unsubscribe of this.subscriptions ?? NONE) unsubscribe();
-    publisher.destroy(this);
+    publisher.changes.destroy(this);
     const pointers = [...(this.blocks ?? NONE), ...this.channels.flatMap((channel) => channel.close())];
     this.blocks = undefined;
     if (this.announced) {
@@ -251,7 +251,7 @@ export class ComponentLink {
   }
 
   private checkPublishing(): void {
-    if (this.engine.publisher.writing === this && this.component.proxy) return;
+    if (this.engine.publisher.changes.writing === this && this.component.proxy) return;
     const message = 'commands are written in publish(), by a component with a proxy. Call markChanged() to ask for it.';
     throw new TwinloopError('INVALID_STATE', message);
   }

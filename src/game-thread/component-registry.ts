@@ -53,24 +53,6 @@ export class ComponentRegistry {
     this.links.get(id)?.component.onReply?.(message as never);
   }
 
-  /** Has the renderer make these proxies anew, and those that use them too, since they may hold on to them. */
-  rebuildProxies(links: ComponentLink[]): void {
-    const { publisher } = this.engine;
-    const users = new Map<ComponentLink, ComponentLink[]>();
-    const isShared = links.some(({ created, sharing }) => created && sharing);
-    for (const user of isShared ? [...publisher.destroyed, ...this.links.values()] : []) {
-      for (const used of user.dependencies) if (!users.get(used)?.push(user)) users.set(used, [user]);
-    }
-    const rebuild = (link: ComponentLink) => {
-      if (!link.created) return;
-      link.forgetProxy();
-      users.get(link)?.forEach(rebuild);
-      if (link.component.proxy) publisher.discarded.push(link);
-    };
-    links.forEach(rebuild);
-    publisher.destroyed = publisher.destroyed.filter(({ created }) => created);
-  }
-
   share(key: unknown, create: () => Component): ComponentLink {
     const link = this.shared.get(key) ?? this.add(create());
     this.shared.set(key, link);

@@ -76,7 +76,7 @@ export class Engine {
     this.heap = new Heap(settings.heapLimit && Math.floor(settings.heapLimit * MEGABYTE));
     this.publisher = new Publisher(this.heap, new LocalSender(this.heap));
     this.publisher.onChange = () => this.wake();
-    this.publisher.rebuildProxies = (links) => this.components.rebuildProxies(links);
+    this.publisher.changes.links = this.components.links;
     vitals.set('heapLimitBytes', this.heap.limitBytes);
     this.stamp = { publication: 0, tick: 0, blendStart: 0, blendDuration: 0, time: 0, dt: this.dt };
   }
@@ -98,7 +98,7 @@ export class Engine {
 
   /** Whether a full heap has stopped the world, and `makeRoom` would free something. */
   get canMakeRoom(): boolean {
-    return this.outOfRoom && (this.publisher.retiringBytes > 0 || this.publisher.leftOut > 0);
+    return this.outOfRoom && (this.publisher.retiringBytes > 0 || this.publisher.changes.leftOut > 0);
   }
 
   /** Runs a tick up to its publication, or the rest of one that a throw cut short. */
@@ -134,16 +134,16 @@ export class Engine {
     const start = this.tracer.begin();
     this.enter();
     try {
-      publisher.writeChanges();
+      publisher.changes.writeAll();
       stamp.blendStart = blendStart;
       stamp.blendDuration = blendDuration;
       stamp.time = publisher.tick * this.dt;
       // Before the renderer can acknowledge, so that whoever awaits a fence reads figures that are at least as new.
       this.writeGauges();
       publisher.publish(stamp);
-      if (publisher.leftOut > 0) this.roomAt = publisher.publication;
+      if (publisher.changes.leftOut > 0) this.roomAt = publisher.publication;
       else if (this.stageIndex === STAGE_NAMES.length) this.stageIndex = -1;
-      if (!this.midTick && publisher.leftOut === 0) this.outOfRoom = false;
+      if (!this.midTick && publisher.changes.leftOut === 0) this.outOfRoom = false;
       this.tracer.end('publish', start, publisher.publication);
       this.flushEvents();
     } catch (thrown) {

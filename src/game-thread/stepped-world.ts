@@ -56,7 +56,7 @@ export class SteppedWorld<Events = EventMap> extends World<Events> {
     do {
       this.engine.publish();
       this.engine.settle();
-    } while (this.engine.publisher.leftOut > 0);
+    } while (this.engine.publisher.changes.leftOut > 0);
     this.settleFencesSoon();
   }
 
@@ -66,7 +66,7 @@ export class SteppedWorld<Events = EventMap> extends World<Events> {
     do {
       engine.makeRoom();
       engine.settle();
-    } while (engine.publisher.leftOut > 0);
+    } while (engine.publisher.changes.leftOut > 0);
   }
 
   private settleFencesSoon(): void {

@@ -1,3 +1,4 @@
+import { listNames } from '../shared/check.js';
 import { type ErrorReport, TwinloopError, toReport } from '../shared/errors.js';
 import { type Creation, decodeMessage } from '../shared/handoff/message-codec.js';
 import { type FrameSink, ID_INDEX_MASK, OPCODE, type RecordRange } from '../shared/handoff/transport.js';
@@ -116,7 +117,7 @@ export class ProxyTable<Host> implements FrameSink {
       this.waiting.add(entry);
       if (!this.loading.has(name)) this.load(name, source);
     } else {
-      const known = Object.keys(this.registry).sort().join(', ');
+      const known = listNames(Object.keys(this.registry).sort(), String);
       const message = `no proxy is registered as "${name}". Add it to defineRenderer() or attach(). The known ones are ${known}.`;
       this.fail(entry, new TwinloopError('UNKNOWN_PROXY', message));
     }

@@ -109,12 +109,12 @@ export class Heap extends HeapViews {
   fullError(bytes: number, owner: string): TwinloopError {
     const { limitBytes, usedBytes, retiredBytes } = this;
     this.hasRefused = true;
-    const free = `${megabytes(limitBytes - usedBytes)} of the ${megabytes(limitBytes)} heap are free`;
+    const free = `${showSize(limitBytes - usedBytes)} of the ${showSize(limitBytes)} heap are free`;
     const remedy =
       retiredBytes >= bytes
-        ? `Await world.fence(), after which ${megabytes(retiredBytes)} more are.`
+        ? `Await world.fence(), after which ${showSize(retiredBytes)} more are.`
         : 'Lower its size or capacity, or raise heapLimit in mount(), or remove something.';
-    return new TwinloopError('HEAP_FULL', `${owner} needs ${megabytes(bytes)} in one piece and ${free}. ${remedy}`);
+    return new TwinloopError('HEAP_FULL', `${owner} needs ${showSize(bytes)} in one piece and ${free}. ${remedy}`);
   }
 
   private claim(pointer: number, size: number): void {
@@ -154,18 +154,20 @@ export class Heap extends HeapViews {
   private takeTop(size: number): number {
     const end = this.top + size;
     if (end > this.limitBytes) return 0;
-    const length = this.u8.length;
-    if (end > length) {
-      const wanted = Math.min(Math.max(end, length * 1.125), this.limitBytes);
-      try {
-        this.memory.grow(Math.ceil((wanted - length) / PAGE_BYTES));
-      } catch {
-        return 0; // The device has less memory than the limit.
-      }
-      this.cover(end);
-    }
+    if (end > this.u8.length && !this.growTo(Math.max(end, this.u8.length * 1.125)) && !this.growTo(end)) return 0;
     this.top = end;
     return end - size;
+  }
+
+  /** Fails if the device has less memory than the limit. */
+  private growTo(bytes: number): boolean {
+    try {
+      this.memory.grow(Math.ceil((Math.min(bytes, this.limitBytes) - this.u8.length) / PAGE_BYTES));
+    } catch {
+      return false;
+    }
+    this.cover(bytes);
+    return true;
   }
 
   private addHole(start: number, end: number): void {
@@ -189,8 +191,8 @@ function blockSize(bytes: number): number {
   return roundUp(Math.max(bytes, 1), ALIGNMENT);
 }
 
-function megabytes(bytes: number): string {
-  return `${+(bytes / MEGABYTE).toFixed(2)} MB`;
+function showSize(bytes: number): string {
+  return bytes < 10_000 ? `${bytes} bytes` : `${+(bytes / MEGABYTE).toFixed(2)} MB`;
 }
 
 export function isHeapFull(thrown: unknown): boolean {
@@ -211,6 +213,6 @@ export function reserveMemory({ bytes, mayShrink }: Reservation): { memory: WebA
 }
 
 function refusal(bytes: number, options?: ErrorOptions): TwinloopError {
-  const message = `this device refused to reserve a heap of ${megabytes(bytes)}. Lower heapLimit in mount().`;
+  const message = `this device refused to reserve a heap of ${showSize(bytes)}. Lower heapLimit in mount().`;
   return new TwinloopError('HEAP_FULL', message, options);
 }

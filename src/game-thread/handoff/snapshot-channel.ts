@@ -103,7 +103,7 @@ export class SnapshotChannel {
       channels.grown.add(this);
       return;
     }
-    if (keepBytes > 0) this.copy(this.writable(), blocks[0], keepBytes);
+    if (keepBytes > 0 && this.begun) this.copy(this.writable(), blocks[0], keepBytes);
     const old = this.blocks;
     this.blocks = blocks;
     this.begun = blocks[0];

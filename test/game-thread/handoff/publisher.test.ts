@@ -220,6 +220,6 @@ describe.each(['shared', 'copy'])('on the %s transport', (transport) => {
       world.remove(note);
     }
     expect(engine.heap.usedBytes).toBe(heapAtStart);
-    expect(engine.publisher.changed.items.length + engine.publisher.ranges.items.length).toBeLessThan(10);
+    expect(engine.publisher.changes.changed.items.length + engine.publisher.ranges.items.length).toBeLessThan(10);
   });
 });

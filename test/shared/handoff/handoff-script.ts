@@ -41,7 +41,7 @@ export function createTicker(plan, heap, sender) {
       heap.i32[asset / 4] = tick;
       sender.share?.(asset);
     }
-    const payload = publisher.command(1, 0, 8) / 4;
+    const payload = publisher.changes.command(1, 0, 8) / 4;
     heap.i32[payload] = tick;
     heap.i32[payload + 1] = asset;
     publisher.publish({ blendStart: 0, blendDuration: 0, time: 0, dt: 0 });

@@ -81,6 +81,7 @@ export class CopySender implements Sender {
     this.published = stamp.publication;
     this.publishedCursor = this.commands.cursor;
     if (this.packetsOut < MOST_PACKETS) {
+      if (waiting.ranges.length > rangeCount * 16) waiting.ranges.length = rangeCount;
       this.send(stamp, ranges, rangeCount);
       return;
     }

@@ -78,13 +78,14 @@ export class PacketWriter {
 }
 
 const ITEM = defineLayout({ from: 1, to: 1, bytes: 1, version: 1 });
+const KEPT_NUMBERS = 2 ** 14;
 
 class SpanList {
   /** What the spans take up in a packet. */
   bytes = 0;
   /** Where the last of them ends in the renderer's heap. */
   reach = 0;
-  /** Never shortened, so that it keeps its storage. */
+  /** Shortened only after a spike, so that it keeps its storage. */
   private readonly items: number[] = [];
   private length = 0;
 
@@ -112,6 +113,7 @@ class SpanList {
       copyBytes(heap, items[item + ITEM.from], i32, at, bytes);
       at += bytes;
     }
+    if (items.length > Math.max(this.length * 16, KEPT_NUMBERS)) items.length = this.length;
     this.length = this.bytes = this.reach = 0;
   }
 }
