@@ -110,10 +110,10 @@ function toFloats(
 ): Float32Array {
   if (!Array.isArray(values) && !ArrayBuffer.isView(values)) throw invalid(name, 'an array of numbers', values);
   if (!fits(values.length)) throw invalid(`the length of ${name}`, rule, values.length);
-  const floats = new Float32Array(values);
-  const bad = floats.findIndex((value) => !Number.isFinite(value));
-  if (bad >= 0) throw invalid(`${name}[${bad}]`, 'a finite number', values[bad]);
-  return floats;
+  for (let at = 0; at < values.length; at++) {
+    if (!Number.isFinite(Math.fround(values[at]))) throw invalid(`${name}[${at}]`, 'a finite number', values[at]);
+  }
+  return new Float32Array(values);
 }
 
 export function smoothNormals(position: Float32Array, index: ArrayLike<number>): Float32Array {

@@ -39,7 +39,7 @@ export function posePositions(
   return out;
 }
 
-/** The tightest box round LOD 0 at rest: least x, y, z, then greatest. In a huge model, some parts count by their boxes. */
+/** The box round LOD 0 at rest: least x, y, z, then greatest. It is the tightest, unless the model is huge. */
 export function restBoxOf(model: ModelData): number[] {
   const bounds = new Box3();
   const box = new Box3();

@@ -1,6 +1,9 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { boxModel, createWorld, lodModel } from 'twinloop/game';
 import { expect, test } from 'vitest';
-import { GltfBuilder, PNG, TRIANGLE, triangleGltf } from './gltf-builder.js';
+import { AssetLibrary } from '../../../src/game-thread/assets/asset-library.js';
+import { GltfBuilder, PNG, TRIANGLE, toBase64, triangleGltf } from './gltf-builder.js';
 import { Prop } from './prop.js';
 import { serve } from './server.js';
 
@@ -119,4 +122,18 @@ test('loads of one texture share a download, whatever their sampling', async () 
   await expect(load({ colourSpace: 'linear' })).rejects.toThrow(/no option "colourSpace"/);
   await expect(world.loadTexture(`${base}none.png`)).rejects.toThrow(/^ASSET_FETCH_FAILED.*none.png/);
   await expect(world.loadTexture(`${base}page.png`)).rejects.toThrow(/^ASSET_INVALID.*HTML/);
+});
+
+test('the address of a texture is forgotten with the texture', async () => {
+  setFlagsFromString('--expose-gc');
+  const world = createWorld();
+  const load = (name) => world.loadTexture(`data:image/png;name=${name};base64,${toBase64(PNG)}`);
+  const kept = await load('kept');
+  await Promise.all(['a', 'b', 'c'].map(load)).then(() => {});
+  const remembered = () => {
+    runInNewContext('gc')();
+    return world.service(AssetLibrary).textures.size;
+  };
+  await expect.poll(remembered).toBe(1);
+  expect(await load('kept')).toBe(kept);
 });

@@ -77,6 +77,16 @@ test.each([
     },
   ],
   ['an accessor that is far larger than its file', /which has only \d+ bytes/, (builder) => zeros(builder, 9_000_000)],
+  [
+    'linked files',
+    /10,000 linked files/,
+    (builder) => {
+      const images = times(10_001, (index) => ({ uri: `${index}.png` }));
+      const materials = images.map((_, index) => ({ emissiveTexture: { index } }));
+      const primitives = images.map((_, material) => ({ attributes: { POSITION: 0 }, material }));
+      builder.with({ images, materials, textures: images.map((_, source) => ({ source })), meshes: [{ primitives }] });
+    },
+  ],
   ['instances', /200,000 nodes/, (builder) => instanced(builder, 0, 200_000)],
   [
     'a Draco mesh that is larger than its accessors say',

@@ -94,6 +94,7 @@ test.each([
   [() => createModel({ positions: TRIANGLE, uvs: [0, 0] }), /uvs must be 2 for each of 3 vertices/],
   [() => createModel({ positions: TRIANGLE, indices: [0, 1, 3] }), /indices\[2\].*at most 2/],
   [() => createModel({ positions: TRIANGLE, indices: [0, 1] }), /three for each triangle/],
+  [() => createModel({ positions: new Array(3e9) }), /positions\[0\] must be a finite/],
   [() => lodModel([]), /1 to 16 models/],
   [() => lodModel([{ model: Promise.resolve() }]), /level 0 must be a model/],
   [() => lodModel([0.1, 0.2, 0].map((screenSize) => ({ model: boxModel(), screenSize }))), /level 1.*at most 0.1/],

@@ -102,6 +102,7 @@ export class GltfFile {
 
   private async fetch(uri: string, kind: string): Promise<Bytes> {
     if (isDataUri(uri)) return readDataUri(uri);
+    this.limits.count('files', 1);
     const file = this.files.find(uri);
     const missing = (reason: string) => assetError(this.name, `lacks a ${kind}: ${reason}`, 'ASSET_MISSING_PART');
     if (!file) throw missing(`${show(uri)} did not come with it. Pass all of its files together, or load it by URL.`);

@@ -17,6 +17,7 @@ const MAX_COUNTS = {
   offsets: 200_000_000,
   joints: 10_000_000,
   influences: 128,
+  files: 10_000,
   channels: 1_000_000,
 };
 
@@ -37,6 +38,7 @@ const MEANINGS: Record<Kind, string> = {
   offsets: 'morph offsets (parts times vertices times targets)',
   joints: 'joints to pose (skinned parts times joints)',
   influences: 'joints on a vertex',
+  files: 'linked files',
   channels: 'animation channels',
 };
 
