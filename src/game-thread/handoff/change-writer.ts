@@ -72,10 +72,12 @@ export class ChangeWriter {
    */
   writeAll(): void {
     const { changed, discarded, leftOut: leftOutBefore } = this;
+    const { heap, channels, sender } = this.publisher;
     this.leftOut = 0;
     this.shortage = undefined;
-    this.publisher.channels.trim();
     if (this.writeDestroys(discarded)) this.writeComponents();
+    const { usedBytes } = heap;
+    channels.trim();
     if (this.shortage) this.leaveOut();
     else changed.truncate(0);
     // Last, so that a proxy outlives the commands that stop others from using it.
@@ -83,8 +85,7 @@ export class ChangeWriter {
     if (!this.shortage) return;
     const leftOut = changed.count + this.destroysDue;
     const mayMakeRoom =
-      this.publisher.heap.retiredBytes > 0 ||
-      this.commandBytes + this.publisher.sender.backlogBytes > COMMAND_BLOCK_BYTES;
+      heap.usedBytes - heap.retiredBytes < usedBytes || this.commandBytes + sender.backlogBytes > COMMAND_BLOCK_BYTES;
     if (!mayMakeRoom || (leftOutBefore > 0 && leftOut >= leftOutBefore)) throw this.shortage;
     this.leftOut = leftOut;
   }
@@ -169,7 +170,6 @@ export class ChangeWriter {
     changed.truncate(0);
     for (const link of due) changed.push(link);
     this.rebuildProxies([...due]);
-    this.publisher.channels.trim();
     for (let index = 0; index < changed.count; index++) changed.items[index].unlistChannels();
   }
 

@@ -8,6 +8,8 @@ const LEAF_SIZE = 32;
 const SCANS_BEFORE_SPLIT = 3;
 /** After changes, the tree starts over once rays have tested each sphere this many times. */
 const SCANS_BEFORE_RESET = 16;
+/** A ray splits no further node once it has split this many spheres, and leaves the rest to later rays. */
+const SPLIT_BUDGET = 2 ** 15;
 /** The radius of a slot that holds nothing. */
 export const NO_SPHERE = -1;
 /** Widens each sphere by more than rounding can move it. */
@@ -36,6 +38,7 @@ export class SphereTree {
   /** Since the tree was begun. */
   private changes = 0;
   private tests = 0;
+  private splitBudget = 0;
 
   /** Sets the number of slots. Each new one must be `set` before the next ray. */
   resize(count: number): void {
@@ -86,7 +89,10 @@ export class SphereTree {
       this.changes = this.tests = 0;
     }
     const { end } = this.root;
+    this.splitBudget = SPLIT_BUDGET;
     this.search(this.root, query, ray, visit);
+    // Scans of a tree that is still being built do not show that it is loose.
+    if (this.splitBudget <= 0) this.tests = 0;
     // Slots that came later than the tree are scanned.
     for (let slot = end; slot < count; slot++) this.order[slot] = slot;
     this.scan(end, Math.max(count, end), query, ray, visit);
@@ -94,7 +100,7 @@ export class SphereTree {
 
   private search(node: TreeNode, query: RayQuery, ray: Ray, visit: (slot: number) => void): void {
     if (!meetsBox(node.box, ray, query)) return;
-    const maySplit = node !== this.root || this.tests >= node.end * SCANS_BEFORE_SPLIT;
+    const maySplit = node === this.root ? this.tests >= node.end * SCANS_BEFORE_SPLIT : this.splitBudget > 0;
     if (!node.halves && node.end - node.first > LEAF_SIZE && maySplit) this.split(node);
     const { halves } = node;
     if (halves) {
@@ -133,6 +139,7 @@ export class SphereTree {
     const sides = [box[3] - box[0], box[4] - box[1], box[5] - box[2]];
     const axis = Math.max(sides.indexOf(Math.max(...sides)), 0);
     const middle = (first + end) >>> 1;
+    this.splitBudget -= end - first;
     this.select(first, end - 1, middle, axis);
     for (let place = first; place < end; place++) this.places[this.order[place]] = place;
     node.halves = { axis, low: this.createNode(first, middle), high: this.createNode(middle, end) };

@@ -298,6 +298,18 @@ describe('a world that is stepped by hand', () => {
     note.count(1, MEGABYTE);
   });
 
+  test('gives back the room of a spike in a channel that every tick begins and its publication commits', () => {
+    const world = createWorld();
+    const note = world.add(new Note());
+    world.onTick(() => {
+      note.channel.begin(world.tick === 1 ? 4 * MEGABYTE : 8);
+      note.link.markChanged();
+    });
+    note.afterPublish = () => note.channel.commit(8);
+    world.step(130);
+    expect(world.stats().heapUsedBytes).toBeLessThan(MEGABYTE);
+  });
+
   test('grows a channel in the room that it has, and takes a spike back at once when the heap is short', async () => {
     const world = createWorld({ heapLimit: 8 });
     const note = world.add(new Note());
