@@ -15,7 +15,7 @@ const BLOCK = 4;
 /** A square may differ from Chromium's by this share of what its feature adds to it. */
 const TOLERANCE = 0.1;
 /** Each engine has its own choice of font, and its own way to rasterise it. */
-const TEXT_TOLERANCE = { label: 0.5, panel: 0.2 };
+const TEXT_TOLERANCE = { label: 0.25, panel: 0.2 };
 /** What a feature must add for its square to prove anything, in levels of 255 on average. */
 const LEAST_EFFECT = 3;
 
@@ -95,13 +95,6 @@ describe.each(HOSTS)('with %j', SLOW, (settings, isolations) => {
     await gallery.show(true);
     const picture = await gallery.picture();
     const errors = FEATURES.map((feature) => [feature, difference(picture, reference, feature) / effects[feature]]);
-    console.log(
-      engine,
-      errors
-        .filter(([, e]) => e > 0.02)
-        .map(([f, e]) => `${f} ${e.toFixed(2)}`)
-        .join(),
-    );
     expect(await gallery.problems()).toEqual([]);
     expect(errors.filter(([feature, error]) => error > (TEXT_TOLERANCE[feature] ?? TOLERANCE))).toEqual([]);
     expect(await gallery.evaluate(async () => (await app.stats()).transport)).toBe(isolated ? 'shared' : 'copy');

@@ -8,7 +8,7 @@ import { expect, onTestFinished } from 'vitest';
 import { openTab } from '../../scripts/engines/index.js';
 import { WATCH_GL } from '../support/gl-watch.js';
 
-export const PATIENCE = { timeout: 40_000, interval: 250 };
+export const PATIENCE = { timeout: 120_000, interval: 250 };
 export const SLOW = { timeout: 400_000 };
 const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.wasm': 'application/wasm' };

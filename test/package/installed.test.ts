@@ -13,7 +13,7 @@ import { followsPixelRatio, showsModel, showsSparks, showsWidgets, visit } from 
 const DOWNLOAD_LIMIT = 102 * 1024;
 /** Parts that the model's game uses, and the first program does not. */
 const MODEL_PARTS = /parse-gltf|materials\/(material|texture)\.js|drawn-model|environment-proxy/;
-const WIDGET_PARTS = /yoga-layout|widget-tree|widgets\/painter/;
+const WIDGET_PARTS = /yoga-layout|linebreak|widget-tree|widgets\/painter/;
 
 let folder;
 let tarball;
@@ -66,7 +66,7 @@ test('built games draw under a strict policy, and download only what they use', 
     weighAll(urls.filter((script) => script.endsWith('.js'))).flatMap(({ sources }) =>
       [...sources.keys()].flatMap((source) => WIDGET_PARTS.exec(source) ?? []),
     );
-  expect(new Set(widgetPartsIn(panel)).size).toBe(3);
+  expect(new Set(widgetPartsIn(panel)).size).toBe(4);
   expect(widgetPartsIn([...sparks, ...model])).toEqual([]);
 
   const bytes = files.reduce((sum, { gzipped }) => sum + gzipped, 0);
