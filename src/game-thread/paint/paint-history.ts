@@ -1,10 +1,14 @@
-import { PAGE_FLOATS, type PaintLayer } from './paint-layer.js';
+import { PAGE_FLOATS, PaintLayer } from './paint-layer.js';
 
 /** A saved page, with an allowance for the objects that hold it. */
 const SAVED_PAGE_BYTES = PAGE_FLOATS * 4 + 256;
 
-/** The pages that a step changed, as they are on its other side. Undoing and redoing both swap them with the layer's. */
-type Step = Map<number, Float32Array>;
+interface Step {
+  /** The pages that it changed, as they are on its other side. Undoing and redoing both swap them with the layer's. */
+  readonly pages: Map<number, Float32Array>;
+  /** Whether it leaves the mesh with no paint of its own. */
+  readonly clears: boolean;
+}
 
 const spare = new Float32Array(PAGE_FLOATS);
 
@@ -16,53 +20,67 @@ export class PaintHistory {
   private budget = 0;
   private readonly done: Step[] = [];
   private readonly undone: Step[] = [];
-  /** The last of `done` while it takes more pages, or `'lost'` once it has outgrown the budget. */
-  private open: Step | 'lost' | undefined;
+  /** The last of `done` while it takes more pages. */
+  private open: Step | undefined;
+  /**
+   * The newest step that is larger than the whole budget. It is not counted, since without it no earlier step could be
+   * undone. It is at most one copy of the layer.
+   */
+  private oversized: Step | undefined;
 
   get limit(): number {
     return this.budget;
   }
 
   set limit(bytes: number) {
+    if (bytes === this.budget) return;
+    this.endStep();
+    if (bytes < this.budget) this.oversized = undefined;
     this.budget = bytes;
     this.trim();
   }
 
   /** Call it before a page changes. */
-  save({ colors }: PaintLayer, page: number): void {
-    if (this.budget === 0 || this.open === 'lost' || this.open?.has(page)) return;
-    if (!this.open) {
-      while (this.undone.length > 0) this.forget(this.undone.pop() as Step);
-      this.open = new Map();
-      this.done.push(this.open);
+  save(layer: PaintLayer, page: number): void {
+    if (this.budget === 0 || this.open?.pages.has(page)) return;
+    this.record(layer, page, false);
+  }
+
+  /** Makes a step of a layer that was dropped: its pages that differ from the model's own colours. */
+  saveCleared(layer: PaintLayer): void {
+    if (this.budget === 0) return;
+    this.endStep();
+    const { colors } = new PaintLayer(layer.model);
+    for (let at = 0; at < colors.length; at++) {
+      if (colors[at] === layer.colors[at]) continue;
+      const page = Math.floor(at / PAGE_FLOATS);
+      this.record(layer, page, true);
+      at = (page + 1) * PAGE_FLOATS - 1;
     }
-    this.open.set(page, colors.slice(page * PAGE_FLOATS, (page + 1) * PAGE_FLOATS));
-    this.bytes += SAVED_PAGE_BYTES;
-    this.trim();
+    this.endStep();
   }
 
   endCall(): void {
-    if (!this.grouping) this.open = undefined;
+    if (!this.grouping) this.endStep();
   }
 
-  undo(layer: PaintLayer): boolean {
-    return this.swap(layer, this.done, this.undone);
-  }
-
-  redo(layer: PaintLayer): boolean {
-    return this.swap(layer, this.undone, this.done);
-  }
-
-  clear(): void {
-    this.bytes = this.done.length = this.undone.length = 0;
+  /** Only now is it known whether the step fits the budget, so only now do older ones make room. */
+  endStep(): void {
+    if (this.open && bytesOf(this.open) > this.budget) this.oversized = this.open;
     this.open = undefined;
+    this.trim();
   }
 
-  private swap(layer: PaintLayer, from: Step[], to: Step[]): boolean {
-    const step = from.pop();
-    this.open = undefined;
-    if (!step) return false;
-    for (const [page, saved] of step) {
+  /** The step that would be undone or redone next. */
+  peek(way: 'undo' | 'redo'): Step | undefined {
+    return (way === 'undo' ? this.done : this.undone).at(-1);
+  }
+
+  /** Undoes or redoes the step that `peek` gives. */
+  swap(way: 'undo' | 'redo', layer: PaintLayer): void {
+    const [from, to] = way === 'undo' ? [this.done, this.undone] : [this.undone, this.done];
+    const step = from.pop() as Step;
+    for (const [page, saved] of step.pages) {
       const present = layer.colors.subarray(page * PAGE_FLOATS, (page + 1) * PAGE_FLOATS);
       spare.set(present);
       present.set(saved);
@@ -70,15 +88,30 @@ export class PaintHistory {
       layer.markChanged(page);
     }
     to.push(step);
-    return true;
+  }
+
+  private record({ colors }: PaintLayer, page: number, clears: boolean): void {
+    if (!this.open) {
+      while (this.undone.length > 0) this.forget(this.undone.pop() as Step);
+      this.open = { pages: new Map(), clears };
+      this.done.push(this.open);
+    }
+    this.open.pages.set(page, colors.slice(page * PAGE_FLOATS, (page + 1) * PAGE_FLOATS));
+    this.bytes += SAVED_PAGE_BYTES;
   }
 
   private trim(): void {
-    while (this.bytes > this.budget) this.forget((this.done.shift() ?? this.undone.shift()) as Step);
+    while (this.bytes - bytesOf(this.oversized) > this.budget) {
+      this.forget((this.done.shift() ?? this.undone.shift()) as Step);
+    }
   }
 
   private forget(step: Step): void {
-    this.bytes -= step.size * SAVED_PAGE_BYTES;
-    if (step === this.open) this.open = 'lost';
+    this.bytes -= bytesOf(step);
+    if (step === this.oversized) this.oversized = undefined;
   }
+}
+
+function bytesOf(step: Step | undefined): number {
+  return (step?.pages.size ?? 0) * SAVED_PAGE_BYTES;
 }

@@ -45,7 +45,10 @@ export abstract class PaintableComponent extends StyledComponent {
     return this.style.paint !== undefined;
   }
 
-  /** The most megabytes that undo and redo may hold. At 0, where it starts, nothing is recorded. */
+  /**
+   * The most megabytes that undo and redo may hold, beside one step that is larger than that alone. At 0, where it
+   * starts, nothing is recorded.
+   */
   get undoLimit(): number {
     return (this.#madePainter?.history.limit ?? 0) / MEGABYTE;
   }
@@ -128,12 +131,9 @@ export abstract class PaintableComponent extends StyledComponent {
     return this.#travel('redo');
   }
 
-  /** Gives back the memory of its paint and of its undo steps, and shares its draws again. */
+  /** Gives back the memory of its paint, and shares its draws again. It is one step of undo. */
   clearPaint(): void {
-    if (!this.painted) return;
-    this.changeStyle({ paint: undefined });
-    this.#painter.layer = undefined;
-    this.#painter.history.clear();
+    this.#madePainter?.clear();
   }
 
   /** Builds the model's vertex index now, which the first stroke on any mesh of that model would otherwise do. */
@@ -180,8 +180,7 @@ export abstract class PaintableComponent extends StyledComponent {
   }
 
   #travel(way: 'undo' | 'redo'): boolean {
-    const { history, layer } = this.#painter;
-    if (history.limit > 0) return layer !== undefined && history[way](layer);
+    if (this.undoLimit > 0) return this.#painter.travel(way);
     throw new TwinloopError(
       'INVALID_STATE',
       `this mesh records no steps to ${way}. Set its undoLimit before painting.`,

@@ -18,17 +18,17 @@ export class Painter {
   readonly ink = new Ink();
   readonly history = new PaintHistory();
   /** None until a colour is written. */
-  layer: PaintLayer | undefined;
+  private layer: PaintLayer | undefined;
   readonly layout: PaintLayout;
   private readonly posed = new PosedPart();
   private readonly search: BrushSearch;
   /** The part that is being painted. */
   private painted!: PaintedPart;
 
-  /** `show` is given each new layer. If it throws, nothing has changed. */
+  /** `show` is given each new layer, or none. If it throws, nothing has changed. */
   constructor(
     private readonly model: ModelData,
-    private readonly show: (layer: PaintLayer) => void,
+    private readonly show: (layer: PaintLayer | undefined) => void,
   ) {
     this.layout = checkPaintable(model);
     this.search = new BrushSearch(this.brush, this.posed, (first, count, weights) => this.dab(first, count, weights));
@@ -78,6 +78,26 @@ export class Painter {
     this.history.endCall();
   }
 
+  /** Drops the layer, as one step. */
+  clear(): void {
+    const { layer } = this;
+    if (!layer) return;
+    this.dropLayer();
+    this.history.saveCleared(layer);
+  }
+
+  /** Returns whether there was a step to undo or redo. */
+  travel(way: 'undo' | 'redo'): boolean {
+    const { history } = this;
+    history.endStep();
+    const step = history.peek(way);
+    if (!step) return false;
+    const layer = this.layer ?? this.createLayer();
+    if (way === 'redo' && step.clears) this.dropLayer();
+    history.swap(way, layer);
+    return true;
+  }
+
   private dab(firstPlace: number, count: number, weights: Float32Array | undefined): void {
     if (this.ink.blend === 'erase') {
       if (!this.layer) return;
@@ -102,6 +122,11 @@ export class Painter {
     for (let at = 0; at < count * 4; at++) {
       originals[at] = color ? color[vertices[firstPlace + (at >> 2)] * 4 + (at & 3)] : 1;
     }
+  }
+
+  private dropLayer(): void {
+    this.show(undefined);
+    this.layer = undefined;
   }
 
   private createLayer(): PaintLayer {

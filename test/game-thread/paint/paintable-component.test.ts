@@ -144,7 +144,7 @@ test('unpainted copies share a batch, which a painted one leaves and a cleared o
 
 describe('undo', () => {
   test('moves through the same states as a list of copies (seed 3)', () => {
-    const steps = fc.array(fc.oneof(fc.constantFrom('undo', 'redo'), fc.integer({ min: -5, max: 5 })), {
+    const steps = fc.array(fc.oneof(fc.constantFrom('undo', 'redo', 'clear'), fc.integer({ min: -5, max: 5 })), {
       maxLength: 20,
     });
     const model = planeModel({ segments: 20 });
@@ -156,13 +156,15 @@ describe('undo', () => {
         if (action === 'undo') expect(mesh.undoPaint()).toBe(present > 0 && --present >= 0);
         else if (action === 'redo') expect(mesh.redoPaint()).toBe(present < states.length - 1 && ++present > 0);
         else {
-          mesh.paintSphere({ center: [action / 10, 0, 0], radius: 0.2, color: 'blue', strength: 0.5 });
-          states.splice(++present, Infinity, mesh.getVertexColors().join());
+          if (action === 'clear') mesh.clearPaint();
+          else mesh.paintSphere({ center: [action / 10, 0, 0], radius: 0.2, color: 'blue', strength: 0.5 });
+          const state = mesh.getVertexColors().join();
+          if (state !== states[present]) states.splice(++present, Infinity, state);
         }
         expect(mesh.getVertexColors().join()).toBe(states[present]);
       }
     });
-    fc.assert(property, { seed: 3, numRuns: 40 });
+    fc.assert(property, { seed: 3, numRuns: 100 });
   });
 
   test('takes a stroke as one step, and a miss as none', () => {
@@ -175,16 +177,39 @@ describe('undo', () => {
     expect(mesh.getVertexColors().every((value) => value === 1)).toBe(true);
   });
 
-  test('stays within its limit by dropping the oldest steps, and never undoes half a step', () => {
+  test('stays within its limit by dropping the oldest steps', () => {
     const mesh = Object.assign(new StaticMesh(twoLevels()), { undoLimit: 4000 / 2 ** 20 });
     for (let index = 0; index < 10; index++) mesh.paintVertex({ index, color: 'red' });
     expect(mesh.undoBytes).toBeLessThanOrEqual(4000);
     while (mesh.undoPaint());
     expect([colorAt(mesh, 6), colorAt(mesh, 7)]).toEqual([RED, WHITE]);
-    mesh.paintFill({ color: 'blue' });
-    expect([mesh.undoBytes, mesh.undoPaint(), mesh.redoPaint()]).toEqual([0, false, false]);
+  });
+
+  test('keeps one step that is larger than the limit, and the steps before it', () => {
+    const mesh = Object.assign(new StaticMesh(twoLevels()), { undoLimit: 4000 / 2 ** 20 });
     mesh.paintVertex({ index: 0, color: 'red' });
-    expect([mesh.undoPaint(), colorAt(mesh, 0)]).toEqual([true, [0, 0, 1, 1]]);
+    mesh.paintFill({ color: 'blue' });
+    mesh.paintVertex({ index: 0, color: 'lime' });
+    const undo = () => mesh.undoPaint() && colorAt(mesh, 0);
+    expect([undo(), undo(), undo(), undo()]).toEqual([[0, 0, 1, 1], RED, WHITE, false]);
+    expect(mesh.getVertexColors().every((value) => value === 1)).toBe(true);
+
+    mesh.paintFill({ color: 'red' });
+    const oneFill = mesh.undoBytes;
+    for (let fill = 0; fill < 3; fill++) mesh.paintFill({ color: 'blue', strength: 0.5 });
+    expect(mesh.undoBytes).toBe(oneFill);
+    mesh.undoLimit = 0;
+    expect(mesh.undoBytes).toBe(0);
+  });
+
+  test('undoes clearPaint, which keeps only the pages that were painted', () => {
+    const mesh = createWorld().add(Object.assign(new StaticMesh(twoLevels()), { undoLimit: 1 }));
+    mesh.paintVertex({ index: 0, color: 'red' });
+    const onePage = mesh.undoBytes;
+    mesh.clearPaint();
+    expect([mesh.painted, mesh.undoBytes]).toEqual([false, 2 * onePage]);
+    expect([mesh.undoPaint(), mesh.painted, colorAt(mesh, 0)]).toEqual([true, true, RED]);
+    expect([mesh.redoPaint(), mesh.painted, colorAt(mesh, 0)]).toEqual([true, false, WHITE]);
   });
 
   test('says how to turn it on', () => {
