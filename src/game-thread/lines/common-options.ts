@@ -1,4 +1,5 @@
 import { checkNumber, invalid, POSITIVE, withDefaults } from '../../shared/check.js';
+import { TwinloopError } from '../../shared/errors.js';
 import { BYTE_MAX, CHANNEL_BITS, CHANNEL_MAX, type LineDepth } from '../../shared/lines/line-records.js';
 import { type ColorLike, toRgba } from '../values/color.js';
 
@@ -63,4 +64,9 @@ export class PackedColor {
 
 function packChannel(linear: number): number {
   return (Math.sqrt(Math.min(linear, 1)) * CHANNEL_MAX + 0.5) | 0;
+}
+
+export function lastingLimitError(limit: number, things: string): TwinloopError {
+  const cause = `a world keeps at most ${limit} lasting ${things}, and further ones are dropped.`;
+  return new TwinloopError('LIMIT_REACHED', `${cause} Shorten their lifetime, or call lines.clear().`);
 }

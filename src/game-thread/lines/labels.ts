@@ -1,4 +1,3 @@
-import { TwinloopError } from '../../shared/errors.js';
 import { LABEL_CHANNEL, type LabelsDescription, labelWords } from '../../shared/lines/label-records.js';
 import { KIND } from '../../shared/lines/line-records.js';
 import { LABELS_PROXY } from '../../shared/lines/proxy-names.js';
@@ -7,9 +6,10 @@ import type { ComponentLink } from '../component-link.js';
 import type { SnapshotChannel } from '../handoff/snapshot-channel.js';
 import type { SceneComponent } from '../scene/scene-component.js';
 import type { VectorLike } from '../values/vector.js';
-import { type BatchId, ticksOf } from './common-options.js';
+import { type BatchId, lastingLimitError, ticksOf } from './common-options.js';
 import { Label, type LabelOptions, type Trail } from './label.js';
 import { useLineMaterial } from './line-batch.js';
+import { SetIndex } from './set-index.js';
 
 export const LASTING_LABEL_LIMIT = 2 ** 16;
 
@@ -21,7 +21,8 @@ export class Labels extends Component {
   private tickCount = 0;
   private showsTickLabels = false;
   private tickDue = false;
-  private lasting: Label[] = [];
+  private readonly lasting = new Set<Label>();
+  private readonly byBatch = new SetIndex<BatchId | undefined, Label>();
   /** The lasting labels that follow a component. */
   private followers: Label[] = [];
   private nextExpiry = Infinity;
@@ -39,23 +40,24 @@ export class Labels extends Component {
     if (label.lifetime === undefined && label.batch === undefined && link.midTick) {
       this.tickCount++;
       this.tickDue = true;
-    } else if (this.lasting.length < LASTING_LABEL_LIMIT) {
+    } else if (this.lasting.size < LASTING_LABEL_LIMIT) {
       this.pool[this.tickCount] = new Label();
-      this.lasting.push(label);
+      this.lasting.add(label);
+      this.byBatch.add(label.batch, label);
       this.lastingDue = true;
     } else if (!this.limitReported) {
       this.limitReported = true;
-      const cause = `a world keeps at most ${LASTING_LABEL_LIMIT} lasting labels, and further ones are dropped.`;
-      link.report(new TwinloopError('LIMIT_REACHED', `${cause} Shorten their lifetime, or call lines.clear().`));
+      link.report(lastingLimitError(LASTING_LABEL_LIMIT, 'labels'));
     }
     this.markChanged();
   }
 
   clear(batch: BatchId | undefined): void {
-    this.keep((label) => batch !== undefined && label.batch !== batch);
+    for (const label of (batch === undefined ? this.lasting : this.byBatch.get(batch)) ?? []) this.end(label);
     if (batch !== undefined) return;
     this.tickCount = 0;
     this.tickDue = true;
+    this.markChanged();
   }
 
   override onAdd(link: ComponentLink): void {
@@ -63,7 +65,10 @@ export class Labels extends Component {
     this.material = useLineMaterial(link, KIND.line, 'world');
     this.channels = [link.openChannel('the lasting labels'), link.openChannel('the labels of one tick')];
     link.on('endOfTick', () => {
-      if (link.world.tick >= this.nextExpiry) this.keep(({ expiry }) => expiry === 0 || expiry > link.world.tick);
+      const { tick } = link.world;
+      if (tick >= this.nextExpiry) {
+        for (const label of this.lasting) if (label.expiry > 0 && label.expiry <= tick) this.end(label);
+      }
       this.tickDue ||= this.showsTickLabels;
       if (this.tickDue || this.followers.length > 0) this.markChanged();
     });
@@ -75,17 +80,19 @@ export class Labels extends Component {
 
   override publish(link: ComponentLink): void {
     const { world } = link;
-    const isOrphan = ({ target }: Label) => target !== undefined && target.world !== world;
-    if (this.followers.some(isOrphan)) this.keep((label) => !isOrphan(label));
-    for (const label of this.followers) if (this.follow(label, link)?.changed === world.tick) this.lastingDue = true;
+    for (const label of this.followers) {
+      if (label.target?.world !== world) this.end(label);
+      else if (this.follow(label, link)?.changed === world.tick) this.lastingDue = true;
+    }
     if (this.lastingDue) {
       this.nextExpiry = Infinity;
-      for (const label of this.lasting) {
+      const lasting = [...this.lasting];
+      for (const label of lasting) {
         label.expiry ||= world.tick + ticksOf(label.lifetime, world.dt);
         this.nextExpiry = Math.min(this.nextExpiry, label.expiry);
       }
-      this.followers = this.lasting.filter(({ target }) => target);
-      this.write(link, LABEL_CHANNEL.lasting, this.lasting, this.lasting.length);
+      this.followers = lasting.filter(({ target }) => target);
+      this.write(link, LABEL_CHANNEL.lasting, lasting, lasting.length);
     }
     if (this.tickDue) {
       this.write(link, LABEL_CHANNEL.tick, this.pool, this.tickCount);
@@ -97,11 +104,11 @@ export class Labels extends Component {
     this.lastingDue = this.tickDue = false;
   }
 
-  private keep(test: (label: Label) => boolean): void {
-    const { length } = this.lasting;
-    this.lasting = this.lasting.filter(test);
-    this.lastingDue ||= this.lasting.length < length;
-    this.limitReported &&= this.lasting.length >= LASTING_LABEL_LIMIT / 2;
+  private end(label: Label): void {
+    this.lasting.delete(label);
+    this.byBatch.remove(label.batch, label);
+    this.lastingDue = true;
+    this.limitReported &&= this.lasting.size >= LASTING_LABEL_LIMIT / 2;
     this.markChanged();
   }
 

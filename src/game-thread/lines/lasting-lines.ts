@@ -1,9 +1,9 @@
-import { TwinloopError } from '../../shared/errors.js';
 import { type Kind, LINE_DEPTHS } from '../../shared/lines/line-records.js';
 import type { ComponentLink } from '../component-link.js';
-import { type BatchId, ticksOf } from './common-options.js';
+import { type BatchId, lastingLimitError, ticksOf } from './common-options.js';
 import { LastingBatch } from './lasting-batch.js';
 import type { LineStyle } from './line-style.js';
+import { SetIndex } from './set-index.js';
 
 export const LASTING_LINE_LIMIT = 2 ** 21;
 /** Each further batch is four times the last, up to the largest: few draws for many lines, little memory for few. */
@@ -30,15 +30,16 @@ export class LastingLines {
   private limitReported = false;
   /** By kind and depth. */
   private readonly holders = new Map<number, LastingBatch[]>();
-  private readonly byExpiry = new RunIndex<number>();
-  private readonly byBatch = new RunIndex<BatchId | undefined>();
+  private readonly byExpiry = new SetIndex<number, Run>();
+  private readonly byBatch = new SetIndex<BatchId | undefined, Run>();
   private latest: Run | undefined;
 
   constructor(private readonly link: ComponentLink) {}
 
   add(kind: Kind, points: Float64Array, style: LineStyle): void {
     if (this.count === LASTING_LINE_LIMIT) {
-      this.reportLimit();
+      if (!this.limitReported) this.link.report(lastingLimitError(LASTING_LINE_LIMIT, 'lines and triangles'));
+      this.limitReported = true;
       return;
     }
     const holder = this.holderWithRoom(kind, style.depth);
@@ -87,7 +88,10 @@ export class LastingLines {
     if (this.count < LASTING_LINE_LIMIT / 2) this.limitReported = false;
     // One empty batch stays as a spare, so that a count that hovers at a boundary makes and drops none.
     for (const holders of this.holders.values()) {
-      while (holders.at(-1)?.isEmpty && holders.at(-2)?.isEmpty) this.link.release(holders.pop() as LastingBatch);
+      const spare = holders.findIndex(({ isEmpty }) => isEmpty);
+      for (let index = holders.length - 1; index > spare; index--) {
+        if (holders[index].isEmpty) this.link.release(holders.splice(index, 1)[0]);
+      }
     }
   }
 
@@ -99,23 +103,5 @@ export class LastingLines {
     const holder = new LastingBatch(kind, LINE_DEPTHS[depth], Math.min(FIRST_SLOTS * 4 ** holders.length, MOST_SLOTS));
     holders.push(this.link.use(holder, () => holder));
     return holder;
-  }
-
-  private reportLimit(): void {
-    if (this.limitReported) return;
-    this.limitReported = true;
-    const cause = `a world keeps at most ${LASTING_LINE_LIMIT} lasting lines and triangles, and further ones are dropped.`;
-    this.link.report(new TwinloopError('LIMIT_REACHED', `${cause} Shorten their lifetime, or call lines.clear().`));
-  }
-}
-
-class RunIndex<Key> extends Map<Key, Set<Run>> {
-  add(key: Key, run: Run): void {
-    this.set(key, (this.get(key) ?? new Set<Run>()).add(run));
-  }
-
-  remove(key: Key, run: Run): void {
-    const runs = this.get(key);
-    if (runs?.delete(run) && runs.size === 0) this.delete(key);
   }
 }

@@ -4,6 +4,7 @@ import {
   type Kind,
   type LineBatchDescription,
   type LineDepth,
+  LOOP_SIZE,
   STYLE,
 } from '../../shared/lines/line-records.js';
 import { LINE_BATCH_PROXY } from '../../shared/lines/proxy-names.js';
@@ -72,5 +73,6 @@ export abstract class LineBatch extends Component {
       floats[record + word + 1] = points[word + 1] - this.originY;
       floats[record + word + 2] = points[word + 2] - this.originZ;
     }
+    if (this.kind === KIND.joined) floats[record + LOOP_SIZE] = points[LOOP_SIZE];
   }
 }

@@ -1,12 +1,12 @@
 import { invalid } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
-import { KIND, type Kind, LINE_DEPTHS } from '../../shared/lines/line-records.js';
+import { KIND, type Kind, LINE_DEPTHS, LOOP_SIZE } from '../../shared/lines/line-records.js';
 import { Component } from '../component.js';
 import type { ComponentLink } from '../component-link.js';
 import type { SceneComponent } from '../scene/scene-component.js';
 import { readVector, type VectorLike } from '../values/vector.js';
 import { type BatchId, checkBatch } from './common-options.js';
-import type { LabelOptions } from './label.js';
+import { Label, type LabelOptions } from './label.js';
 import { Labels } from './labels.js';
 import { LastingLines } from './lasting-lines.js';
 import { type LineOptions, LineStyle } from './line-style.js';
@@ -21,7 +21,7 @@ export abstract class LineBatcher extends Component {
   /** @internal */
   readonly style = new LineStyle();
   /** @internal The points of the element that `emit` adds. */
-  readonly points = new Float64Array(9);
+  readonly points = new Float64Array(LOOP_SIZE + 1);
   /** The batch that took the last line, while `style` is still that line's. */
   private repeating: TickBatch | undefined;
   /** By kind and depth. */
@@ -52,7 +52,12 @@ export abstract class LineBatcher extends Component {
 
   /** Text of a constant size on screen, centred on a point or on a component, which it follows. */
   label(text: string, at: VectorLike | SceneComponent, options: LabelOptions = NO_OPTIONS): void {
-    this.labels ??= this.checkLink().use(Labels, () => new Labels());
+    if (!this.labels) {
+      const link = this.checkLink();
+      // A first label that is refused must not bring the code and the atlas of labels.
+      new Label().read(link, text, at, options);
+      this.labels = link.use(Labels, () => new Labels());
+    }
     this.labels.add(text, at, options);
   }
 

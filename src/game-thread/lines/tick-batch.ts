@@ -80,6 +80,8 @@ export class TickBatch extends LineBatch {
   private open(wordCount: number, style: LineStyle, isAbsolute: boolean): number {
     const { elements, styles } = this;
     const { heap, world } = this.link as ComponentLink;
+    // First, because room that was taken is given back only after a commit.
+    if (!this.commitDue) this.askToCommit();
     elements.reserve(wordCount);
     styles.reserve(STYLE.stride);
     const { f32, i32 } = heap;
@@ -99,7 +101,6 @@ export class TickBatch extends LineBatch {
       i32[styles.next + STYLE.first] = elements.used / this.elementWords;
       styles.next += STYLE.stride;
       this.isAbsolute = isAbsolute;
-      if (!this.commitDue) this.askToCommit();
     }
     return elements.next;
   }
@@ -145,9 +146,8 @@ class Cursor {
     if (this.next + wordCount <= this.end) return;
     const { channel, used } = this;
     const bytes = Math.max((used + wordCount) * 4, FIRST_BYTES);
-    if (used > 0) channel.resize(Math.max(bytes, channel.capacity * 2), used * 4);
     // The shifts keep these small integers, which a division would turn into boxed doubles.
-    this.start = channel.begin(bytes) >>> 2;
+    this.start = channel.begin(bytes, used * 4) >>> 2;
     this.next = this.start + used;
     this.end = this.start + (channel.capacity >>> 2);
   }

@@ -1,4 +1,4 @@
-import { BYTE_MAX, KIND, PHASE_STEPS, STROKE, STYLE } from '../../shared/lines/line-records.js';
+import { BYTE_MAX, KIND, LOOP_SIZE, PHASE_STEPS, STROKE, STYLE } from '../../shared/lines/line-records.js';
 import { QUAD_GLSL } from '../gpu/quad-geometry.js';
 import { RECORD_TEXTURE_GLSL } from '../gpu/record-texture.js';
 import type { VertexFactory } from '../materials/index.js';
@@ -102,7 +102,8 @@ void fetchVertex(inout Vertex vertex) {
   }
 
   bool inWorld = (stroke & ${1 << STROKE.worldUnits}u) != 0u;
-  vec2 radius = inWorld ? vec2(0.0, abs(projectionMatrix[1][1]) * viewportPixels.y * 0.5) : vec2(pixelRatio, 0.0);
+  float unitPixels = abs(projectionMatrix[1][1]) * viewportPixels.y * 0.5;
+  vec2 radius = inWorld ? vec2(0.0, unitPixels) : vec2(pixelRatio, 0.0);
   radius *= thicknessAndPeriod.x * 0.5;
   vec4 start = toClip(origin, first);
   vec4 end = toClip(origin, second);
@@ -133,6 +134,9 @@ void fetchVertex(inout Vertex vertex) {
   vLineBefore = vec4(0.0);
   vLineBeforeRadii = vec2(0.0);
   if (lineKind != ${KIND.joined}) return;
+  // Where all lines of a closed path cover a pixel, each would leave it to the one before. So a tiny one is drawn open.
+  float loopSize = floatsAt(element + ${LOOP_SIZE >> 1}).y * length(modelViewMatrix[0].xyz);
+  if (loopSize > 0.0 && loopSize * unitPixels * perW.x < 2.0 * reach.x) return;
   vec4 beforeStart = toClip(origin, third);
   span = project(beforeStart, beforeEnd, radius);
   if (span.x > span.y) return;

@@ -13,6 +13,9 @@ export type Kind = (typeof KIND)[keyof typeof KIND];
 /** The words of an element, by kind: floats relative to its style's origin, padded to whole texels of two words. */
 export const ELEMENT_WORDS = [6, 10, 10, 10] as const;
 
+/** The last word of a `joined` line: the size of the closed path that it starts, or 0. */
+export const LOOP_SIZE = 9;
+
 /**
  * One-tick elements share a style from the element `first` up to the next style, so that a line is only its two ends.
  * A lasting element follows a style of its own, so that it can come and go alone. A style of zeros draws nothing.

@@ -55,3 +55,17 @@ test('reports the limit of lasting labels once', () => {
   for (let count = 0; count < LASTING_LABEL_LIMIT + 5; count++) world.lines.label('', ORIGIN);
   expect(world.problems.map(({ code }) => code)).toEqual(['LIMIT_REACHED']);
 });
+
+test('clears one batch of labels without looking at the others', () => {
+  const { world, labels } = watchWorld();
+  for (let batch = 0; batch < 100; batch++) world.lines.label(`${batch}`, [0, 0, 0], { batch, lifetime: Infinity });
+  let reads = 0;
+  for (const label of world.lines.labels.lasting) {
+    const { batch } = label;
+    Object.defineProperty(label, 'batch', { get: () => ++reads && batch });
+  }
+  for (let batch = 1; batch < 100; batch++) world.lines.clear(batch);
+  expect(reads).toBeLessThan(300);
+  world.step();
+  expect(labels().map(({ text }) => text)).toEqual(['0']);
+});

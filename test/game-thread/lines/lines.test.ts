@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { createWorld } from 'twinloop/game';
 import { expect, test } from 'vitest';
 import { LASTING_LINE_LIMIT } from '../../../src/game-thread/lines/lasting-lines.js';
+import { fillHeap } from '../../fixtures/fill-heap.js';
 import { watchWorld } from './watch-world.js';
 
 function drawMany(world, count, options) {
@@ -104,6 +105,73 @@ test('reports the limit once, also for lines that pile up while paused, and give
   expect(world.problems.map(({ code }) => code)).toEqual(['LIMIT_REACHED']);
   world.lines.clear();
   world.step();
+  expect(world.stats().components).toBe(components);
+});
+
+test('gives back the heap of one tick of very many lines and labels', () => {
+  const world = createWorld();
+  let count = 1;
+  world.onTick(() => {
+    world.lines.segments(new Float32Array(6 * count));
+    for (let index = 0; index < count; index += 20) world.lines.label('a spike', [0, 0, 0]);
+  });
+  const usedAfter = (ticks) => world.step(ticks) ?? world.stats().heapUsedBytes;
+  const calm = usedAfter(3);
+  count = 400_000;
+  expect(usedAfter(1)).toBeLessThan(calm + 2 * 24 * count);
+  count = 1;
+  expect(usedAfter(400)).toBeLessThan(calm + 2 ** 20);
+});
+
+test('drops the batches that a spike of lasting lines has left empty, also before one that is in use', () => {
+  const world = createWorld();
+  drawMany(world, 1, { batch: 'spike' });
+  world.step();
+  const { components } = world.stats();
+  drawMany(world, 30_000, { batch: 'spike', lifetime: Infinity });
+  drawMany(world, 1, { lifetime: Infinity });
+  world.lines.clear('spike');
+  world.step();
+  expect(world.stats().components).toBe(components + 1);
+});
+
+test('shows all lasting lines and labels once a heap that was too full for them has room', () => {
+  const { world, shown, labels } = watchWorld({ heapLimit: 16 });
+  const hog = fillHeap(world);
+  drawMany(world, 20_000, { lifetime: Infinity });
+  for (let index = 0; index < 5000; index++) world.lines.label('waiting', [0, 0, 0], { lifetime: 1 });
+  expect(() => world.step()).toThrow(expect.objectContaining({ code: 'HEAP_FULL' }));
+  world.remove(hog);
+  world.step();
+  expect([shown().length, labels().length]).toEqual([20_000, 5000]);
+});
+
+test('ends lines and labels on time after 2 ** 32 ticks', () => {
+  const { world, shown, labels } = watchWorld();
+  world.engine.publisher.tick = 2 ** 32 - 2;
+  world.step();
+  expect(world.tick).toBe(2 ** 32 - 1);
+  drawMany(world, 1, { lifetime: 0.3 });
+  world.lines.label('late', [0, 0, 0], { lifetime: 0.3 });
+  const counts = Array.from({ length: 4 }, () => world.step() ?? shown().length + labels().length);
+  expect(counts).toEqual([2, 2, 2, 0]);
+});
+
+test('joins a translucent path across points that repeat, or differ only by rounding', () => {
+  const { world, shown, inTick } = watchWorld();
+  const [a, b, c] = [0, 1, 2].map((index) => [index, index % 2, 0]);
+  const drawn = (...points) => inTick(() => world.lines.polyline(points, { color: '#ffffff80' })) ?? shown();
+  expect(drawn(a, a, b, b, b, c, c)).toEqual(drawn(a, b, c));
+  expect(drawn(a, b, [1, 1 + 1e-12, 0], c)).toEqual(drawn(a, b, c));
+  expect(drawn(a, a, b, c, [1e-16, 0, 0], a).map(({ length }) => length)).toEqual([3, 3, 3]);
+  expect(drawn(b, b, b)).toEqual([[b, b]]);
+});
+
+test('adds nothing to the world for a first label that is refused', () => {
+  const world = createWorld();
+  const { lines } = world;
+  const { components } = world.stats();
+  expect(() => lines.label('x', [NaN, 0, 0])).toThrow('at must be');
   expect(world.stats().components).toBe(components);
 });
 

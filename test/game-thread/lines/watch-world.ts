@@ -3,8 +3,8 @@ import { LABEL, labelWords } from '../../../src/shared/lines/label-records.js';
 import { ELEMENT_WORDS, KIND, STYLE, WRITE_LINES } from '../../../src/shared/lines/line-records.js';
 
 /** A world, and what a renderer would hold if it took each of its publications. */
-export function watchWorld({ decode = true } = {}) {
-  const world = createWorld({ tickRate: 10 });
+export function watchWorld({ decode = true, ...settings } = {}) {
+  const world = createWorld({ tickRate: 10, ...settings });
   const { heap, publisher, components } = world.engine;
   const { sender } = publisher;
   const { command, publish } = sender;
