@@ -1,6 +1,6 @@
 // A stored format, which every later release must open. docs/painting.md gives its bytes.
 import type { ModelData } from '../../shared/assets/model-data.js';
-import { invalid } from '../../shared/check.js';
+import { invalid, show } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import { defineLayout } from '../../shared/layout.js';
 import { crc32 } from './crc32.js';
@@ -50,7 +50,7 @@ export function importPaint(mesh: PaintableComponent, data: Uint8Array | ArrayBu
   const words = openFile(data);
   const floats = new Float32Array(words.buffer);
   const checkSame = (what: string, saved: number, own: number) => {
-    if (saved !== own) throw foreign(`it has ${saved} ${what}, and "${model.name}" has ${own}`);
+    if (saved !== own) throw foreign(`it has ${saved} ${what}, and ${show(model.name)} has ${own}`);
   };
   checkSame('LODs', words[HEADER.lodCount], model.lods.length);
 
@@ -66,7 +66,7 @@ export function importPaint(mesh: PaintableComponent, data: Uint8Array | ArrayBu
     const record = take(LOD.stride);
     checkSame(`vertices in LOD ${lod}`, words[record + LOD.vertexCount], colors.length / 4);
     if (words[record + LOD.fingerprint] !== fingerprintOf(model, lod)) {
-      throw foreign(`the vertices of LOD ${lod} of "${model.name}" lie elsewhere`);
+      throw foreign(`the vertices of LOD ${lod} of ${show(model.name)} lie elsewhere`);
     }
     for (let left = words[record + LOD.runCount], end = 0; left > 0; left--) {
       const run = take(RUN.stride);

@@ -1,10 +1,12 @@
 import type { ModelData } from '../../shared/assets/model-data.js';
+import { show } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import { PAGE_VERTICES, type PaintedPart, type PaintLayout, paintLayoutOf } from '../../shared/paint/paint-layout.js';
 import { spatialOrderOf } from './spatial-order.js';
 
 /** With their table of places, this many fill a record texture of 8,192 rows to less than two thirds. */
 const MAX_PAINTED_VERTICES = 2 ** 23;
+const MAX_READ_VERTICES = 2 ** 25;
 export const PAGE_FLOATS = PAGE_VERTICES * 4;
 
 /** The colours of one mesh, for all its LODs, as `PaintLayout` orders them. They start as the model's. */
@@ -58,13 +60,15 @@ export class PaintLayer {
 export function checkPaintable(model: ModelData): PaintLayout {
   const layout = paintLayoutOf(model);
   if (layout.colorTexels <= MAX_PAINTED_VERTICES) return layout;
-  const size = `model "${model.name}" takes ${layout.colorTexels} colours, and a mesh can have ${MAX_PAINTED_VERTICES}`;
+  const size = `model ${show(model.name)} takes ${layout.colorTexels} colours, and a mesh can have ${MAX_PAINTED_VERTICES}`;
   throw new TwinloopError('LIMIT_REACHED', `${size}. Split it into several models to paint it.`);
 }
 
 /** The colours of a LOD in the order of its vertices: a layer's, or else the model's own, or else white. */
 export function readColors(model: ModelData, lod: number, layer: PaintLayer | undefined): Float32Array {
   const { parts, vertexCount } = paintLayoutOf(model).lods[lod];
+  // A small model can place one primitive so often that no array would hold its colours.
+  if (vertexCount > MAX_READ_VERTICES) checkPaintable(model);
   const colors = new Float32Array(vertexCount * 4).fill(1);
   for (const painted of parts) {
     const start = painted.firstVertex * 4;

@@ -37,7 +37,7 @@ export function paintUniforms(
   part: ModelPart,
 ): PaintUniforms {
   if (!paint) return NO_PAINT;
-  const painted = paintLayoutOf(model).lods[lod].parts.find((each) => each.part === part) as PaintedPart;
+  const painted = paintLayoutOf(model).lods[lod].byPart.get(part) as PaintedPart;
   return {
     paintTexels: { value: paint.texels.texture },
     paintOffsets: { value: [painted.firstColor, roundUp(painted.vertexCount, PAGE_VERTICES), painted.firstPlace] },

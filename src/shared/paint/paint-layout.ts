@@ -21,9 +21,15 @@ export interface PaintedPart {
   firstPlace: number;
 }
 
+interface PaintedLod {
+  readonly parts: readonly PaintedPart[];
+  readonly byPart: ReadonlyMap<ModelPart, PaintedPart>;
+  readonly vertexCount: number;
+}
+
 export interface PaintLayout {
   /** In the order of the model's. */
-  readonly lods: readonly { readonly parts: readonly PaintedPart[]; readonly vertexCount: number }[];
+  readonly lods: readonly PaintedLod[];
   readonly colorTexels: number;
   readonly texels: number;
 }
@@ -50,7 +56,7 @@ function buildLayout(model: ModelData): PaintLayout {
       painted.firstColor = texels;
       texels += roundUp(painted.vertexCount, PAGE_VERTICES);
     }
-    return { parts, vertexCount: total };
+    return { parts, byPart: new Map(parts.map((painted) => [painted.part, painted])), vertexCount: total };
   });
   const colorTexels = texels;
   const tables: number[] = [];

@@ -2,7 +2,9 @@ import fc from 'fast-check';
 import { createModel, createWorld, lodModel, planeModel, SkeletalMesh, StaticMesh, sphereModel } from 'twinloop/game';
 import { describe, expect, test, vi } from 'vitest';
 import { createCharacter } from '../../../demo/character/index.js';
+import { readColors } from '../../../src/game-thread/paint/paint-layer.js';
 import { PAINT_PROXY } from '../../../src/shared/paint/paint-records.js';
+import { fillHeap } from '../../fixtures/fill-heap.js';
 import { coded, colorAt } from './oracle.js';
 
 const RED = [1, 0, 0, 1];
@@ -13,7 +15,7 @@ const componentsOf = (world) => [...world.engine.components.links.values()].map(
 
 /** Returns a function that gives the bytes of paint commands since its last call. */
 function watchPaint(world) {
-  const command = vi.spyOn(world.engine.publisher, 'command');
+  const command = vi.spyOn(world.engine.publisher.sender, 'command');
   const isPaint = (id) => world.engine.components.links.get(id)?.component.proxy === PAINT_PROXY;
   return () => command.mock.calls.splice(0).reduce((sum, [id, , bytes]) => sum + (isPaint(id) ? bytes : 0), 0);
 }
@@ -221,4 +223,26 @@ test('refuses a model with more colours than a mesh can have, before it builds a
   const level = createModel({ positions: new Float32Array(3 * (2 ** 20 + 1)), indices: [0, 1, 2] });
   const mesh = new StaticMesh(lodModel(new Array(8).fill(level)));
   expect(() => mesh.paintSphere(dab)).toThrow(coded('LIMIT_REACHED', '8388608'));
+  const [part] = level.lods[0].parts;
+  const repeated = {
+    name: 'forest',
+    nodes: level.nodes,
+    restMatrices: level.restMatrices,
+    primitives: level.primitives,
+    lods: [{ parts: new Array(1000).fill(part) }],
+  };
+  expect(() => readColors(repeated, 0)).toThrow(coded('LIMIT_REACHED', '8388608'));
+});
+
+test('sends a first stroke whole once a heap that was too full for it has room', () => {
+  const world = createWorld({ heapLimit: 16 });
+  const mesh = world.add(new StaticMesh(planeModel({ segments: 200 })));
+  const hog = fillHeap(world);
+  mesh.paintFill({ color: 'red' });
+  expect(() => world.step()).toThrow(coded('HEAP_FULL', ''));
+  const sent = watchPaint(world);
+  world.remove(hog);
+  world.step();
+  expect(sent()).toBeGreaterThanOrEqual(20 * 201 ** 2);
+  expect(colorAt(mesh, 0)).toEqual(RED);
 });
