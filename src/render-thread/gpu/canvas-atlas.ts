@@ -1,7 +1,8 @@
 import { ExternalTexture, MathUtils, type WebGLRenderer } from 'three';
 import { type Cell, ShelfPacker } from './shelf-packer.js';
 
-export const ATLAS_SIZE = 2048;
+/** The longest side of a cell. What is larger is cut into tiles. */
+export const MAX_CELL = 1024;
 const LEAST_CANVAS = 32;
 
 export type CanvasPen = OffscreenCanvasRenderingContext2D;
@@ -10,42 +11,44 @@ export interface AtlasCell extends Cell {
   readonly generation: number;
 }
 
-/**
- * What a 2D canvas has drawn, premultiplied, in one texture of a fixed size. When it is full it starts afresh, which
- * costs only the pictures that are drawn again.
- */
+/** What a 2D canvas has drawn, premultiplied, in one square texture. When it is full, its owner starts it afresh. */
 export class CanvasAtlas {
-  readonly texture: ExternalTexture;
+  readonly texture = new ExternalTexture();
+  side = 0;
   /** Counts the fresh starts. Each spoils every cell from before it. */
   generation = 0;
   private readonly gl: WebGL2RenderingContext;
   /** One for each size class, because resizing a canvas costs more than drawing and uploading a line of text. */
   private readonly pens = new Map<number, CanvasPen>();
-  private readonly packer = new ShelfPacker(ATLAS_SIZE, ATLAS_SIZE, 4);
+  private packer!: ShelfPacker;
 
-  /** `beforeReuse` must draw whatever still needs the old content. */
   constructor(
     private readonly renderer: WebGLRenderer,
-    private readonly beforeReuse: () => void,
+    side: number,
   ) {
-    const gl = renderer.getContext() as WebGL2RenderingContext;
-    this.gl = gl;
-    this.texture = new ExternalTexture(gl.createTexture());
-    renderer.state.bindTexture(gl.TEXTURE_2D, this.texture.sourceTexture as WebGLTexture);
-    gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA8, ATLAS_SIZE, ATLAS_SIZE);
+    this.gl = renderer.getContext() as WebGL2RenderingContext;
+    this.clear(side);
   }
 
-  /** Stores what `draw` puts on a clear canvas of this size, which is at most `ATLAS_SIZE` a side. */
-  add(width: number, height: number, draw: (pen: CanvasPen) => void): AtlasCell {
-    const { gl, packer } = this;
+  /** Starts afresh, at `side` texels a side. */
+  clear(side = this.side): void {
+    const { gl, texture } = this;
+    this.generation++;
+    this.packer = new ShelfPacker(side, side, 4);
+    if (side === this.side) return;
+    this.side = side;
+    this.dispose();
+    texture.sourceTexture = gl.createTexture();
+    this.renderer.state.bindTexture(gl.TEXTURE_2D, texture.sourceTexture);
+    gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA8, side, side);
+  }
+
+  /** Stores what `draw` puts on a clear canvas of this size, if there is room. */
+  add(width: number, height: number, draw: (pen: CanvasPen) => void): AtlasCell | undefined {
+    const { gl } = this;
     const { state } = this.renderer;
-    let cell = packer.allocate(width, height);
-    if (!cell) {
-      this.beforeReuse();
-      this.generation++;
-      packer.clear();
-      cell = packer.allocate(width, height) as Cell;
-    }
+    const cell = this.packer.allocate(width, height);
+    if (!cell) return undefined;
     const pen = this.penFor(width, height);
     draw(pen);
     state.bindTexture(gl.TEXTURE_2D, this.texture.sourceTexture as WebGLTexture);
@@ -58,9 +61,9 @@ export class CanvasAtlas {
   /** A clear canvas of at least this size, in its first state. */
   penFor(width: number, height: number): CanvasPen {
     const [columns, rows] = [width, height].map((side) => MathUtils.ceilPowerOfTwo(Math.max(side, LEAST_CANVAS)));
-    const key = columns * 2 * ATLAS_SIZE + rows;
+    const key = columns * 2 * MAX_CELL + rows;
     let pen = this.pens.get(key);
-    pen?.reset();
+    if (pen) resetPen(pen);
     // Kept in main memory, from where an upload is several times faster.
     pen ??= new OffscreenCanvas(columns, rows).getContext('2d', { willReadFrequently: true }) as CanvasPen;
     this.pens.set(key, pen);
@@ -74,6 +77,12 @@ export class CanvasAtlas {
   dispose(): void {
     this.gl.deleteTexture(this.texture.sourceTexture);
   }
+}
+
+/** Clears it and its state. Safari has `reset()` only from 17.2. */
+export function resetPen({ canvas }: CanvasPen): void {
+  const { width } = canvas;
+  canvas.width = width;
 }
 
 /** The whole pixels that text covers, from its anchor, with `margin` all round. */

@@ -35,6 +35,7 @@ export class RecordTexture {
   private readonly gl: WebGL2RenderingContext;
   private readonly texel: (typeof FORMATS)[TexelFormat];
   private rows = 0;
+  private hasReported = false;
 
   constructor(
     private readonly renderer: WebGLRenderer,
@@ -51,13 +52,7 @@ export class RecordTexture {
     const rows = Math.max(1, Math.ceil(bytes / (WIDTH * texel.words * 4)));
     if (rows <= this.rows && this.rows <= Math.max(rows * 8, 64)) return false;
     const maxRows = renderer.capabilities.maxTextureSize;
-    if (rows > maxRows) {
-      const limit = maxRows * WIDTH * texel.words * 4;
-      throw new TwinloopError(
-        'LIMIT_REACHED',
-        `one draw needs ${bytes} bytes of records, and this GPU holds ${limit}.`,
-      );
-    }
+    if (rows > maxRows) throw this.tooLarge(bytes);
     this.dispose();
     this.rows = Math.min(Math.ceil(rows * 1.25), maxRows);
     this.texture.sourceTexture = gl.createTexture();
@@ -72,6 +67,15 @@ export class RecordTexture {
   upload(source: TexelSource, pointer: number, bytes: number): void {
     this.reserve(bytes);
     this.write(source, pointer, bytes, 0);
+  }
+
+  /** As `upload`, for a list that can do without its end. It reports the first such loss, and returns the bytes kept. */
+  uploadWhatFits(source: TexelSource, pointer: number, bytes: number, report: (error: TwinloopError) => void): number {
+    const kept = Math.min(bytes, this.maxBytes);
+    if (kept < bytes && !this.hasReported) report(this.tooLarge(bytes));
+    this.hasReported ||= kept < bytes;
+    this.upload(source, pointer, kept);
+    return kept;
   }
 
   /** Copies whole texels to `offsetBytes` of the room that was reserved. */
@@ -109,5 +113,14 @@ export class RecordTexture {
   dispose(): void {
     this.gl.deleteTexture(this.texture.sourceTexture);
     this.texture.sourceTexture = null;
+  }
+
+  private get maxBytes(): number {
+    return this.renderer.capabilities.maxTextureSize * WIDTH * this.texel.words * 4;
+  }
+
+  private tooLarge(bytes: number): TwinloopError {
+    const limit = `this GPU's MAX_TEXTURE_SIZE of ${this.renderer.capabilities.maxTextureSize} holds ${this.maxBytes}`;
+    return new TwinloopError('LIMIT_REACHED', `one draw needs ${bytes} bytes of records, and ${limit}. Draw fewer.`);
   }
 }

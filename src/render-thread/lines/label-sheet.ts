@@ -1,31 +1,26 @@
-import { type Matrix4, PerspectiveCamera, type Vector2 } from 'three';
-import { defineLayout } from '../../shared/layout.js';
-import { LABEL, labelWords } from '../../shared/lines/label-records.js';
+import type { Camera, Matrix4, PerspectiveCamera, Vector2 } from 'three';
+import { LABEL } from '../../shared/lines/label-records.js';
 import { RecordTexture } from '../gpu/record-texture.js';
-import type { ProxyContext } from '../proxy.js';
-import { type Glyph, type GlyphCache, standsAlone } from './glyph-cache.js';
+import { withRoom } from '../gpu/with-room.js';
+import { blendFor, type Frame, type ProxyContext } from '../proxy.js';
+import { type Glyph, type GlyphCache, NOT_STORED } from './glyph-cache.js';
 import { ANCHOR, GLYPH, LABEL_FACTORY, packPair } from './label-factory.js';
+import { EXTENT, LabelLayout, STATE } from './label-layout.js';
 import type { OverlapFilter } from './overlap-filter.js';
 import { createQuadMesh, RENDER_ORDER } from './quad-mesh.js';
 
-const NEWLINE = 10;
-const LINE_HEIGHT = 1.2;
-/** Where a label's record is, and half the size of its text. */
-const EXTENT = defineLayout({ record: 1, halfWidth: 1, halfHeight: 1 });
-
-/** One list of labels in one draw. Its glyphs are laid out when it arrives, and its anchors placed when the view moves. */
+/** One list of labels in one draw. A label has glyphs on the GPU only once it has been in view. */
 export class LabelSheet {
   /** The records in the heap, and the tick that wrote them. */
   readonly source = { pointer: 0, bytes: 0, tick: 0 };
   /** Whether any label is on its way between two places. */
   moves = false;
+  private readonly layout: LabelLayout;
   private anchors = new Uint32Array();
   private depths = new Float32Array();
-  private count = 0;
-  private glyphs = new Uint32Array();
-  private glyphCount = 0;
-  private readonly extents: number[] = [];
-  private readonly line: Glyph[] = [];
+  private records = new Uint32Array();
+  /** Whether the glyphs on the GPU are not those of the labels that are stored. */
+  private isStale = false;
   private readonly glyphTexture: RecordTexture;
   private readonly anchorTexture: RecordTexture;
   private readonly quads: ReturnType<typeof createQuadMesh>;
@@ -35,7 +30,9 @@ export class LabelSheet {
     private readonly cache: GlyphCache,
     private readonly viewport: Vector2,
     material: number,
+    beforeDraw: (camera: Camera) => void,
   ) {
+    this.layout = new LabelLayout(cache);
     this.glyphTexture = new RecordTexture(context.renderer, 'uvec4');
     this.anchorTexture = new RecordTexture(context.renderer, 'uvec4');
     const uniforms = {
@@ -45,49 +42,37 @@ export class LabelSheet {
       labelViewport: { value: viewport },
     };
     this.quads = createQuadMesh(context, RENDER_ORDER.labels, { material, factory: LABEL_FACTORY, uniforms });
+    this.quads.binding.onBeforeDraw = beforeDraw;
   }
 
-  /** Lays out the labels. Gives up, and returns false, if the atlas starts afresh meanwhile. */
-  layOut(pixelRatio: number): boolean {
-    const { i32 } = this.context.heap;
-    const { generation } = this.cache;
-    const words = this.source.bytes / 4;
-    // A label has fewer glyphs than words.
-    if (this.glyphs.length < words * GLYPH.stride) {
-      this.glyphs = new Uint32Array(words * GLYPH.stride * 2);
-      this.anchors = new Uint32Array(Math.ceil((words * 2) / LABEL.stride) * ANCHOR.stride);
-      this.depths = new Float32Array(this.anchors.buffer);
-    }
-    this.count = this.glyphCount = 0;
-    const first = this.source.pointer / 4;
-    for (let record = first; record < first + words; record += labelWords(i32[record + LABEL.length])) {
-      this.layOutLabel(i32, record, Math.round(i32[record + LABEL.size] * pixelRatio));
-      if (this.cache.generation !== generation) return false;
-    }
-    this.glyphTexture.upload({ u32: this.glyphs }, 0, this.glyphCount * GLYPH.stride * 4);
-    this.quads.show(this.glyphCount);
-    return true;
-  }
-
-  empty(): void {
-    this.count = 0;
-    this.quads.show(0);
+  /** Reads `source` anew, and forgets all glyphs. */
+  list(): void {
+    const { layout, source } = this;
+    const { heap, renderer } = this.context;
+    layout.list(heap.i32, source.pointer / 4, (source.pointer + source.bytes) / 4, renderer.getPixelRatio());
+    this.anchors = withRoom(this.anchors, layout.count * ANCHOR.stride);
+    if (this.depths.buffer !== this.anchors.buffer) this.depths = new Float32Array(this.anchors.buffer);
+    this.isStale = true;
+    this.quads.mesh.visible = layout.count > 0;
+    // No draw will come to give the room back.
+    if (layout.count === 0) this.upload();
   }
 
   /** Projects the anchors, in doubles, and gives `filter` those that are in view. */
-  place({ elements: toClip }: Matrix4, blend: number, filter: OverlapFilter): void {
-    const { anchors, depths, extents, viewport } = this;
+  place(camera: Camera, { elements: toClip }: Matrix4, frame: Readonly<Frame>, filter: OverlapFilter): void {
+    const { anchors, depths, layout, viewport } = this;
+    const { extents } = layout;
     const { i32, f64 } = this.context.heap;
-    const { camera, renderer } = this.context;
+    const blend = blendFor(frame, this.source.tick);
+    const { isPerspectiveCamera, far } = camera as PerspectiveCamera;
     const { reversedDepth } = camera;
     const nearest = reversedDepth ? 1 : -1;
-    const isLogarithmic = renderer.capabilities.logarithmicDepthBuffer && camera instanceof PerspectiveCamera;
-    const logScale = isLogarithmic ? 2 / Math.log2(camera.far + 1) : 0;
+    const isLogarithmic = this.context.renderer.capabilities.logarithmicDepthBuffer && isPerspectiveCamera;
+    const logScale = isLogarithmic ? 2 / Math.log2(far + 1) : 0;
     this.moves = false;
-    for (let index = 0; index < this.count; index++) {
-      const record = extents[index * EXTENT.stride + EXTENT.record];
-      const halfWidth = extents[index * EXTENT.stride + EXTENT.halfWidth];
-      const halfHeight = extents[index * EXTENT.stride + EXTENT.halfHeight];
+    for (let index = 0; index < layout.count; index++) {
+      const extent = index * EXTENT.stride;
+      const record = extents[extent + EXTENT.record];
       const from = (record + LABEL.previous) / 2;
       const to = (record + LABEL.current) / 2;
       this.moves ||=
@@ -101,13 +86,17 @@ export class LabelSheet {
       const clipDepth = (toClip[2] * x + toClip[6] * y + toClip[10] * z + toClip[14]) / w;
       // From -1 at the near plane to 1 at the far one.
       const depth = reversedDepth ? 1 - 2 * clipDepth : clipDepth;
-      const inView =
-        Math.abs(depth) <= 1 &&
-        Math.abs(right) < viewport.x / 2 + halfWidth &&
-        Math.abs(up) < viewport.y / 2 + halfHeight;
       const anchor = index * ANCHOR.stride;
-      anchors[anchor + ANCHOR.alpha] = inView ? i32[record + LABEL.alpha] : 0;
-      if (anchors[anchor + ANCHOR.alpha] === 0) continue;
+      anchors[anchor + ANCHOR.alpha] = 0;
+      if (!(Math.abs(depth) <= 1 && i32[record + LABEL.alpha] > 0)) continue;
+      const pastSide = Math.abs(right) - viewport.x / 2;
+      const pastEnd = Math.abs(up) - viewport.y / 2;
+      if (!(pastSide < extents[extent + EXTENT.halfWidth] && pastEnd < extents[extent + EXTENT.halfHeight])) continue;
+      if (extents[extent + EXTENT.state] === STATE.listed) layout.layOut(i32, extent);
+      const halfWidth = extents[extent + EXTENT.halfWidth];
+      const halfHeight = extents[extent + EXTENT.halfHeight];
+      if (pastSide >= halfWidth || pastEnd >= halfHeight) continue;
+      anchors[anchor + ANCHOR.alpha] = i32[record + LABEL.alpha];
       const column = Math.round(viewport.x / 2 + right);
       const row = Math.round(viewport.y / 2 - up);
       anchors[anchor + ANCHOR.pixel] = packPair(column, row);
@@ -119,54 +108,67 @@ export class LabelSheet {
     }
   }
 
-  uploadAnchors(): void {
-    this.anchorTexture.upload({ u32: this.anchors }, 0, this.count * ANCHOR.stride * 4);
+  /** Puts in the atlas the labels that are shown, up to an area in pixels. Returns whether there was room for all. */
+  store(maxArea: number): boolean {
+    const { count, extents, glyphs } = this.layout;
+    let fits = true;
+    for (let index = 0; index < count; index++) {
+      const extent = index * EXTENT.stride;
+      if (extents[extent + EXTENT.state] !== STATE.laidOut || !this.shows(index)) continue;
+      if (4 * extents[extent + EXTENT.halfWidth] * extents[extent + EXTENT.halfHeight] > maxArea) continue;
+      for (let at = extents[extent + EXTENT.first]; at < extents[extent + EXTENT.end]; at++) {
+        if (glyphs[at].spot === NOT_STORED && !this.cache.store(glyphs[at])) fits = false;
+      }
+      extents[extent + EXTENT.state] = STATE.stored;
+      this.isStale = true;
+    }
+    return fits;
+  }
+
+  /** Adds the glyphs of the labels that are shown. */
+  collect(found: Set<Glyph>): void {
+    const { count, extents, glyphs } = this.layout;
+    for (let index = 0; index < count; index++) {
+      if (!this.shows(index)) continue;
+      const extent = index * EXTENT.stride;
+      for (let at = extents[extent + EXTENT.first]; at < extents[extent + EXTENT.end]; at++) found.add(glyphs[at]);
+    }
+  }
+
+  upload(): void {
+    this.anchorTexture.upload({ u32: this.anchors }, 0, this.layout.count * ANCHOR.stride * 4);
+    if (this.isStale) this.uploadGlyphs();
+    this.isStale = false;
   }
 
   dispose(): void {
     for (const part of [this.quads, this.glyphTexture, this.anchorTexture]) part.dispose();
   }
 
-  private layOutLabel(words: Int32Array, record: number, fontPixels: number): void {
-    const first = record + LABEL.stride;
-    const end = first + words[record + LABEL.length];
-    const lineHeight = Math.round(fontPixels * LINE_HEIGHT);
-    let height = lineHeight;
-    for (let at = first; at < end; at++) if (words[at] === NEWLINE) height += lineHeight;
-    let width = 0;
-    for (let start = first, y = (lineHeight - height) >> 1; start < end; y += lineHeight) {
-      let stop = start;
-      while (stop < end && words[stop] !== NEWLINE) stop++;
-      width = Math.max(width, this.layOutLine(words, start, stop, fontPixels, y));
-      start = stop + 1;
-    }
-    const extent = EXTENT.stride * this.count++;
-    this.extents[extent + EXTENT.record] = record;
-    this.extents[extent + EXTENT.halfWidth] = Math.ceil(width / 2);
-    this.extents[extent + EXTENT.halfHeight] = height >> 1;
+  private shows(index: number): boolean {
+    return this.anchors[index * ANCHOR.stride + ANCHOR.alpha] !== 0;
   }
 
-  /** Centres one line at height `y`, and returns its width. */
-  private layOutLine(words: Int32Array, start: number, stop: number, fontPixels: number, y: number): number {
-    const { cache, line, glyphs } = this;
-    let isPlain = true;
-    for (let at = start; at < stop; at++) isPlain &&= standsAlone(words[at]);
-    const count = isPlain ? stop - start : 1;
-    let width = 0;
+  /** In the order of the list, so that later labels cover earlier ones. */
+  private uploadGlyphs(): void {
+    const { count, extents, glyphs, offsets, glyphCount } = this.layout;
+    const records = withRoom(this.records, glyphCount * GLYPH.stride);
+    this.records = records;
+    let words = 0;
     for (let index = 0; index < count; index++) {
-      line[index] = isPlain
-        ? cache.ofUnit(words[start + index], fontPixels)
-        : cache.ofLine(String.fromCharCode(...words.subarray(start, stop)), fontPixels);
-      width += line[index].advance;
+      const extent = index * EXTENT.stride;
+      if (extents[extent + EXTENT.state] !== STATE.stored) continue;
+      for (let at = extents[extent + EXTENT.first]; at < extents[extent + EXTENT.end]; at++) {
+        const { spot, width, height } = glyphs[at];
+        if (spot === NOT_STORED) continue;
+        records[words + GLYPH.label] = index;
+        records[words + GLYPH.offset] = offsets[at];
+        records[words + GLYPH.spot] = spot;
+        records[words + GLYPH.size] = packPair(width, height);
+        words += GLYPH.stride;
+      }
     }
-    for (let index = 0, x = -width / 2; index < count; x += line[index++].advance) {
-      const { left, top, spot, size } = line[index];
-      const glyph = GLYPH.stride * this.glyphCount++;
-      glyphs[glyph + GLYPH.label] = this.count;
-      glyphs[glyph + GLYPH.offset] = packPair(Math.round(x) + left, y + top);
-      glyphs[glyph + GLYPH.spot] = spot;
-      glyphs[glyph + GLYPH.size] = size;
-    }
-    return width;
+    const bytes = this.glyphTexture.uploadWhatFits({ u32: records }, 0, words * 4, this.context.report);
+    this.quads.mesh.geometry.setQuadCount(bytes / 4 / GLYPH.stride);
   }
 }

@@ -1,4 +1,4 @@
-import { Vector2, Vector3, Vector4 } from 'three';
+import { Vector2, Vector3 } from 'three';
 import {
   ELEMENT_WORDS,
   KIND,
@@ -8,6 +8,7 @@ import {
   WRITE_LINES,
 } from '../../shared/lines/line-records.js';
 import { RecordTexture } from '../gpu/record-texture.js';
+import { readViewportSize } from '../gpu/viewport.js';
 import type { ProxyContext, RenderProxy } from '../proxy.js';
 import { LINE_FACTORY } from './line-factory.js';
 import { createQuadMesh, RENDER_ORDER } from './quad-mesh.js';
@@ -34,22 +35,20 @@ export function createLineBatchProxy(context: ProxyContext, description: LineBat
   const order = RENDER_ORDER[depth][kind >= KIND.solid ? 'triangles' : 'lines'];
   const quads = createQuadMesh(context, order, { material, factory: LINE_FACTORY, uniforms });
 
-  const viewport = new Vector4();
   quads.binding.onBeforeDraw = (camera) => {
     // The eye goes as two floats, so that it cancels a far origin exactly.
     const eye = quads.mesh.worldToLocal(uniforms.eyeFine.value.setFromMatrixPosition(camera.matrixWorld));
     eye.sub(uniforms.eyeCoarse.value.set(Math.fround(eye.x), Math.fround(eye.y), Math.fround(eye.z)));
-    renderer.getCurrentViewport(viewport);
-    uniforms.viewportPixels.value.set(viewport.width, viewport.height);
+    readViewportSize(renderer, camera, uniforms.viewportPixels.value);
     uniforms.pixelRatio.value = renderer.getPixelRatio();
   };
 
   return {
     records({ channel, pointer, bytes }) {
       const isStyles = channel === TICK_CHANNEL.styles;
-      (isStyles ? styles : elements).upload(heap, pointer, bytes);
-      if (isStyles) uniforms.lineStyleCount.value = bytes / 4 / STYLE.stride;
-      else quads.show(bytes / elementBytes);
+      const kept = (isStyles ? styles : elements).uploadWhatFits(heap, pointer, bytes, context.report);
+      if (isStyles) uniforms.lineStyleCount.value = kept / 4 / STYLE.stride;
+      else quads.show(Math.floor(kept / elementBytes));
     },
     command(_opcode, pointer, bytes) {
       const headerBytes = WRITE_LINES.stride * 4;

@@ -5,6 +5,7 @@ import { defineLayout } from '../../shared/layout.js';
 const CELL_BITS = 2;
 const RANK_STEPS = 2 ** 28;
 const INDEX_RANGE = 2 ** 22;
+const FIRST_KEYS = 2 ** 10;
 const BOX = defineLayout({ word: 1, left: 1, right: 1, top: 1, bottom: 1 });
 
 /** Hides labels that would overlap. Each in turn claims its cells of a bitmap of the screen, so none meets another. */
@@ -12,7 +13,7 @@ export class OverlapFilter {
   private count = 0;
   private anyHides = false;
   /** Rank and index in one number each, so that they sort with no callback. */
-  private keys = new Float64Array(256);
+  private keys = new Float64Array(FIRST_KEYS);
   private readonly boxes: number[] = [];
   private readonly owners: Uint32Array[] = [];
   private cells = new Int32Array();
@@ -49,10 +50,17 @@ export class OverlapFilter {
 
   /** Hides what must go of the boxes that were added, and forgets them. */
   resolve(): void {
-    const { count, anyHides, viewport } = this;
+    const { count, anyHides } = this;
     this.count = 0;
     this.anyHides = false;
-    if (!anyHides) return;
+    if (anyHides) this.hide(count);
+    if (this.keys.length <= 8 * Math.max(count, FIRST_KEYS)) return;
+    this.keys = new Float64Array(FIRST_KEYS);
+    this.boxes.length = this.owners.length = 0;
+  }
+
+  private hide(count: number): void {
+    const { viewport } = this;
     const rowWords = (viewport.x >> (CELL_BITS + 5)) + 1;
     const words = rowWords * ((viewport.y >> CELL_BITS) + 1);
     this.cells = this.cells.length === words ? this.cells.fill(0) : new Int32Array(words);

@@ -14,14 +14,19 @@ import {
 
 export type LeafItem = Exclude<DrawItem, GroupItem>;
 
+export interface RoundedClip {
+  readonly bounds: Bounds;
+  readonly radius: number;
+  readonly outer: RoundedClip | undefined;
+}
+
 /** What a group's ancestors and the group itself do to its children, in panel pixels. */
 export interface Setting {
   x: number;
   y: number;
   clip: Bounds;
   /** The innermost clip with round corners. */
-  rounded: Bounds;
-  radius: number;
+  rounded: RoundedClip | undefined;
   opacity: number;
   layer: number;
 }
@@ -48,7 +53,7 @@ export interface Looks<Look> {
   release(look: Look, key: number): void;
 }
 
-const PLAIN: Setting = { x: 0, y: 0, clip: EVERYWHERE, rounded: NOWHERE, radius: 0, opacity: 1, layer: 0 };
+const PLAIN: Setting = { x: 0, y: 0, clip: EVERYWHERE, rounded: undefined, opacity: 1, layer: 0 };
 const NO_CHILDREN: readonly number[] = [];
 
 /** The render thread's copy of a draw list. It knows where each item lies, and so what each change makes stale. */
@@ -225,7 +230,7 @@ function enter(
   if (clip) {
     const own = boundsAt(inner.x + clip.x, inner.y + clip.y, clip.width, clip.height);
     inner.clip = intersect(inner.clip, own);
-    if (clip.radius) Object.assign(inner, { rounded: own, radius: clip.radius });
+    if (clip.radius) inner.rounded = { bounds: own, radius: clip.radius, outer: inner.rounded };
   }
   return isSame(inner, previous) ? previous : inner;
 }
@@ -237,8 +242,14 @@ function isSame(first: Setting, second: Setting): boolean {
       first.y === second.y &&
       first.opacity === second.opacity &&
       first.layer === second.layer &&
-      first.radius === second.radius &&
       areEqual(first.clip, second.clip) &&
-      areEqual(first.rounded, second.rounded))
+      isSameClip(first.rounded, second.rounded))
+  );
+}
+
+function isSameClip(first: RoundedClip | undefined, second: RoundedClip | undefined): boolean {
+  if (first === second || !first || !second) return first === second;
+  return (
+    first.radius === second.radius && areEqual(first.bounds, second.bounds) && isSameClip(first.outer, second.outer)
   );
 }

@@ -5,8 +5,11 @@ import { QuadPass } from './quad-pass.js';
 
 export const QUAD_KIND = { box: 0, shadow: 1, raster: 2, straightImage: 3, plainImage: 4, premultipliedImage: 5 };
 
+/** How many rounded clips can cut one quad. */
+export const ROUNDED_CLIPS = 2;
+
 /**
- * One quad, in texels. `shape` and `clip` are edges, as `cover` is, so that interpolation leaves the near edge of a huge
+ * One quad, in texels. `shape` and `clips` are edges, as `cover` is, so that interpolation leaves the near edge of a huge
  * box exact. The other fields depend on the kind:
  *
  * | Kind   | `second`                 | `third`                  | `edge`       | `vector`          |
@@ -26,13 +29,13 @@ export const PAINT_QUAD = defineLayout({
   kind: 1,
   edge: 1,
   vector: 2,
-  clip: 4,
-  clipRadius: 1,
-  opacity: 3,
+  clips: 4 * ROUNDED_CLIPS,
+  clipRadii: ROUNDED_CLIPS,
+  opacity: 2,
 });
 
 const varyings = (direction: string) =>
-  `${direction} vec4 shape, radii, color, second, third, style, clip;\n${direction} float clipRadius;`;
+  `${direction} vec4 shape, radii, color, second, third, style, clip, outerClip;\n${direction} vec2 clipRadii;`;
 
 const VERTEX = /* glsl */ `${varyings('out')}
 vec4 toPaint(vec4 linear, float opacity) { return vec4(toSrgb(min(linear.rgb, 1.0)), 1.0) * linear.a * opacity; }
@@ -43,13 +46,14 @@ void fetch() {
   second = field(${PAINT_QUAD.second});
   third = field(${PAINT_QUAD.third});
   style = field(${PAINT_QUAD.kind});
-  clip = field(${PAINT_QUAD.clip});
-  vec2 last = field(${PAINT_QUAD.clipRadius}).xy;
-  clipRadius = last.x;
-  color = toPaint(field(${PAINT_QUAD.color}), last.y);
+  clip = field(${PAINT_QUAD.clips});
+  outerClip = field(${PAINT_QUAD.clips + 4});
+  vec3 last = field(${PAINT_QUAD.clipRadii}).xyz;
+  clipRadii = last.xy;
+  color = toPaint(field(${PAINT_QUAD.color}), last.z);
   if (int(style.x) == ${QUAD_KIND.box}) {
-    second = toPaint(second, last.y);
-    third = toPaint(third, last.y);
+    second = toPaint(second, last.z);
+    third = toPaint(third, last.z);
   }
 }`;
 
@@ -103,7 +107,8 @@ void main() {
     vec4 texel = sampleImage();
     painted = vec4(toSrgb(clamp(texel.rgb / max(texel.a, 1e-4), 0.0, 1.0)), 1.0) * texel.a * color * coverage(distance);
   }
-  if (clipRadius > 0.0) painted *= coverage(outside(clip, vec4(clipRadius)));
+  if (clipRadii.x > 0.0) painted *= coverage(outside(clip, clipRadii.xxxx));
+  if (clipRadii.y > 0.0) painted *= coverage(outside(outerClip, clipRadii.yyyy));
 }`;
 
 /** Blends premultiplied sRGB values, as a browser does, so that colours and the weight of text are those of CSS. */

@@ -34,6 +34,8 @@ export class Painter {
 
   constructor(private readonly context: ProxyContext) {
     this.pass = context.shared(createPaintPass);
+    // Linked now, since the first panel may not be seen until play.
+    context.shared(createSheetCopier);
     this.rasters = this.createRasters();
     this.writer = new QuadWriter(context.renderer, this.pass, this);
   }

@@ -1,7 +1,8 @@
-import { type Frustum, Mesh, Object3D, Sphere, type Texture, type Vector3 } from 'three';
+import { type Camera, type Frustum, LOD, Mesh, Sphere, type Texture, type Vector3 } from 'three';
 import type { PanelSetDescription } from '../../shared/widgets/panel.js';
 import { QuadGeometry } from '../gpu/quad-geometry.js';
 import { RecordTexture } from '../gpu/record-texture.js';
+import { withRoom } from '../gpu/with-room.js';
 import { bindMaterial, type MaterialBinding } from '../materials/index.js';
 import type { ProxyContext } from '../proxy.js';
 import { CURVED_QUADS, PANEL_FACTORY, PANEL_PASS, SHOWN_PANEL } from './panel-factory.js';
@@ -21,6 +22,7 @@ const [SOLID, BLENDED, SCREEN] = KINDS.keys();
 const CUTOFFS = { opaque: 0, masked: 0.5, transparent: 1 / 512 };
 /** Past that of labels. */
 const SCREEN_ORDER = 2 ** 53;
+const SPARE_RUNS = 32;
 
 /** Panels that follow each other in the drawing order, and share a sheet, a kind of draw and whether they bend. */
 class Run {
@@ -33,12 +35,19 @@ class Run {
   /** What three sorts it by. */
   readonly place = new Sphere();
   count = 0;
+
+  dispose(): void {
+    for (const { mesh, binding } of this.parts) {
+      binding.dispose();
+      mesh.removeFromParent();
+    }
+  }
 }
 
 /** Draws all panels, in as few calls as their order allows. */
 export class PanelDraws {
-  /** It lies at the eye, so that the records' floats are precise near it. */
-  private readonly anchor = new Object3D();
+  /** It lies at the eye, so that the records' floats are precise near it. three tells a LOD of each camera. */
+  private readonly anchor = new LOD();
   private readonly geometry: QuadGeometry;
   private readonly records: RecordTexture;
   private readonly runs: Run[][] = KINDS.map(() => []);
@@ -46,13 +55,16 @@ export class PanelDraws {
   private readonly sphere = new Sphere();
   private values = new Float32Array(0);
 
+  /** `beforeRender` is called as a render comes to the panels, in time to arrange them anew. */
   constructor(
     private readonly context: ProxyContext,
     private readonly materials: PanelSetDescription,
+    beforeRender: (camera: Camera) => void,
   ) {
     this.geometry = new QuadGeometry(context);
     this.records = new RecordTexture(context.renderer, 'vec4');
     this.anchor.matrixAutoUpdate = false;
+    this.anchor.update = beforeRender;
     context.root.add(this.anchor);
   }
 
@@ -65,12 +77,12 @@ export class PanelDraws {
   arrange(panels: Iterable<PanelProxy>, eye: Vector3): void {
     const { sorted, anchor } = this;
     let count = 0;
-    for (const panel of panels) if (panel.drawn) sorted[count++] = panel;
+    for (const panel of panels) if (panel.drawn && panel.picture.slot) sorted[count++] = panel;
     sorted.length = count;
     sorted.sort((first, second) => kindOf(first) - kindOf(second) || second.sortKey - first.sortKey);
     anchor.position.copy(eye);
     anchor.updateMatrix();
-    if (this.values.length < count * SHOWN_PANEL.stride) this.values = new Float32Array(2 * count * SHOWN_PANEL.stride);
+    this.values = withRoom(this.values, count * SHOWN_PANEL.stride);
     const used = KINDS.map(() => 0);
     let run: Run | undefined;
     for (let index = 0; index < count; index++) {
@@ -80,14 +92,16 @@ export class PanelDraws {
       run.count++;
     }
     this.runs.forEach((runs, kind) => {
+      while (runs.length > 2 * used[kind] + SPARE_RUNS) runs.pop()?.dispose();
       for (let index = 0; index < runs.length; index++)
         for (const { mesh } of runs[index].parts) mesh.visible = index < used[kind];
     });
     this.records.upload({ f32: this.values }, 0, count * SHOWN_PANEL.stride * 4);
+    anchor.updateMatrixWorld();
   }
 
   dispose(): void {
-    for (const { binding } of this.runs.flat().flatMap((run) => run.parts)) binding.dispose();
+    for (const run of this.runs.flat()) run.dispose();
     this.anchor.removeFromParent();
     this.geometry.dispose();
     this.records.dispose();

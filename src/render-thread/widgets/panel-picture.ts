@@ -13,7 +13,7 @@ import type { Slot, Slots } from './slots.js';
 /** A panel's draw list, the texels that hold it, and the rules for when the one is painted into the other. */
 export class PanelPicture {
   readonly tree: DrawTree<Look>;
-  /** None while the size is zero or too large. Changes then wait. */
+  /** None while it is not needed, and while the size is zero or too large. Changes then wait. */
   slot: Slot | undefined;
   /** Texels for each panel pixel. */
   scale = 1;
@@ -36,9 +36,21 @@ export class PanelPicture {
     this.tree = new DrawTree(this.looks);
   }
 
-  /** Whether it has nothing to paint, and no image that could change that. */
+  /** Whether it has nowhere or nothing to paint, and no image that could change that. */
   get isAtRest(): boolean {
-    return this.tree.stale.length === 0 && this.looks.watched.size === 0;
+    return !this.slot || (this.tree.stale.length === 0 && this.looks.watched.size === 0);
+  }
+
+  /** Whether it shows an image as that once was, which painting again would not bring back. */
+  isFrozen({ manualRedraw }: PanelState): boolean {
+    return manualRedraw && this.looks.watched.size > 0;
+  }
+
+  /** Gives up its texels, until the next `fit`. */
+  evict(): void {
+    if (this.slot) this.slots.free(this.slot);
+    this.slot = undefined;
+    this.wanted.width = -1;
   }
 
   /** Takes new texels if it needs them. Returns whether all must be painted again. */
@@ -88,7 +100,7 @@ export class PanelPicture {
 
   dispose(): void {
     this.tree.dispose();
-    if (this.slot) this.slots.free(this.slot);
+    this.evict();
     this.show(undefined);
   }
 

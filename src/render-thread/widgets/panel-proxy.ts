@@ -29,9 +29,12 @@ export class PanelProxy implements RenderProxy {
   readonly bounds = new Sphere();
   /** Of the panels that are drawn alike, one with a greater key is drawn first. */
   sortKey = 0;
-  /** Whether it is to be drawn, and whether it is in view too. */
+  /** Whether it is to be drawn if it has texels, and whether it is in view too. */
   drawn = false;
   seen = false;
+  /** When it left the main view, and when another camera last saw it. */
+  leftAt = -Infinity;
+  glimpsedAt = -Infinity;
   private readonly pose = { position: new Vector3(), quaternion: new Quaternion(), scale: new Vector3() };
   /** From the pivot to the middle, in the panel's own space. */
   private readonly middle = new Vector3();
@@ -82,14 +85,23 @@ export class PanelProxy implements RenderProxy {
     return motion.due || (state.redrawInterval > 0 && this.picture.waitsForInterval(state, this.seen));
   }
 
-  /** Only the main view chooses the resolution. */
-  place(view: PanelView, isMain: boolean): void {
-    const { state, picture } = this;
-    if (state.onScreen) this.placeOnScreen(view, isMain);
+  /** Whether it is in view, or is painted wherever it is. Whatever shows its texture may be in view. */
+  get needsPicture(): boolean {
+    return this.seen || this.state.redrawOffscreen || this.state.texture !== undefined;
+  }
+
+  place(view: PanelView, isMain: boolean, time: number): void {
+    if (this.state.onScreen) this.placeOnScreen(view, isMain);
     else this.placeInWorld(view);
-    const needsPicture = state.shown || picture.slot !== undefined || state.texture !== undefined;
-    if (needsPicture && picture.fit(state, this.chooseScale(view, isMain))) this.set.restless.add(this);
-    this.drawn &&= picture.slot !== undefined;
+    if (isMain) this.leftAt = this.seen ? Infinity : Math.min(this.leftAt, time);
+    else if (this.seen) this.glimpsedAt = time;
+  }
+
+  /** Takes the texels that it needs, and returns whether they are new. Only the main view chooses the resolution. */
+  fit(view: PanelView, isMain: boolean): boolean {
+    const isNew = this.picture.fit(this.state, this.chooseScale(view, isMain));
+    if (isNew) this.set.restless.add(this);
+    return isNew;
   }
 
   /**
@@ -97,7 +109,7 @@ export class PanelProxy implements RenderProxy {
    * canvas that `u` and `v` give from 0 to 1.
    */
   hitCanvas(ray: Ray, u: number, v: number): { x: number; y: number; distance: number } | undefined {
-    if (!this.drawn) return undefined;
+    if (!this.drawn || !this.picture.slot) return undefined;
     const { size, onScreen, twoSided } = this.state;
     const toLocal = this.matrix.clone();
     if (!onScreen) toLocal.premultiply(this.context.root.matrixWorld);

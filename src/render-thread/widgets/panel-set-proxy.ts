@@ -1,3 +1,5 @@
+import type { ArrayCamera, Camera } from 'three';
+import { now } from '../../shared/clock.js';
 import type { PanelSetDescription } from '../../shared/widgets/panel.js';
 import type { ProxyContext, RenderProxy } from '../proxy.js';
 import { createFontChanges } from './font-proxy.js';
@@ -6,6 +8,7 @@ import { PanelDraws } from './panel-draws.js';
 import type { PanelProxy } from './panel-proxy.js';
 import { PanelView } from './panel-view.js';
 import { Slots } from './slots.js';
+import { UnseenPanels } from './unseen-panels.js';
 
 /** Places, paints and draws all of a world's panels. While neither they nor the view change, it visits none of them. */
 export class PanelSetProxy implements RenderProxy {
@@ -18,6 +21,7 @@ export class PanelSetProxy implements RenderProxy {
   moved = false;
   private readonly panels = new Set<PanelProxy>();
   private readonly view = new PanelView();
+  private readonly unseen = new UnseenPanels();
   private readonly fonts: { count: number };
   private fontCount: number;
 
@@ -27,7 +31,7 @@ export class PanelSetProxy implements RenderProxy {
   ) {
     this.painter = new Painter(context);
     this.slots = new Slots(context.renderer);
-    this.draws = new PanelDraws(context, materials);
+    this.draws = new PanelDraws(context, materials, (camera) => this.beforeRender(camera));
     this.fonts = context.shared(createFontChanges);
     this.fontCount = this.fonts.count;
   }
@@ -43,11 +47,20 @@ export class PanelSetProxy implements RenderProxy {
   }
 
   prepare(): void {
-    const { context, view, panels, restless } = this;
+    const { context, view, panels, restless, unseen } = this;
     const isMain = !context.sideView;
+    const time = now();
     if (this.fontCount !== this.fonts.count) this.refreshText();
-    if (view.look(context) || this.moved) {
-      for (const panel of panels) panel.place(view, isMain);
+    let hasChanged = view.look(context) || this.moved;
+    if (hasChanged) {
+      for (const panel of panels) panel.place(view, isMain, time);
+      if (isMain) unseen.gather(panels);
+    }
+    // Before any texels are taken, so that two views' worth are never held at once.
+    if (isMain && unseen.evict(time)) hasChanged = true;
+    if (hasChanged) {
+      if (isMain) this.emptySparsePages();
+      for (const panel of panels) if (panel.needsPicture) panel.fit(view, isMain);
       this.draws.arrange(panels, view.volume.eye);
     }
     // The main camera may happen to be where the side view's is.
@@ -62,6 +75,43 @@ export class PanelSetProxy implements RenderProxy {
   dispose(): void {
     this.draws.dispose();
     this.painter.dispose();
+  }
+
+  /** A host may draw with other cameras than the stage's, or into a part of its canvas. */
+  private beforeRender(camera: Camera): void {
+    const { context, view } = this;
+    if (camera !== context.camera) for (const each of (camera as ArrayCamera).cameras ?? [camera]) this.glimpse(each);
+    else if (!context.sideView && view.followViewport(context.renderer)) this.prepare();
+  }
+
+  /** Paints what a camera sees that panels are not placed for. */
+  private glimpse(camera: Camera): void {
+    const { view } = this;
+    const time = now();
+    let hasChanged = false;
+    view.otherVolume.look(camera, this.context.root);
+    for (const panel of this.panels) {
+      const { center, radius } = panel.bounds;
+      if (panel.seen || !panel.drawn || panel.state.onScreen) continue;
+      if (!view.otherVolume.sees(center.x, center.y, center.z, radius)) continue;
+      panel.glimpsedAt = time;
+      if (panel.fit(view, false)) hasChanged = true;
+      panel.picture.paint(panel.state, true);
+    }
+    this.painter.flush();
+    if (!hasChanged) return;
+    this.draws.arrange(this.panels, view.volume.eye);
+    this.moved = true;
+  }
+
+  /** The pictures that are still needed are then painted on a smaller page. */
+  private emptySparsePages(): void {
+    for (let sheet = this.slots.takeSparse(); sheet; sheet = this.slots.takeSparse()) {
+      for (const { picture, state } of this.panels) {
+        if (picture.slot?.sheet === sheet && !picture.isFrozen(state)) picture.evict();
+      }
+      this.unseen.gather(this.panels);
+    }
   }
 
   private refreshText(): void {

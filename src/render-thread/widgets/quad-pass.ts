@@ -1,6 +1,7 @@
 import { type Blending, DoubleSide, Material, type Texture, type WebGLRenderer } from 'three';
 import { TwinloopError } from '../../shared/errors.js';
 import { RECORD_TEXTURE_GLSL, RecordTexture } from '../gpu/record-texture.js';
+import { withRoom } from '../gpu/with-room.js';
 
 const SAMPLERS = ['records', 'source', 'image'];
 const QUAD_VERTICES = 6;
@@ -67,6 +68,7 @@ export class QuadPass {
   begin(source: Texture): void {
     const { state } = this.renderer;
     this.records.upload({ f32: this.values }, 0, this.count * this.shader.stride * 4);
+    this.values = withRoom(this.values, this.count * this.shader.stride);
     this.count = 0;
     state.useProgram(this.program);
     state.setMaterial(this.drawState, false, 0);

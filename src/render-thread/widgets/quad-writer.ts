@@ -1,15 +1,17 @@
 import { NearestFilter, type Texture, type WebGLRenderer } from 'three';
 import type { BoxItem, CornerRadius, DrawColor, ImageItem } from '../../shared/widgets/draw-list.js';
+import { MAX_CELL } from '../gpu/canvas-atlas.js';
 import type { TextureProxy } from '../materials/index.js';
 import { type Bounds, boundsAt, EVERYWHERE, intersect, isEmpty, scaleOut, shift } from './bounds.js';
 import type { DrawNode, Setting } from './draw-tree.js';
 import { BLUR_REACH, type Look } from './item-looks.js';
-import { PAINT_QUAD, QUAD_KIND } from './paint-shader.js';
+import { PAINT_QUAD, QUAD_KIND, ROUNDED_CLIPS } from './paint-shader.js';
 import type { QuadPass } from './quad-pass.js';
 import type { Raster, Rasters } from './rasters.js';
 
 /** A larger raster is cut up, and only the tiles that are painted are drawn. */
-const TILE = 1024;
+const TILE = MAX_CELL;
+const MAX_SCALES = 8;
 const CLEAR: DrawColor = [0, 0, 0, 0];
 const WHITE: DrawColor = [1, 1, 1, 1];
 
@@ -91,11 +93,13 @@ export class QuadWriter {
 
   private addRaster(raster: Raster, x: number, y: number, color: DrawColor): void {
     const { scale } = this;
-    const { atlas } = this.owner.rasters;
+    const { rasters } = this.owner;
     const ink = scaleOut(raster.ink, scale);
     const whole = shift(ink, Math.round(x * scale), Math.round(y * scale));
     const seen = shift(intersect(whole, this.clip), -whole.left, -whole.top);
     if (isEmpty(seen)) return;
+    // A resolution that is animated would add one for good each time.
+    if (raster.cells.size > MAX_SCALES) raster.cells.clear();
     const cells = raster.cells.get(scale) ?? [];
     raster.cells.set(scale, cells);
     const columns = Math.ceil((ink.right - ink.left) / TILE);
@@ -103,8 +107,8 @@ export class QuadWriter {
       for (let column = Math.floor(seen.left / TILE); column * TILE < seen.right; column++) {
         const tile = intersect(boundsAt(whole.left + column * TILE, whole.top + row * TILE, TILE, TILE), whole);
         const index = row * columns + column;
-        if (cells[index]?.generation !== atlas.generation) {
-          cells[index] = atlas.add(tile.right - tile.left, tile.bottom - tile.top, (pen) => {
+        if (cells[index]?.generation !== rasters.atlas.generation) {
+          cells[index] = rasters.store(tile.right - tile.left, tile.bottom - tile.top, (pen) => {
             pen.setTransform(scale, 0, 0, scale, -ink.left - column * TILE, -ink.top - row * TILE);
             raster.draw(pen);
           });
@@ -157,10 +161,26 @@ export class QuadWriter {
     values[quad + PAINT_QUAD.cover + 3] = Math.min(bottom, clip.bottom) + toY;
     values[quad + PAINT_QUAD.kind] = kind;
     values[quad + PAINT_QUAD.opacity] = setting?.opacity ?? 1;
-    values[quad + PAINT_QUAD.clipRadius] = (setting?.radius ?? 0) * this.scale;
-    if (setting?.radius) this.setShape(quad + PAINT_QUAD.clip, this.snap(setting.rounded));
+    this.setRoundedClips(quad);
     this.setColor(quad + PAINT_QUAD.color, color);
     return quad;
+  }
+
+  /** Of the clips round a quad, only those count that have a corner in it. */
+  private setRoundedClips(quad: number): void {
+    const { values } = this.pass;
+    const cover = quad + PAINT_QUAD.cover;
+    let count = 0;
+    for (let clip = this.setting?.rounded; clip && count < ROUNDED_CLIPS; clip = clip.outer) {
+      const bounds = this.snap(clip.bounds);
+      const radius = clip.radius * this.scale;
+      const { left, top, right, bottom } = shift(bounds, this.toX, this.toY, -radius);
+      if (values[cover] >= left && values[cover + 2] <= right) continue;
+      if (values[cover + 1] >= top && values[cover + 3] <= bottom) continue;
+      this.setShape(quad + PAINT_QUAD.clips + 4 * count, bounds);
+      values[quad + PAINT_QUAD.clipRadii + count++] = radius;
+    }
+    while (count < ROUNDED_CLIPS) values[quad + PAINT_QUAD.clipRadii + count++] = 0;
   }
 
   private snap({ left, top, right, bottom }: Bounds): Bounds {

@@ -3,9 +3,10 @@ import { TwinloopError } from '../../shared/errors.js';
 import type { DrawColor, DrawingItem, TextItem } from '../../shared/widgets/draw-list.js';
 import { canvasFont } from '../../shared/widgets/font.js';
 import type { PenCommand, RecordedGradient } from '../../shared/widgets/pen-commands.js';
-import { type AtlasCell, CanvasAtlas, type CanvasPen, inkOf } from '../gpu/canvas-atlas.js';
+import { type AtlasCell, CanvasAtlas, type CanvasPen, inkOf, resetPen } from '../gpu/canvas-atlas.js';
 import { type Bounds, boundsAt } from './bounds.js';
 
+const ATLAS_SIDE = 2048;
 const MAX_SHARED = 4096;
 /** A drawing this short is likely an icon, of which there are many alike. A longer one is likely live. */
 const MAX_SHARED_COMMANDS = 24;
@@ -30,12 +31,13 @@ export class Rasters {
   private rulerStyle = '';
   private hasReported = false;
 
+  /** `beforeReuse` must draw whatever still needs the atlas's content. */
   constructor(
     renderer: WebGLRenderer,
-    beforeReuse: () => void,
+    private readonly beforeReuse: () => void,
     private readonly report: (error: TwinloopError) => void,
   ) {
-    this.atlas = new CanvasAtlas(renderer, beforeReuse);
+    this.atlas = new CanvasAtlas(renderer, ATLAS_SIDE);
   }
 
   ofText(item: TextItem): Raster {
@@ -47,7 +49,7 @@ export class Rasters {
     if (known) return known;
     if (style !== this.rulerStyle) {
       // A canvas ignores a font that it cannot parse, and would measure with the last run's.
-      this.ruler.reset();
+      resetPen(this.ruler);
       chooseFont(this.ruler, item);
       this.rulerStyle = style;
     }
@@ -62,6 +64,16 @@ export class Rasters {
     if (!shared) return raster;
     const key = JSON.stringify([width, height, commands]);
     return this.known.get(key) ?? this.share(key, raster);
+  }
+
+  /** A full atlas starts afresh, which costs only the rasters that are painted again. */
+  store(width: number, height: number, draw: (pen: CanvasPen) => void): AtlasCell {
+    const { atlas } = this;
+    const cell = atlas.add(width, height, draw);
+    if (cell) return cell;
+    this.beforeReuse();
+    atlas.clear();
+    return atlas.add(width, height, draw) as AtlasCell;
   }
 
   /** A live drawing gives its room back, so that it does not push the text out of the atlas. */

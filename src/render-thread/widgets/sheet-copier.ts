@@ -1,7 +1,7 @@
 import { NoBlending, type Texture, type WebGLRenderer } from 'three';
 import { defineLayout } from '../../shared/layout.js';
 import type { ProxyContext } from '../proxy.js';
-import { addRegion, type Bounds } from './bounds.js';
+import { addRegion, type Bounds, boundsAt } from './bounds.js';
 import { QuadPass } from './quad-pass.js';
 import type { Sheet } from './sheet.js';
 
@@ -55,7 +55,9 @@ export class SheetCopier {
   copy(source: Texture, kind: number, copies: readonly Copy[]): void {
     const { pass } = this;
     const ends = new Map<Sheet, number>();
-    for (const [sheet, own] of Map.groupBy(copies, (copy) => copy.sheet)) {
+    const bySheet = new Map<Sheet, Copy[]>();
+    for (const copy of copies) if (!bySheet.get(copy.sheet)?.push(copy)) bySheet.set(copy.sheet, [copy]);
+    for (const [sheet, own] of bySheet) {
       for (const { from, to, cover } of own) {
         const quad = pass.add();
         pass.values.set([...edgesOf(cover), ...edgesOf(from), to.left, to.top, kind], quad);
@@ -72,6 +74,12 @@ export class SheetCopier {
       sheet.finish();
       first = end;
     }
+  }
+
+  /** Copies a source of the sheet's own size. */
+  fill(source: Texture, kind: number, sheet: Sheet): void {
+    const whole = boundsAt(0, 0, sheet.target.width, sheet.target.height);
+    this.copy(source, kind, [{ sheet, from: whole, to: whole, cover: whole }]);
   }
 
   dispose(): void {

@@ -98,7 +98,7 @@ interface Framebuffers {
 export function findSizeError(renderer: WebGLRenderer, what: string, width: number, height: number, remedy: string) {
   const { maxTextureSize } = renderer.capabilities;
   if (Math.max(width, height) <= maxTextureSize) return undefined;
-  const problem = `${what} needs ${width} x ${height} texels, and this GPU allows ${maxTextureSize} a side.`;
+  const problem = `${what} needs ${width} x ${height} texels, and this GPU's MAX_TEXTURE_SIZE is ${maxTextureSize}.`;
   return new TwinloopError('LIMIT_REACHED', `${problem} ${remedy}`);
 }
 

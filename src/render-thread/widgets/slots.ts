@@ -2,7 +2,7 @@ import type { WebGLRenderer } from 'three';
 import { type Cell, ShelfPacker } from '../gpu/shelf-packer.js';
 import { Sheet } from './sheet.js';
 
-const PAGE = { width: 2048, firstHeight: 128, maxHeight: 8192 };
+const PAGE = { width: 2048, firstHeight: 128, keptHeight: 512, maxHeight: 8192 };
 /** Pictures up to this size share pages. */
 const SMALL = { width: 1008, height: 256 };
 /** A page has this many levels, and its cells are aligned so that even in the last no texel lies in two. */
@@ -17,9 +17,16 @@ export interface Slot extends Cell {
   readonly cell: Cell;
 }
 
+interface Page {
+  readonly packer: ShelfPacker;
+  /** The texels of its cells, and the most that they have been. */
+  used: number;
+  peak: number;
+}
+
 /** Gives each picture a sheet of its own, or a part of a page, so that many small panels can be one draw. */
 export class Slots {
-  private readonly pages = new Map<Sheet, ShelfPacker>();
+  private readonly pages = new Map<Sheet, Page>();
 
   constructor(private readonly renderer: WebGLRenderer) {}
 
@@ -29,23 +36,39 @@ export class Slots {
       const cell = { x: 0, y: 0, width, height };
       return { ...cell, cell, sheet: new Sheet(this.renderer, width, height, mipmaps ? Infinity : 1) };
     }
-    for (const [sheet, packer] of this.pages) {
+    for (const [sheet, page] of this.pages) {
+      const { packer } = page;
       const cell = packer.allocate(width + 2 * GUTTER, height + 2 * GUTTER);
       if (!cell) continue;
+      page.used += cell.width * cell.height;
+      page.peak = Math.max(page.peak, page.used);
       if (packer.usedHeight > sheet.target.height) sheet.grow(2 ** Math.ceil(Math.log2(packer.usedHeight)));
       return { x: cell.x + GUTTER, y: cell.y + GUTTER, width, height, cell, sheet };
     }
     const maxHeight = Math.min(PAGE.maxHeight, this.renderer.capabilities.maxTextureSize);
-    const page = new Sheet(this.renderer, PAGE.width, PAGE.firstHeight, PAGE_LEVELS);
-    this.pages.set(page, new ShelfPacker(PAGE.width, maxHeight, ALIGNMENT));
+    const sheet = new Sheet(this.renderer, PAGE.width, PAGE.firstHeight, PAGE_LEVELS);
+    this.pages.set(sheet, { packer: new ShelfPacker(PAGE.width, maxHeight, ALIGNMENT), used: 0, peak: 0 });
     return this.allocate(width, height, fills, mipmaps);
   }
 
   free({ sheet, cell }: Slot): void {
-    const packer = this.pages.get(sheet);
-    packer?.free(cell);
-    if (packer?.usedHeight) return;
+    const page = this.pages.get(sheet);
+    if (page) {
+      page.packer.free(cell);
+      page.used -= cell.width * cell.height;
+      if (page.used > 0) return;
+    }
     this.pages.delete(sheet);
     sheet.dispose();
+  }
+
+  /** A large page that has lost half of its pictures. It is named once, and goes when the rest are freed. */
+  takeSparse(): Sheet | undefined {
+    for (const [sheet, page] of this.pages) {
+      if (sheet.target.height <= PAGE.keptHeight || page.used * 2 > page.peak) continue;
+      page.peak = page.used;
+      return sheet;
+    }
+    return undefined;
   }
 }

@@ -27,7 +27,7 @@ export interface GroupItem {
   y: number;
   /** Keys, from back to front. */
   children: readonly number[];
-  /** From the group's own origin. Of nested clips, only the innermost rounded one keeps its corners. */
+  /** From the group's own origin. */
   clip?: Rectangle & { radius?: number };
   /** Multiplies the alpha of each item inside. */
   opacity?: number;

@@ -4,13 +4,13 @@ import { isBlue, isGreen, isRed, mountForTest } from '../../support/browser.js';
 /** A metre is 32 pixels at z = 0, and the origin is at (64, 64). */
 async function mountLines(data = {}) {
   const game = () => new Worker(new URL('./lines.game.ts', import.meta.url), { type: 'module' });
-  const { app, picture, errors } = await mountForTest({ game, data, tickRate: 10 });
+  const { app, picture } = await mountForTest({ game, data, tickRate: 10 });
   const show = async (...calls) => {
     await app.game.drawEachTick(calls);
     await app.step();
     return picture();
   };
-  return { app, picture, show, errors };
+  return { app, picture, show };
 }
 
 const across = (y, options, z = 0) => ['line', [-1.5, y, z], [1.5, y, z], { thickness: 4, ...options }];
@@ -123,6 +123,9 @@ test('draws world thickness, dashes, translucent joints and solids', async () =>
     }
   }
 
+  const tiny = await show(['circle', [0, 0, 0], [0, 0, 1], 0.02, { color: '#ffffff80', thickness: 12 }]);
+  expect(tiny.at(64, 64)).toEqual([128, 128, 128]);
+
   const solids = await show(
     ['solidBox', [0, 0, -0.5], [1, 1, 1], { color: 'blue' }],
     ['solidMesh', points.slice(0, 3), undefined, { color: '#ff000080', lifetime: 1 }],
@@ -134,7 +137,7 @@ test('draws world thickness, dashes, translucent joints and solids', async () =>
 });
 
 test('draws labels of one size that follow, hide and take few draws', async () => {
-  const { app, picture, show, errors } = await mountLines();
+  const { app, picture, show } = await mountLines();
   const label = (text, at, color, options) => ['label', text, at, { color, fontSize: 24, ...options }];
   const sizes = await show(label('漢字', [0, 1, 0], 'red'), label('漢字', [0, -9, -16], 'lime'), label('x', [0, 0, 5]));
   const [near, far] = [sizes.find(isRed), sizes.find(isGreen)];
@@ -158,17 +161,6 @@ test('draws labels of one size that follow, hide and take few draws', async () =
   const { drawCalls } = await app.stats();
   await show(...Array.from({ length: 5000 }, (_, index) => ['label', `${index} 号`, [index / 2500 - 1, 1, 0], hiding]));
   expect((await app.stats()).drawCalls).toBe(drawCalls + 1);
-
-  // One of these fits the atlas, which starts afresh under the label that lasts. Both together do not.
-  const large = [0x4e00, 0x5e00].map((first) => {
-    const text = String.fromCharCode(...Array.from({ length: 170 }, (_, index) => first + index));
-    return label(text, [0, 99, 0], 'blue', { fontSize: 128 });
-  });
-  for (const one of large) expect((await show(one)).find(isRed).x).toBeCloseTo(x + 32);
-  await show(...large);
-  await expect.poll(() => errors.map(({ code }) => code)).toEqual(['LIMIT_REACHED']);
-  errors.length = 0;
-  expect((await show()).find(isRed).x).toBeCloseTo(x + 32);
 
   await app.game.addWall();
   await app.game.draw([label('M', [0, 0.7, -1], 'lime', { depth: 'world' })]);

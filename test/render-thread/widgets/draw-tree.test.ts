@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { createWorld, Panel, scrollView, text } from 'twinloop/game';
+import { expect, test, vi } from 'vitest';
 import { EVERYWHERE } from '../../../src/render-thread/widgets/bounds.js';
 import { DrawTree } from '../../../src/render-thread/widgets/draw-tree.js';
 
@@ -96,4 +97,36 @@ test('shows what a fresh tree would after any scrolls and changes out of sight, 
     }
   });
   fc.assert(property, { seed: 8, examples: [[popupFromFadedRow]], numRuns: Number(process.env.RUNS ?? 60) });
+});
+
+test('visits few more nodes for a row that joins a list of 5,000 than for one that joins 50', async () => {
+  async function visitsAmong(count) {
+    const world = createWorld();
+    const view = scrollView(
+      {},
+      Array.from({ length: count }, (_, index) => text(`${index}`)),
+    );
+    const panel = world.add(new Panel({ content: view }));
+    const tree = treeOf([]);
+    const items = [];
+    vi.spyOn(panel.link, 'send').mockImplementation(({ drawList = [] }) => {
+      for (const [key, item] of drawList) items[key] = item;
+      tree.apply(drawList);
+      for (const region of tree.stale.splice(0)) tree.collect(region);
+    });
+    await world.fence();
+    // Each look at a node reads it from this list.
+    let visits = 0;
+    tree.nodes = new Proxy(tree.nodes, { get: (nodes, key) => ++visits && nodes[key] });
+    for (let turn = 0; turn < 40; turn++) {
+      view.content.insert(turn % 2 ? 0 : count + turn, text('new'));
+      view.offset = Infinity;
+      world.step();
+    }
+    const counted = visits;
+    expect(shown(tree).length).toBeGreaterThan(5);
+    expect(shown(tree)).toEqual(shown(treeOf(Array.from(items, (item) => item ?? null))));
+    return counted;
+  }
+  expect(await visitsAmong(5000)).toBeLessThan(3 * (await visitsAmong(50)));
 });

@@ -1,9 +1,10 @@
 import { Panel } from 'twinloop/game';
-import { vi } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { toRgba } from '../../../src/game-thread/values/color.js';
 import { loadYoga } from '../../../src/game-thread/widgets/layout/yoga.js';
 import { createPaintPass } from '../../../src/render-thread/widgets/paint-shader.js';
 import { createSheetCopier } from '../../../src/render-thread/widgets/sheet-copier.js';
+import { shiftClock } from '../../../src/shared/clock.js';
 import { ROOT_KEY } from '../../../src/shared/widgets/draw-list.js';
 import { Picture } from '../../support/browser.js';
 import { TwinScene } from '../meshes/twin-scene.js';
@@ -100,6 +101,32 @@ export class PanelScene extends TwinScene {
     for (let row = 0; row < height; row++)
       data.set(rows.subarray(row * width * 4, (row + 1) * width * 4), (height - 1 - row) * width * 4);
     return new Picture({ width, height, data });
+  }
+
+  /** Returns a function that gives the megabytes of the textures made from now on, without mipmaps. */
+  watchTextures() {
+    const gl = this.renderer.getContext();
+    const sizes = new Map();
+    const watch = (name, note) => {
+      const call = gl[name].bind(gl);
+      vi.spyOn(gl, name).mockImplementation((...values) => {
+        note(...values);
+        call(...values);
+      });
+    };
+    const noteSize = (bytes) => sizes.set(gl.getParameter(gl.TEXTURE_BINDING_2D), bytes);
+    watch('texStorage2D', (_target, _levels, format, width, height) =>
+      noteSize(width * height * (format === gl.RG32UI ? 8 : 4)),
+    );
+    watch('texImage2D', (_target, level, _format, width, height) => level === 0 && noteSize(width * height * 4));
+    watch('deleteTexture', (texture) => sizes.delete(texture));
+    return () => [...sizes.values()].reduce((sum, bytes) => sum + bytes, 0) / 2 ** 20;
+  }
+
+  /** Puts the renderer's clock far forward. */
+  skipTime() {
+    shiftClock(1e6);
+    onTestFinished(() => shiftClock(-1e6));
   }
 
   /** Counts calls of GL functions from now on. */

@@ -3,7 +3,7 @@ import { boxModel, defineMaterial, loadFont, Panel, StaticMesh, text } from 'twi
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createSlabFont } from '../../game-thread/widgets/text/slab-font.js';
 import { isBlue, isGreen, isRed } from '../../support/browser.js';
-import { box, drawOnCanvas, PanelScene, run } from './panel-scene.js';
+import { box, drawOnCanvas, group, PanelScene, run } from './panel-scene.js';
 
 async function showPanel(items, settings) {
   const scene = new PanelScene();
@@ -255,4 +255,71 @@ test("reports a size past the GPU's limit, and draws again at a smaller one", as
     { code: 'LIMIT_REACHED', detail: expect.stringContaining('drawSize') },
   ]);
   expect((await set({ drawSize: [8, 8] })).find(isRed).count).toBe(96 * 96);
+});
+
+test('has texels only for the panels that are in view, or have just left it', async () => {
+  const scene = new PanelScene();
+  const megabytes = scene.watchTextures();
+  const { panel } = await scene.addPanel([], { background: 'red', width: 1 });
+  await scene.settle();
+  const alone = megabytes();
+  const signs = Array.from({ length: 64 }, () => new Panel({ background: 'lime', resolution: 1, width: 0.5 }));
+  for (const [index, sign] of signs.entries()) scene.world.add(sign).position.set(0, 100, -index / 100);
+  await scene.settle();
+  expect(megabytes()).toBe(alone);
+
+  const lookAt = (y) => scene.lookFrom([0, y, 2], [0, y, 0]) ?? scene.frame();
+  // A clock that stands still, so that no glance is too long on a slow machine.
+  vi.spyOn(performance, 'now').mockReturnValue(performance.now());
+  const { slot } = scene.pictureOf(panel);
+  lookAt(50);
+  lookAt(0);
+  expect(scene.pictureOf(panel).slot).toBe(slot);
+
+  expect(lookAt(100).at(48, 48)).toEqual([0, 255, 0]);
+  expect(megabytes()).toBeGreaterThan(alone + 32);
+  expect(lookAt(0).at(48, 48)).toEqual([255, 0, 0]);
+  expect(megabytes()).toBeLessThanOrEqual(alone + 32);
+  scene.skipTime();
+  expect(scene.frame().at(48, 48)).toEqual([255, 0, 0]);
+  expect(megabytes()).toBe(alone);
+});
+
+test("paints a panel that only another of the host's cameras sees", async () => {
+  const scene = new PanelScene();
+  scene.lookFrom([0, 50, 2], [0, 50, 0]);
+  const { panel } = await scene.addPanel([], { background: 'red' });
+  expect(scene.pictureOf(panel).slot).toBeUndefined();
+  scene.camera = scene.camera.clone();
+  scene.lookFrom([0, 0, 2]);
+  expect(scene.frame().find(isRed).count).toBe(96 * 96);
+});
+
+test('shows what a manual panel last redrew, after it was long out of view and in a new renderer', async () => {
+  const { scene, panel, set, recolor } = await showPanel([box(0, 0, 48, 96, 'red')], { background: 'blue' });
+  await set({ manualRedraw: true });
+  await set({ background: 'white' });
+  const drawn = await recolor('lime');
+  expect([drawn.find(isRed).count, drawn.find(isBlue).count]).toEqual([48 * 96, 48 * 96]);
+  scene.lookFrom([0, 50, 2], [0, 50, 0]);
+  scene.frame();
+  scene.skipTime();
+  scene.frame();
+  expect(scene.pictureOf(panel).slot).toBeUndefined();
+  scene.lookFrom([0, 0, 2]);
+  expect(scene.frame().differences(drawn, 0)).toBe(0);
+  scene.connect();
+  expect((await scene.settle()).differences(drawn, 0)).toBe(0);
+  panel.redraw();
+  const redrawn = await scene.settle();
+  expect([redrawn.at(9, 9), redrawn.at(90, 9)]).toEqual([
+    [0, 255, 0],
+    [255, 255, 255],
+  ]);
+});
+
+test('keeps the corners of a rounded clip that lies round another', async () => {
+  const clipped = (x, width, radius, children) => group(children, { clip: { x, y: 0, width, height: 96, radius } });
+  const { picture } = await showPanel([clipped(0, 96, 40, [clipped(0, 48, 12, [box(0, 0, 96, 96, 'red')])])]);
+  expect([picture.at(6, 6), picture.at(47, 0), picture.at(40, 8)].map(isRed)).toEqual([false, false, true]);
 });
