@@ -1,4 +1,4 @@
-import { type Camera, type Scene, SRGBColorSpace, Vector2, WebGLRenderTarget } from 'three';
+import { type Camera, type Scene, SRGBColorSpace, Vector2 } from 'three';
 import { now } from '../../shared/clock.js';
 import type { RecordRange } from '../../shared/handoff/transport.js';
 import type { CaptureMessage } from '../../shared/widgets/capture.js';
@@ -9,7 +9,8 @@ import { sceneOf } from '../materials/scene-state.js';
 import { blendFor, type Frame, type ProxyContext, type RenderProxy, type SideView } from '../proxy.js';
 import { aimView } from '../scene/camera-proxy.js';
 import { StageView } from '../scene/stage-view.js';
-import { boundsAt } from './bounds.js';
+import { CaptureBackup } from './capture-backup.js';
+import { type CaptureTargets, createCaptureTargets } from './capture-targets.js';
 import { keepingTarget } from './quad-pass.js';
 import { findSizeError, Sheet } from './sheet.js';
 import { createSheetCopier, SOURCE_KIND } from './sheet-copier.js';
@@ -24,12 +25,19 @@ class CaptureProxy implements RenderProxy, SideView {
   private readonly record = { offset: 0, tick: 0 };
   private state!: CaptureMessage;
   private sheet: Sheet | undefined;
-  /** What the scene is drawn into, and the settings that it was made for. */
-  private film: { target: WebGLRenderTarget; key: string } | undefined;
+  private readonly targets: CaptureTargets;
+  /** Of the target that it last drew into. */
+  private targetKey = '';
+  private readonly backup: CaptureBackup;
   private requested = false;
   private drawnAt = -Infinity;
 
-  constructor(private readonly context: ProxyContext) {
+  constructor(
+    private readonly context: ProxyContext,
+    id: number,
+  ) {
+    this.targets = context.shared(createCaptureTargets);
+    this.backup = new CaptureBackup(context, id);
     context.sideViews.add(this);
     context.shared(createSheetCopier);
   }
@@ -38,19 +46,17 @@ class CaptureProxy implements RenderProxy, SideView {
     return this.view.camera;
   }
 
-  message(state: CaptureMessage): void {
-    const { context, size } = this;
+  message({ pixels, ...state }: CaptureMessage): void {
     const [width, height] = state.size;
+    this.backup.cancel();
     this.state = state;
     this.requested ||= state.request;
-    if (width === size.x && height === size.y) return;
-    size.set(width, height);
-    this.view.setAspect(width / height);
-    const error = findSizeError(context.renderer, 'a scene capture', width, height, 'Lower its size.');
-    if (error) context.report(error);
-    this.show(error ? undefined : new Sheet(context.renderer, width, height));
-    // A new sheet is blank, whatever the rate. So is that of a new renderer.
-    this.requested = true;
+    if (width !== this.size.x || height !== this.size.y) this.resize(width, height);
+    if (pixels && this.sheet) {
+      this.backup.restore(this.sheet, state.serial, pixels);
+      this.requested = false;
+    }
+    this.saveIfFinal();
   }
 
   records({ pointer, tick }: RecordRange): void {
@@ -68,7 +74,10 @@ class CaptureProxy implements RenderProxy, SideView {
     // A single picture would keep the holes that objects leave while their shaders compile.
     const isRequested = this.requested && context.shared(createMaterialSystem).waiting.size === 0;
     const isDue = interval < Infinity && now() - this.drawnAt >= interval * 1000 - EARLY_MS;
-    if (!this.sheet || !(isRequested || isDue)) return false;
+    if (!this.sheet || !(isRequested || isDue)) {
+      this.targets.freeIfIdle(this.targetKey);
+      return false;
+    }
     if (isRequested) this.requested = false;
     this.drawnAt = now();
     aimView(this.view, context.heap.f64, record.offset, isRequested ? 1 : blendFor(frame, record.tick));
@@ -83,12 +92,14 @@ class CaptureProxy implements RenderProxy, SideView {
   }
 
   draw(): void {
-    const { context, size } = this;
+    const { context, size, state, targets } = this;
     const { renderer, offscreen } = context;
     const { autoClear, shadowMap } = renderer;
     const { needsUpdate } = shadowMap;
-    const target = this.loadFilm(offscreen);
-    const whole = boundsAt(0, 0, size.x, size.y);
+    const key = targets.keyOf(size, state.antialias);
+    if (key !== this.targetKey) targets.free(this.targetKey);
+    this.targetKey = key;
+    const target = targets.take(size, state.antialias);
     (context as { lightRig?: LightRig }).lightRig?.assignSlots();
     keepingTarget(renderer, () => {
       renderer.setRenderTarget(target);
@@ -99,18 +110,30 @@ class CaptureProxy implements RenderProxy, SideView {
         renderer.autoClear = autoClear;
         shadowMap.needsUpdate = needsUpdate;
       }
-      const copy = { sheet: this.sheet as Sheet, from: whole, to: whole, cover: whole };
       const isLinear = offscreen || renderer.outputColorSpace !== SRGBColorSpace;
       context
         .shared(createSheetCopier)
-        .copy(target.texture, SOURCE_KIND[isLinear ? 'linearScene' : 'srgbScene'], [copy]);
+        .fill(target.texture, SOURCE_KIND[isLinear ? 'linearScene' : 'srgbScene'], this.sheet as Sheet);
     });
+    this.saveIfFinal();
   }
 
   dispose(): void {
     this.context.sideViews.delete(this);
     this.show(undefined);
-    this.film?.target.dispose();
+    this.targets.free(this.targetKey);
+    this.backup.cancel();
+  }
+
+  private resize(width: number, height: number): void {
+    const { context } = this;
+    this.size.set(width, height);
+    this.view.setAspect(width / height);
+    const error = findSizeError(context.renderer, 'a scene capture', width, height, 'Lower its size.');
+    if (error) context.report(error);
+    this.show(error ? undefined : new Sheet(context.renderer, width, height));
+    // A new sheet is blank, whatever the rate.
+    this.requested = true;
   }
 
   private show(sheet: Sheet | undefined): void {
@@ -121,26 +144,13 @@ class CaptureProxy implements RenderProxy, SideView {
     this.sheet = sheet;
   }
 
-  /** A target that takes the very programs that the main camera draws with, so that a capture compiles nothing. */
-  private loadFilm(offscreen: boolean): WebGLRenderTarget {
-    const { size, state } = this;
-    const key = `${size.x} ${size.y} ${state.antialias} ${offscreen}`;
-    if (key === this.film?.key) return this.film.target;
-    this.film?.target.dispose();
-    const target = new WebGLRenderTarget(size.x, size.y, {
-      samples: state.antialias ? 4 : 0,
-      colorSpace: SRGBColorSpace,
-    });
-    if (!offscreen) {
-      // three tone maps and encodes for a headset's target as it does for the canvas.
-      Object.assign(target, { isXRRenderTarget: true });
-      Object.assign(target.texture, { internalFormat: 'RGBA8', colorSpace: this.context.renderer.outputColorSpace });
-    }
-    this.film = { target, key };
-    return target;
+  /** A picture is final while nothing asks for another. */
+  private saveIfFinal(): void {
+    const { sheet, state } = this;
+    if (sheet && !this.requested && state.interval === Infinity) this.backup.save(sheet, state.serial);
   }
 }
 
-export function createCaptureProxy(context: ProxyContext): RenderProxy {
-  return new CaptureProxy(context);
+export function createCaptureProxy(context: ProxyContext, _description: unknown, id: number): RenderProxy {
+  return new CaptureProxy(context, id);
 }

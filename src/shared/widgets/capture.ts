@@ -12,4 +12,17 @@ export interface CaptureMessage {
   texture: number;
   /** Asks for one picture. */
   request: boolean;
+  /** Changes whenever the picture does, or may. */
+  serial: number;
+  /** For a new proxy: that picture, as an earlier one read it back. */
+  pixels?: Uint8Array;
 }
+
+/** A picture that will not be taken again, as sRGB bytes from its bottom row. */
+export interface CaptureReply {
+  serial: number;
+  pixels: Uint8Array;
+}
+
+/** A larger picture is not read back. */
+export const MAX_KEPT_PIXELS = 2 ** 24;

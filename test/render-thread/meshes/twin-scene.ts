@@ -45,7 +45,8 @@ export class TwinScene {
   connect() {
     const { engine, renderer, root, camera } = this;
     const { publication } = engine.publisher;
-    const { sender, receiver } = openEnds(engine.heap, { publication });
+    const onReply = (id, message) => engine.components.reply(id, message);
+    const { sender, receiver } = openEnds(engine.heap, { publication, onReply });
     this.mirror?.dispose();
     engine.connect(sender);
     this.mirror = new WorldMirror({

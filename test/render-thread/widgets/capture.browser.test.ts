@@ -135,7 +135,7 @@ test('sees its own panel and its own material with no feedback loop, and redraws
   expect(scene.renderer.getContext().getError()).toBe(0);
 });
 
-test('takes a picture when asked or at its rate, and one for a new renderer', async () => {
+test('takes a picture when asked or at its rate', async () => {
   const scene = new PanelScene();
   const { world } = scene;
   const material = unlit({ color: 'red' }).dynamic();
@@ -160,6 +160,33 @@ test('takes a picture when asked or at its rate, and one for a new renderer', as
   world.remove(capture);
   world.add(capture);
   expect(await middle()).toEqual([0, 0, 255]);
-  scene.connect();
-  expect(await middle()).toEqual([0, 0, 255]);
+});
+
+test.each([
+  ['manual', (capture) => capture.set({ rate: 'manual' }).capture()],
+  ['hidden', (capture) => Object.assign(capture, { visible: false })],
+])('gives a new renderer the picture of a capture that is %s, and frees its target while it rests', async (_, stop) => {
+  const scene = new PanelScene();
+  const { world } = scene;
+  const megabytes = scene.watchTextures();
+  const subject = world.add(new StaticMesh(cube('#c04020')));
+  subject.position.set(50.3, 0.4, 0);
+  const capture = world.add(new SceneCapture({ ...LENS, size: [512, 512] }));
+  capture.position.set(50, 0, 2);
+  addMonitor(scene, capture);
+  await scene.settle();
+  stop(capture);
+  const photo = await scene.settle();
+  expect(photo.at(58, 36)).toEqual([192, 64, 32]);
+  const drawing = megabytes();
+  world.remove(subject);
+  scene.skipTime();
+  await scene.settle();
+  expect(megabytes()).toBeLessThanOrEqual(drawing - 1);
+  for (let restart = 0; restart < 2; restart++) {
+    scene.connect();
+    expect((await scene.settle()).differences(photo, 0)).toBe(0);
+  }
+  capture.capture();
+  expect((await scene.settle()).find().count).toBe(0);
 });

@@ -1,5 +1,5 @@
 import { checkBoolean, invalid, withDefaults } from '../../../shared/check.js';
-import { CAPTURE_PROXY, type CaptureMessage } from '../../../shared/widgets/capture.js';
+import { CAPTURE_PROXY, type CaptureMessage, type CaptureReply } from '../../../shared/widgets/capture.js';
 import type { Pair } from '../../../shared/widgets/placement.js';
 import type { ComponentLink } from '../../component-link.js';
 import { Texture } from '../../materials/index.js';
@@ -28,7 +28,7 @@ export const SCENE_CAPTURE_DEFAULTS: Readonly<SceneCaptureSettings> = { size: [2
 const LENS = ['projection', 'fov', 'height', 'near', 'far'] as const;
 
 /**
- * A second camera, whose picture is a texture that never leaves the GPU. It looks down -Z, and rests while it is not
+ * A second camera, whose picture is a texture. It looks down -Z, and rests while it is not
  * visible. `project` and `rayThrough` work in the picture's pixels.
  *
  * @example
@@ -44,6 +44,8 @@ export class SceneCapture extends Camera {
   private current = SCENE_CAPTURE_DEFAULTS;
   private textureId = 0;
   private readonly due = { message: true, picture: false };
+  /** The picture that is on the GPU. Once it is final, the renderer sends its pixels, for the next renderer. */
+  private readonly backup = { serial: 0, pixels: undefined as Uint8Array | undefined };
 
   constructor(options: SceneCaptureOptions = {}) {
     super();
@@ -70,17 +72,20 @@ export class SceneCapture extends Camera {
     const { size, rate, antialias } = withDefaults('SceneCapture.set()', changes, this.current);
     if (rate !== 'manual' && !(typeof rate === 'number' && rate > 0))
       throw invalid('rate', 'above 0, or "manual"', rate);
+    const before = this.current.size;
     this.current = Object.freeze({
       size: checkPair('size', size, { integer: true, min: 1, max: MAX_TARGET_SIZE }),
       rate,
       antialias: checkBoolean('antialias', antialias),
     });
+    if (size[0] !== before[0] || size[1] !== before[1]) this.forgetPicture();
     this.askToSend('message');
     return this;
   }
 
   /** Takes one picture of this tick, or of the first that is drawn after it. `world.fence()` waits for it. */
   capture(): void {
+    this.forgetPicture();
     this.askToSend('picture');
   }
 
@@ -91,13 +96,28 @@ export class SceneCapture extends Camera {
   }
 
   /** @internal */
+  override onRemove(): void {
+    this.forgetPicture();
+  }
+
+  /** @internal */
+  override onReply({ serial, pixels }: CaptureReply): void {
+    // It goes to the next renderer through the heap, which must be able to spare the room.
+    const fits = pixels.length * 4 <= (this.link as ComponentLink).heap.limitBytes;
+    if (fits && serial === this.backup.serial) this.backup.pixels = pixels;
+  }
+
+  /** @internal */
   override publish(link: ComponentLink, fresh?: boolean): void {
     const { due, textureId: texture } = this;
     const { size, rate, antialias } = this.current;
     super.publish(link);
     if (!fresh && !due.message && !due.picture) return;
     const interval = rate === 'manual' || !this.shown ? Infinity : 1 / rate;
-    link.send({ size, interval, antialias, texture, request: due.picture } satisfies CaptureMessage);
+    if (interval < Infinity) this.forgetPicture();
+    const { serial } = this.backup;
+    const pixels = fresh ? this.backup.pixels : undefined;
+    link.send({ size, interval, antialias, texture, request: due.picture, serial, pixels } satisfies CaptureMessage);
     due.message = due.picture = false;
   }
 
@@ -113,6 +133,11 @@ export class SceneCapture extends Camera {
   protected override get viewport(): { width: number; height: number } {
     const [width, height] = this.current.size;
     return { width, height };
+  }
+
+  private forgetPicture(): void {
+    this.backup.serial++;
+    this.backup.pixels = undefined;
   }
 
   private askToSend(part: keyof SceneCapture['due']): void {
