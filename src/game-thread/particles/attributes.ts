@@ -1,5 +1,6 @@
 import { invalid } from '../../shared/check.js';
 import type { Float, Numeric, Vec3, Vec4 } from './expression/values.js';
+import { refuseExtra } from './modules/arguments.js';
 
 /** Something that each particle has. It gets a column only in an emitter that writes it, and else reads as `initial`. */
 export class Attribute<Value extends Numeric = Numeric> {
@@ -33,7 +34,8 @@ export class Attribute<Value extends Numeric = Numeric> {
 export function attribute(name: string, initial: number): Attribute<Float>;
 export function attribute(name: string, initial: readonly [number, number, number]): Attribute<Vec3>;
 export function attribute(name: string, initial: readonly [number, number, number, number]): Attribute<Vec4>;
-export function attribute(name: string, initial: number | readonly number[]): Attribute {
+export function attribute(name: string, initial: number | readonly number[], ...extra: []): Attribute {
+  refuseExtra('attribute', extra);
   const values = [initial].flat();
   if (![1, 3, 4].includes(values.length) || values.some((value) => typeof value !== 'number' || Number.isNaN(value))) {
     throw invalid(`the starting value of attribute "${name}"`, 'one, three or four numbers', initial);
@@ -79,3 +81,12 @@ export const ID = builtIn<Float>('id', 0);
 
 /** @internal 1 in the tick of a particle's birth. */
 export const NEWBORN = perTick<Float>('newborn', 0);
+
+/** @internal Seconds of the tick that are left after the particle's last move, which a contact or death cut short. */
+export const TIME_LEFT = builtIn<Float>('time left', 0);
+
+/** @internal Seconds that it took from its previous position to its present one. */
+export const TRAVEL_TIME = perTick<Float>('travel time', 0);
+
+/** @internal 1 if the nearest thing that it has met in this tick kills. A nearer surface may still save it. */
+export const LETHAL_CONTACT = perTick<Float>('lethal contact', 0);

@@ -1,7 +1,7 @@
 import { TwinloopError } from '../../shared/errors.js';
 import { rewriter, simplifier } from './compiler/passes.js';
 import { BLOCK } from './emitter-block.js';
-import { floatToBits, type Node, node } from './expression/node.js';
+import { floatToBits, isKnown, type Node, node } from './expression/node.js';
 import { Parameter, type Uniform } from './uniforms.js';
 
 /** Gives a word of the emitter's block to each uniform, cursor and constant that its kernels need. */
@@ -10,7 +10,6 @@ export class BlockLayout {
   readonly words: number[] = Array(BLOCK.stride).fill(0);
   readonly uniforms = new Map<Uniform, number>();
   readonly parameters = new Map<string, { parameter: Parameter; word: number }>();
-  private readonly constants = new Map<number, number>();
   private readonly named = new Map<string, number>();
   private readonly simplify = simplifier();
 
@@ -19,9 +18,9 @@ export class BlockLayout {
     return original.owner ? node('uniform', [], this.wordOf(original.owner as Uniform) + original.value) : original;
   });
 
-  // Constants move to the block, so that effects which differ only in numbers share their code.
+  // Numbers move to the block, so that effects which differ only in numbers share their code.
   private readonly pool = rewriter((original) =>
-    original.op === 'constant' ? node('uniform', [], this.constantWord(original.value)) : original,
+    isKnown(original) ? node('uniform', [], this.append([original.value])) : original,
   );
 
   /** The graph with its uniforms numbered, folded and shared. */
@@ -38,12 +37,6 @@ export class BlockLayout {
   word(name: string): number {
     const word = this.named.get(name) ?? this.append([0]);
     this.named.set(name, word);
-    return word;
-  }
-
-  constantWord(bits: number): number {
-    const word = this.constants.get(bits) ?? this.append([bits]);
-    this.constants.set(bits, word);
     return word;
   }
 

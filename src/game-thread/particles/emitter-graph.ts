@@ -1,10 +1,12 @@
 import { TwinloopError } from '../../shared/errors.js';
-import { ATTRIBUTES, type Attribute, ID, NEWBORN } from './attributes.js';
+import { AGE_MARGIN, ageError, livesLong, nextAge } from './aging.js';
+import { ATTRIBUTES, type Attribute, ID, LETHAL_CONTACT, NEWBORN, TIME_LEFT, TRAVEL_TIME } from './attributes.js';
+import { eventOf, systemPoseAt } from './birthplace.js';
 import type { EmitterSettings } from './emitter.js';
-import { BLOCK, blockNodes, EVENT } from './emitter-block.js';
-import { multiplyQuaternions } from './expression/functions.js';
-import { floatConstant, type Node, node } from './expression/node.js';
-import { type Bool, constant, Float, Int, Vec3, Vec4 } from './expression/values.js';
+import { BLOCK, EVENT } from './emitter-block.js';
+import { multiplyQuaternions, rotate } from './expression/functions.js';
+import { floatConstant, type Node, node, numberNode } from './expression/node.js';
+import { type Bool, constant, type Float, Int, type Vec3 } from './expression/values.js';
 import { inScope, vec3, vec4 } from './inputs.js';
 import {
   blockFloat,
@@ -21,6 +23,8 @@ export interface AttributeUse {
   /** By modules and renderers. */
   written: Set<Attribute>;
   read: Set<Attribute>;
+  /** Whether the emitter keeps its deaths or its collisions. */
+  reportsEnds: boolean;
 }
 
 /** The attributes that every emitter has columns for. */
@@ -37,12 +41,18 @@ export function varies(attribute: Attribute, use: AttributeUse): boolean {
   return use.written.has(present) || present === NEWBORN || CORE_ATTRIBUTES.includes(present);
 }
 
-export const initialNodes = (attribute: Attribute): Node[] => attribute.initial.map(floatConstant);
+export function initialNodes(attribute: Attribute): Node[] {
+  const builtIn =
+    attribute.perTick || attribute === TIME_LEFT || Object.values<Attribute>(ATTRIBUTES).includes(attribute);
+  return attribute.initial.map(builtIn ? floatConstant : numberNode);
+}
+
+const STEP = /* @__PURE__ */ blockFloat(BLOCK.dt);
 
 /** Runs an emitter's modules over a symbolic particle, which gathers the expressions of one kernel. */
 export class EmitterGraph {
   readonly p: Particle;
-  dt = blockFloat(BLOCK.dt);
+  dt = STEP;
   private source: SourceEvent = {
     position: vec3(0),
     velocity: blockVec3(BLOCK.systemVelocity),
@@ -51,55 +61,76 @@ export class EmitterGraph {
     size: constant(1),
   };
   private inModule = false;
+  private newborn = false;
+  private readonly longLived: boolean;
 
   constructor(
     private readonly settings: EmitterSettings,
     private readonly use: AttributeUse,
     load: (attribute: Attribute) => readonly Node[],
   ) {
+    this.longLived = livesLong(settings);
     this.p = new Particle({
       load,
       varies: (attribute) => varies(attribute, use),
+      roundingError: (attribute, word) => {
+        const isAge = (attribute.previousOf ?? attribute) === ATTRIBUTES.age;
+        return isAge && this.longLived ? ageError(word, attribute !== ATTRIBUTES.age) : undefined;
+      },
       note: (attribute, how) => this.inModule && use[how].add(attribute),
     });
   }
 
   /** Sets up newborns. What follows then advances each by the part of the tick that comes after its birth. */
   spawn(fromEvents: boolean): void {
-    const { p, settings } = this;
+    const { p } = this;
+    const inWorld = this.settings.space === 'world';
     const index = new Int(node('index'));
-    const birthTime = blockFloat(BLOCK.birthStep).mul(index.toFloat()).add(blockFloat(BLOCK.birthStart)).min(this.dt);
-    const onPath = blockVec3(BLOCK.birthFrom).mix(blockVec3(BLOCK.birthTo), birthTime.div(this.dt));
-    this.dt = this.dt.sub(birthTime);
-    if (fromEvents)
-      this.source = sourceEvent(index, settings.space === 'world' ? blockFloat(BLOCK.scale) : constant(1));
+    const event = fromEvents ? eventOf(index) : undefined;
+    const birthTime = event
+      ? STEP.sub(event.timeLeft).max(0)
+      : blockFloat(BLOCK.birthStep).mul(index.toFloat()).add(blockFloat(BLOCK.birthStart)).min(STEP);
+    const { position, turn, scale } = systemPoseAt(birthTime.div(STEP));
+    this.dt = event?.timeLeft ?? STEP.sub(birthTime);
+    this.newborn = true;
+    // Placing a newborn multiplies its size by the system's factor, which the source's size has in it already.
+    if (event) this.source = { ...event, size: inWorld ? event.size.div(scale.w) : event.size };
     p.get(ID).assign(blockInt(BLOCK.firstId).add(index).asFloat());
-    p.get(NEWBORN).assign(1);
+    p.get(NEWBORN).assign(constant(1));
     this.runModules('init', false);
-    this.run('placement', 0, (_, { direction }) => {
-      this.inModule = false;
+    if (inWorld) {
       // An event's vectors are in the emitter's frame already, and a shape may be aimed along them.
-      const scaled = fromEvents && settings.space === 'world';
-      const place = (vector: Vec3) => (scaled ? vector.mul(blockFloat(BLOCK.scale)) : direction(vector, 'local'));
-      p.position.assign(place(p.position).add(fromEvents ? this.source.position : onPath));
+      const place = (vector: Vec3) => (event ? vector.mul(scale.w) : rotate(vector.mul(scale.xyz), turn));
+      p.position.assign(place(p.position));
       p.velocity.assign(place(p.velocity));
-      if (settings.space === 'local') return;
-      const turn = new Vec4(blockNodes(BLOCK.orientation, 4));
-      p.size.assign(p.size.mul(blockFloat(BLOCK.scale)));
+      p.size.assign(p.size.mul(scale.w));
       p.orientation.assign(multiplyQuaternions(turn, p.orientation));
-    });
+    }
+    p.position.assign(p.position.add(event?.position ?? (inWorld ? position : blockVec3(BLOCK.birthFrom))));
     this.runModules('init', true);
   }
 
   update(): void {
-    const { p, dt } = this;
+    const { p } = this;
     for (const attribute of this.use.read)
       if (attribute.previousOf) p.get(attribute).assign(p.get(attribute.previousOf) as never);
-    const startVelocity = p.velocity;
-    p.age.assign(p.age.add(dt));
-    this.runModules('update', false);
+    if (this.newborn) this.ageNewborn();
+    else p.age.assign(nextAge(p.age));
+    const { position: start, velocity: startVelocity } = p;
+    let seconds = this.runForces();
+    if (this.use.reportsEnds) {
+      // One that dies in this tick gets only as far as its life lasts.
+      const timeLeft = constant(0).max(p.age.sub(p.lifetime)).min(seconds);
+      const unused = constant(0).max(timeLeft.div(seconds));
+      p.velocity.assign(p.velocity.mix(startVelocity, unused));
+      const displaced = p.position.nodes.some((word, axis) => unmarked(word) !== unmarked(start.nodes[axis]));
+      if (displaced) p.position.assign(p.position.mix(start, unused));
+      p.get(TIME_LEFT).assign(timeLeft);
+      seconds = seconds.sub(timeLeft);
+    }
     // The mean of both velocities is exact under a constant force, so a path does not depend on the tick rate.
-    p.position.assign(p.position.add(startVelocity.add(p.velocity).mul(dt.mul(0.5))));
+    p.position.assign(p.position.add(startVelocity.add(p.velocity).mul(seconds.mul(0.5))));
+    p.get(TRAVEL_TIME).assign(seconds);
     this.runModules('update', true);
   }
 
@@ -110,26 +141,34 @@ export class EmitterGraph {
     }
   }
 
-  /** Whether the particle lives on. One whose position or size is no longer a number does not. */
-  get alive(): Bool {
+  /**
+   * Whether the particle lives on. One whose position or size is no longer a number does not. While `surfacesPending`,
+   * one whose path has an end lives on, since it may hit a surface before that.
+   */
+  alive(surfacesPending: boolean): Bool {
     const { p } = this;
     const sum = p.position.x.add(p.position.y).add(p.position.z).add(p.currentSize);
-    return p.age.lt(p.lifetime).and(sum.sub(sum).eq(0)).and(p.killed.not());
+    let alive = sum.sub(sum).eq(constant(0)).and(p.killed.not());
+    if (!surfacesPending) alive = alive.and(p.get(LETHAL_CONTACT).eq(constant(0)));
+    return surfacesPending && this.use.reportsEnds ? alive : alive.and(p.age.lt(p.lifetime));
   }
 
   get collided(): Bool {
-    return this.p.hitNormal.dot(this.p.hitNormal).gt(0);
+    return this.p.hitNormal.dot(this.p.hitNormal).gt(constant(0));
   }
 
-  get eventWords(): Node[] {
+  /** The record of an event that happens where the particle is now. */
+  eventWords(isBirth: boolean): Node[] {
     const { p } = this;
+    const timeLeft = isBirth ? this.dt : p.get(TIME_LEFT);
     const fields = {
       position: p.position,
       velocity: p.velocity,
       normal: p.hitNormal,
       color: p.currentColor,
       size: p.currentSize,
-      age: p.age,
+      age: isBirth ? p.age : p.age.sub(timeLeft),
+      timeLeft,
       id: p.get(ID),
     };
     const names = Object.keys(fields) as (keyof typeof fields)[];
@@ -140,7 +179,15 @@ export class EmitterGraph {
   run<Result>(name: string, site: number, build: (p: Particle, context: ModuleContext) => Result): Result {
     const { p, dt, source, settings, use } = this;
     const has = (attribute: Attribute) => varies(attribute, use);
-    const context = createContext(p, site, { dt, source, space: settings.space, has });
+    const { longLived } = this;
+    const context = createContext(p, site, {
+      dt,
+      source,
+      space: settings.space,
+      has,
+      longLived,
+      reportsEnds: use.reportsEnds,
+    });
     this.inModule = true;
     try {
       return inScope(p, context, () => build(p, context));
@@ -152,6 +199,37 @@ export class EmitterGraph {
     }
   }
 
+  private ageNewborn(): void {
+    const { p, dt } = this;
+    // A life that is shorter than a tick stops at its middle, so that it is drawn once. It ends in the next tick.
+    const life = p.lifetime.sub(p.age);
+    const isFlash = life.le(dt.max(STEP).add(2 * AGE_MARGIN));
+    this.dt = isFlash.select(dt.min(life.max(0).mul(0.5)), dt);
+    p.age.assign(p.age.add(this.dt.add(AGE_MARGIN)));
+  }
+
+  /** Runs the modules that come before the move, and returns the seconds to move for. */
+  private runForces(): Float {
+    const { p, dt } = this;
+    const before = new Map(p.values);
+    this.runModules('update', false);
+    if (this.newborn || !varies(TIME_LEFT, this.use)) return dt;
+    // A particle that bounced waited at its contact, and now makes that time up. Only its motion is behind, so the
+    // modules run again for that alone, and the compiler drops what is not needed of either run.
+    const { values, killed } = p;
+    p.values = before;
+    const seconds = dt.add(p.get(TIME_LEFT).min(dt));
+    this.dt = seconds;
+    this.runModules('update', false);
+    const { position, velocity } = p;
+    Object.assign(p, { values, killed });
+    this.dt = dt;
+    p.position.assign(position);
+    p.velocity.assign(velocity);
+    p.get(TIME_LEFT).assign(constant(0));
+    return seconds;
+  }
+
   private runModules(stage: 'init' | 'update', late: boolean): void {
     for (const [index, module] of this.settings[stage].entries()) {
       if ('build' in module && module.late === late) this.run(module.name, siteOf(stage, index), module.build);
@@ -159,26 +237,10 @@ export class EmitterGraph {
   }
 }
 
-export function siteOf(stage: 'spawn' | 'init' | 'update' | 'render', index: number): number {
-  return 4 * index + ['spawn', 'init', 'update', 'render'].indexOf(stage);
+function unmarked(word: Node): Node {
+  return word.op === 'attribute' ? unmarked(word.args[0]) : word;
 }
 
-/** Placing a newborn multiplies its size by `scale`, which the source's size has in it already. */
-function sourceEvent(birthIndex: Int, scale: Float): SourceEvent {
-  const index = birthIndex
-    .toFloat()
-    .add(0.5)
-    .mul(blockFloat(BLOCK.eventsPerBirth))
-    .toInt()
-    .min(blockInt(BLOCK.lastEvent));
-  const record = index.mul(EVENT.stride * 4).add(blockInt(BLOCK.events));
-  const load = (field: number, width: number) =>
-    Array.from({ length: width }, (_, component) => node('load', [record.add((field + component) * 4).word]));
-  return {
-    position: new Vec3(load(EVENT.position, 3)),
-    velocity: new Vec3(load(EVENT.velocity, 3)),
-    normal: new Vec3(load(EVENT.normal, 3)),
-    color: new Vec4(load(EVENT.color, 4)),
-    size: new Float(load(EVENT.size, 1)).div(scale),
-  };
+export function siteOf(stage: 'spawn' | 'init' | 'update' | 'render', index: number): number {
+  return 4 * index + ['spawn', 'init', 'update', 'render'].indexOf(stage);
 }

@@ -10,6 +10,7 @@ import type { EmitterPlan } from './emitter-plan.js';
 import { EventBatch } from './event-batch.js';
 import type { Float, Numeric } from './expression/values.js';
 import { IdIndex } from './id-index.js';
+import { refuseExtra } from './modules/arguments.js';
 import type { ParticleColumns } from './particle-columns.js';
 import type { ParticleSystem } from './particle-system.js';
 import type { RunningEmitter } from './running-emitter.js';
@@ -91,7 +92,7 @@ export class EmitterHandle {
   indexOf(id: number): number {
     const { running } = this;
     this.ids ??= new IdIndex();
-    return running ? this.ids.find(id, running) : -1;
+    return running ? this.ids.find(id % 2 ** 32, running) : -1;
   }
 
   /** A live particle's attribute. */
@@ -102,9 +103,9 @@ export class EmitterHandle {
     const index = this.indexOf(id);
     if (index < 0) return undefined;
     const { memory } = this.inWorld();
-    const { offsets, stride } = memory.column(attribute);
-    const values = offsets.map(
-      (offset, axis) => memory.heap.f32[offset + index * stride] + this.shiftOf(attribute, axis),
+    const stored = memory.columns.has(attribute) ? memory.columns.get(attribute) : undefined;
+    const values = attribute.initial.map(
+      (initial, axis) => (stored?.[axis][index] ?? Math.fround(initial)) + this.shiftOf(attribute, axis),
     );
     return (values.length === 1 ? values[0] : values) as never;
   }
@@ -114,7 +115,9 @@ export class EmitterHandle {
     id: number,
     attribute: Attribute<Value>,
     value: Value extends Float ? number : VectorLike | ColorLike,
+    ...extra: []
   ): boolean {
+    refuseExtra('set', extra);
     const columns = this.columns.get(attribute);
     const given = (attribute as Attribute) === ATTRIBUTES.color ? toRgba('color', value as ColorLike) : value;
     const values = columns.length === 3 ? toTuple(attribute.name, given as VectorLike) : ([given].flat() as number[]);

@@ -25,7 +25,7 @@ export class EmitterMemory {
   /** The block's words. */
   readonly floats: Float32Array;
   readonly ints: Int32Array;
-  private readonly releases: (() => void)[] = [];
+  private readonly pointers: number[] = [];
   private readonly defaults = new Map<Attribute, Column>();
 
   constructor(
@@ -67,15 +67,17 @@ export class EmitterMemory {
   /** Points the block at the tables that its modules look things up in. */
   bindTables(link: ComponentLink): void {
     for (const [uniform, word] of this.plan.block.uniforms) {
-      if (!(uniform instanceof Table)) continue;
-      const copy = uniform.useIn(link);
-      this.releases.push(() => link.release(copy));
-      this.ints[word] = copy.pointer;
+      if (uniform instanceof Table) this.ints[word] = uniform.useIn(link).pointer;
     }
   }
 
   setFloats(word: number, values: ArrayLike<number>): void {
     for (let index = 0; index < values.length; index++) this.floats[word + index] = values[index];
+  }
+
+  setClock(word: number, seconds: number): void {
+    this.floats[word] = seconds;
+    this.floats[word + 1] = seconds - this.floats[word];
   }
 
   /** An attribute's columns, or else its starting value for all. */
@@ -96,13 +98,13 @@ export class EmitterMemory {
   }
 
   dispose(): void {
-    for (const release of this.releases.splice(0)) release();
+    for (const pointer of this.pointers.splice(0)) this.heap.free(pointer);
   }
 
   /** The renderer never sees this memory, so it needs no fence. */
   private allocate(bytes: number): number {
     const pointer = this.heap.allocate(bytes, `emitter "${this.settings.name}"`);
-    this.releases.push(() => this.heap.free(pointer));
+    this.pointers.push(pointer);
     return pointer;
   }
 }

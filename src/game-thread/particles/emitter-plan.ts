@@ -1,16 +1,18 @@
-import { invalid } from '../../shared/check.js';
+import { invalid, show } from '../../shared/check.js';
+import { TwinloopError } from '../../shared/errors.js';
 import { ATTRIBUTES, type Attribute, ID } from './attributes.js';
 import { BlockLayout } from './block-layout.js';
 import type { Program } from './compiler/program.js';
 import { encodeKernel } from './compiler/wasm-encoder.js';
 import type { EmitterSettings } from './emitter.js';
-import { BLOCK, blockNodes, EVENT, type EventKind } from './emitter-block.js';
+import { BLOCK, blockNodes, clockNode, EVENT, type EventKind } from './emitter-block.js';
 import { type AttributeUse, CORE_ATTRIBUTES, EmitterGraph, initialNodes, siteOf, varies } from './emitter-graph.js';
 import { inOrder, type Node, node } from './expression/node.js';
 import { Float, Numeric } from './expression/values.js';
 import { float } from './inputs.js';
 import { buildProgram, columnOf, type KernelName } from './kernel-programs.js';
 import type { ColumnModule } from './module.js';
+import { TIME_TOLERANCE } from './timeline.js';
 
 /** A list of events that kernels append to. */
 export interface StreamPlan {
@@ -53,7 +55,7 @@ class Planner {
   /** Each spawn module's amount, in an order to evaluate it in. */
   readonly amounts: AmountStep[][];
   readonly programs: Partial<Record<KernelName, Program>> = {};
-  readonly use: AttributeUse = { written: new Set(), read: new Set() };
+  readonly use: AttributeUse;
   /** The first column of each read that has columns of its own, by renderer index and name. */
   readonly readColumns = new Map<string, number>();
   private readonly code = new Map<KernelName, Uint8Array<ArrayBuffer>>();
@@ -62,6 +64,8 @@ class Planner {
     readonly settings: EmitterSettings,
     events: readonly EventKind[],
   ) {
+    const reportsEnds = events.some((kind) => kind !== 'birth') || settings.render.some(({ deaths }) => deaths);
+    this.use = { written: new Set(), read: new Set(), reportsEnds };
     this.columnModules = settings.update.filter((module) => 'run' in module);
     this.renderers = settings.render.map((_, index) => {
       return { pointerWord: this.block.word(`records ${index}`), recordWords: 0, reads: {}, deaths: undefined };
@@ -82,6 +86,20 @@ class Planner {
     if (program && !this.code.has(name))
       this.code.set(name, encodeKernel({ ...program, columnCount: this.columnCount }));
     return this.code.get(name);
+  }
+
+  /** Refuses spawn modules that a loop of this length would leave with nothing to do. */
+  checkDuration(duration: number): void {
+    for (const [index, { name, lastSetTime = -1 }] of this.settings.spawn.entries()) {
+      const overLoop = this.amounts[index].some(({ node }) => node.op === 'uniform' && node.value === BLOCK.duration);
+      const problem =
+        duration === Infinity
+          ? overLoop && 'has a curve over the loop, which never ends. Give a duration, or the curve an "over"'
+          : lastSetTime > duration - TIME_TOLERANCE &&
+            `comes at ${lastSetTime} s, and the loop ends at ${duration} s. Give a longer duration`;
+      if (!problem) continue;
+      throw new TwinloopError('INVALID_ARGUMENT', `${name}() of emitter ${show(this.settings.name)} ${problem}.`);
+    }
   }
 
   /** Runs everything to see which attributes it touches, and gives columns to those that must outlive a kernel. */
@@ -144,13 +162,12 @@ class Planner {
 
   private amountOf(name: string, index: number): Node[] {
     const whole = new Map([
-      [age, BLOCK.loopTime],
-      [lifetime, BLOCK.duration],
-      [ID, BLOCK.tick],
-    ] as [Attribute, number][]);
-    const load = (attribute: Attribute) =>
-      whole.has(attribute) ? blockNodes(whole.get(attribute) as number) : initialNodes(attribute);
-    const graph = new EmitterGraph(this.settings, { written: new Set(), read: new Set() }, load);
+      [age, [clockNode(BLOCK.loopTime)]],
+      [lifetime, blockNodes(BLOCK.duration)],
+      [ID, blockNodes(BLOCK.tick)],
+    ] as [Attribute, Node[]][]);
+    const load = (attribute: Attribute) => whole.get(attribute) ?? initialNodes(attribute);
+    const graph = new EmitterGraph(this.settings, { written: new Set(), read: new Set(), reportsEnds: false }, load);
     const amount = graph.run(name, siteOf('spawn', index), () => float(this.settings.spawn[index].amount));
     return inOrder([this.block.optimise(amount.nodes[0])]);
   }

@@ -1,3 +1,4 @@
+import { ScratchSize } from '../../shared/particles/scratch-size.js';
 import { GOLDEN_STEP } from '../values/random.js';
 import type { RunningEmitter } from './running-emitter.js';
 
@@ -8,6 +9,7 @@ const SCANS_BEFORE_TABLE = 16;
 /** Finds particles by id. A few look-ups scan; more build a table, which serves until the particles next change. */
 export class IdIndex {
   private table = new Int32Array(0);
+  private readonly scratch = new ScratchSize();
   private shift = 0;
   private scans = 0;
   private emitter: RunningEmitter | undefined;
@@ -27,7 +29,7 @@ export class IdIndex {
 
   private build(ids: Uint32Array, count: number): void {
     const bits = Math.ceil(Math.log2(count * 2));
-    if (2 ** bits > this.table.length) {
+    if (this.scratch.mustChange(this.table.length, 2 ** bits)) {
       this.table = new Int32Array(2 ** bits);
       this.shift = 32 - bits;
     }

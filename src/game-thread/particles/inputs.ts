@@ -3,8 +3,9 @@ import { TwinloopError } from '../../shared/errors.js';
 import { type ColorLike, toRgba } from '../values/color.js';
 import type { VectorLike } from '../values/vector.js';
 import { Attribute } from './attributes.js';
-import { constant, type Float, fromNodes, Numeric, Vec3, Vec4 } from './expression/values.js';
+import { constant, type Float, fromNodes, Numeric, number, Vec3, Vec4 } from './expression/values.js';
 import type { ModuleContext } from './module-context.js';
+import { refuseExtra } from './modules/arguments.js';
 import type { Particle } from './particle.js';
 
 /** Turns one of a `Variation`'s keys into an expression of the type that is wanted. */
@@ -76,8 +77,9 @@ export function vec4(...inputs: unknown[]): Vec4 {
 }
 
 /** Linear red, green and blue, and alpha. */
-export function rgba(input: ColorInput): Vec4 {
-  const value = evaluate(input, rgba as KeyReader);
+export function rgba(input: ColorInput, ...extra: []): Vec4 {
+  refuseExtra('rgba', extra);
+  const value = evaluate(input, (key) => rgba(key as ColorInput));
   if (Array.isArray(value) && value.some(isVarying)) return vec4(value.length === 3 ? [...value, 1] : value);
   if (value instanceof Vec3) return new Vec4([...value.nodes, ...constant(1).nodes]);
   return vec4(value instanceof Numeric ? (value as Vec4) : toRgba('a colour', value as ColorLike));
@@ -95,7 +97,7 @@ export function resolve(name: string, input: unknown, width: number): Numeric {
 
 function componentsOf(name: string, value: unknown): Numeric[] {
   if (value instanceof Numeric) return [value];
-  if (typeof value === 'number' && !Number.isNaN(value)) return [constant(value)];
+  if (typeof value === 'number' && !Number.isNaN(value)) return [number(value)];
   if (typeof value !== 'object' || value === null) return [];
   const { x, y, z, w } = value as Record<string, unknown>;
   const parts = Array.isArray(value) ? value : [x, y, z, w].filter((part) => part !== undefined);

@@ -17,25 +17,26 @@ export type KernelName = 'spawn' | 'spawnFromEvents' | 'update' | 'finish';
 export function buildProgram(plan: EmitterPlan, name: KernelName): Program {
   const withRenderers = name === 'finish' || plan.columnModules.length === 0;
   const spawning = name === 'spawn' || name === 'spawnFromEvents';
+  const columns = Array.from({ length: plan.columnCount }, (_, column) => node('column', [], column));
   const stored = (attribute: Attribute) => {
     const first = plan.columns.get(attribute);
-    return first === undefined ? undefined : attribute.initial.map((_, index) => node('column', [], first + index));
+    return first === undefined ? undefined : columns.slice(first, first + attribute.initial.length);
   };
   const startsAfresh = (attribute: Attribute) => spawning || (attribute.perTick && name !== 'finish');
   const load = (attribute: Attribute) => (!startsAfresh(attribute) && stored(attribute)) || initialNodes(attribute);
   const graph = new EmitterGraph(plan.settings, plan.use, load);
   const { p } = graph;
   const events: Program['events'] = [];
-  const emit = (stream: StreamPlan | undefined, when: Bool, words?: Node[]) => {
-    if (stream) events.push({ ...stream, when: when.mask, words: words ?? graph.eventWords });
+  const emit = (stream: StreamPlan | undefined, when: Bool, words = graph.eventWords(false)) => {
+    if (stream) events.push({ ...stream, when: when.mask, words });
   };
   if (spawning) {
     graph.spawn(name === 'spawnFromEvents');
-    emit(plan.streams.get('birth'), p.newborn);
+    emit(plan.streams.get('birth'), p.newborn, graph.eventWords(true));
   }
   if (name === 'finish') graph.finish();
   else graph.update();
-  const { alive } = graph;
+  const alive = graph.alive(!withRenderers && plan.columnModules.some(({ finish }) => finish));
   emit(plan.streams.get('death'), alive.not());
   // Before a finish, only the dying report their collisions here. The others may still hit something.
   emit(plan.streams.get('collision'), withRenderers ? graph.collided : graph.collided.and(alive.not()));

@@ -1,8 +1,9 @@
 import { GOLDEN_STEP, MIX, mix } from '../values/random.js';
 import type { Attribute } from './attributes.js';
-import { BLOCK, blockNodes } from './emitter-block.js';
+import { BLOCK, blockNodes, clockNode } from './emitter-block.js';
 import { floatToBits } from './expression/node.js';
-import { Float, Int, Vec3, type Vec4 } from './expression/values.js';
+import { numberError } from './expression/rounding.js';
+import { constant, Float, Int, Vec3, type Vec4 } from './expression/values.js';
 import type { Particle } from './particle.js';
 
 /** Where an emitter's particles live: left behind in the world, or carried along with their system. */
@@ -44,33 +45,39 @@ export interface ModuleContext {
   direction(direction: Vec3, space: Space): Vec3;
   /** For a renderer: whether any module writes the attribute. */
   has(attribute: Attribute): boolean;
+  /** @internal Whether the particles may live for days. */
+  longLived: boolean;
+  /** @internal Whether anything asks where and when they die or collide. */
+  reportsEnds: boolean;
 }
 
 /** `site` tells this module's random numbers from those of the others. */
 export function createContext(
   p: Particle,
   site: number,
-  given: Pick<ModuleContext, 'dt' | 'space' | 'source' | 'has'>,
+  given: Pick<ModuleContext, 'dt' | 'space' | 'source' | 'has' | 'longLived' | 'reportsEnds'>,
 ): ModuleContext {
   let calls = 0;
   // A hash of seed, id and call site, so that the order of particles and their lanes make no difference.
   const random = (seed: Int) => {
     const key = hash(p.id.mul(GOLDEN_STEP | 0).add(seed));
     const bits = hash(key.add(mix(site * 2 ** 16 + ++calls) | 0));
-    return bits.shr(9).or(floatToBits(1)).asFloat().sub(1);
+    return bits.shr(9).or(floatToBits(1)).asFloat().sub(constant(1));
   };
   const transform = (vector: Vec3) =>
     vector.components.map((factor, axis) => blockVec3(BLOCK.toFrame + 3 * axis).mul(factor)).reduce((a, b) => a.add(b));
   return {
     ...given,
     step: blockFloat(BLOCK.dt),
-    time: blockFloat(BLOCK.time),
+    time: new Float([clockNode(BLOCK.time)]),
     stint: blockFloat(BLOCK.stint),
     random: () => random(blockInt(BLOCK.seed)),
     randomPerTick: () => random(blockInt(BLOCK.seed).add(hash(blockInt(BLOCK.tick).add(1)))),
     direction: (direction, space) => (space === given.space ? direction : transform(direction)),
     point(point, space) {
-      const nearOrigin = space === 'world' ? point.sub(blockVec3(BLOCK.origin)) : point;
+      // A float is too coarse for a point far out, so the rest of it is added once the origin is taken off.
+      const rest = new Vec3(point.nodes.map(numberError));
+      const nearOrigin = space === 'world' ? point.sub(blockVec3(BLOCK.origin)).add(rest) : point;
       return space === given.space ? nearOrigin : transform(nearOrigin).add(blockVec3(BLOCK.toFrame + 9));
     },
   };

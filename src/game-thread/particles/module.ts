@@ -29,7 +29,8 @@ export interface ColumnModule extends Editable<ColumnModule> {
   readonly name: string;
   readonly stage: 'update';
   readonly attributes: readonly Attribute[];
-  readonly run: (columns: ParticleColumns, count: number, dt: number) => void;
+  /** `all` are the emitter's column modules, for those that must work together. */
+  readonly run: (columns: ParticleColumns, count: number, dt: number, all: readonly ColumnModule[]) => void;
   /** Expressions that run once all column modules have, to act on what they found. */
   readonly finish?: ModuleBuilder;
 }
@@ -68,6 +69,8 @@ export interface SpawnModule extends Editable<SpawnModule> {
   readonly amount: FloatInput;
   /** The time in a loop after which it gives no more births. */
   readonly lastBirth: number;
+  /** The latest time that its settings name, which must lie inside the loop. */
+  readonly lastSetTime?: number;
   /** Makes the state of one running emitter. */
   readonly start?: () => (span: SpawnSpan) => void;
   /** Gives `amount` births for each event of another emitter. */
@@ -98,7 +101,11 @@ export function updateModule(name: string, build: ModuleBuilder, options?: Modul
 }
 
 /** Plain code over the typed arrays of `attributes`, for what expressions cannot say. It runs after the kernels. */
-export function columnModule(name: string, attributes: readonly Attribute[], run: ColumnModule['run']): ColumnModule {
+export function columnModule(
+  name: string,
+  attributes: readonly Attribute[],
+  run: (columns: ParticleColumns, count: number, dt: number) => void,
+): ColumnModule {
   checkFunction(`the body of module "${name}"`, run);
   return configure(name, {}, {}, () => ({ name, stage: 'update' as const, attributes, run }));
 }

@@ -1,9 +1,10 @@
 import { checkNumber, POSITIVE } from '../../shared/check.js';
+import { ScratchSize } from '../../shared/particles/scratch-size.js';
 import { GOLDEN_STEP } from '../values/random.js';
 import { ATTRIBUTES } from './attributes.js';
 import type { ParticleColumns } from './particle-columns.js';
 
-/** A query looks at no more than this many in a row of three cells, so a pile costs no more than a crowd. */
+/** A search for pairs looks at no more than this many in a row of three cells, so a pile costs no more than a crowd. */
 const MOST_PER_ROW = 96;
 /** Of the nine rows round a point. */
 const MIDDLE_ROW = 4;
@@ -18,8 +19,8 @@ const MIDDLE_ROW = 4;
  * for (let n = near.find(0, 0, 0) - 1; n >= 0; n--) columns.kill(near.found[n]);
  */
 export class NeighborGrid {
-  /** The indices that the last `find` gave. */
-  readonly found = new Uint32Array(9 * MOST_PER_ROW + 1);
+  /** The indices that the last `find` gave. `build` may replace the array. */
+  found = new Uint32Array(0);
   /** Particle indices, cell by cell. A particle's place is its position in this list. */
   order = new Uint32Array(0);
   /** @internal By place: x, y and z, then the row of cells, since two rows may share a bucket. */
@@ -27,6 +28,7 @@ export class NeighborGrid {
   private rows = new Int32Array(0);
   private buckets = new Uint32Array(0);
   private starts = new Uint32Array(0);
+  private readonly scratch = new ScratchSize();
   private mask = 0;
   private radius = 1;
   /** The layers of cells that hold anything. A crowd on the ground has one. */
@@ -35,8 +37,11 @@ export class NeighborGrid {
 
   build(columns: ParticleColumns, count: number, radius: number): void {
     this.radius = checkNumber('the radius of a neighbour query', radius, POSITIVE);
+    const [x, y, z] = columns.get(ATTRIBUTES.position);
+    checkNumber('the count of a neighbour query', count, { integer: true, min: 0, max: x.length });
     const size = 2 ** Math.ceil(Math.log2(count * 2 + 16));
-    if (this.starts.length < size + 4) {
+    if (this.scratch.mustChange(this.starts.length, size + 4)) {
+      this.found = new Uint32Array(size / 2);
       this.starts = new Uint32Array(size + 4);
       this.buckets = new Uint32Array(size / 2);
       this.order = new Uint32Array(size / 2);
@@ -45,7 +50,6 @@ export class NeighborGrid {
     }
     this.mask = size - 1;
     const { starts, buckets, order, points, rows } = this;
-    const [x, y, z] = columns.get(ATTRIBUTES.position);
     starts.fill(0, 0, size + 4);
     this.lowest = Infinity;
     this.highest = -Infinity;
@@ -67,7 +71,7 @@ export class NeighborGrid {
     }
   }
 
-  /** Lists in `found` the particles within the radius of a point, and returns how many. In a dense pile, only some. */
+  /** Lists in `found` the particles within the radius of a point, and returns how many. */
   find(x: number, y: number, z: number): number {
     const { found, order } = this;
     const count = this.search(x, y, z, -1);
@@ -89,6 +93,7 @@ export class NeighborGrid {
     const depth = Math.floor(z / radius);
     const reach = radius * radius;
     const total = starts[mask + 1];
+    const most = own < 0 ? total : MOST_PER_ROW;
     let count = 0;
     for (let step = own < 0 ? 0 : MIDDLE_ROW; step < 9; step++) {
       const cellY = layer - 1 + ((step / 3) | 0);
@@ -101,7 +106,7 @@ export class NeighborGrid {
       if (own >= 0 && step === MIDDLE_ROW) place = (own < place ? own + total : own) + 1;
       // In a pile each looks at another part, or a few would be pushed by all.
       else if (own > 0 && end - place > MOST_PER_ROW) place += own % (end - place - MOST_PER_ROW + 1);
-      for (let left = Math.min(end - place, MOST_PER_ROW); left > 0; left--, place++) {
+      for (let left = Math.min(end - place, most); left > 0; left--, place++) {
         if (place >= total) place -= total;
         const at = place << 2;
         const awayX = x - points[at];

@@ -1,5 +1,13 @@
 import type { Matrix4 } from 'three';
-import { checkBoolean, checkFunction, checkNumber, invalid, withDefaults } from '../../shared/check.js';
+import {
+  checkBoolean,
+  checkFunction,
+  checkNumber,
+  invalid,
+  listNames,
+  show,
+  withDefaults,
+} from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import { MOTION, POSE } from '../../shared/pose.js';
 import type { ComponentLink } from '../component-link.js';
@@ -7,6 +15,7 @@ import { SceneComponent } from '../scene/scene-component.js';
 import { Emitter } from './emitter.js';
 import { EmitterHandle } from './emitter-handle.js';
 import type { Space } from './module-context.js';
+import { refuseExtra } from './modules/arguments.js';
 import { RunningSystem } from './running-system.js';
 import { checkTiming, TIMING_DEFAULTS, type Timing } from './timeline.js';
 
@@ -74,6 +83,7 @@ export class ParticleSystem extends SceneComponent {
     }
     this.handles = emitters.map((definition, index) => new EmitterHandle(this, definition, index));
     for (const handle of this.handles) handle.findSources();
+    for (const { plan } of this.handles) plan.checkDuration(plan.settings.duration ?? this.options.duration);
     for (const [name, value] of Object.entries(parameters)) this.setParameter(name, value);
   }
 
@@ -90,12 +100,15 @@ export class ParticleSystem extends SceneComponent {
   emitter(which: string | number = 0): EmitterHandle {
     const found = this.handles.filter((handle, index) => which === index || which === handle.name);
     if (found.length === 1) return found[0];
-    const names = this.handles.map(({ name }) => `"${name}"`).join(', ');
+    const names = listNames(this.handles.map(({ name }) => name));
     const problem = found.length > 1 ? 'several emitters called' : 'no emitter';
-    throw new TwinloopError('INVALID_ARGUMENT', `this system has ${problem} "${which}". Its emitters are ${names}.`);
+    throw new TwinloopError(
+      'INVALID_ARGUMENT',
+      `this system has ${problem} ${show(which)}. Its emitters are ${names}.`,
+    );
   }
 
-  /** Starts the emitters' timelines again. Particles that are alive live on. */
+  /** Starts the emitters' timelines again, where the system is in the next tick. Particles that are alive live on. */
   activate(): this {
     this.currentState = 'active';
     this.running?.restart();
@@ -130,15 +143,16 @@ export class ParticleSystem extends SceneComponent {
   }
 
   /** Changes a `parameter` from the next tick on, or a value that a renderer asks for by name, such as a model. */
-  setParameter(name: string, value: unknown): this {
+  setParameter(name: string, value: unknown, ...extra: []): this {
+    refuseExtra('setParameter', extra);
     const users = this.handles.flatMap(({ plan }) => plan.block.parameters.get(name) ?? []);
     if (users.length === 0 && !this.handles.some(({ definition }) => definition.rendererParameters.includes(name))) {
       const known = this.handles.flatMap(({ plan, definition }) => [
         ...plan.block.parameters.keys(),
         ...definition.rendererParameters,
       ]);
-      const list = [...new Set(known)].join(', ') || 'none';
-      throw new TwinloopError('INVALID_ARGUMENT', `this system has no parameter "${name}". It has: ${list}.`);
+      const list = listNames(new Set(known), String);
+      throw new TwinloopError('INVALID_ARGUMENT', `this system has no parameter ${show(name)}. It has: ${list}.`);
     }
     const components = users.map(({ parameter }) => parameter.read(value))[0];
     // A copy, so that changing the caller's vector afterwards changes nothing.
@@ -189,7 +203,7 @@ export class ParticleSystem extends SceneComponent {
         this.motionTick = tick;
       }
       values.set(this.motion, offset);
-      if (this.motionTick === tick) return;
+      if (this.motionTick === tick && !this.running?.frame.jumped) return;
     }
     values.copyWithin(offset + MOTION.previous, offset + MOTION.current, offset + MOTION.current + POSE.stride);
     values.fill(0, offset + MOTION.bend, offset + MOTION.bend + 3);

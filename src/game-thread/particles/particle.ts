@@ -3,6 +3,7 @@ import { ATTRIBUTES, Attribute, ID, NEWBORN } from './attributes.js';
 import { floatToBits, type Node } from './expression/node.js';
 import {
   Bool,
+  constant,
   type Float,
   fromNodes,
   Int,
@@ -21,12 +22,14 @@ export type Variable<Value extends Numeric> = Value & { assign(value: InputFor<V
 export interface AttributeSource {
   load(attribute: Attribute): readonly Node[];
   varies(attribute: Attribute): boolean;
+  roundingError(attribute: Attribute, word: Node): Node | undefined;
   note(attribute: Attribute, how: 'read' | 'written'): void;
 }
 
 /** The particle as a module sees it. Reading builds an expression; nothing is computed until the kernel runs. */
 export class Particle {
-  private readonly values = new Map<Attribute, readonly Node[]>();
+  /** @internal What has been assigned so far. */
+  values = new Map<Attribute, readonly Node[]>();
   /** @internal */
   killed = new Bool(int(0).word);
 
@@ -40,7 +43,15 @@ export class Particle {
     const current = () => {
       const nodes = this.values.get(attribute) ?? source.load(attribute);
       if (!source.varies(attribute)) return nodes;
-      return nodes.map((word, value): Node => ({ op: 'attribute', args: [word], value, owner: attribute }));
+      return nodes.map(
+        (word, value): Node => ({
+          op: 'attribute',
+          args: [word],
+          value,
+          owner: attribute,
+          roundingError: word.roundingError ?? source.roundingError(attribute, word),
+        }),
+      );
     };
     const variable = fromNodes(current());
     const assign = (value: unknown) => {
@@ -61,6 +72,7 @@ export class Particle {
     const rewind = (word: Node): Node => {
       if (word.op === 'attribute')
         return word.owner === ID ? word : this.get((word.owner as Attribute).previous).nodes[word.value];
+      if (word.args.length === 0) return word;
       if (!rewound.has(word)) rewound.set(word, { ...word, args: word.args.map(rewind) });
       return rewound.get(word) as Node;
     };
@@ -78,7 +90,7 @@ export class Particle {
   }
 
   get newborn(): Bool {
-    return this.get(NEWBORN).gt(0);
+    return this.get(NEWBORN).gt(constant(0));
   }
 
   /** From 0 at birth to 1 at death. It stays 0 for a particle that lives for ever. */

@@ -1,4 +1,4 @@
-import { checkBoolean, checkChoice, checkNumber, type NumberRule, withDefaults } from '../../shared/check.js';
+import { checkBoolean, checkChoice, checkNumber, invalid, type NumberRule, withDefaults } from '../../shared/check.js';
 import { type ColorLike, toRgba } from '../values/color.js';
 import { toTuple, type VectorLike } from '../values/vector.js';
 import { type ColorInput, type FloatInput, isVarying, Variation, type Vec3Input, type Vec4Input } from './inputs.js';
@@ -72,6 +72,19 @@ export function vec3Property(initial?: Vec3Input, rule: NumberRule = {}): Proper
 /** A point or a direction, for which a single number is more likely a slip than the diagonal. */
 export function pointProperty(initial?: Vec3Input): Property<Vec3Input> {
   return valueProperty('vec3', initial, (name, value) => toTuple(name, value as VectorLike));
+}
+
+/** The same property for a vector or a quaternion that is normalised, and so must not be zero. */
+export function directionProperty<Value>(base: Property<Value>): Property<Value> {
+  const check = (name: string, value: unknown) => {
+    base.check(name, value);
+    const given = value instanceof Variation && value.kind === 'parameter' ? value.keys[0] : value;
+    if (isVarying(given)) return;
+    const { x, y, z, w = 0 } = Object(given);
+    const components = x === undefined ? [given].flat() : [x, y, z, w];
+    if (components.every((component) => component === 0)) throw invalid(name, 'of a length above 0', components);
+  };
+  return { ...base, check };
 }
 
 export function vec4Property(initial?: Vec4Input): Property<Vec4Input> {

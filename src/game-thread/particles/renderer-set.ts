@@ -73,8 +73,21 @@ export class RendererSet {
   }
 
   dispose(): void {
-    for (const instance of this.instances.splice(0)) instance.dispose?.();
+    callEach(this.instances.splice(0), (instance) => instance.dispose?.());
   }
+}
+
+/** Goes on past a throw, so that one hook cannot keep the others from giving back what they took. */
+export function callEach<Item>(items: readonly Item[], action: (item: Item) => void): void {
+  const thrown: unknown[] = [];
+  for (const item of items) {
+    try {
+      action(item);
+    } catch (error) {
+      thrown.push(error);
+    }
+  }
+  if (thrown.length > 0) throw thrown[0];
 }
 
 class EmitterView implements RenderedEmitter {

@@ -1,6 +1,7 @@
 import type { ComponentLink } from '../component-link.js';
+import { writeAgeClock } from './aging.js';
 import { ATTRIBUTES } from './attributes.js';
-import { type Kernel, loadKernel } from './compiler/kernel-cache.js';
+import { type Kernel, KernelCache } from './compiler/kernel-cache.js';
 import type { EmitterSettings } from './emitter.js';
 import { BLOCK, EVENT } from './emitter-block.js';
 import { EmitterMemory } from './emitter-memory.js';
@@ -48,13 +49,16 @@ export class RunningEmitter {
   readonly memory: EmitterMemory;
   readonly spawner: Spawner;
   readonly renderers: RendererSet;
-  /** Where the events of each spawn module with a trigger come from. */
-  readonly sources: { module: number; stream: EventStream; owed: number }[] = [];
+  /** Where the events of each spawn module with a trigger come from, and how many seconds late. */
+  readonly sources: { module: number; stream: EventStream; delay: number; owed: number }[] = [];
   readonly requests: BirthRequest[] = [];
   private readonly kernels: Record<'update' | 'spawn', Kernel> &
     Record<'spawnFromEvents' | 'finish', Kernel | undefined>;
   private nextId = 0;
   private birthsLeft = 0;
+  private readonly codes: Uint8Array[] = [];
+  /** Game code may remove the system from inside any hook, and then nothing more may run. */
+  private disposed = false;
 
   constructor(
     readonly system: ParticleSystem,
@@ -64,14 +68,18 @@ export class RunningEmitter {
     timing: Timing,
     seed: number,
   ) {
-    const load = (code: ReturnType<EmitterPlan['encode']>) => code && loadKernel(code, link.heap, link.vitals);
+    this.memory = new EmitterMemory(link, plan, settings, (target) => system.getFrameMatrix(settings.space, target));
+    const load = (code: ReturnType<EmitterPlan['encode']>) => {
+      if (!code) return undefined;
+      this.codes.push(code);
+      return KernelCache.of(link).acquire(code);
+    };
     this.kernels = {
       update: load(plan.encode('update')) as Kernel,
       spawn: load(plan.encode('spawn')) as Kernel,
       spawnFromEvents: load(plan.encode('spawnFromEvents')),
       finish: load(plan.encode('finish')),
     };
-    this.memory = new EmitterMemory(link, plan, settings, (target) => system.getFrameMatrix(settings.space, target));
     this.memory.ints[BLOCK.seed] = seed;
     this.spawner = new Spawner(settings.spawn, this.memory, timing, (births) => this.spawn(births));
     this.renderers = new RendererSet(this);
@@ -81,14 +89,17 @@ export class RunningEmitter {
   step(step: SystemStep): void {
     const { memory, kernels, renderers } = this;
     this.prepare(step);
-    renderers.beginRecords();
+    if (!kernels.finish) renderers.beginRecords();
+    if (this.disposed) return;
     this.firstNewborn = this.count = kernels.update(memory.block, 0, this.count);
     if (step.spawning) this.spawner.advance(step);
     if (this.requests.length > 0) this.spawnRequested(step);
-    for (const source of this.sources) this.spawnFromEvents(source, step);
+    for (const source of this.sources) this.spawnFromEvents(source);
     this.version++;
     try {
-      for (const module of memory.plan.columnModules) module.run(memory.columns, this.count, step.dt);
+      const { columnModules } = memory.plan;
+      for (const module of columnModules)
+        if (!this.disposed) module.run(memory.columns, this.count, step.dt, columnModules);
     } finally {
       // Whatever a column module throws, the records that the renderers get are whole.
       this.finish(step);
@@ -108,20 +119,21 @@ export class RunningEmitter {
     this.renderers.complete();
   }
 
+  /** Gives back all but its `memory`, which a hook that is running may still be using. */
   dispose(): void {
-    try {
-      this.renderers.dispose();
-    } finally {
-      this.memory.dispose();
-    }
+    this.disposed = true;
+    for (const code of this.codes.splice(0)) KernelCache.of(this.link).release(code);
+    this.renderers.dispose();
   }
 
-  private prepare({ dt, number, time, stint, frame }: SystemStep): void {
+  private prepare(step: SystemStep): void {
+    const { dt, number, time, stint, frame } = step;
     const { memory, settings } = this;
     memory.floats[BLOCK.dt] = dt;
-    memory.floats[BLOCK.time] = time;
+    memory.setClock(BLOCK.time, time);
+    writeAgeClock(memory.floats, step);
     memory.ints[BLOCK.tick] = number;
-    memory.floats[BLOCK.stint] = stint;
+    memory.floats[BLOCK.stint] = stint % 2 ** 24;
     if (frame.changed) frame.write(memory, settings.space);
     for (let axis = 0; axis < 3; axis++) {
       memory.floats[BLOCK.bounds + axis] = Infinity;
@@ -133,6 +145,9 @@ export class RunningEmitter {
   }
 
   private finish({ drawn }: SystemStep): void {
+    // Only now, because a column module may add a system, which moves the records of their batch.
+    if (this.kernels.finish) this.renderers.beginRecords();
+    if (this.disposed) return;
     const { memory, count } = this;
     this.count = this.kernels.finish?.(memory.block, 0, count) ?? count;
     if (this.count < count) this.firstNewborn = 0;
@@ -157,12 +172,8 @@ export class RunningEmitter {
 
   private spawnRequested({ frame }: SystemStep): void {
     const { memory, settings } = this;
-    const inWorld = settings.space === 'world';
     for (const { count, at, overrides } of this.requests.splice(0)) {
-      for (let axis = 0; axis < 3; axis++) {
-        const atSystem = inWorld ? frame.to[axis] : 0;
-        memory.floats[BLOCK.birthFrom + axis] = at ? at[axis] - (inWorld ? frame.origin[axis] : 0) : atSystem;
-      }
+      frame.writeBirthPlace(memory, settings.space, at);
       const kept = overrides.map(({ word, values }) => memory.floats.slice(word, word + values.length));
       for (const { word, values } of overrides) memory.setFloats(word, values);
       this.spawn({ count, start: 0, step: 0 });
@@ -171,7 +182,7 @@ export class RunningEmitter {
     frame.write(memory, settings.space);
   }
 
-  private spawnFromEvents(source: RunningEmitter['sources'][number], { dt }: SystemStep): void {
+  private spawnFromEvents(source: RunningEmitter['sources'][number]): void {
     const { pointer, count: events } = source.stream;
     if (events === 0) return;
     const due = source.owed + events * this.spawner.amountOf(source.module);
@@ -181,8 +192,8 @@ export class RunningEmitter {
     this.memory.ints[BLOCK.lastEvent] = events - 1;
     // With too little room, every event gets fewer births.
     this.memory.floats[BLOCK.eventsPerBirth] = events / Math.min(count, this.room);
-    // An event tells of the end of its tick, so that is when its children are born.
-    this.spawn({ count, start: dt, step: 0 }, this.kernels.spawnFromEvents);
+    this.memory.floats[BLOCK.eventDelay] = source.delay;
+    this.spawn({ count, start: 0, step: 0 }, this.kernels.spawnFromEvents);
   }
 
   private get room(): number {

@@ -1,10 +1,12 @@
 import { Component } from '../component.js';
 import type { ComponentLink } from '../component-link.js';
 import { GOLDEN_STEP, mix } from '../values/random.js';
+import type { EmitterMemory } from './emitter-memory.js';
 import type { EventStream } from './event-stream.js';
 import type { ParticleSystem } from './particle-system.js';
+import { callEach } from './renderer-set.js';
 import { RunningEmitter, type SystemStep } from './running-emitter.js';
-import { SystemFrame } from './system-frame.js';
+import { type Arrival, SystemFrame } from './system-frame.js';
 
 /** Counts the systems that a world has run. Component ids would not do: when one is reused depends on the renderer. */
 class SystemCounter extends Component {
@@ -21,7 +23,11 @@ export class RunningSystem {
   private stopTicking: (() => void)[] = [];
   private prewarmSteps = 0;
   private moved = true;
+  private restarted = false;
   private teleports = NaN;
+  /** Whether game code may be running with the particles in hand, and the memory to free when it returns. */
+  private inStage = false;
+  private readonly unfreed: EmitterMemory[] = [];
 
   constructor(
     private readonly system: ParticleSystem,
@@ -29,7 +35,8 @@ export class RunningSystem {
   ) {
     const { world } = link;
     const { options, handles } = system;
-    const seed = options.seed ?? mix(world.seed) + ++world.service(SystemCounter).count;
+    const counter = world.service(SystemCounter);
+    const seed = options.seed ?? mix(world.seed) + counter.count + 1;
     this.step = { dt: world.dt, number: 0, time: 0, stint: 0, frame: this.frame, spawning: true, drawn: true };
     this.prewarm();
     try {
@@ -47,6 +54,7 @@ export class RunningSystem {
           emitter.sources.push({
             module,
             stream: this.emitters[source].memory.events.get(kind) as EventStream,
+            delay: source < index ? 0 : world.dt,
             owed: 0,
           });
         }
@@ -56,6 +64,7 @@ export class RunningSystem {
       this.dispose();
       throw error;
     }
+    if (options.seed === undefined) counter.count++;
     this.wake();
   }
 
@@ -74,12 +83,13 @@ export class RunningSystem {
 
   restart(): void {
     for (const { spawner } of this.emitters) spawner.restart();
-    this.step.stint++;
+    this.moved = this.restarted = true;
     if (this.count === 0) this.prewarm();
     this.wake();
   }
 
   clear(): void {
+    this.moved = this.restarted = true;
     for (const emitter of this.emitters) emitter.clear();
     this.recount();
   }
@@ -98,8 +108,14 @@ export class RunningSystem {
   }
 
   dispose(): void {
-    for (const emitter of this.emitters.splice(0)) emitter.dispose();
+    const emitters = this.emitters.splice(0);
     this.recount();
+    this.unfreed.push(...emitters.map(({ memory }) => memory));
+    try {
+      callEach(emitters, (emitter) => emitter.dispose());
+    } finally {
+      if (!this.inStage) this.endStage();
+    }
   }
 
   private prewarm(): void {
@@ -109,13 +125,15 @@ export class RunningSystem {
   private simulate(): void {
     const { step, frame, emitters } = this;
     const placed = this.moved ? this.system.readPose() : undefined;
-    const jumped = placed !== undefined && placed.teleports !== this.teleports;
-    if (jumped) step.stint++;
-    frame.advance(placed?.pose, jumped, step);
-    this.moved = false;
+    let arrival: Arrival = this.restarted ? 'restart' : 'path';
+    if (placed && placed.teleports !== this.teleports) arrival = 'teleport';
+    if (arrival !== 'path') step.stint++;
+    frame.advance(placed?.pose, arrival, step);
+    this.moved = this.restarted = false;
     if (placed) this.teleports = placed.teleports;
     if (frame.rebased) for (const emitter of emitters) emitter.shift(frame.originShift);
     step.spawning = this.system.state === 'active';
+    this.inStage = true;
     try {
       do {
         step.drawn = this.prewarmSteps === 0;
@@ -124,12 +142,23 @@ export class RunningSystem {
       } while (this.prewarmSteps > 0 && this.prewarmSteps--);
     } finally {
       this.recount();
+      this.endStage();
     }
   }
 
   private postSystemTick(dt: number): void {
-    for (const emitter of this.emitters) emitter.renderers.postSystemTick(dt);
-    for (const handle of this.system.handles) handle.deliverEvents();
+    this.inStage = true;
+    try {
+      for (const emitter of this.emitters) emitter.renderers.postSystemTick(dt);
+      for (const handle of this.system.handles) handle.deliverEvents();
+    } finally {
+      this.endStage();
+    }
+  }
+
+  private endStage(): void {
+    this.inStage = false;
+    while (this.unfreed.length > 0) this.unfreed.pop()?.dispose();
   }
 
   private endTick(): void {

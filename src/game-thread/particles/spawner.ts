@@ -2,7 +2,7 @@ import { fold } from './compiler/fold.js';
 import { BLOCK } from './emitter-block.js';
 import type { EmitterMemory } from './emitter-memory.js';
 import type { AmountStep } from './emitter-plan.js';
-import { bitsToFloat } from './expression/node.js';
+import { bitsToFloat, isKnown } from './expression/node.js';
 import type { Births, SpawnModule, SpawnSpan } from './module.js';
 import { Timeline, type Timing } from './timeline.js';
 
@@ -52,7 +52,7 @@ export class Spawner {
 
   private readonly visit = (): void => {
     const { span, runners } = this;
-    this.memory.floats[BLOCK.loopTime] = (span.from + span.to) / 2;
+    this.memory.setClock(BLOCK.loopTime, (span.from + span.to) / 2);
     for (let module = 0; module < runners.length; module++) {
       span.amount = this.amountOf(module);
       runners[module]?.(span);
@@ -64,7 +64,7 @@ export class Spawner {
     for (let index = 0; index < steps.length; index++) {
       const { node, operands } = steps[index];
       const a = results[operands[0]];
-      if (node.op === 'constant') bits = node.value;
+      if (isKnown(node)) bits = node.value;
       else if (node.args.length === 0) bits = this.memory.ints[node.value];
       else if (node.op === 'load') bits = this.memory.heap.i32[a / 4];
       else bits = fold(node, a, results[operands[1]], results[operands[2]]);

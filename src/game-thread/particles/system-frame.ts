@@ -1,14 +1,18 @@
-import { Matrix4, Quaternion, Vector3 } from 'three';
+import { Matrix4, Quaternion, Vector3, Vector4 } from 'three';
 import { ORIGIN_GRID, sizeFactorOf } from '../../shared/particles/emitter-batch.js';
 import { POSE } from '../../shared/pose.js';
 import { BLOCK } from './emitter-block.js';
 import type { EmitterMemory } from './emitter-memory.js';
 import type { Space } from './module-context.js';
 
+/** How a system got to where it is: along a path, by a teleport, or by a move that came with a restart. */
+export type Arrival = 'path' | 'teleport' | 'restart';
+
 const position = new Vector3();
 const quaternion = new Quaternion();
 const scale = new Vector3();
 const matrix = new Matrix4();
+const [firstTurn, lastTurn, middleTurn] = [new Vector4(), new Vector4(), new Vector4()];
 const ZERO = [0, 0, 0];
 
 /** Where a system is from tick to tick, and the origin that its world-space particles are measured from. */
@@ -16,50 +20,93 @@ export class SystemFrame {
   readonly origin = [0, 0, 0];
   /** How far the origin moved in this tick. */
   readonly originShift = [0, 0, 0];
-  /** The system at the start and the end of this tick, from the origin. */
-  readonly from = [0, 0, 0];
-  readonly to = [0, 0, 0];
+  /** The length of the path along which this tick's births lie. */
   distance = 0;
   /** Whether anything here is new in this tick, and whether the origin is. */
   changed = false;
   rebased = false;
-  private readonly pose: number[] = [];
-  private readonly velocity = [0, 0, 0];
+  /** Whether it was put where it is in this tick, and did not travel there. */
+  jumped = false;
+  /** The system's pose at the start and the end of this tick, from the origin. */
+  private readonly from: number[] = Array(POSE.stride).fill(0);
+  private readonly to: number[] = Array(POSE.stride).fill(0);
+  private readonly velocity = new Vector3();
+  private moved = false;
 
-  /** Call once a tick, with the pose if it may have changed. After a jump, births leave no trail from the last one. */
-  advance(pose: readonly number[] | undefined, jumped: boolean, { dt }: { dt: number }): void {
+  /** Call once a tick, with the pose if it may have changed. */
+  advance(pose: readonly number[] | undefined, arrival: Arrival, { dt }: { dt: number }): void {
     const { origin, originShift, from, to, velocity } = this;
-    this.changed = pose !== undefined || this.distance > 0;
+    this.changed = pose !== undefined || this.moved;
+    this.moved = pose !== undefined;
     this.rebased = false;
     if (!this.changed) return;
-    for (let index = 0; pose && index < POSE.stride; index++) this.pose[index] = pose[index];
-    for (let axis = 0; axis < 3; axis++) {
-      const offset = this.pose[POSE.position + axis] - origin[axis];
+    for (let index = 0; index < POSE.stride; index++) {
+      from[index] = to[index];
+      if (pose) to[index] = pose[index];
+    }
+    for (let axis = 0; pose && axis < 3; axis++) {
+      const offset = pose[POSE.position + axis] - origin[axis];
       originShift[axis] = Math.abs(offset) > ORIGIN_GRID ? Math.round(offset / ORIGIN_GRID) * ORIGIN_GRID : 0;
       origin[axis] += originShift[axis];
       this.rebased ||= originShift[axis] !== 0;
-      from[axis] = (jumped ? offset : to[axis]) - originShift[axis];
-      to[axis] = offset - originShift[axis];
-      velocity[axis] = (to[axis] - from[axis]) / dt;
+      from[POSE.position + axis] -= originShift[axis];
+      to[POSE.position + axis] = offset - originShift[axis];
     }
-    this.distance = Math.sqrt(velocity[0] ** 2 + velocity[1] ** 2 + velocity[2] ** 2) * dt;
+    const lastSpeed = velocity.length();
+    velocity.fromArray(to, POSE.position).sub(position.fromArray(from, POSE.position)).divideScalar(dt);
+    // A system that restarts while it travels on, as a muzzle flash does, keeps its velocity. A pooled one has none.
+    this.jumped = arrival === 'teleport' || (arrival === 'restart' && velocity.length() >= 2 * lastSpeed);
+    if (this.jumped) velocity.setScalar(0);
+    this.distance = arrival === 'path' ? velocity.length() * dt : 0;
+    if (arrival !== 'path') for (let index = 0; index < POSE.stride; index++) from[index] = to[index];
   }
 
-  /** Writes the uniforms that take points and directions into an emitter's frame. */
+  /** Writes the uniforms that take points and directions into an emitter's frame, and those that place newborns. */
   write(memory: EmitterMemory, space: Space): void {
     const local = space === 'local';
-    quaternion.fromArray(this.pose, POSE.quaternion);
-    scale.fromArray(this.pose, POSE.scale);
-    matrix.compose(position.fromArray(this.to), quaternion, scale);
-    const { elements } = local ? matrix.invert() : matrix;
+    position.fromArray(this.to, POSE.position);
+    quaternion.fromArray(this.to, POSE.quaternion);
+    scale.fromArray(this.to, POSE.scale);
+    const { elements } = local ? composeInverse() : matrix.compose(position, quaternion, scale);
     for (let index = 0; index < 12; index++)
       memory.floats[BLOCK.toFrame + index] = elements[index + Math.floor(index / 3)];
-    for (let index = 0; index < 4; index++)
-      memory.floats[BLOCK.orientation + index] = this.pose[POSE.quaternion + index];
-    memory.floats[BLOCK.scale] = sizeFactorOf(scale);
     memory.setFloats(BLOCK.origin, this.origin);
-    memory.setFloats(BLOCK.systemVelocity, local ? ZERO : this.velocity);
-    memory.setFloats(BLOCK.birthFrom, local ? ZERO : this.from);
-    memory.setFloats(BLOCK.birthTo, local ? ZERO : this.to);
+    if (local) return void memory.setFloats(BLOCK.birthFrom, ZERO);
+    this.velocity.toArray(memory.floats, BLOCK.systemVelocity);
+    this.writePath(memory, this.from);
   }
+
+  /** Until the next `write`, births come where the system is now, or at a point of the emitter's space. */
+  writeBirthPlace(memory: EmitterMemory, space: Space, at: readonly number[] | undefined): void {
+    const local = space === 'local';
+    if (!local) this.writePath(memory, this.to);
+    if (!at && !local) return;
+    for (let axis = 0; axis < 3; axis++)
+      memory.floats[BLOCK.birthFrom + axis] = (at?.[axis] ?? 0) - (local ? 0 : this.origin[axis]);
+  }
+
+  private writePath({ floats }: EmitterMemory, from: readonly number[]): void {
+    const { to } = this;
+    position.fromArray(from, POSE.position).toArray(floats, BLOCK.birthFrom);
+    position.fromArray(to, POSE.position).toArray(floats, BLOCK.birthTo);
+    scale.fromArray(from, POSE.scale).toArray(floats, BLOCK.scaleFrom);
+    floats[BLOCK.scaleFrom + 3] = sizeFactorOf(scale);
+    scale.fromArray(to, POSE.scale).toArray(floats, BLOCK.scaleTo);
+    floats[BLOCK.scaleTo + 3] = sizeFactorOf(scale);
+
+    firstTurn.fromArray(from, POSE.quaternion);
+    if (lastTurn.fromArray(to, POSE.quaternion).dot(firstTurn) < 0) firstTurn.negate();
+    middleTurn.addVectors(firstTurn, lastTurn);
+    const tangent = lastTurn.sub(firstTurn);
+    floats[BLOCK.turnAngle] = Math.atan2(tangent.length(), middleTurn.length());
+    middleTurn.normalize().toArray(floats, BLOCK.turnMiddle);
+    tangent.normalize().toArray(floats, BLOCK.turnTangent);
+  }
+}
+
+/** The inverse of the pose in `position`, `quaternion` and `scale`. A flattened axis does not spoil the other two. */
+function composeInverse(): Matrix4 {
+  scale.set(scale.x && 1 / scale.x, scale.y && 1 / scale.y, scale.z && 1 / scale.z);
+  matrix.makeRotationFromQuaternion(quaternion).scale(scale).transpose();
+  return matrix.setPosition(position.negate().applyMatrix4(matrix));
 }

@@ -31,6 +31,8 @@ export class Timeline {
   /** Seconds since the loop began. Negative during the delay. */
   time = 0;
   private loop = 0;
+  /** What rounding left of the last step. Over days it would add up. */
+  private rest = 0;
 
   constructor(readonly timing: Timing) {
     this.restart();
@@ -38,7 +40,7 @@ export class Timeline {
 
   restart(): void {
     this.time = -this.timing.delay;
-    this.loop = 0;
+    this.loop = this.rest = 0;
   }
 
   /** Whether it will not pass `lastTime` of a loop again. */
@@ -51,7 +53,7 @@ export class Timeline {
   /** Moves on by `dt`, and visits each stretch of it that lies in one loop, which it describes in `span`. */
   advance({ dt }: { dt: number }, span: Pick<SpawnSpan, 'from' | 'to' | 'offset'>, visit: () => void): void {
     const { duration, loops } = this.timing;
-    let left = dt;
+    let left = dt + this.rest;
     while (left > TIME_TOLERANCE && this.loop < loops) {
       const from = this.time;
       const to = Math.min(from + left, from < 0 ? 0 : duration);
@@ -64,6 +66,8 @@ export class Timeline {
       if (to < duration - TIME_TOLERANCE) continue;
       this.loop++;
       this.time = 0;
+      left -= duration - to;
     }
+    this.rest = left;
   }
 }

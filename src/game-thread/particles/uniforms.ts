@@ -6,6 +6,7 @@ import { toTuple, type VectorLike } from '../values/vector.js';
 import { type Node, node } from './expression/node.js';
 import { Float, fromNodes, Int } from './expression/values.js';
 import { Variation } from './inputs.js';
+import { refuseExtra } from './modules/arguments.js';
 
 /** Words of an emitter's block that something outside the kernel sets. */
 export class Uniform {
@@ -59,7 +60,12 @@ export class Parameter extends Uniform {
  * A value that `system.setParameter(name, value)` changes while particles live, with no compile. Its starting value
  * gives its type: a number, a vector, four numbers or a colour.
  */
-export function parameter<Key extends number | VectorLike | ColorLike>(name: string, initial: Key): Variation<Key> {
+export function parameter<Key extends number | VectorLike | ColorLike>(
+  name: string,
+  initial: Key,
+  ...extra: []
+): Variation<Key> {
+  refuseExtra('parameter', extra);
   if (typeof name !== 'string') throw invalid("a parameter's name", 'a string', name);
   const { nodes } = new Parameter(name, initial);
   return new Variation(
@@ -84,7 +90,7 @@ export class Table extends Uniform {
   at(index: Int): Float {
     const address = index
       .max(0)
-      .min(this.values.length - 1)
+      .min(new Int(node('number', [], this.values.length - 1)))
       .shl(2)
       .add(new Int(this.nodes[0]));
     return new Float([node('load', [address.word])]);

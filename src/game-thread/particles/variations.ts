@@ -1,13 +1,18 @@
 import { checkNumber, invalid, withDefaults } from '../../shared/check.js';
 import type { ColorLike } from '../values/color.js';
-import { fromNodes, type Numeric, Vec3 } from './expression/values.js';
+import { constant, type Float, fromNodes, type Numeric, Vec3 } from './expression/values.js';
 import { type FloatInput, float, Variation } from './inputs.js';
 
 /** Each key costs a few instructions for every particle. */
 const MAX_CURVE_KEYS = 64;
 
 /** A random value between two others, which a particle keeps for life. A vector's components are drawn apart. */
-export function range<From, To>(from: From | Variation<From>, to: To | Variation<To>): Variation<From | To> {
+export function range<From, To>(
+  from: From | Variation<From>,
+  to: To | Variation<To>,
+  ...extra: []
+): Variation<From | To> {
+  if (extra.length > 0) throw invalid('the arguments of range()', 'two values', [from, to, ...extra]);
   const build: Variation['build'] = (read, _p, { random }) => {
     const first = read(from);
     const amounts = first instanceof Vec3 ? [random(), random(), random()] : [random()];
@@ -44,22 +49,28 @@ export function curve<Key>(keys: CurveKeys<Key>, options: CurveOptions = {}): Va
   }
   const build: Variation['build'] = (read, p) => {
     const at = over === undefined ? p.progress : float(over);
-    const points = values.map(read);
-    const addSegment = (sum: Numeric, point: Numeric, index: number) => {
+    const points = values.map((value) => read(value));
+    const shareOf = (index: number): Float => {
       const [start, end] = [positions[index], positions[index + 1]];
-      let share = end > start ? at.sub(start).mul(1 / (end - start)) : at.ge(start).select(1, 0);
+      if (paired || over !== undefined) {
+        // Two keys in one place make a step, as a segment too short to see.
+        const from = Math.fround(Math.min(start, end - Math.max(Math.abs(end) * 2 ** -22, 1e-30)));
+        return at
+          .sub(from)
+          .mul(1 / (Math.fround(end) - from))
+          .clamp(constant(0), constant(1));
+      }
       // Progress is between 0 and 1 as it is.
-      if (over !== undefined || start > 0) share = share.max(0);
-      if (over !== undefined || end < 1) share = share.min(1);
-      return sum.add(point.sub(points[index]).mul(share));
+      const share = at.sub(constant(start)).mul(constant(keys.length - 1));
+      const raised = start > 0 ? share.max(constant(0)) : share;
+      return end < 1 ? raised.min(constant(1)) : raised;
     };
+    const addSegment = (sum: Numeric, point: Numeric, index: number) =>
+      sum.add(point.sub(points[index]).mul(shareOf(index)));
     return points.slice(1).reduce(addSegment, points[0]);
   };
   const rebuild = (next: readonly Key[]) =>
-    curve<Key>(
-      next.map((key, index) => [positions[index], key] as const),
-      options,
-    );
+    curve<Key>(paired ? next.map((key, index) => [positions[index], key] as const) : next, options);
   return new Variation('curve', values, build, rebuild);
 }
 

@@ -1,7 +1,9 @@
+import { ScratchSize } from './scratch-size.js';
+
 const DIGIT_BITS = 11;
 const DIGITS = 2 ** DIGIT_BITS;
 
-/** A stable sort of indices by integer keys, in linear time. It allocates only when it grows. */
+/** A stable sort of indices by integer keys, in linear time. It allocates only when the count changes much. */
 export class RadixSort {
   /** Fill in one for each index. */
   keys = new Uint32Array(0);
@@ -9,11 +11,12 @@ export class RadixSort {
   order = new Uint32Array(0);
   private spare = new Uint32Array(0);
   private readonly starts = new Uint32Array(DIGITS);
+  private readonly scratch = new ScratchSize();
   private count = 0;
 
   /** Starts over with the indices from 0 up to `count`. */
   reset(count: number): void {
-    if (count + 4 > this.order.length || this.order.length > Math.max(count * 8, 2 ** 16)) {
+    if (this.scratch.mustChange(this.order.length, count + 4)) {
       const length = Math.ceil(count * 1.5) + 4;
       this.keys = new Uint32Array(length);
       this.order = new Uint32Array(length);

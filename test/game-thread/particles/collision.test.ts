@@ -4,12 +4,14 @@ import {
   ATTRIBUTES,
   box,
   boxModel,
+  circle,
   collideBox,
   collideHeightField,
   collideMesh,
   collidePlane,
   collideSphere,
   createModel,
+  everyTick,
   gravity,
   initial,
   killBox,
@@ -19,6 +21,8 @@ import {
   point,
   range,
   StaticMesh,
+  updateModule,
+  vec3,
   velocity,
 } from 'twinloop/game';
 import { describe, expect, test } from 'vitest';
@@ -54,22 +58,25 @@ describe.each(FLOORS)('on a %s', (_, floor) => {
     expect(hits).toEqual([[near([1, 0, 2]), near([0, 1, 0])]]);
   });
 
-  test.each([30, 240])('a puck slides as far as friction lets it, with no event, at %d ticks a second', (tickRate) => {
-    const { world, all, particles } = simulate({
-      init: [at([0, 1e-3, 0]), velocity([4, 0, 0])],
-      update: [gravity([0, -10, 0]), floor({ friction: 0.4, bounce: 0 })],
-      events: ['collision'],
-      world: { tickRate },
-    });
-    let hits = 0;
-    world.step(tickRate / 10);
-    particles.on('collision', () => hits++);
-    world.step(2 * tickRate);
-    expect([all()[0], hits]).toEqual([
-      [expect.closeTo(4 ** 2 / (2 * 0.4 * 10), 0.7), expect.closeTo(0, 2), expect.closeTo(0, 3)],
-      0,
-    ]);
-  });
+  test.each([10, 30, 240])(
+    'a puck slides as far as friction lets it, with no event, at %d ticks a second',
+    (tickRate) => {
+      const { world, all, particles } = simulate({
+        init: [at([0, 1e-3, 0]), velocity([4, 0, 0])],
+        update: [gravity([0, -10, 0]), floor({ friction: 0.4, bounce: 0 })],
+        events: ['collision'],
+        world: { tickRate },
+      });
+      let hits = 0;
+      world.step(tickRate / 10);
+      particles.on('collision', () => hits++);
+      world.step(2 * tickRate);
+      expect([all()[0], hits]).toEqual([
+        [expect.closeTo(4 ** 2 / (2 * 0.4 * 10), 1.5), expect.closeTo(0, 2), expect.closeTo(0, 3)],
+        0,
+      ]);
+    },
+  );
 
   test('nothing tunnels at 3 km a second, and a collider that kills reports each hit', () => {
     const options = {
@@ -108,6 +115,94 @@ test.each([
   });
   world.step(900);
   expect(Math.max(...all().map(distance))).toBeCloseTo(2, 2);
+});
+
+describe('walkers that press into the creases of a rough valley (seed 8)', () => {
+  const valley = new PlaneGeometry(20, 20, 10, 10).rotateX(-Math.PI / 2);
+  const points = valley.attributes.position;
+  const heights = fc
+    .sample(fc.nat(60), { seed: 8, numRuns: points.count })
+    .map((bump, vertex) => bump / 100 + Math.hypot(points.getX(vertex), points.getZ(vertex)) / 2);
+  for (const [vertex, height] of heights.entries()) points.setY(vertex, height);
+  const chase = updateModule('chase', (p) => {
+    const way = vec3(p.position.x, 0, p.position.z).normalize().mul(-2);
+    p.velocity.assign([way.x, p.velocity.y, way.z]);
+  });
+  const response = { bounce: 0, friction: 0 };
+
+  test.each([
+    ['mesh', 60, collideMesh({ model: createModel(valley), ...response })],
+    ['height field', 60, collideHeightField({ heights, width: 20, ...response })],
+    ['height field', 15, collideHeightField({ heights, width: 20, ...response })],
+  ])('get to the bottom of a %s and stay on it, at %d ticks a second', (_, tickRate, ground) => {
+    const init = [circle({ radius: 8, thickness: 0, center: [0, 6, 0] })];
+    const { world, all } = simulate({ count: 200, init, update: [chase, gravity(), ground], world: { tickRate } });
+    world.step(8 * tickRate);
+    expect(all().filter(([x, y, z]) => y > 0 && Math.hypot(x, z) < 0.5).length).toBe(200);
+  });
+});
+
+test.each([
+  ['plane', collidePlane({ normal: [1, 0, 0], friction: 0, bounce: 0 })],
+  ['mesh', collideMesh({ model: createModel(flat.clone().rotateZ(Math.PI / 2)), friction: 0, bounce: 0 })],
+])('a runner that keeps heading into a %s slides along it', (_, wall) => {
+  const { world, all } = simulate({
+    init: [at([0.1, 0, 0])],
+    update: [everyTick(ATTRIBUTES.velocity, [-6, 0, 2]), wall],
+  });
+  world.step(60);
+  expect(all()).toEqual([near([0, 0, 2], 1)]);
+});
+
+test('a slide along one mesh stops at another', () => {
+  const wall = collideMesh({ model: createModel(new PlaneGeometry(9, 9).translate(0, 0, 1)), bounce: 0 });
+  const floor = collideMesh({ model: createModel(flat), friction: 0 });
+  for (const colliders of [
+    [wall, floor],
+    [floor, wall],
+  ]) {
+    const { world, all } = simulate({
+      init: [at([0, 1e-3, 0]), velocity([0, 0, 2.3])],
+      update: [gravity(), ...colliders],
+    });
+    world.step(60);
+    expect(all()).toEqual([near([0, 0, 1], 2)]);
+  }
+});
+
+test('a mesh that rises lifts what lies on it, and one that teleports does not', () => {
+  const mesh = new StaticMesh(createModel(flat));
+  const { world, all } = simulate({ init: [at([1, 0.01, 2])], update: [gravity(), collideMesh({ mesh, bounce: 0 })] });
+  world.step(30);
+  const stop = world.onTick((dt) => mesh.position.setY(mesh.position.y + 3 * dt));
+  world.step(60);
+  stop();
+  mesh.teleport([0, 9, 0]);
+  world.step();
+  expect(all()).toEqual([near([1, 3, 2], 2)]);
+});
+
+test('a floor saves a fast particle from what kills beneath it, whatever their order', () => {
+  for (const lethal of [killPlane({ center: [0, -1, 0] }), collidePlane({ center: [0, -1, 0], kill: true })]) {
+    for (const [, floor] of FLOORS) {
+      for (const update of [
+        [lethal, floor()],
+        [floor(), lethal],
+      ]) {
+        const { world, particles } = simulate({ init: [at([0, 1, 0]), velocity([0, -600, 0])], update });
+        world.step();
+        expect(particles.indexOf(0)).toBe(0);
+      }
+    }
+  }
+});
+
+test('a plane lies where it is told to, 1,000 km out', () => {
+  const update = [collidePlane({ center: [1e6 + 0.53, 0, 0], normal: [-1, 0, 0], bounce: 0 })];
+  const { world, system, all } = simulate({ init: [velocity([9, 0, 0])], update });
+  system.position.x = 1e6;
+  world.step(10);
+  expect(all()[0][0] - 1e6).toBeCloseTo(0.53, 3);
 });
 
 test('a fast particle bounces off a small sphere and a turned box as a ray would', () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loadKernel } from '../../../src/game-thread/particles/compiler/kernel-cache.js';
+import { KernelCache } from '../../../src/game-thread/particles/compiler/kernel-cache.js';
 import { hoist, simplifier } from '../../../src/game-thread/particles/compiler/passes.js';
 import { mapProgram } from '../../../src/game-thread/particles/compiler/program.js';
 import { encodeKernel } from '../../../src/game-thread/particles/compiler/wasm-encoder.js';
@@ -96,6 +96,7 @@ test(`kernels agree with the scalar evaluator on random graphs, ranges and count
   const [block, columns, records, events, table] = Array.from({ length: 5 }, () => heap.allocate(4096, 'a test') / 4);
   const { i32, f32 } = heap;
   f32.set([3, -1, 4, 1.5, -9, 2, 6, 0], table);
+  const kernels = KernelCache.of({ heap, vitals: new Vitals() });
   const seen = { ragged: 0, someDied: 0 };
 
   const property = fc.property(cases, (given) => {
@@ -125,7 +126,7 @@ test(`kernels agree with the scalar evaluator on random graphs, ranges and count
     });
     const living = expected.filter(({ alive }) => alive);
 
-    const kernel = loadKernel(encodeKernel(mapProgram(program, simplifier())), heap, new Vitals());
+    const kernel = kernels.acquire(encodeKernel(mapProgram(program, simplifier())));
     const end = kernel(block * 4, start, start + particles.length);
 
     const row = (index) => ({

@@ -2,19 +2,23 @@ import {
   ATTRIBUTES,
   attribute,
   burst,
+  collidePlane,
   color,
   colorOverLife,
   columnModule,
   cone,
   createWorld,
+  curve,
   drag,
   emitter,
   gravity,
+  killBox,
   lifetime,
   ParticleSystem,
   parameter,
   range,
   rate,
+  rgba,
   size,
   sizeOverLife,
   sphere,
@@ -67,6 +71,31 @@ test('compiles once for a structure, whatever its numbers, copies and parameters
   system.setParameter('slowing', 0);
   world.step();
   expect(world.stats().kernels).toBe(withParameter);
+});
+
+test('numbers that are equal, or 0 or 1, compile nothing new (seed 4)', () => {
+  const world = createWorld({ seed: 4 });
+  const n = () => Math.floor(world.random() * 3) / 2;
+  for (let copy = 0; copy < 12; copy++) {
+    const keys = [n(), n()].sort().map((position) => [position, n()]);
+    const grow = updateModule('grow', (p) => p.size.assign(p.age.gt(n()).select(n(), p.size.mul(n()))));
+    const init = [lifetime(n()), cone({ radius: n(), speed: range(n(), n()) }), color([n(), n(), n(), 1])];
+    const update = [gravity([n(), n(), n()]), sizeOverLife(keys), grow, collidePlane({ bounce: n(), friction: n() })];
+    world.add(new ParticleSystem([emitter({ capacity: 1, init, update, render: [sprites()] })]));
+  }
+  expect(world.stats().kernels).toBe(2);
+});
+
+test('keeps the kernels that run, and only the latest of those that do not', () => {
+  const world = createWorld();
+  const add = (length) =>
+    world.add(new ParticleSystem([emitter({ capacity: 1, update: Array(length).fill(gravity()) })]));
+  add(0);
+  for (let length = 1; length <= 30; length++) world.remove(add(length));
+  expect(world.stats().kernels).toBe(2 + 48);
+  add(0);
+  add(30);
+  expect(world.stats().kernels).toBe(2 + 48);
 });
 
 test('takes at most 200 bytes of heap for each particle of capacity, and gives them back', () => {
@@ -125,6 +154,7 @@ test('a particle that becomes NaN dies, and leaves the bounds whole', () => {
 
 describe('refuses, by name,', () => {
   const define = (options) => () => emitter({ name: 'sparks', capacity: 1, ...options });
+  const run = (spawn, duration) => () => new ParticleSystem([define({ spawn })()], { duration });
   test.each([
     [
       'a module in the wrong stage',
@@ -141,6 +171,16 @@ describe('refuses, by name,', () => {
     ['a misspelt option of a module', () => cone({ angel: 1 }), 'cone() has no option "angel"'],
     ['a misspelt option of a renderer', () => sprites({ blending: 'additive' }), 'no option "blending"'],
     ['two lifetimes', () => lifetime(1, 2), 'lifetime() takes one value. Give range(from, to)'],
+    ['three ends of a range', () => range(1, 2, 3), 'range() must be two values'],
+    ['a vector in three arguments', () => parameter('wind', 1, 0, 0), 'parameter() takes one value'],
+    ['a starting value in three arguments', () => attribute('aim', 0, 0, 1), 'attribute() takes one value'],
+    ['a colour in three arguments', () => rgba(1, 0, 0), 'rgba() takes one value'],
+    ['a zero normal', () => collidePlane({ normal: [0, 0, 0] }), '"normal" of collidePlane() must be of a length'],
+    ['a zero quaternion', () => killBox({ quaternion: [0, 0, 0, 0] }), '"quaternion" of killBox()'],
+    ['a zero axis', () => cone({ axis: parameter('aim', { x: 0, y: 0, z: 0 }) }), '"axis" of cone()'],
+    ['a burst at the end of its loop', run([burst(1, { time: 2 })], 2), 'burst() of emitter "sparks" comes at 2 s'],
+    ['a last burst past its loop', run([burst(1, { cycles: 4 })], 2.5), 'comes at 3 s, and the loop ends at 2.5 s'],
+    ['a curve over an endless loop', run([rate(curve([0, 9]))]), 'rate() of emitter "sparks" has a curve over'],
     ['two rates', () => rate(10, 20), 'rate() takes one value'],
     ['two counts in a burst', () => burst(10, 20), 'give range(from, to)'],
     ['an unknown blend', () => sprites({ blend: 'add' }), '"transparent", "additive"'],

@@ -137,6 +137,14 @@ test.each([true, false])('a mesh faces its velocity (upright: %s)', (upright) =>
   }
 });
 
+test('a neighbour query finds all of a dense pile', () => {
+  const { world, particles } = simulate({ count: 3000 });
+  world.step();
+  const grid = new NeighborGrid();
+  grid.build(particles.columns, 3000, 1);
+  expect(new Set(grid.found.subarray(0, grid.find(0, 0, 0))).size).toBe(3000);
+});
+
 test('a neighbour query finds what a scan finds (seed 5)', () => {
   let pairs = 0;
   const property = fc.property(

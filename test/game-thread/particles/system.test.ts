@@ -271,7 +271,7 @@ describe('events', () => {
     world.step(30);
     const byX = (attribute) => valuesOf(system.emitter('stars'), attribute).sort((a, b) => a[0] - b[0]);
     const fiveOfEach = (make) => [0, 1, 2].flatMap((id) => Array(5).fill(near(make(id))));
-    expect(byX(ATTRIBUTES.position)).toEqual(fiveOfEach((id) => [id / 2, 1, 0]));
+    expect(byX(ATTRIBUTES.position)).toEqual(fiveOfEach((id) => [id * 0.495, 0.99, 0]));
     expect(byX(ATTRIBUTES.velocity)).toEqual(fiveOfEach((id) => [id / 2, 1, 0]));
     expect(byX(ATTRIBUTES.color)).toEqual(fiveOfEach(() => [1, 0, 0, 1]));
   });
@@ -317,7 +317,7 @@ describe('events', () => {
     const each = (y) => [0, 1, 2].map((id) => near([id, y]));
     expect(heard).toEqual([
       ['birth', 1, each(1000)],
-      ['death', 30, each(1001)],
+      ['death', 30, each(1000.98)],
     ]);
     expect(() => system.emitter().on('collision', () => {})).toThrow(thrown('INVALID_ARGUMENT', 'events option'));
   });

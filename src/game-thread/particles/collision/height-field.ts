@@ -23,7 +23,7 @@ export class HeightField extends GriddedSurface {
 
   protected testCells(sweep: TriangleSweep, { min, max }: Box3): void {
     const { heights, columns, bounds, density } = this;
-    const lowest = sweep.from.y + Math.min(sweep.motion.y, 0);
+    const lowest = sweep.from.y + Math.min(sweep.motion.y, 0) - sweep.clearance;
     for (let row = min.z; row <= max.z; row++) {
       for (let column = min.x; column <= max.x; column++) {
         const at = row * columns + column;

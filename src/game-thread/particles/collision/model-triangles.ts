@@ -1,9 +1,12 @@
 import { Matrix4 } from 'three';
+import { show } from '../../../shared/check.js';
 import { TwinloopError } from '../../../shared/errors.js';
 import type { Model } from '../../assets/model.js';
 import { posePositions } from '../../assets/pose.js';
 
 export const TRIANGLE_FLOATS = 9;
+/** Every copy of a part counts, so a small file can hold a great many. */
+const MAX_TRIANGLES = 8_388_608;
 
 /** The corners of every triangle of a model's LOD 0 at rest, anticlockwise from the front. `user` names the asker. */
 export function trianglesOf(model: Model, user: string): Float32Array {
@@ -11,6 +14,10 @@ export function trianglesOf(model: Model, user: string): Float32Array {
   const cornerCount = parts.reduce((sum, { primitive }) => sum + model.primitives[primitive].index.length, 0);
   if (cornerCount === 0)
     throw new TwinloopError('INVALID_ARGUMENT', `${user} needs triangles, and model "${model.name}" has none.`);
+  if (cornerCount > MAX_TRIANGLES * 3) {
+    const cause = `${user} takes at most ${MAX_TRIANGLES} triangles, and model ${show(model.name)} has ${cornerCount / 3}`;
+    throw new TwinloopError('LIMIT_REACHED', `${cause}. Give it a simpler model.`);
+  }
   const corners = new Float32Array(cornerCount * 3);
   let next = 0;
   for (const part of parts) {

@@ -7,6 +7,8 @@ const EDGE_TOLERANCE = 1e-5;
 export class TriangleSweep {
   readonly from = new Vector3();
   readonly motion = new Vector3();
+  /** It stops this far short of a triangle that it heads for. */
+  clearance = 0;
   /** The share of the motion before the nearest hit so far. */
   share = 1;
   found = false;
@@ -32,15 +34,17 @@ export class TriangleSweep {
     const oy = from.y - ay;
     const oz = from.z - az;
     const closing = -(motion.x * nx + motion.y * ny + motion.z * nz);
-    const share = (ox * nx + oy * ny + oz * nz) / closing;
-    if (!(share >= 0 && share <= this.share)) return;
+    let share = (ox * nx + oy * ny + oz * nz) / closing;
+    if (!(share >= 0)) return;
+    if (this.clearance > 0) share -= (this.clearance * Math.sqrt(nx * nx + ny * ny + nz * nz)) / Math.abs(closing);
+    if (!(share <= this.share)) return;
     const cx = oy * motion.z - oz * motion.y;
     const cy = oz * motion.x - ox * motion.z;
     const cz = ox * motion.y - oy * motion.x;
     const towardB = (vx * cx + vy * cy + vz * cz) / closing;
     const towardC = -(ux * cx + uy * cy + uz * cz) / closing;
     if (towardB < -EDGE_TOLERANCE || towardC < -EDGE_TOLERANCE || towardB + towardC > 1 + EDGE_TOLERANCE) return;
-    this.share = share;
+    this.share = Math.max(share, 0);
     this.found = true;
     this.normal.set(nx * closing, ny * closing, nz * closing);
   }
@@ -62,7 +66,7 @@ export abstract class GriddedSurface {
 
   /** Finds the nearest hit. A long segment is taken a cell's length at a time, so it visits only cells near its way. */
   sweep(sweep: TriangleSweep): void {
-    const { from, motion } = sweep;
+    const { from, motion, clearance } = sweep;
     const { min, max } = this.bounds;
     let first = 0;
     let last = sweep.share;
@@ -70,8 +74,8 @@ export abstract class GriddedSurface {
     for (let axis = 0; axis < 3; axis++) {
       const start = from.getComponent(axis);
       const step = motion.getComponent(axis) || 1e-30;
-      const toMin = (min.getComponent(axis) - start) / step;
-      const toMax = (max.getComponent(axis) - start) / step;
+      const toMin = (min.getComponent(axis) - clearance - start) / step;
+      const toMax = (max.getComponent(axis) + clearance - start) / step;
       first = Math.max(first, Math.min(toMin, toMax));
       last = Math.min(last, Math.max(toMin, toMax));
       if (!(first <= last)) return;
@@ -85,6 +89,7 @@ export abstract class GriddedSurface {
       end.copy(from).addScaledVector(motion, start + (last - first) / pieces);
       reach.max.copy(reach.min).max(end);
       reach.min.min(end);
+      if (clearance > 0) reach.expandByScalar(clearance);
       this.testCells(sweep, this.toCells(reach));
     }
   }

@@ -6,6 +6,7 @@ import type { ModuleContext } from '../module-context.js';
 import { type FieldOptions, placeSchema } from '../modules/fields.js';
 import {
   booleanProperty,
+  directionProperty,
   floatProperty,
   pointProperty,
   type Schema,
@@ -21,8 +22,11 @@ export interface Contact {
   share: Float;
   point: Vec3;
   normal: Vec3;
-  /** The share of a slide from there that meets nothing. All of it, by default. */
-  room?: Float;
+  /** Whether the surface closes round the particle. */
+  contains?: boolean;
+  /** Where a particle stops, and how far it can slide from there. By default just off the surface, and along it. */
+  stop?: Vec3;
+  slide?: Vec3;
 }
 
 /** A particle's motion in one tick, and how far from a surface it stops. */
@@ -59,7 +63,7 @@ export interface BoxVolumeOptions extends FieldOptions {
 const volume = <Of extends Schema>(schema: () => Of, sweep: Volume<Of>['sweep']): Volume<Of> => ({ schema, sweep });
 
 export const PLANE = /* @__PURE__ */ volume(
-  () => ({ ...placeSchema('world'), normal: pointProperty([0, 1, 0]) }),
+  () => ({ ...placeSchema('world'), normal: directionProperty(pointProperty([0, 1, 0])) }),
   ({ center, space, normal: given }, { from, to, margin }, { point, direction }) => {
     const normal = direction(vec3(given), space).normalize();
     const level = point(vec3(center), space).dot(normal).add(margin);
@@ -88,7 +92,13 @@ export const SPHERE = /* @__PURE__ */ volume(
     const endsInside = end.dot(end).lt(radius.mul(radius));
     const passesThrough = depthSquared.gt(0).and(nearestShare.gt(0)).and(crossing.le(1));
     const hit = hollow ? endsInside.not() : endsInside.or(passesThrough);
-    return { hit, share, point: middle.add(outward.mul(radius)), normal: hollow ? outward.negate() : outward };
+    return {
+      hit,
+      share,
+      point: middle.add(outward.mul(radius)),
+      normal: hollow ? outward.negate() : outward,
+      contains: hollow,
+    };
   },
 );
 
@@ -96,7 +106,7 @@ export const BOX = /* @__PURE__ */ volume(
   () => ({
     ...placeSchema('world'),
     size: vec3Property([1, 1, 1], NOT_NEGATIVE),
-    quaternion: vec4Property([0, 0, 0, 1]),
+    quaternion: directionProperty(vec4Property([0, 0, 0, 1])),
     hollow: booleanProperty(false),
   }),
   ({ center, space, size, quaternion, hollow }, { from, to, margin }, { point, direction }) => {
@@ -114,7 +124,12 @@ export const BOX = /* @__PURE__ */ volume(
       .max(0);
     const [start, motion] = [intoBox(from.sub(middle)), intoBox(to.sub(from))];
     const contact = (hollow ? leaveBox : enterBox)(start, motion, half);
-    return { ...contact, point: middle.add(outOfBox(contact.point)), normal: outOfBox(contact.normal) };
+    return {
+      ...contact,
+      point: middle.add(outOfBox(contact.point)),
+      normal: outOfBox(contact.normal),
+      contains: hollow,
+    };
   },
 );
 

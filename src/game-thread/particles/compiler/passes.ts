@@ -1,4 +1,4 @@
-import { floatToBits, inOrder, intConstant, type Node } from '../expression/node.js';
+import { floatToBits, inOrder, isKnown, type Node, node } from '../expression/node.js';
 import { fold } from './fold.js';
 
 /** The second argument that leaves the first as it is, to the bit. Adding 0 is not one: it turns -0 into 0. */
@@ -46,8 +46,10 @@ export function simplifier(): (root: Node) => Node {
   return rewriter((original) => {
     const reduced = reduce(original);
     if (numbers.has(reduced)) return reduced;
-    const args = reduced.args.map((argument) => numbers.get(argument) as number);
-    const key = `${reduced.op} ${reduced.value} ${COMMUTATIVE.has(reduced.op) ? args.sort() : args}`;
+    // A number goes by how it was worked out, so two that happen to be equal stay two.
+    const { op, value, args } = reduced.op === 'number' ? original : reduced;
+    const operands = args.map((argument) => numbers.get(argument) as number);
+    const key = `${op} ${op === 'number' ? numbers.size : value} ${COMMUTATIVE.has(op) ? operands.sort() : operands}`;
     const known = byKey.get(key);
     if (known) return known;
     byKey.set(key, reduced);
@@ -60,14 +62,15 @@ function reduce(original: Node): Node {
   const { op, args, value } = original;
   if (args.length === 0 || op === 'load' || op === 'attribute') return original;
   const [first, second, third] = args;
-  if (args.every((argument) => argument.op === 'constant')) {
-    return intConstant(fold(original, first.value, second?.value ?? 0, third?.value ?? 0));
-  }
   const is = (argument: Node | undefined, bits?: number) => argument?.op === 'constant' && argument.value === bits;
   if (is(second, IDENTITIES[op]) || ((op === 'shl' || op === 'shr') && value === 0)) return first;
   if (COMMUTATIVE.has(op) && is(first, IDENTITIES[op])) return second;
   if (op === 'select' && (is(first, -1) || second === third)) return second;
   if (op === 'select' && is(first, 0)) return third;
+  if (args.every(isKnown)) {
+    const kind = args.some((argument) => argument.op === 'number') ? 'number' : 'constant';
+    return node(kind, [], fold(original, first.value, second?.value ?? 0, third?.value ?? 0) | 0);
+  }
   return original;
 }
 

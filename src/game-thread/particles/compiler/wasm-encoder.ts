@@ -87,6 +87,7 @@ class KernelEncoder {
     const [a, b, c] = args.map((argument) => this.locals.get(argument) as Code);
     switch (op) {
       case 'constant':
+      case 'number':
         return v128.splat(i32.constant(value));
       case 'uniform':
         return v128.loadSplat(value * 4, this.block);

@@ -1,6 +1,7 @@
 // wasm SIMD has no transcendental instructions, so these are series over a reduced range. Each is good to about 1e-6.
 import { floatToBits } from './node.js';
-import { constant, type Float, type Vec3, Vec4 } from './values.js';
+import { wrapClocks } from './rounding.js';
+import { constant, Float, type Vec3, Vec4 } from './values.js';
 
 const MANTISSA_BITS = 23;
 const EXPONENT_BIAS = 127;
@@ -8,7 +9,7 @@ const EXPONENT_BIAS = 127;
 /** `coefficient(0) + coefficient(1) x + ...` */
 function series(x: Float, terms: number, coefficient: (index: number) => number): Float {
   let sum = constant(coefficient(terms - 1));
-  for (let index = terms - 2; index >= 0; index--) sum = sum.mul(x).add(coefficient(index));
+  for (let index = terms - 2; index >= 0; index--) sum = sum.mul(x).add(constant(coefficient(index)));
   return sum;
 }
 
@@ -48,12 +49,16 @@ function sinOfHalfTurns(halfTurns: Float): Float {
   return magnitude.bits().xor(whole.toInt().shl(31)).asFloat();
 }
 
+function toHalfTurns(radians: Float): Float {
+  return new Float([wrapClocks(radians.nodes[0], 2 * Math.PI)]).mul(constant(1 / Math.PI));
+}
+
 export function sin(radians: Float): Float {
-  return sinOfHalfTurns(radians.mul(1 / Math.PI));
+  return sinOfHalfTurns(toHalfTurns(radians));
 }
 
 export function cos(radians: Float): Float {
-  return sinOfHalfTurns(radians.mul(1 / Math.PI).add(0.5));
+  return sinOfHalfTurns(toHalfTurns(radians).add(constant(0.5)));
 }
 
 export function atan2(y: Float, x: Float): Float {
@@ -71,7 +76,7 @@ export function atan2(y: Float, x: Float): Float {
 
 /** Turns `vector` by a unit quaternion. */
 export function rotate(vector: Vec3, quaternion: Vec4): Vec3 {
-  const twice = quaternion.xyz.cross(vector).mul(2);
+  const twice = quaternion.xyz.cross(vector).mul(constant(2));
   return vector.add(twice.mul(quaternion.w)).add(quaternion.xyz.cross(twice));
 }
 
@@ -83,6 +88,6 @@ export function multiplyQuaternions(first: Vec4, second: Vec4): Vec4 {
 
 /** The turn by `radians` about a unit `axis`. */
 export function axisAngle(axis: Vec3, radians: Float): Vec4 {
-  const half = radians.mul(0.5);
+  const half = radians.mul(constant(0.5));
   return new Vec4([...axis.mul(sin(half)).nodes, ...cos(half).nodes]);
 }

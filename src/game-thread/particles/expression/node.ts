@@ -40,9 +40,12 @@ export type Operation =
   /** Bits of the second argument where the first has ones, and of the third elsewhere. */
   | 'select';
 
-/** What a graph reads. `value` is a constant's bits, or the number of a uniform or a column. */
+/** What a graph reads. `value` is the bits of a constant or a number, or the index of a uniform or a column. */
 export type Source =
+  /** Part of an effect's structure: equal ones are one, and an operation that one makes idle is dropped. */
   | 'constant'
+  /** One of an effect's own numbers. Its value never shapes a kernel. */
+  | 'number'
   | 'uniform'
   | 'column'
   /** The particle's place in the range that the kernel runs over. */
@@ -59,6 +62,10 @@ export interface Node {
   readonly value: number;
   /** The attribute, or the uniform with no number yet, that this is part of. `value` is then the component. */
   readonly owner?: object;
+  /** For a number: its value before it was rounded to 32 bits. */
+  readonly exact?: number;
+  /** For a clock: what rounding to 32 bits took from it. */
+  readonly roundingError?: Node;
 }
 
 export function node(op: Node['op'], args: readonly Node[] = [], value = 0): Node {
@@ -84,6 +91,15 @@ export function intConstant(bits: number): Node {
 
 export function floatConstant(value: number): Node {
   return intConstant(floatToBits(value));
+}
+
+export function numberNode(exact: number): Node {
+  return { op: 'number', args: [], value: floatToBits(exact), exact };
+}
+
+/** Whether its `value` is its bits. */
+export function isKnown({ op }: Node): boolean {
+  return op === 'constant' || op === 'number';
 }
 
 /** Every node that `roots` need, each after its arguments, but for those that are `known`. */

@@ -1,6 +1,7 @@
 import { invalid } from '../../../shared/check.js';
 import { TwinloopError } from '../../../shared/errors.js';
-import { floatConstant, intConstant, type Node, node, type Operation } from './node.js';
+import { floatConstant, intConstant, type Node, node, numberNode, type Operation } from './node.js';
+import { wrapClocks } from './rounding.js';
 
 /** What arithmetic on `Self` takes: one of its own kind, or a single number for every component. */
 type Operand<Self> = Self | Float | number;
@@ -78,7 +79,8 @@ export abstract class Numeric extends Expression {
   }
 
   fract(): Plain<this> {
-    return this.apply('sub', this.floor());
+    const wrapped = fromNodes(this.nodes.map((component) => wrapClocks(component, 1)));
+    return wrapped.apply('sub', wrapped.floor()) as Plain<this>;
   }
 
   /** @internal */
@@ -97,7 +99,7 @@ export abstract class Numeric extends Expression {
   spread(operand: unknown): readonly Node[] {
     const width = this.nodes.length;
     const isNumber = typeof operand === 'number' && !Number.isNaN(operand);
-    const nodes = isNumber ? [floatConstant(operand)] : operand instanceof Numeric ? operand.nodes : [];
+    const nodes = isNumber ? [numberNode(operand)] : operand instanceof Numeric ? operand.nodes : [];
     if (nodes.length === width) return nodes;
     if (nodes.length === 1) return Array(width).fill(nodes[0]);
     throw invalid('an operand', width === 1 ? 'a number or a Float' : `a number, a Float or a Vec${width}`, operand);
@@ -170,7 +172,7 @@ abstract class Vector extends Numeric {
 
   /** A zero vector stays zero. */
   normalize(): Plain<this> {
-    return this.apply('mul', constant(1).div(this.length().max(1e-18)));
+    return this.apply('mul', constant(1).div(this.length().max(constant(1e-18))));
   }
 }
 
@@ -223,7 +225,7 @@ export class Bool extends Expression {
   select<Value extends Numeric>(ifTrue: Value, ifFalse: Operand<Plain<Value>>): Plain<Value>;
   select(ifTrue: number, ifFalse: Float | number): Float;
   select(ifTrue: Numeric | number, ifFalse: unknown): Numeric {
-    const first = ifTrue instanceof Numeric ? ifTrue : constant(ifTrue);
+    const first = ifTrue instanceof Numeric ? ifTrue : number(ifTrue);
     const others = first.spread(ifFalse);
     return fromNodes(first.nodes.map((chosen, index) => node('select', [this.mask, chosen, others[index]])));
   }
@@ -303,9 +305,15 @@ export class Int extends Expression {
   }
 }
 
+/** A value that is the same in every effect, so that the compiler may shape the kernel by it. */
 export function constant(value: number): Float {
-  if (typeof value !== 'number' || Number.isNaN(value)) throw invalid('a constant', 'a number', value);
   return new Float([floatConstant(value)]);
+}
+
+/** One of an effect's own numbers, as a plain operand is. */
+export function number(value: number): Float {
+  if (typeof value !== 'number' || Number.isNaN(value)) throw invalid('a constant', 'a number', value);
+  return new Float([numberNode(value)]);
 }
 
 export function int(value: number): Int {

@@ -9,6 +9,8 @@ import { type CurveKeys, curve } from '../variations.js';
 import { refuseExtra } from './arguments.js';
 
 const LATE = { late: true };
+/** An even number of turns, so that a quaternion keeps its sign. */
+const SPIN_PERIOD = 16 * Math.PI;
 
 /** Multiplies the colour by a colour value. An array is the keys of a gradient over each particle's life. */
 export function colorOverLife(
@@ -34,7 +36,11 @@ export function sizeOverLife(factors: CurveKeys<number> | FloatInput, ...extra: 
 export function spin(radiansPerSecond: CurveKeys<number> | FloatInput, ...extra: []): UpdateModule {
   refuseExtra('spin', extra);
   return configure('spin', { speed: floatProperty() }, { speed: overLife(radiansPerSecond) }, ({ speed }) =>
-    updateModule('spin', (p, { dt }) => p.rotation.assign(p.rotation.add(float(speed).mul(dt)))),
+    updateModule('spin', (p, { dt, longLived }) => {
+      const angle = p.rotation.add(float(speed).mul(dt));
+      // An angle that grew for days would be too coarse to take another step.
+      p.rotation.assign(longLived ? angle.sub(angle.div(SPIN_PERIOD).round().mul(SPIN_PERIOD)) : angle);
+    }),
   );
 }
 

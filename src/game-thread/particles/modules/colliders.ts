@@ -1,6 +1,6 @@
 import { NOT_NEGATIVE } from '../../../shared/check.js';
 import { ATTRIBUTES } from '../attributes.js';
-import { type ResponseOptions, respond, responseSchema } from '../collision/response.js';
+import { killAt, type ResponseOptions, respond, responseSchema } from '../collision/response.js';
 import {
   BOX,
   type BoxVolumeOptions,
@@ -13,6 +13,7 @@ import {
 } from '../collision/volumes.js';
 import { type FloatInput, float } from '../inputs.js';
 import { type UpdateModule, updateModule } from '../module.js';
+import type { ModuleContext } from '../module-context.js';
 import type { Particle } from '../particle.js';
 import { configure, floatProperty, type Schema, type Settings } from '../properties.js';
 
@@ -45,19 +46,15 @@ export function collideBox(options: CollideBoxOptions = {}): UpdateModule {
 
 /** Kill volumes end the life of a particle that is in them or passes through them, with no collision event. */
 export function killPlane(options: KillPlaneOptions = {}): UpdateModule {
-  return swept('killPlane', PLANE, {}, options, kill);
+  return swept('killPlane', PLANE, {}, options, killAt);
 }
 
 export function killSphere(options: KillSphereOptions = {}): UpdateModule {
-  return swept('killSphere', SPHERE, {}, options, kill);
+  return swept('killSphere', SPHERE, {}, options, killAt);
 }
 
 export function killBox(options: KillBoxOptions = {}): UpdateModule {
-  return swept('killBox', BOX, {}, options, kill);
-}
-
-function kill(p: Particle, { hit }: Contact): void {
-  p.kill(hit);
+  return swept('killBox', BOX, {}, options, killAt);
 }
 
 function swept<Shape extends Schema, Effect extends Schema>(
@@ -65,7 +62,7 @@ function swept<Shape extends Schema, Effect extends Schema>(
   volume: Volume<Shape>,
   effectSchema: Effect,
   options: object,
-  effect: (p: Particle, contact: Contact, settings: Settings<Effect>) => void,
+  effect: (p: Particle, contact: Contact, settings: Settings<Effect>, context: ModuleContext) => void,
 ): UpdateModule {
   const schema: Schema = { ...volume.schema(), ...effectSchema, margin: floatProperty(0, NOT_NEGATIVE) };
   return configure(name, schema, options, (settings) =>
@@ -77,7 +74,7 @@ function swept<Shape extends Schema, Effect extends Schema>(
           to: p.position,
           margin: float(settings.margin as FloatInput),
         };
-        effect(p, volume.sweep(settings as Settings<Shape>, sweep, context), settings as Settings<Effect>);
+        effect(p, volume.sweep(settings as Settings<Shape>, sweep, context), settings as Settings<Effect>, context);
       },
       { late: true },
     ),

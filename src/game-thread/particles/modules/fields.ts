@@ -4,7 +4,7 @@ import { constant, type Float } from '../expression/values.js';
 import { type FloatInput, float, type Vec3Input, vec3 } from '../inputs.js';
 import { type UpdateModule, updateModule } from '../module.js';
 import type { Space } from '../module-context.js';
-import { choiceProperty, configure, floatProperty, pointProperty } from '../properties.js';
+import { choiceProperty, configure, directionProperty, floatProperty, pointProperty } from '../properties.js';
 
 export interface FieldOptions {
   center?: Vec3Input;
@@ -41,7 +41,7 @@ export interface VortexOptions extends AttractorOptions {
 
 /** Drives particles round an axis, anticlockwise seen from its tip. `pull` draws them in toward it. */
 export function vortex(options: VortexOptions = {}): UpdateModule {
-  const schema = { ...forceSchema(), axis: pointProperty([0, 1, 0]), pull: floatProperty(0) };
+  const schema = { ...forceSchema(), axis: directionProperty(pointProperty([0, 1, 0])), pull: floatProperty(0) };
   return configure('vortex', schema, options, ({ center, space, strength, radius, axis, pull }) =>
     updateModule('vortex', (p, { dt, point, direction }) => {
       const up = direction(vec3(axis), space).normalize();
@@ -60,7 +60,11 @@ export interface OrbitOptions extends FieldOptions {
 
 /** Carries particles round an axis at `speed` radians a second, on top of their own motion. It keeps their distance. */
 export function orbit(options: OrbitOptions = {}): UpdateModule {
-  const schema = { ...placeSchema('local'), axis: pointProperty([0, 1, 0]), speed: floatProperty(1) };
+  const schema = {
+    ...placeSchema('local'),
+    axis: directionProperty(pointProperty([0, 1, 0])),
+    speed: floatProperty(1),
+  };
   return configure('orbit', schema, options, ({ center, space, axis, speed }) =>
     updateModule('orbit', (p, { dt, point, direction }) => {
       const pivot = point(vec3(center), space);

@@ -1,6 +1,6 @@
 import { NOT_NEGATIVE } from '../../../shared/check.js';
 import { cos, sin } from '../expression/functions.js';
-import { constant } from '../expression/values.js';
+import { number } from '../expression/values.js';
 import { type FloatInput, float, type Vec3Input, vec3 } from '../inputs.js';
 import type { InitModule } from '../module.js';
 import { floatProperty, numberProperty, pointProperty, vec3Property } from '../properties.js';
@@ -56,12 +56,13 @@ export function grid(options: GridOptions = {}): InitModule {
   return shape('grid', schema, options, ({ columns, rows, layers, spacing }, _, p) => {
     let rest = p.id.and(0x7fff_ffff);
     const [x, z, y] = [columns, rows, layers].map((count) => {
+      const whole = number(count).toInt();
       // A float holds too few digits to divide a large id, so a second division mends the first.
       const rough = rest.toFloat().div(count).toInt();
-      const quotient = rough.add(rest.sub(rough.mul(count)).toFloat().add(0.5).div(count).floor().toInt());
-      const place = rest.sub(quotient.mul(count)).toFloat();
+      const quotient = rough.add(rest.sub(rough.mul(whole)).toFloat().add(0.5).div(count).floor().toInt());
+      const place = rest.sub(quotient.mul(whole)).toFloat();
       rest = quotient;
-      return place.sub(constant((count - 1) / 2));
+      return place.sub((count - 1) / 2);
     });
     return [vec3(x, y, z).mul(vec3(spacing)), vec3(0, 1, 0)];
   });

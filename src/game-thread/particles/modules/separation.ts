@@ -24,7 +24,7 @@ export function separation(options: SeparationOptions = {}): UpdateModule {
     let pushes = new Float32Array(0);
     return columnModule('separation', [], (columns, count, dt) => {
       grid.build(columns, count, radius);
-      if (pushes.length < count * 3) pushes = new Float32Array(grid.order.length * 3);
+      if (pushes.length !== grid.order.length * 3) pushes = new Float32Array(grid.order.length * 3);
       sumPushes(grid, count, columns.ids, radius, level ? 0 : 1, pushes);
       const [velocityX, velocityY, velocityZ] = columns.get(ATTRIBUTES.velocity);
       for (let place = 0; place < count; place++) {

@@ -5,7 +5,15 @@ import { type FloatInput, float, type Vec3Input, vec3, vec4 } from '../inputs.js
 import { type InitModule, initModule } from '../module.js';
 import type { ModuleContext } from '../module-context.js';
 import type { Particle } from '../particle.js';
-import { configure, floatProperty, pointProperty, type Schema, type Settings, vec3Property } from '../properties.js';
+import {
+  configure,
+  directionProperty,
+  floatProperty,
+  pointProperty,
+  type Schema,
+  type Settings,
+  vec3Property,
+} from '../properties.js';
 
 export interface ShapeOptions {
   /** Where the shape is in its system. */
@@ -35,7 +43,12 @@ export function shape<Of extends Schema>(
   options: ShapeOptions & Partial<Settings<Of>>,
   sample: (settings: Settings<Of>, context: ModuleContext, p: Particle) => ShapeSample,
 ): InitModule {
-  const all: Schema = { ...schema, center: pointProperty([0, 0, 0]), axis: pointProperty(UP), speed: floatProperty(0) };
+  const all: Schema = {
+    ...schema,
+    center: pointProperty([0, 0, 0]),
+    axis: directionProperty(pointProperty(UP)),
+    speed: floatProperty(0),
+  };
   return configure(name, all, options, (settings) =>
     initModule(name, (p, context) => {
       const drawn = sample(settings as Settings<Of>, context, p);
@@ -99,7 +112,8 @@ export function box(options: BoxOptions = {}): InitModule {
 }
 
 export function onRing(share: Float): Vec3 {
-  return vec3(cos(share.mul(TURN)), 0, sin(share.mul(TURN)));
+  const angle = share.mul(constant(TURN));
+  return vec3(cos(angle), 0, sin(angle));
 }
 
 export function roundSchema() {

@@ -41,6 +41,7 @@ export function burst(count: FloatInput, options: BurstOptions = {}): SpawnModul
     stage: 'spawn' as const,
     amount,
     lastBirth: time + (cycles - 1) * interval,
+    lastSetTime: time + (cycles < Infinity ? cycles - 1 : 0) * interval,
     start() {
       const firstFrom = (moment: number) => Math.max(Math.ceil((moment - TIME_TOLERANCE - time) / interval), 0);
       return (span: SpawnSpan) => {

@@ -1,16 +1,16 @@
-import { Matrix3, Matrix4 } from 'three';
 import { checkNumber, invalid, POSITIVE } from '../../../shared/check.js';
 import { checkModel, type Model } from '../../assets/model.js';
 import { SceneComponent } from '../../scene/scene-component.js';
 import { toTuple, type VectorLike } from '../../values/vector.js';
-import { ATTRIBUTES, Attribute } from '../attributes.js';
+import { ATTRIBUTES } from '../attributes.js';
 import { HeightField } from '../collision/height-field.js';
 import { trianglesOf } from '../collision/model-triangles.js';
-import { type ResponseOptions, respond, responseSchema, SKIN } from '../collision/response.js';
+import { type ResponseOptions, respond, responseSchema } from '../collision/response.js';
+import { CONTACT, type Surface, SurfaceContacts } from '../collision/surface-contacts.js';
 import { TriangleGrid } from '../collision/triangle-grid.js';
-import { type GriddedSurface, TriangleSweep } from '../collision/triangle-sweep.js';
-import type { Float, Vec3 } from '../expression/values.js';
+import type { GriddedSurface } from '../collision/triangle-sweep.js';
 import type { ColumnModule, UpdateModule } from '../module.js';
+import type { ParticleColumns } from '../particle-columns.js';
 import { configure, customProperty, type Editable, numberProperty, type Settings } from '../properties.js';
 
 export interface CollideMeshOptions extends ResponseOptions {
@@ -31,21 +31,12 @@ export interface CollideHeightFieldOptions extends ResponseOptions {
   center?: VectorLike;
 }
 
-// The nearest contact of the tick over all of an emitter's surfaces, and which of them it is with.
-const SHARE = /* @__PURE__ */ new Attribute<Float>('contact share', [1], true);
-const NORMAL = /* @__PURE__ */ new Attribute<Vec3>('contact normal', [0, 0, 0], true);
-const SURFACE = /* @__PURE__ */ new Attribute<Float>('contact surface', [0], true);
-const ROOM = /* @__PURE__ */ new Attribute<Float>('contact room', [1], true);
-
-/** A slide stops this share short of what is in its way. */
-const SLIDE_MARGIN = 0.01;
-
 const grids = new WeakMap<Model, TriangleGrid>();
-const sweep = /* @__PURE__ */ new TriangleSweep();
-const [toSurface, toWorld, toNormal] = [new Matrix4(), new Matrix4(), new Matrix3()];
+const surfaces = new WeakMap<ColumnModule['run'], Surface>();
+const contactsByEmitter = new WeakMap<ParticleColumns, SurfaceContacts>();
 let surfaceCount = 0;
 
-/** Collides with a model's triangles, from either side. The surface counts as still during each tick. */
+/** Collides with a model's triangles, from either side. A mesh that moves pushes the particles in its way. */
 export function collideMesh(options: CollideMeshOptions): UpdateModule {
   const schema = {
     ...responseSchema(),
@@ -61,12 +52,7 @@ export function collideMesh(options: CollideMeshOptions): UpdateModule {
     const model = checkModel('"model" of collideMesh()', settings.model ?? (mesh as { model?: Model })?.model);
     const grid = grids.get(model) ?? new TriangleGrid(trianglesOf(model, 'collideMesh()'));
     grids.set(model, grid);
-    return surfaceCollider(
-      'collideMesh',
-      grid,
-      (matrix) => mesh?.getWorldMatrix(matrix) ?? matrix.identity(),
-      settings,
-    );
+    return surfaceCollider('collideMesh', grid, mesh ?? [0, 0, 0], settings);
   });
 }
 
@@ -95,64 +81,38 @@ export function collideHeightField(options: CollideHeightFieldOptions): UpdateMo
     }
     const width = checkNumber('"width" of collideHeightField()', settings.width);
     const field = new HeightField(Float32Array.from(heights), columns, width, settings.depth ?? width);
-    const [x, y, z] = toTuple('center', settings.center);
-    return surfaceCollider('collideHeightField', field, (matrix) => matrix.makeTranslation(x, y, z), settings);
+    return surfaceCollider('collideHeightField', field, toTuple('center', settings.center), settings);
   });
 }
 
 /** Plain code finds the contacts, and the kernel that follows responds to them as it does to any other. */
 function surfaceCollider(
   name: string,
-  surface: GriddedSurface,
-  place: (matrix: Matrix4) => Matrix4,
+  triangles: GriddedSurface,
+  place: Surface['place'],
   settings: Settings<ReturnType<typeof responseSchema>>,
 ): Omit<ColumnModule, keyof Editable<never>> {
   const number = (surfaceCount++ % 2 ** 24) + 1;
   const { position } = ATTRIBUTES;
+  const run: ColumnModule['run'] = (columns, count, dt, all) => {
+    // The emitter's last surface does the work of all.
+    if (all.findLast((module) => surfaces.has(module.run))?.run !== run) return;
+    const contacts =
+      contactsByEmitter.get(columns) ?? new SurfaceContacts(all.flatMap((module) => surfaces.get(module.run) ?? []));
+    contactsByEmitter.set(columns, contacts);
+    contacts.find(columns, count, dt);
+  };
+  surfaces.set(run, { number, triangles, place });
   return {
     name,
     stage: 'update',
-    attributes: [position.previous, SHARE, NORMAL, SURFACE, ROOM],
-    run(columns, count) {
-      if (place(toSurface).determinant() === 0) return;
-      toSurface.invert().multiply(columns.getFrameMatrix(toWorld));
-      toNormal.setFromMatrix4(toSurface).transpose();
-      const [x, y, z] = columns.get(position);
-      const [fromX, fromY, fromZ] = columns.get(position.previous);
-      const [[shares], [surfaces], normals] = [columns.get(SHARE), columns.get(SURFACE), columns.get(NORMAL)];
-      const [rooms] = columns.get(ROOM);
-      const { from, motion, normal } = sweep;
-      for (let index = 0; index < count; index++) {
-        from.set(fromX[index], fromY[index], fromZ[index]).applyMatrix4(toSurface);
-        motion.set(x[index], y[index], z[index]).applyMatrix4(toSurface).sub(from);
-        sweep.share = shares[index];
-        sweep.found = false;
-        surface.sweep(sweep);
-        if (!sweep.found) continue;
-        normal.applyMatrix3(toNormal).normalize();
-        const { share } = sweep;
-        shares[index] = share;
-        surfaces[index] = number;
-        for (let axis = 0; axis < 3; axis++) normals[axis][index] = normal.getComponent(axis);
-
-        // The way along the surface may meet another part of it, as a floor meets a wall.
-        from.set(fromX[index], fromY[index], fromZ[index]);
-        motion.set(x[index], y[index], z[index]).sub(from);
-        from.addScaledVector(motion, share).addScaledVector(normal, SKIN);
-        motion
-          .multiplyScalar(1 - share)
-          .addScaledVector(normal, -motion.dot(normal))
-          .add(from);
-        motion.applyMatrix4(toSurface).sub(from.applyMatrix4(toSurface));
-        sweep.share = 1 + SLIDE_MARGIN;
-        surface.sweep(sweep);
-        rooms[index] = Math.max(sweep.share - SLIDE_MARGIN, 0);
-      }
-    },
-    finish(p) {
-      const share = p.get(SHARE);
+    attributes: [position.previous, ...Object.values(CONTACT)],
+    run,
+    finish(p, context) {
+      const share = p.get(CONTACT.share);
+      const [normal, stop, slide] = [CONTACT.normal, CONTACT.stop, CONTACT.slide].map((part) => p.get(part));
       const point = p.previous(position).mix(p.position, share);
-      respond(p, { hit: p.get(SURFACE).eq(number), share, point, normal: p.get(NORMAL), room: p.get(ROOM) }, settings);
+      respond(p, { hit: p.get(CONTACT.surface).eq(number), share, point, normal, stop, slide }, settings, context);
     },
   };
 }

@@ -1,4 +1,5 @@
 import { invalid } from '../../../shared/check.js';
+import type { TwinloopError } from '../../../shared/errors.js';
 import {
   BATCH_CHANNEL,
   BATCH_HEADER,
@@ -18,7 +19,7 @@ const HEADER_BYTES = BATCH_HEADER.stride * 8;
 /** Room to spare when a batch of several emitters grows, so that adding many takes linear time. */
 const GROWTH = 1.25;
 /** A batch gives room back when it has this many times what it needs. */
-const SLACK = 4;
+const SLACK = 1.5;
 
 export interface BatchOptions {
   /** The name of the proxy that draws the batch. */
@@ -42,10 +43,12 @@ export function joinBatch(emitter: RenderedEmitter, options: BatchOptions): Batc
   const key = JSON.stringify([options.proxy, recordWords, ...options.key.map(keyPart)]);
   for (let overflow = 0; ; overflow++) {
     const batch = link.use(`${key} ${overflow}`, () => new EmitterBatch(options, recordWords * 4));
-    if (batch.isFull) continue;
     const member = batch.join(emitter, () => link.release(batch));
-    emitter.setUniform(options.index, member.index);
-    return member;
+    if (member) {
+      emitter.setUniform(options.index, member.index);
+      return member;
+    }
+    link.release(batch);
   }
 }
 
@@ -60,9 +63,14 @@ class EmitterBatch extends Component implements Batch {
   private description: unknown;
   private readonly channels: SnapshotChannel[] = [];
   private readonly members: (BatchMember | undefined)[] = [];
-  private readonly freeIndices: number[] = [];
+  private freeIndices: number[] = [];
+  /** The members' emitters, each known by the `bounds` that all its renderers share. */
+  private readonly emitters = new Set<unknown>();
+  /** Ticks until the table of frames may lose its unused end. Until then, records may name a member that left. */
+  private ticksToTrim = 0;
   /** The sum of the members' capacities. */
   private capacity = 0;
+  private reservedBytes = 0;
   /** Records written in this tick, and in the last commit. */
   private count = 0;
   private committedCount = 0;
@@ -76,10 +84,6 @@ class EmitterBatch extends Component implements Batch {
   ) {
     super();
     this.proxy = options.proxy;
-  }
-
-  get isFull(): boolean {
-    return this.freeIndices.length === 0 && this.members.length === EMITTER_INDEX_MASK + 1;
   }
 
   override onAdd(link: ComponentLink): void {
@@ -106,14 +110,25 @@ class EmitterBatch extends Component implements Batch {
     frames.commit(bytes);
   }
 
-  join(emitter: RenderedEmitter, onLeave: () => void): BatchMember {
+  /** None if the emitter must go to another batch. */
+  join(emitter: RenderedEmitter, onLeave: () => void): BatchMember | undefined {
+    // One kernel writes for all of an emitter's renderers at once, so no two of them can append to one range.
+    if (this.emitters.has(emitter.bounds) || this.emitters.size > EMITTER_INDEX_MASK) return undefined;
     // Records of members that left in this tick still take room until it ends.
     const needed = this.bytesFor(this.count + this.capacity + emitter.capacity);
     const records = this.channels[BATCH_CHANNEL.records];
-    if (needed > records.capacity) {
-      const size = Math.max(needed, Math.ceil(records.capacity * GROWTH));
-      records.resize(size, this.count && HEADER_BYTES + this.count * this.recordBytes, `emitter "${emitter.name}"`);
+    if (needed > this.reservedBytes) {
+      const size = Math.max(needed, Math.ceil(this.reservedBytes * GROWTH));
+      try {
+        records.resize(size, this.count && HEADER_BYTES + this.count * this.recordBytes, `emitter "${emitter.name}"`);
+        this.reservedBytes = size;
+      } catch (error) {
+        // Growing takes room for the old size and the new at once. A second batch needs only its own.
+        if (this.emitters.size > 0 && (error as TwinloopError).code === 'HEAP_FULL') return undefined;
+        throw error;
+      }
     }
+    this.emitters.add(emitter.bounds);
     this.capacity += emitter.capacity;
     const member = new BatchMember(this, emitter, this.freeIndices.pop() ?? this.members.length, onLeave);
     this.members[member.index] = member;
@@ -123,6 +138,8 @@ class EmitterBatch extends Component implements Batch {
   leave({ index, emitter }: BatchMember): void {
     this.members[index] = undefined;
     this.freeIndices.push(index);
+    this.emitters.delete(emitter.bounds);
+    this.ticksToTrim = 2;
     this.capacity -= emitter.capacity;
     this.markChanged();
   }
@@ -147,8 +164,14 @@ class EmitterBatch extends Component implements Batch {
     const records = this.channels[BATCH_CHANNEL.records];
     const bytes = HEADER_BYTES + this.count * this.recordBytes;
     const needed = this.bytesFor(Math.max(this.capacity, this.count));
-    if (records.capacity > SLACK * needed) records.resize(needed, bytes);
-    if (this.count === 0 && this.committedCount === 0) return;
+    const shrinks = this.reservedBytes > SLACK * needed;
+    if (shrinks) {
+      records.resize(needed, bytes);
+      this.reservedBytes = needed;
+    }
+    if (this.ticksToTrim > 0 && --this.ticksToTrim === 0) this.trim();
+    // A channel gives its old blocks back only after a commit.
+    if (this.count === 0 && this.committedCount === 0 && !shrinks && records.capacity <= this.reservedBytes) return;
     const header = records.begin(0) / 8;
     const { box, lastBox } = this;
     // A frame shows a moment between two ticks. With no tick before, nothing says where the particles came from.
@@ -161,6 +184,15 @@ class EmitterBatch extends Component implements Batch {
     records.commit(bytes);
     this.committedCount = this.count;
     this.count = 0;
+  }
+
+  private trim(): void {
+    const { members } = this;
+    const length = members.findLastIndex((member) => member !== undefined) + 1;
+    if (length * 2 > members.length) return;
+    members.length = length;
+    this.freeIndices = this.freeIndices.filter((index) => index < length).sort((a, b) => b - a);
+    this.markChanged();
   }
 
   private bytesFor(records: number): number {

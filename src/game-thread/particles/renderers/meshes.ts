@@ -4,7 +4,7 @@ import { axisAngle, multiplyQuaternions } from '../expression/functions.js';
 import { largestMagnitude, packHalves, packSnorms } from '../expression/packing.js';
 import type { Vec4 } from '../expression/values.js';
 import { vec3, vec4 } from '../inputs.js';
-import { type Settings, vec3Property, vec4Property } from '../properties.js';
+import { directionProperty, type Settings, vec3Property, vec4Property } from '../properties.js';
 import {
   defineParticleRenderer,
   type ParticleRenderer,
@@ -18,9 +18,9 @@ import { pointOf, pointWords } from './point-record.js';
 
 const schema = () => ({
   ...modelSchema('mesh'),
-  orientation: vec4Property(ATTRIBUTES.orientation),
+  orientation: directionProperty(vec4Property(ATTRIBUTES.orientation)),
   /** The model's own axis about which the particle's rotation turns it. */
-  spinAxis: vec3Property([0, 0, 1]),
+  spinAxis: directionProperty(vec3Property([0, 0, 1])),
   /** Multiplied by the particle's size. */
   scale: vec3Property(ATTRIBUTES.scale, { min: 0 }),
 });

@@ -9,7 +9,8 @@ import {
 import { toTuple, type VectorLike } from '../../values/vector.js';
 import { ATTRIBUTES } from '../attributes.js';
 import { packHalves, packUnorms } from '../expression/packing.js';
-import { constant } from '../expression/values.js';
+import { wrapClocks } from '../expression/rounding.js';
+import { constant, Float } from '../expression/values.js';
 import { booleanProperty, choiceProperty, customProperty, numberProperty, type Settings } from '../properties.js';
 import {
   defineParticleRenderer,
@@ -64,8 +65,9 @@ function define(settings: Settings<ReturnType<typeof schema>>): ParticleRenderer
   return {
     record(p, { has }) {
       const turn = packUnorms([p.rotation.mul(0.5 / Math.PI).fract(), constant(0)]);
+      const frame = new Float([wrapClocks(p.frame.nodes[0], columns * rows)]);
       const { x, y, z, w } = p.dynamic;
-      const words = [...pointWords(pointOf(p), index, turn), p.frame, p.id, packHalves(x, y), packHalves(z, w)];
+      const words = [...pointWords(pointOf(p), index, turn), frame, p.id, packHalves(x, y), packHalves(z, w)];
       if (settings.material && has(ATTRIBUTES.dynamic)) return words;
       const needsMore = sort || settings.material || has(ATTRIBUTES.frame);
       return words.slice(0, needsMore ? SPRITE.dynamic : SPRITE.frame);

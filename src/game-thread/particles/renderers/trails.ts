@@ -46,6 +46,7 @@ function define(settings: Settings<ReturnType<typeof schema>>): ParticleRenderer
 
   const pointsOf = (p: Particle, context: ModuleContext): Point[] => {
     const head = pointOf(p);
+    const { x, y, z, w } = head.color;
     const kept = shortening(context);
     const [tailWidth, tailOpacity] = [float(settings.tailWidth), float(settings.tailOpacity)];
     const joints = offsets.map((offset, joint) => {
@@ -53,7 +54,7 @@ function define(settings: Settings<ReturnType<typeof schema>>): ParticleRenderer
       return {
         position: head.position.add(p.get(offset).mul(kept)),
         displacement: head.displacement.add(p.get(offset).sub(p.previous(offset)).mul(kept)),
-        color: head.color.mul(vec4(1, 1, 1, fade(tailOpacity))),
+        color: vec4(x, y, z, w.mul(fade(tailOpacity))),
         size: head.size.mul(fade(tailWidth)),
       };
     });
