@@ -90,11 +90,16 @@ export abstract class AnimatedComponent extends PaintableComponent {
     return this.#repose(fade === 0);
   }
 
-  /** Fades to a clip. If that is the present one nothing changes, so this can be called every tick. */
+  /** Fades to a clip. The present one plays on, with any `speed` or `loop` that is given, so this can be called every tick. */
   crossFade(clip: string | number, seconds = 0.25, options: Omit<PlayOptions, 'fade'> = {}): this {
     checkNumber('the seconds of a cross-fade', seconds, NOT_NEGATIVE);
-    if (this.model.clips[this.model.clipIndex(clip)] === this.#animator.top.clip) return this;
-    return this.play(clip, { ...options, fade: seconds });
+    const { speed, loop } = withDefaults('crossFade()', options, {}, ['speed', 'loop', 'time']);
+    if (this.model.clips[this.model.clipIndex(clip)] !== this.#animator.top.clip)
+      return this.play(clip, { ...options, fade: seconds });
+    if (speed !== undefined) checkNumber('speed', speed);
+    if (loop !== undefined && loop !== this.loop) this.loop = loop;
+    if (speed !== undefined && speed !== this.speed) this.speed = speed;
+    return this;
   }
 
   /** Returns to the rest pose. */

@@ -3,7 +3,7 @@ import type { BakedClip } from '../../shared/skeletal/baked-clips.js';
 import { FRAME_HEADER, rigOf } from '../../shared/skeletal/rig.js';
 import type { ModelClip } from '../assets/clip.js';
 import type { Model } from '../assets/model.js';
-import { reachOfFrame } from './frame-bounds.js';
+import { reachCostOf, reachOfFrame } from './frame-bounds.js';
 import { SkeletonPose } from './skeleton-pose.js';
 
 /** Less than the gap between two floats, so it ends just before a key and passes no other. */
@@ -19,6 +19,8 @@ export function* bakeClip(
 ): Generator<number, void> {
   const { frameFloats, palette } = rigOf(model);
   const pose = new SkeletonPose(model);
+  // A file may have far more channels or parts than nodes.
+  const cost = Math.max(model.nodes.length + palette.length, (clip?.channels.length ?? 0) / 4, reachCostOf(model));
   let cellFrame = 0;
   for (const [index, time] of times.entries()) {
     const { f32 } = heap;
@@ -32,6 +34,6 @@ export function* bakeClip(
     pose.update().writeFrame(f32, frame);
     f32[frame + FRAME_HEADER.reach] = reachOfFrame(model, f32, frame);
     baked.reach = Math.max(baked.reach, f32[frame + FRAME_HEADER.reach]);
-    yield model.nodes.length + palette.length;
+    yield cost;
   }
 }

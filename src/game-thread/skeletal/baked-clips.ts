@@ -1,4 +1,5 @@
 import { TwinloopError } from '../../shared/errors.js';
+import type { Heap } from '../../shared/heap.js';
 import { type BakedClip, type BakedClipsDescription, REST_CLIP } from '../../shared/skeletal/baked-clips.js';
 import { BAKED_CLIPS_PROXY } from '../../shared/skeletal/proxy-names.js';
 import { rigOf } from '../../shared/skeletal/rig.js';
@@ -11,6 +12,8 @@ import { frameTimes } from './frame-times.js';
 
 /** How many matrices a world bakes in a tick. It counts work and not time, so that every run gives the same ticks. */
 const BAKE_BUDGET = 20_000;
+/** What found the heap full is tried again once in this many ticks. */
+export const RETRY_TICKS = 30;
 
 /** The frames of a model's clips, which all its crowds share. A clip is baked when it is first asked for. */
 export class BakedClips extends Component {
@@ -19,6 +22,8 @@ export class BakedClips extends Component {
   reach = 0;
   private readonly states: ('baking' | 'ready' | 'failed' | undefined)[] = [];
   private readonly ready: BakedClip[] = [];
+  /** The bytes of each clip that did not fit. */
+  private readonly unfitted = new Map<number, number>();
   private sentCount = 0;
   private asset!: ModelResource;
   private oven!: Oven;
@@ -47,6 +52,7 @@ export class BakedClips extends Component {
     this.asset = useModel(link, this.model);
     this.oven = link.use(Oven, () => new Oven());
     Array.from(this.bake(REST_CLIP));
+    link.on('tick', () => this.retry(link));
   }
 
   override describe(): BakedClipsDescription {
@@ -56,6 +62,15 @@ export class BakedClips extends Component {
   override publish(link: ComponentLink, fresh: boolean): void {
     link.send(this.ready.slice(fresh ? 0 : this.sentCount));
     this.sentCount = this.ready.length;
+  }
+
+  private retry({ heap, world }: ComponentLink): void {
+    if (this.unfitted.size === 0 || world.tick % RETRY_TICKS !== 0) return;
+    for (const [clip, bytes] of this.unfitted) {
+      if (this.states[clip] !== 'failed' || !fits(heap, bytes)) continue;
+      this.states[clip] = undefined;
+      this.request(clip);
+    }
   }
 
   /** Yields the work that each step took. */
@@ -86,21 +101,27 @@ export class BakedClips extends Component {
     const { model } = this;
     const source = model.clips[clip - 1];
     const owner = `the baked clip "${source?.name ?? 'rest'}" of model "${model.name}"`;
+    const bytes = frameCount * rigOf(model).frameFloats * 4;
     try {
       const { heap } = link;
-      const bytes = frameCount * rigOf(model).frameFloats * 4;
-      // Clips that are baked on demand must not take the last of the heap from what cannot do without.
-      if (source && bytes * 2 > heap.limitBytes - heap.usedBytes)
-        throw heap.fullError(bytes * 2, `${owner}, with its margin,`);
-      return { clip, pointer: link.reserve(bytes, owner), frameCount, duration: source?.duration ?? 0, reach: 0 };
+      if (source && !fits(heap, bytes)) throw heap.fullError(bytes * 2, `${owner}, with its margin,`);
+      const pointer = link.reserve(bytes, owner);
+      this.unfitted.delete(clip);
+      return { clip, pointer, frameCount, duration: source?.duration ?? 0, reach: 0 };
     } catch (error) {
-      // Particles ask in the middle of a tick, where the world should run on. They show the rest pose.
+      // Particles ask in the middle of a tick, where the world should run on. They rest until there is room.
       if (!source || !(error instanceof TwinloopError)) throw error;
       this.states[clip] = 'failed';
-      link.report(error);
+      if (!this.unfitted.has(clip)) link.report(error);
+      this.unfitted.set(clip, bytes);
       return undefined;
     }
   }
+}
+
+/** Clips that are baked on demand must not take the last of the heap from what cannot do without. */
+function fits({ limitBytes, usedBytes }: Heap, bytes: number): boolean {
+  return bytes * 2 <= limitBytes - usedBytes;
 }
 
 /** Runs a world's baking jobs in order, within one budget a tick. */

@@ -118,7 +118,7 @@ export class CrowdBatch extends Component implements SlotListener {
     if (settings.byId) assigner.assignById(count, wanted.limit, time);
     else assigner.assignInOrder(count, wanted.limit, time);
     // The margin is for the rounding in a sum of steps.
-    assigner.pool.shrink(time - settings.idleTimeout + 1e-9, wanted.limit);
+    assigner.pool.shrink(time - settings.idleTimeout + 1e-6, wanted.limit);
     const { held } = assigner.pool;
     this.places = assigner.indices;
     if (held < count) {
@@ -143,10 +143,17 @@ export class CrowdBatch extends Component implements SlotListener {
   }
 
   dress(index: number, wish: number, isNew: boolean): void {
-    const { looks, clips } = this.wardrobe.outfits[Math.floor(wish / MOST_ANIMATIONS)] as Outfit;
-    const animation = Math.min(wish % MOST_ANIMATIONS, looks.length - 1);
-    clips.request(looks[animation] & LOOK.clipMask);
-    this.records.setLook(index, looks[animation], this.animations?.[animation]?.restart ?? false, !isNew);
+    const { looks, clips, model } = this.wardrobe.outfits[Math.floor(wish / MOST_ANIMATIONS)] as Outfit;
+    const animation = Math.min(Math.floor(wish % MOST_ANIMATIONS), looks.length - 1);
+    const clip = looks[animation] & LOOK.clipMask;
+    clips.request(clip);
+    this.records.setLook(
+      index,
+      looks[animation],
+      model.clips[clip - 1]?.duration ?? 0,
+      this.animations?.[animation]?.restart ?? false,
+      !isNew,
+    );
   }
 
   onSlot(event: 'acquire' | 'release', slot: number): void {

@@ -1,5 +1,5 @@
 import { Box3, Vector3 } from 'three';
-import type { ModelData } from '../../shared/assets/model-data.js';
+import type { ModelData, Primitive } from '../../shared/assets/model-data.js';
 import { MATRIX_FLOATS, rigOf } from '../../shared/skeletal/rig.js';
 
 /** The box round the vertices that one palette matrix moves, and how far each of their morph targets can push them. */
@@ -18,10 +18,8 @@ const piecesByModel = new WeakMap<ModelData, Piece[]>();
  * places where its joints would each put it, so boxes that follow the joints bound it without a look at the vertices.
  */
 export function reachOfFrame(model: ModelData, values: Float32Array, frame: number): number {
-  const pieces = piecesByModel.get(model) ?? findPieces(model);
-  piecesByModel.set(model, pieces);
   let furthest = 0;
-  for (const { matrix, center, half, weights, pushes } of pieces) {
+  for (const { matrix, center, half, weights, pushes } of piecesOf(model)) {
     let push = 0;
     for (let index = 0; index < pushes.length; index++)
       push += Math.abs(values[frame + weights + index]) * pushes[index];
@@ -38,30 +36,55 @@ export function reachOfFrame(model: ModelData, values: Float32Array, frame: numb
   return Math.sqrt(furthest);
 }
 
+/** About how many matrices' worth of work `reachOfFrame` is. */
+export function reachCostOf(model: ModelData): number {
+  return piecesOf(model).reduce((sum, { pushes }) => sum + 1 + pushes.length, 0) / 16;
+}
+
+function piecesOf(model: ModelData): Piece[] {
+  const pieces = piecesByModel.get(model) ?? findPieces(model);
+  piecesByModel.set(model, pieces);
+  return pieces;
+}
+
+/** It looks at a primitive's vertices once, however many nodes show it. */
 function findPieces(model: ModelData): Piece[] {
+  const measured = new Map<string, ReturnType<typeof measure>>();
+  const pieces = new Map<string, Piece[]>();
+  for (const { part, copies, matrices, weights } of rigOf(model).lods.flat()) {
+    const shape = `${part.primitive} ${part.skin >= 0}`;
+    const key = `${shape} ${matrices} ${weights}`;
+    if (pieces.has(key)) continue;
+    const extent = measured.get(shape) ?? measure(model.primitives[part.primitive], part.skin >= 0);
+    measured.set(shape, extent);
+    const { pushes, whole, byJoint = Array<typeof whole>(copies).fill(whole) } = extent;
+    pieces.set(
+      key,
+      byJoint.flatMap((box, index) => ({ ...box, matrix: matrices + index * MATRIX_FLOATS, weights, pushes })),
+    );
+  }
+  return [...pieces.values()].flat();
+}
+
+function measure({ attributes, morphTargets, box }: Primitive, skinned: boolean) {
+  const { position, skinIndex, skinWeight } = attributes;
   const point = new Vector3();
-  return rigOf(model)
-    .lods.flat()
-    .flatMap(({ part, copies, matrices, weights }) => {
-      const { attributes, morphTargets, box } = model.primitives[part.primitive];
-      const { position, skinIndex, skinWeight } = attributes;
-      const pushes = morphTargets.map((target) => target.position.reduce((most, x) => Math.max(most, Math.abs(x)), 0));
-      let boxes: Box3[] = [];
-      if (part.skin >= 0 && skinIndex && skinWeight) {
-        for (let index = 0; index < skinIndex.length; index++) {
-          if (skinWeight[index] === 0) continue;
-          boxes[skinIndex[index]] ??= new Box3();
-          boxes[skinIndex[index]].expandByPoint(point.fromArray(position, (index >> 2) * 3));
-        }
-      } else {
-        boxes = Array(copies).fill(new Box3().setFromArray(box));
-      }
-      return boxes.flatMap((moved, index) => ({
-        matrix: matrices + index * MATRIX_FLOATS,
-        center: moved.getCenter(new Vector3()),
-        half: moved.getSize(new Vector3()).divideScalar(2),
-        weights,
-        pushes,
-      }));
-    });
+  const split = (bounds: Box3) => ({
+    center: bounds.getCenter(new Vector3()),
+    half: bounds.getSize(new Vector3()).divideScalar(2),
+  });
+  let boxes: Box3[] | undefined;
+  if (skinned && skinIndex && skinWeight) {
+    boxes = [];
+    for (let index = 0; index < skinIndex.length; index++) {
+      if (skinWeight[index] === 0) continue;
+      boxes[skinIndex[index]] ??= new Box3();
+      boxes[skinIndex[index]].expandByPoint(point.fromArray(position, (index >> 2) * 3));
+    }
+  }
+  return {
+    pushes: morphTargets.map((target) => target.position.reduce((most, x) => Math.max(most, Math.abs(x)), 0)),
+    whole: split(new Box3().setFromArray(box)),
+    byJoint: boxes?.map(split),
+  };
 }

@@ -18,12 +18,12 @@ export function frameTimes({ channels, duration }: ModelClip): number[] {
   const steps = new Set<number>();
   // Channels mostly share their times.
   for (const times of new Set(channels.map((channel) => channel.times))) for (const time of times) keys.add(time);
-  for (const { interpolation, times } of channels) {
-    if (interpolation === 'step') for (const time of times) steps.add(time);
-  }
+  const stepped = channels.filter(({ interpolation }) => interpolation === 'step');
+  for (const times of new Set(stepped.map((channel) => channel.times))) for (const time of times) steps.add(time);
 
   const turnRates = new Map<number, number>();
-  for (const channel of channels) if (channel.path === 'quaternion') noteTurnRates(channel, turnRates);
+  const turning = channels.filter(({ path }) => path === 'quaternion');
+  for (const channel of new Map(turning.map((each) => [each.values, each])).values()) noteTurnRates(channel, turnRates);
 
   const times = [0];
   for (const key of Float64Array.from(keys.add(duration)).sort()) {

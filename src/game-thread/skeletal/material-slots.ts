@@ -1,4 +1,4 @@
-import { invalid } from '../../shared/check.js';
+import { invalid, listNames, show } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import type { Model } from '../assets/model.js';
 import { Material } from '../materials/index.js';
@@ -25,10 +25,10 @@ export function checkSlotNames(model: Model, values: ByMaterial<unknown>): void 
   const names = model.materials.map(({ name }) => name);
   for (const key of Object.keys(values)) {
     if (key === '*' || names.includes(key) || names.some((_, index) => `${index}` === key)) continue;
-    const known = names.map((name, index) => `${index} "${name}"`).join(', ');
+    const known = listNames(names.entries(), ([index, name]) => `${index} ${show(name)}`);
     throw new TwinloopError(
       'INVALID_ARGUMENT',
-      `model "${model.name}" has no material "${key}". Its materials are ${known}.`,
+      `model ${show(model.name)} has no material ${show(key)}. Its materials are ${known}.`,
     );
   }
 }

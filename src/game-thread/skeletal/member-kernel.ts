@@ -1,7 +1,8 @@
 import { LOOK, ROTATION_ONE } from '../../shared/skeletal/crowd.js';
 import { ATTRIBUTES, Attribute, attribute } from '../particles/attributes.js';
 import { packDisplacement, packHalves } from '../particles/expression/packing.js';
-import type { Float, Int, Numeric, Vec4 } from '../particles/expression/values.js';
+import { roundingErrorOf } from '../particles/expression/rounding.js';
+import { constant, Float, type Int, type Numeric, type Vec4 } from '../particles/expression/values.js';
 import { float, isVarying, rgba, vec3, vec4 } from '../particles/inputs.js';
 import type { ModuleContext } from '../particles/module-context.js';
 import type { Particle } from '../particles/particle.js';
@@ -11,21 +12,25 @@ import { NO_SLOT } from './slot-pool.js';
 /** The wish of a particle that is disabled, has another tag, or has an index that can name no mesh. */
 const NO_WISH = -1;
 
+/** A record's time is kept within this many seconds of 0, where a float is fine enough, by taking whole loops out. */
+export const FAR_TIME = 256;
+
 /** What one renderer keeps with each particle. Only those that its emitter needs get a column. */
 export function createPrivateAttributes() {
   return {
     slot: attribute('slot', NO_SLOT),
-    /** The mesh index times `MOST_ANIMATIONS`, plus the animation index. */
+    /** The mesh index times `MOST_ANIMATIONS`, plus the animation index. A fraction means nothing. */
     wish: attribute('wish', NO_WISH),
     newborn: attribute('may take a slot', 0),
     /** The two looks are integers, held as their bits. */
     look: attribute('look', 0),
     fadingLook: attribute('fading look', 0),
     fadingOffset: attribute('fading offset', 0),
-    /** The particle's age when the fade began. */
-    fadeStart: attribute('fade start', 0),
-    /** The animation time at which its clip was restarted. */
+    /** Seconds since the fade began. */
+    fadeTime: attribute('fade time', 0),
+    /** The animation time from which its record's time counts, and what rounding took from that. */
     clipStart: attribute('clip start', 0),
+    clipStartError: attribute('clip start error', 0),
     lastPosition: attribute('last position', [0, 0, 0]),
     lastRotation: attribute('last rotation', [0, 0, 0, 1]),
     lastScale: attribute('last scale', [1, 1, 1]),
@@ -39,7 +44,7 @@ export type PrivateAttributes = ReturnType<typeof createPrivateAttributes>;
 /** The words of a `MEMBER` record, and of the optional parts that this emitter needs. It also sets the wish. */
 export function memberWords(
   p: Particle,
-  { has }: ModuleContext,
+  { has, step: tick, time: clock }: ModuleContext,
   settings: CrowdSettings,
   own: PrivateAttributes,
   restarts: boolean,
@@ -56,22 +61,33 @@ export function memberWords(
   /** A binding's value a tick ago. An attribute knows its own, and an expression's is remembered. */
   const before = <Value extends Numeric>(input: unknown, value: Value, memory: Attribute<Value>): Value => {
     if (!varies(input)) return value;
-    if (input instanceof Attribute && !input.perTick) return p.previous(input) as Value;
+    if (isKept(input)) return p.previous(input) as Value;
     const last = p.newborn.select(value, p.get(memory) as never) as unknown as Value;
     p.get(memory).assign(value as never);
     return last;
   };
 
-  p.get(own.wish).assign(wishOf(settings));
   if (settings.onlyNewborn) p.get(own.newborn).assign(p.newborn.select(1, 0));
   const position = vec3(settings.position);
   const rotation = vec4(settings.orientation);
   const lastRotation = before(settings.orientation, rotation, own.lastRotation);
-  const factor = typeof settings.scale === 'number' ? settings.scale : 1;
+  const factor = typeof settings.scale === 'number' ? settings.scale : constant(1);
   const size = p.currentSize;
   const lastSize = before(has(ATTRIBUTES.sizeFactor) ? ATTRIBUTES.sizeFactor : ATTRIBUTES.size, size, own.lastSize);
-  const time = float(settings.animationTime);
-  const step = time.sub(before(settings.animationTime, time, own.lastTime));
+  const bound = float(settings.animationTime);
+  const error = errorOf(bound);
+  let time = restarts || error ? bound.sub(kept(own.clipStart)) : bound;
+  if (error) time = time.add(error.sub(kept(own.clipStartError)));
+  // An attribute gives its own earlier value. What is remembered of an expression is the record's time.
+  const now = isKept(settings.animationTime) ? bound : time;
+  const lastTime = before(settings.animationTime, now, own.lastTime);
+  let step = now.sub(lastTime);
+  const lastError = errorOf(lastTime);
+  if (error && lastError && now === bound) step = step.add(error.sub(lastError));
+  const wish = wishOf(settings);
+  // A fraction that keeps changing has the pool look at a particle whose time has gone far.
+  const flag = time.abs().gt(FAR_TIME).select(clock.fract().lt(0.5).select(0.25, 0.5), 0);
+  p.get(own.wish).assign(error ? wish.add(flag) : wish);
   const random = float(settings.random)
     .mul(LOOK.randoms)
     .toInt()
@@ -88,12 +104,13 @@ export function memberWords(
     ...packRotation(rotation),
     ...packRotation(lastRotation),
     size.mul(factor),
-    restarts ? time.sub(kept(own.clipStart)) : time,
+    time,
     step.bits().shr(16).or(size.sub(lastSize).mul(factor).bits().and(~0xffff)),
     p.get(own.look),
   ];
   if (settings.crossFade > 0 && varies(settings.animationIndex)) {
-    words.push(kept(own.fadingLook), kept(own.fadingOffset), p.age.sub(kept(own.fadeStart)), step);
+    p.get(own.fadeTime).assign(p.get(own.fadeTime).add(tick));
+    words.push(kept(own.fadingLook), kept(own.fadingOffset), p.get(own.fadeTime), step);
   }
   if (isShaped(settings, has)) {
     const scale = vec3(settings.scale);
@@ -114,6 +131,15 @@ export function isShaped({ scale }: CrowdSettings, has: ModuleContext['has']): b
   return scale === ATTRIBUTES.scale ? has(ATTRIBUTES.scale) : typeof scale !== 'number';
 }
 
+function isKept(input: unknown): input is Attribute {
+  return input instanceof Attribute && !input.perTick;
+}
+
+function errorOf({ nodes }: Float): Float | undefined {
+  const error = roundingErrorOf(nodes[0]);
+  return error && new Float([error]);
+}
+
 function wishOf(settings: CrowdSettings): Float {
   const mesh = float(settings.meshIndex).floor();
   // In this order, an index that is not a number becomes 0.
@@ -127,6 +153,6 @@ function wishOf(settings: CrowdSettings): Float {
 
 function packRotation(rotation: Vec4): Int[] {
   // The sum's last bit is worth 1 / ROTATION_ONE, so its low half is the rounded, signed number.
-  const [x, y, z, w] = rotation.add((1.5 * 2 ** 23) / ROTATION_ONE).components.map((sum) => sum.bits());
+  const [x, y, z, w] = rotation.add(constant((1.5 * 2 ** 23) / ROTATION_ONE)).components.map((sum) => sum.bits());
   return [x.and(0xffff).or(y.shl(16)), z.and(0xffff).or(w.shl(16))];
 }

@@ -8,14 +8,14 @@ import {
   type MemberLayout,
   meshOf,
 } from '../../shared/skeletal/crowd.js';
-import { ATTRIBUTES, type Attribute } from '../particles/attributes.js';
+import type { Attribute } from '../particles/attributes.js';
 import type { RenderedEmitter } from '../particles/renderer.js';
 import type { CrowdSettings } from './crowd-settings.js';
-import { isShaped, type PrivateAttributes } from './member-kernel.js';
+import { FAR_TIME, isShaped, type PrivateAttributes } from './member-kernel.js';
 import { NO_SLOT } from './slot-pool.js';
 
-/** Far enough in the past for any fade to be over. */
-const LONG_AGO = -1e9;
+/** Seconds after which any fade is over. */
+const LONG_AFTER = 1e9;
 
 /**
  * The records that the kernel wrote in this tick. It copies each particle's look from a column, so a new look is
@@ -27,8 +27,11 @@ export class MemberRecords {
   start = 0;
   private readonly heap: HeapViews;
   private readonly dt: number;
-  /** Each column's first index in the heap's words. */
-  private readonly columns: Record<'look' | 'fadingLook' | 'fadingOffset' | 'fadeStart' | 'clipStart' | 'age', number>;
+  /** Each column's first index in the heap's words, or 0 if the emitter has none. */
+  private readonly columns: Record<
+    'look' | 'fadingLook' | 'fadingOffset' | 'fadeTime' | 'clipStart' | 'clipStartError' | 'lastTime',
+    number
+  >;
 
   constructor(
     emitter: RenderedEmitter,
@@ -37,7 +40,7 @@ export class MemberRecords {
   ) {
     const stride = emitter.recordWords;
     const has = (attribute: Attribute) => emitter.column(attribute).stride === 1;
-    const afterFade = MEMBER.stride + (has(own.fadeStart) ? MEMBER_FADE.stride : 0);
+    const afterFade = MEMBER.stride + (has(own.fadeTime) ? MEMBER_FADE.stride : 0);
     const afterShape = afterFade + (isShaped(settings, has) ? MEMBER_SHAPE.stride : 0);
     const part = (start: number, end: number) => (end > start ? start : 0);
     this.layout = {
@@ -48,31 +51,37 @@ export class MemberRecords {
     };
     this.heap = emitter.link.heap;
     this.dt = emitter.link.world.dt;
-    const columnOf = (name: keyof PrivateAttributes) => emitter.column(own[name]).offsets[0];
+    const columnOf = (name: keyof PrivateAttributes) => (has(own[name]) ? emitter.column(own[name]).offsets[0] : 0);
     this.columns = {
       look: columnOf('look'),
       fadingLook: columnOf('fadingLook'),
       fadingOffset: columnOf('fadingOffset'),
-      fadeStart: columnOf('fadeStart'),
-      clipStart: has(own.clipStart) ? columnOf('clipStart') : 0,
-      age: emitter.column(ATTRIBUTES.age).offsets[0],
+      fadeTime: columnOf('fadeTime'),
+      clipStart: columnOf('clipStart'),
+      clipStartError: columnOf('clipStartError'),
+      lastTime: columnOf('lastTime'),
     };
   }
 
   /** Gives a particle a look. One that was showing another clip of the same mesh fades from it. */
-  setLook(index: number, look: number, restart: boolean, wasShown: boolean): void {
+  setLook(index: number, look: number, duration: number, restart: boolean, wasShown: boolean): void {
     const { columns, layout } = this;
     const { u32, f32 } = this.heap;
     const old = u32[columns.look + index] & LOOK.mask;
-    if (wasShown && old === look) return;
     const record = this.start + index * layout.stride;
-    u32[record + MEMBER.look] = u32[columns.look + index] += look - old;
-
     const time = f32[record + MEMBER.time];
+    const loopSeconds = look & LOOK.loops && columns.clipStartError ? duration : 0;
+    if (wasShown && old === look) {
+      const loops = wholeLoops(time, loopSeconds);
+      if (loops === 0) return;
+      this.moveStart(index, loops);
+      if (layout.fade) f32[record + layout.fade + MEMBER_FADE.timeOffset] = f32[columns.fadingOffset + index] += loops;
+      return;
+    }
+    u32[record + MEMBER.look] = u32[columns.look + index] += look - old;
     if (columns.clipStart) {
-      const bound = time + f32[columns.clipStart + index];
-      f32[columns.clipStart + index] = restart && wasShown ? bound : 0;
-      f32[record + MEMBER.time] = bound - f32[columns.clipStart + index];
+      const start = this.startOf(index);
+      this.moveStart(index, restart && wasShown ? time : wholeLoops(start + time, loopSeconds) - start);
     }
     if (!layout.fade) return;
 
@@ -86,8 +95,7 @@ export class MemberRecords {
     const offset = oldTime + (keepsOlder ? f32[columns.fadingOffset + index] : 0) - f32[record + MEMBER.time];
     if (!keepsOlder) u32[columns.fadingLook + index] = u32[fade + MEMBER_FADE.look] = old;
     f32[columns.fadingOffset + index] = f32[fade + MEMBER_FADE.timeOffset] = offset;
-    f32[columns.fadeStart + index] = fades ? f32[columns.age + index] : LONG_AGO;
-    f32[fade + MEMBER_FADE.elapsed] = fades ? 0 : -LONG_AGO;
+    f32[columns.fadeTime + index] = f32[fade + MEMBER_FADE.elapsed] = fades ? 0 : LONG_AFTER;
   }
 
   /** Moves the records of the first `held` holders to the front, and notes by slot where each went. */
@@ -104,4 +112,27 @@ export class MemberRecords {
       places[slots[index]] = place++;
     }
   }
+
+  private startOf(index: number): number {
+    const { clipStart, clipStartError } = this.columns;
+    return this.heap.f32[clipStart + index] + (clipStartError && this.heap.f32[clipStartError + index]);
+  }
+
+  /** Has a particle's time count from `seconds` later. */
+  private moveStart(index: number, seconds: number): void {
+    const { clipStart, clipStartError, lastTime } = this.columns;
+    const { f32 } = this.heap;
+    const start = this.startOf(index) + seconds;
+    f32[clipStart + index] = start;
+    if (clipStartError) f32[clipStartError + index] = start - f32[clipStart + index];
+    if (lastTime) f32[lastTime + index] -= seconds;
+    f32[this.start + index * this.layout.stride + MEMBER.time] -= seconds;
+  }
+}
+
+/** The seconds to take out of a time that has gone far. */
+function wholeLoops(time: number, duration: number): number {
+  return duration > 0 && Math.abs(time) > FAR_TIME && Number.isFinite(time)
+    ? Math.round(time / duration) * duration
+    : 0;
 }

@@ -92,11 +92,17 @@ export class SkeletalMesh extends AnimatedComponent {
   protected restyle({ materials, paint }: BatchStyle): void {
     const { link } = this;
     if (!link) return;
-    const used = materials.map((material) => useMaterial(link, material));
+    const oldPaint = this.#paint;
+    const used: MaterialResource[] = [];
+    try {
+      for (const material of materials) used.push(useMaterial(link, material));
+      this.#paint = paint && usePaint(link, paint);
+    } catch (error) {
+      for (const taken of used) link.release(taken);
+      throw error;
+    }
     for (const old of this.#used) link.release(old);
     this.#used = used;
-    const oldPaint = this.#paint;
-    this.#paint = paint && usePaint(link, paint);
     if (oldPaint) link.release(oldPaint);
     this.#change('appearance');
   }

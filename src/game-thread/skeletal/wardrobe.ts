@@ -7,7 +7,7 @@ import type { DynamicMaterial, Material } from '../materials/index.js';
 import type { MaterialResource } from '../materials/material-resource.js';
 import { checkMaterial, useMaterial } from '../materials/use.js';
 import type { ParticleSystem } from '../particles/particle-system.js';
-import { BakedClips } from './baked-clips.js';
+import { BakedClips, RETRY_TICKS } from './baked-clips.js';
 import type { AnimationEntry, CrowdSettings, MeshEntry } from './crowd-settings.js';
 import { valueForSlot } from './material-slots.js';
 
@@ -27,6 +27,8 @@ export class Wardrobe {
   outfits: (Outfit | undefined)[] = [];
   /** The parameters that were read, and what they held. */
   private bound: { name: string; value: unknown }[] = [];
+  /** Whether an entry is empty for want of room in the heap. */
+  private starved = false;
   private driven: { material: DynamicMaterial; name: string; source: string; value?: unknown }[] = [];
 
   constructor(
@@ -36,8 +38,9 @@ export class Wardrobe {
     readonly animations: readonly AnimationEntry[] | undefined,
   ) {}
 
-  /** Whether a parameter that holds a model or a material has changed. */
+  /** Whether a parameter that holds a model or a material has changed, or it is time to try for room again. */
   get stale(): boolean {
+    if (this.starved && this.link.world.tick % RETRY_TICKS === 0) return true;
     for (const { name, value } of this.bound) if (this.system.getParameter(name) !== value) return true;
     return false;
   }
@@ -47,7 +50,13 @@ export class Wardrobe {
     const old = this.outfits;
     this.bound = [];
     this.driven = [];
-    this.outfits = meshes.map((mesh, index) => attempt(() => this.createOutfit(mesh, index), onError));
+    const wasStarved = this.starved;
+    this.starved = false;
+    const report = (error: TwinloopError) => {
+      this.starved ||= error.code === 'HEAP_FULL';
+      if (!wasStarved || error.code !== 'HEAP_FULL') onError(error);
+    };
+    this.outfits = meshes.map((mesh, index) => attempt(() => this.createOutfit(mesh, index), report));
     for (const outfit of old) {
       for (const used of outfit ? [outfit.clips, ...outfit.resources] : []) this.link.release(used);
     }
@@ -90,7 +99,13 @@ export class Wardrobe {
       return this.bindParameters(bound ?? valueForSlot(model, slot, mesh.materials) ?? own);
     });
     const clips = BakedClips.use(this.link, model);
-    const resources = materials.map((material) => useMaterial(this.link, material));
+    const resources: MaterialResource[] = [];
+    try {
+      for (const material of materials) resources.push(useMaterial(this.link, material));
+    } catch (error) {
+      for (const used of [clips, ...resources]) this.link.release(used);
+      throw error;
+    }
     if (looks.length === 0) looks.push(REST_CLIP);
     clips.request(looks[0] & LOOK.clipMask);
     return { model, clips, materials, resources, looks: looks.map((look) => look | (index << LOOK.meshShift)) };

@@ -32,9 +32,12 @@ export class BakedClipsProxy implements RenderProxy {
     }
   }
 
-  message(arrivals: BakedClip[]): void {
+  message(sent: BakedClip[]): void {
     const { clips, frames, frameBytes, table } = this;
     const { heap } = this.context;
+    // All are sent again after a publication that found the heap full.
+    const known = new Set(clips.map(({ clip }) => clip));
+    const arrivals = sent.filter(({ clip }) => !known.has(clip));
     clips.push(...arrivals);
     const dropped = frames.reserve(clips.reduce((sum, clip) => sum + clip.frameCount, this.firstFrame) * frameBytes);
     let firstFrame = this.firstFrame;

@@ -2,6 +2,7 @@ import type { ModelLod } from '../../shared/assets/model-data.js';
 import type { HeapViews } from '../../shared/heap-views.js';
 import { roundUp } from '../../shared/layout.js';
 import { DISPLACEMENT } from '../../shared/particles/packing.js';
+import { ScratchSize } from '../../shared/particles/scratch-size.js';
 import { MEMBER, MEMBER_SHAPE, type MemberLayout, meshOf } from '../../shared/skeletal/crowd.js';
 import type { ViewVolume } from '../meshes/view-volume.js';
 
@@ -37,6 +38,7 @@ export class MemberSorter {
   order = new Uint32Array(0);
   /** Where each group starts in the order. Level i has group 2i in view, and group 2i + 1 out of it. */
   starts = new Uint32Array(0);
+  private readonly scratch = new ScratchSize();
   private groups = new Uint16Array(0);
   private readonly sample: MemberRange = { first: 0, count: SAMPLE_SIZE, stride: 0, shape: 0 };
 
@@ -66,7 +68,7 @@ export class MemberSorter {
     view: ViewVolume,
     culling: boolean,
   ): void {
-    if (this.order.length < count) {
+    if (this.scratch.mustChange(this.order.length, count)) {
       this.order = new Uint32Array(roundUp(count * 1.5, 4));
       this.groups = new Uint16Array(this.order.length);
     }

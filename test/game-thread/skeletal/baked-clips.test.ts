@@ -1,4 +1,4 @@
-import { createWorld, range } from 'twinloop/game';
+import { createWorld, parameter, range } from 'twinloop/game';
 import { expect, test } from 'vitest';
 import { frameTimes } from '../../../src/game-thread/skeletal/frame-times.js';
 import { createOddCharacter } from './odd-character.js';
@@ -54,6 +54,23 @@ test('reports a clip that does not fit in the heap, and runs on', async () => {
     message: expect.stringMatching(/baked clip "Clip\d+"/),
   });
   expect([crowd.count, crowd.baking]).toEqual([500, false]);
+});
+
+test('bakes a clip that did not fit once there is room, and reports it once', async () => {
+  const world = createWorld({ heapLimit: 2 });
+  const model = await world.loadModel(glb.slice());
+  const { system } = addCrowd(world, 1, { meshes: [model], animationIndex: parameter('clip', 0) });
+  world.step();
+  const used = () => world.stats().heapUsedBytes;
+  const ballast = system.link.reserve(2 * 2 ** 20 - used() - 30_000, 'ballast');
+  system.setParameter('clip', 69);
+  world.step(100);
+  system.link.retire(ballast);
+  world.step(3);
+  const before = used();
+  world.step(60);
+  expect(used() - before).toBeGreaterThan(20_000);
+  expect(world.problems).toMatchObject([{ code: 'HEAP_FULL' }]);
 });
 
 test('puts a frame at each key, two at a step, and at least 60 in a second', () => {

@@ -64,6 +64,13 @@ test('a fade that cuts another short starts from what was showing, and asking ag
   expect(mesh.time).toBeCloseTo(0.5);
 });
 
+test('a fade to the present clip takes a new speed and loop, and plays on from where it is', () => {
+  mesh.play('Clip0', { time: 0.25 }).crossFade('Clip0', 1, { speed: 2, loop: false, time: 0 });
+  world.step(6);
+  expect([mesh.time, mesh.loop]).toEqual([expect.closeTo(0.45), false]);
+  expect(mesh.crossFade('Clip0').speed).toBe(2);
+});
+
 test("a socket's children follow the bone, 1,000 km out", async () => {
   const gltf = await parseWithThree(glb);
   const hat = new Group();
@@ -110,6 +117,7 @@ test.each([
   [() => mesh.play(1, { looping: true }), /no option "looping"/],
   [() => mesh.play(1, { speed: NaN }), /speed/],
   [() => mesh.crossFade(1, -1), /seconds/],
+  [() => mesh.crossFade(0, 1, { sped: 2 }), /no option "sped"/],
   [() => mesh.seek(Infinity), /time to seek/],
   [() => mesh.setMaterial('Hair', defineMaterial()), /"Body".*"Hair"/],
   [() => mesh.setMaterial(0, defineMaterial({ factories: ['mesh'] })), /Add "skinned"/],
