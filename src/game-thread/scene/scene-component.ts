@@ -40,11 +40,12 @@ export abstract class SceneComponent extends PlacedComponent {
   add(...children: SceneComponent[]): this {
     for (const child of children) this.#checkChild(child);
     for (const child of children) {
-      if (child.parent !== this) {
+      const former = child.parent;
+      if (former !== this) {
         child.transformNode.setParent(this.transformNode);
         child.transformNode.teleport();
       }
-      this.#bringIn(child);
+      this.#bringIn(child, () => child.transformNode.setParent(former?.transformNode));
     }
     return this;
   }
@@ -52,8 +53,9 @@ export abstract class SceneComponent extends PlacedComponent {
   /** Takes a child, which stays where it is in the world. */
   attach(child: SceneComponent): this {
     this.#checkChild(child);
+    const former = child.parent;
     child.#moveUnder(this);
-    this.#bringIn(child);
+    this.#bringIn(child, () => child.#moveUnder(former));
     return this;
   }
 
@@ -115,12 +117,13 @@ export abstract class SceneComponent extends PlacedComponent {
     this.transformNode.checkChild(child.transformNode);
   }
 
-  #bringIn(child: SceneComponent): void {
+  /** A child that the world refuses goes back to where it was. */
+  #bringIn(child: SceneComponent, putBack: () => void): void {
     if (child.world) return;
     try {
       this.world?.add(child);
     } catch (error) {
-      child.transformNode.setParent(undefined);
+      putBack();
       throw error;
     }
   }

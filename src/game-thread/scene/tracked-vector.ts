@@ -47,6 +47,10 @@ export class TrackedVector extends (VectorMethods as unknown as typeof Vector3) 
     return this.set(x, y, z ?? NaN);
   }
 
+  override fromArray(values: ArrayLike<number>, offset = 0): this {
+    return this.set(values[offset], values[offset + 1], values[offset + 2] ?? NaN);
+  }
+
   override clone(): this {
     return new Vector3(this.x, this.y, this.z) as this;
   }

@@ -264,3 +264,16 @@ describe('children', () => {
     expect(() => createWorld().camera.add(createWorld().camera)).toThrow(/INVALID_STATE.*another world/);
   });
 });
+
+test('leaves no trace of a child that the world refuses, or of a position with a bad part', () => {
+  const [shelf, child, parent] = [new Group(), new Group(), createWorld().add(new Group())];
+  parent.position.x = 3;
+  shelf.add(child);
+  child.onAdd = () => {
+    throw new Error('refused');
+  };
+  expect(() => parent.add(child)).toThrow('refused');
+  expect(() => parent.attach(child)).toThrow('refused');
+  expect(() => child.position.fromArray([1, NaN, 0])).toThrow('three finite numbers');
+  expect([child.parent === shelf, child.position.x]).toEqual([true, 0]);
+});
