@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import {
   boxModel,
   burst,
@@ -168,6 +169,72 @@ describe.each(['shared', 'copy'])('on the %s transport', (transport) => {
     expect(full.describe()).toHaveLength(expected.length);
     expect([...expected, ...calm.describe()]).toEqual(expect.arrayContaining(full.describe()));
     expect(full.errors).toEqual([]);
+  });
+
+  test('shows each proxy as of one publication, and all of them in the end, whenever the heap is full (seed 1)', () => {
+    const names = 'add user remove say count count spike fill free tick tick tick take take acknowledge wire'.split(
+      ' ',
+    );
+    const action = fc.tuple(fc.constantFrom(...names), fc.nat(1000));
+    const property = fc.property(fc.array(action, { minLength: 60, maxLength: 200, size: 'max' }), (actions) => {
+      const pair = connectedPair({ transport, heapLimit: 1 });
+      const { world, engine, ends } = pair;
+      const { heap, publisher, components } = engine;
+      const release = heap.release.bind(heap);
+      heap.free = (pointer) => {
+        heap.f64[pointer / 8] = -1;
+        release(pointer);
+      };
+      const [added, ballast, published] = [[], new Ballast(), new Map()];
+      const notes = () => [...components.links.values()].map((link) => link.component).filter((one) => one.words);
+      const choose = (number) => notes()[number % notes().length];
+      const states = () => notes().map(({ link, words, number }) => `${link.id} ${words} ${number}`);
+      const held = () => [...pair.proxies].map(([id, { words, number }]) => `${id} ${words} ${number()}`);
+      const perform = {
+        add: () => added.push(world.add(new Note())),
+        user(number) {
+          perform.add();
+          added.at(-1).used = added.at(-1).link.use(number % 2, () => new Note());
+        },
+        remove: (number) => added.splice(number % added.length, 1).map((note) => world.remove(note)),
+        say: (number) => choose(number)?.say('x'.repeat(number % 300)),
+        count: (number) => choose(number)?.count(number),
+        spike: (number) => choose(number)?.count(number, 8 + number * 64),
+        fill: () => (ballast.link ? ballast : world.add(ballast)).fill(),
+        free: () => world.remove(ballast),
+        tick() {
+          pair.tick();
+          // Otherwise some proxies are still as they were, until the ring has room to destroy them.
+          if (publisher.changes.destroysDue === 0) published.set(publisher.publication, states());
+        },
+        take: () => pair.mirror.receive(),
+        acknowledge: () => pair.mirror.acknowledge(),
+        wire(number) {
+          Object.assign(number % 2 ? ends.toGame : ends.toRenderer, { held: number % 3 === 0 }).deliver();
+        },
+      };
+      for (const [name, number] of actions) {
+        try {
+          perform[name](number);
+        } catch (error) {
+          if (error.code !== 'HEAP_FULL') throw error;
+        }
+        const shown = published.get(pair.mirror.taken.publication);
+        expect(held().filter((state) => shown && !shown.includes(state))).toEqual([]);
+      }
+      for (const number of [1, 2]) perform.wire(number);
+      perform.free();
+      pair.frame();
+      engine.settle();
+      for (let tries = 0; tries < 100 && (engine.canMakeRoom || tries === 0); tries++) {
+        engine.makeRoom();
+        pair.frame();
+        engine.settle();
+      }
+      pair.cycle();
+      expect([pair.errors, held().sort()]).toEqual([[], states().sort()]);
+    });
+    fc.assert(property, { seed: 1, numRuns: 100 });
   });
 
   test('needs no room to destroy more proxies than the ring holds, or to replace the renderer', () => {
