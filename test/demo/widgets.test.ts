@@ -2,13 +2,14 @@ import { createWorld, widgetInput } from 'twinloop/game';
 import { expect, it } from 'vitest';
 import game from '../../demo/widgets/game.js';
 import { panelsOf } from '../../src/game-thread/widgets/panel/panel-roster.js';
+import { findIn } from '../../src/game-thread/widgets/tree/reading-order.js';
 
 it('bends its panel, and answers its controls', async () => {
   const world = createWorld();
   await game.setUp(world);
   await world.fence();
   const [panel] = panelsOf(world);
-  const named = (name) => panel.tree.widgets().find((widget) => widget.semantics()?.name === name);
+  const named = (name) => findIn(panel.tree.root, 1, (widget) => widget.semantics()?.name === name);
   const { arc } = panel.settings;
   world.step(60);
   expect(panel.settings.arc).toBeGreaterThan(arc + 0.1);

@@ -17,8 +17,8 @@ export class Mirror {
   private placed: MirrorElement | undefined;
   /** A focus that the game moved is not told back to it. The end of a composition that this causes is news. */
   private applying = false;
-  /** Counts the changes of focus that were sent to the game. */
-  private focusSerial = 0;
+  /** The last change of focus that was sent to the game. */
+  private reported = { id: 0, serial: 0 };
 
   constructor(private readonly input: InputForwarder) {
     const { layer } = this;
@@ -33,8 +33,11 @@ export class Mirror {
         if (element) handle(element, event);
       });
     };
-    const reportFocus = (action: 'focus' | 'blur', { id }: MirrorElement) =>
-      this.applying || send({ type: 'mirror', action, id, serial: ++this.focusSerial });
+    const reportFocus = (action: 'focus' | 'blur', { id }: MirrorElement) => {
+      if (this.applying) return;
+      this.reported = { id, serial: this.reported.serial + 1 };
+      send({ type: 'mirror', action, ...this.reported });
+    };
     on('focusin', (element) => reportFocus('focus', element));
     on('focusout', (element) => reportFocus('blur', element));
     on('keydown', (element, event) => this.onKeyDown(element, event));
@@ -73,8 +76,9 @@ export class Mirror {
     this.arrange(update);
     if (update.panels || place) this.anchor();
     if (place) this.place(...place);
-    // Otherwise the user has moved the focus since, and the game will follow.
-    if (focus?.[1] === this.focusSerial) this.focus(focus[0]);
+    // If the user has moved the focus since, the game will follow. It may never hear of an element that is gone.
+    const { id, serial } = this.reported;
+    if (focus && (focus[1] === serial || !this.byId.has(id))) this.focus(focus[0]);
     this.applying = false;
   }
 

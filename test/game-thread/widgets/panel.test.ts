@@ -41,6 +41,30 @@ test('sends everything to a new proxy', async () => {
   expect(drawList.flatMap(([, item]) => item.text ?? [])).toEqual(['kept']);
 });
 
+test('keeps a redraw and its images through a full heap, and gives a new proxy what it last redrew', async () => {
+  const label = text('first');
+  const content = column({}, [label]);
+  const { world, panel, nextMessages } = await watchPanel({ manualRedraw: true, content });
+  const shown = ([{ drawList }]) =>
+    drawList.flatMap(([, item]) => item?.text ?? (item?.kind === 'image' ? 'image' : []));
+  const { components } = world.stats();
+  const texture = new Texture({ bytes: new Uint8Array(8) });
+  label.text = 'second';
+  content.add(image(texture), image(texture));
+  panel.redraw();
+  panel.link.send.mockImplementationOnce(() => panel.link.allocate(2 * panel.link.heap.limitBytes, 'a test'));
+  expect(() => world.step()).toThrow(/^HEAP_FULL/);
+  const messages = nextMessages();
+  expect([messages[0].redraw, shown(messages).sort()]).toEqual([true, ['image', 'image', 'second']]);
+
+  content.clear().add(text('third'));
+  expect(nextMessages()).toEqual([]);
+  panel.link.forgetProxy();
+  expect(shown(nextMessages()).sort()).toEqual(['image', 'image', 'second']);
+  panel.redraw();
+  expect([shown(nextMessages()), world.stats().components]).toEqual([['third'], components]);
+});
+
 test('follows the desired size of its content, or the size of the canvas', async () => {
   const content = column({ width: 128, height: 64 });
   const { world, panel, nextMessages } = await watchPanel({ drawSize: 'content', content });

@@ -184,6 +184,19 @@ test('starts a new message with what is typed before the game has answered Enter
   await soon(() => field.value).toBe('three');
 });
 
+test('leaves the focus where the user put it after the game did, and gives it to a panel that has come back', async () => {
+  await focusName();
+  const moved = game.focus('volume');
+  mirrorOf('slider', 'Pitch').focus();
+  await moved;
+  await app.step(1);
+  expect([await game.focused(), document.activeElement]).toEqual(['pitch', mirrorOf('slider', 'Pitch')]);
+
+  await game.reopen();
+  await game.focus('name');
+  await soon(() => document.activeElement.getAttribute('aria-label')).toBe('Name');
+});
+
 test('keeps the elements of a long list in reading order', async () => {
   const lines = Array.from({ length: 300 }, (_, index) => `(${index})`);
   const read = () => view.textContent.match(/\(\d+\)/g) ?? [];

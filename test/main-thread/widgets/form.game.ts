@@ -36,7 +36,7 @@ export default defineGame((world) => {
   const { go, sound, ...rest } = widgets;
   const { title, ...controls } = rest;
   const content = column({ gap: 4, background: '#224' }, [title, row({}, [go, sound]), ...Object.values(controls)]);
-  world.add(new Panel({ content, space: 'screen', anchor: [0, 0], drawSize: [260, 300] }));
+  const panel = world.add(new Panel({ content, space: 'screen', anchor: [0, 0], drawSize: [260, 300] }));
   world.add(new OrbitControls({ zoomSpeed: 0 }));
 
   const keys = [];
@@ -52,6 +52,11 @@ export default defineGame((world) => {
     cameraX: () => world.camera.position.x,
     addLines: (index, lines) => void widgets.list.content.insert(index, ...lines.map((line) => text(line))),
     removeLines: (from, to) => void widgets.list.content.remove(...widgets.list.content.children.slice(from, to)),
+    reopen() {
+      world.remove(panel);
+      world.add(panel);
+    },
+    focus: (name) => widgets[name].focus(),
     takeLog: () => log.splice(0),
     takeKeys: () => keys.splice(0),
   };

@@ -1,5 +1,6 @@
 import { MathUtils } from 'three';
 import { checkBoolean, checkFunction, checkNumber, invalid } from '../../../shared/check.js';
+import { TwinloopError } from '../../../shared/errors.js';
 import { FLOW_CHECKS, type FlowOptions, type LayoutStyle } from '../layout/layout-style.js';
 import type { PanelItem } from '../panel/draw-list.js';
 import { ink, keyFacing } from '../theme/theme.js';
@@ -13,7 +14,7 @@ import { Glide } from './glide.js';
 import { AXES, type Axis, BAR, placeThumb } from './scroll-bar.js';
 
 export interface ScrollViewOptions extends WidgetOptions, FlowOptions {
-  /** Holds a row and scrolls sideways. It is read once, when the view is made. */
+  /** Holds a row and scrolls sideways. It cannot be changed later. */
   horizontal?: boolean;
   onScroll?: (offset: number) => void;
 }
@@ -66,9 +67,19 @@ export class ScrollView extends Widget<ScrollViewOptions> {
     return this.range;
   }
 
+  override set(changes: Partial<ScrollViewOptions>): this {
+    if (Object.hasOwn(changes ?? {}, 'horizontal') && !changes.horizontal !== !this.values.horizontal) {
+      throw new TwinloopError('INVALID_STATE', 'a scroll view cannot change `horizontal`. Make a new one.');
+    }
+    return super.set(changes);
+  }
+
   /** Scrolls by the least that shows a widget inside it. */
   override reveal(widget: Widget): void {
     if (!(widget instanceof Widget)) throw invalid('what reveal() is given', 'a widget', widget);
+    let outer = widget.parent;
+    while (outer && outer !== this) outer = outer.parent;
+    if (!outer) throw new TwinloopError('INVALID_STATE', 'a scroll view reveals only a widget that is inside it.');
     const { along, length } = this.axis;
     const { bounds } = widget;
     const corner = pointWithin(this.content, bounds)[along];

@@ -1,5 +1,6 @@
 import type { Panel } from '../panel/panel.js';
 import type { WidgetKeyEvent } from '../tree/events.js';
+import { findFrom, findIn } from '../tree/reading-order.js';
 import type { Widget } from '../tree/widget.js';
 import { isInteractive, lineage } from './solid.js';
 
@@ -40,12 +41,17 @@ export class Focus {
 
   /** Goes through the panels in the order of their adding and each tree in reading order, and round again. */
   step(direction: 1 | -1): void {
-    const order = [...this.panels]
-      .filter(isInteractive)
-      .flatMap(({ tree }) => tree.widgets())
-      .filter(({ focusable }) => focusable);
-    const index = this.widget ? order.indexOf(this.widget) : -1;
-    this.set(order.at(index < 0 ? Math.min(direction, 0) : (index + direction) % order.length));
+    const panels = [...this.panels].filter(isInteractive);
+    for (const { tree } of panels) tree.layOut();
+    if (direction < 0) panels.reverse();
+    const { widget, panel } = this;
+    const isStop = ({ focusable }: Widget) => focusable;
+    let next = widget && findFrom(widget, direction, isStop);
+    const first = widget && panel ? panels.indexOf(panel) + 1 : 0;
+    for (let count = 0; count < panels.length && !next; count++) {
+      next = findIn(panels[(first + count) % panels.length].tree.root, direction, isStop);
+    }
+    this.set(next);
   }
 
   /** Returns whether a widget took the key. */

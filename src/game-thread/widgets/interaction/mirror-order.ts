@@ -1,6 +1,7 @@
 import type { PageUpdate } from '../../../shared/widget-page.js';
 import { serialOf } from '../../values/serial.js';
 import type { Panel } from '../panel/panel.js';
+import { findFrom, indexIn } from '../tree/reading-order.js';
 import { type Widget, walk } from '../tree/widget.js';
 import { isInteractive } from './solid.js';
 
@@ -78,29 +79,12 @@ export class MirrorOrder {
 
   /** The nearest element before a widget that is in its place. */
   private idBefore(widget: Widget): number {
-    const holder = widget.chunk ?? widget.parent;
-    if (!holder) return 0;
-    return this.lastIdIn(holder, indexIn(holder.layoutChildren, widget)) || this.idBefore(holder);
-  }
-
-  /** The same among a widget and its first `count` children. */
-  private lastIdIn(widget: Widget, count = widget.layoutChildren.length): number {
-    if (widget.options.visible === false) return 0;
-    const children = widget.layoutChildren;
-    for (let index = count - 1; index >= 0; index--) {
-      const id = this.lastIdIn(children[index]);
-      if (id) return id;
-    }
-    const id = this.elements.idOf(widget);
-    return this.displaced.has(id) ? 0 : id;
+    const { elements, displaced } = this;
+    const before = findFrom(widget, -1, (other) => elements.idOf(other) !== 0 && !displaced.has(elements.idOf(other)));
+    return before ? elements.idOf(before) : 0;
   }
 }
 
 function isInside({ parent }: Widget, tops: ReadonlySet<Widget>): boolean {
   return parent !== undefined && (tops.has(parent) || isInside(parent, tops));
-}
-
-/** Most rows are added at the end. */
-function indexIn(widgets: readonly Widget[], widget: Widget): number {
-  return widgets.at(-1) === widget ? widgets.length - 1 : widgets.indexOf(widget);
 }

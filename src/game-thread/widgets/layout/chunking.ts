@@ -6,8 +6,8 @@ import type { LayoutStyle } from './layout-style.js';
 export const LONG_LIST = 64;
 
 const AXES = {
-  row: { size: 'width', most: 'maxWidth', lengths: ['width', 'minWidth', 'maxWidth', 'left', 'right'] },
-  column: { size: 'height', most: 'maxHeight', lengths: ['height', 'minHeight', 'maxHeight', 'top', 'bottom'] },
+  row: { size: 'width', least: 'minWidth', most: 'maxWidth', start: 'left', end: 'right' },
+  column: { size: 'height', least: 'minHeight', most: 'maxHeight', start: 'top', end: 'bottom' },
 } as const;
 
 /** Whether a container may be chunked, provided that its children are rigid. */
@@ -18,11 +18,12 @@ export function isChunkable(widget: Widget): boolean {
 
 /** Whether a child's place and size owe nothing to the length of its list. */
 export function isRigid({ options, container }: Widget): boolean {
-  const { lengths } = axisOf(container?.layoutNode?.style ?? {});
-  const isShare = (name: (typeof lengths)[number]) => String(options[name]).endsWith('%');
-  return (
-    options.position !== 'absolute' && !options.grow && (options.basis ?? 'auto') === 'auto' && !lengths.some(isShare)
-  );
+  const axis = axisOf(container?.layoutNode?.style ?? {});
+  if (options.position === 'absolute' || options.grow || (options.basis ?? 'auto') !== 'auto') return false;
+  if (Object.values(axis).some((name) => String(options[name]).endsWith('%'))) return false;
+  // Yoga measures the parent by such a size, although the child then gets its bound.
+  const [size, least, most] = [axis.size, axis.least, axis.most].map((name) => Number(options[name]));
+  return !(size < least || size > most);
 }
 
 /** The axis along which a container of this style is as long as its children want, if there is one. */

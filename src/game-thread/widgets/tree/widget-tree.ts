@@ -123,14 +123,6 @@ export class WidgetTree {
     return findSolid(this.root, x, y) ?? this.root;
   }
 
-  /** The widgets that are shown, in the order of the tree. */
-  widgets(): Widget[] {
-    this.layOut();
-    const widgets: Widget[] = [];
-    walk(this.root, (widget) => widget.options.visible !== false && widgets.push(widget));
-    return widgets;
-  }
-
   focus(widget: Widget | undefined, { ring = false } = {}): void {
     const before = this.focused;
     this.focused = widget;

@@ -195,3 +195,11 @@ test('mirrors a label once it has come to rest, a live one at once, and a runnin
   world.step();
   expect(mirrored()).toMatchObject([{ name: 'Saved', live: true }]);
 });
+
+test('refuses to turn a scroll view, or to reveal what is outside it', async () => {
+  const [view, outside] = [scrollView({ height: 60 }, lines(9)), text('a')];
+  await show([view, outside]);
+  expect(() => view.set({ horizontal: true, height: 10 })).toThrow(/^INVALID_STATE.*horizontal/);
+  expect(() => view.reveal(outside)).toThrow(/^INVALID_STATE.*inside it/);
+  expect([view.offset, view.set({ horizontal: false }).options.height]).toEqual([0, 60]);
+});

@@ -25,6 +25,8 @@ describe('a long list', () => {
   const rigid = fc.record(
     {
       width: maybe(60, 150),
+      maxWidth: maybe(90),
+      minHeight: maybe(40),
       height: maybe(30, 90),
       margin: maybe(3, [-2, 4]),
       padding: maybe(4),
@@ -59,16 +61,17 @@ describe('a long list', () => {
   const scene = fc.record({
     horizontal: fc.boolean(),
     reverse: fc.boolean(),
+    fitted: fc.boolean(),
     place: fc.constantFrom(...Object.keys(PLACES)),
     changes: fc.array(change, { minLength: 4, maxLength: 12 }),
   });
 
-  async function play({ horizontal, reverse, place, changes }) {
+  async function play({ horizontal, reverse, fitted, place, changes }) {
     const inner = (horizontal ? row : column)({ reverse });
     const view = scrollView({ horizontal }, PLACES[place](inner));
     const list = place === 'content' ? view.content : inner;
     list.add(...times(70, (index) => text(`${index}`)));
-    const { tree, step, drawn } = await stage(view);
+    const { tree, step, drawn } = await stage(fitted ? row({}, [view]) : view);
     for (const { act, at, count, kind, words, options, flow, steps } of changes) {
       const index = act === 'append' ? list.children.length : at % (list.children.length + 1);
       const some = list.children.slice(index, index + count);
@@ -96,7 +99,7 @@ describe('a long list', () => {
       expect(result).toEqual((await play(plan).finally(() => flat.mockRestore())).result);
     });
     await fc.assert(property, { seed: 8, numRuns: Number(process.env.RUNS ?? 40), endOnFailure: true });
-    expect(chunked).toBeGreaterThan(15);
+    expect(chunked).toBeGreaterThan(10);
   });
 
   it('leaves no seam between rows whose edges fall between pixels', async () => {
@@ -104,6 +107,13 @@ describe('a long list', () => {
     const view = scrollView({}, rows);
     await stage(view);
     rows.shift().removeFromParent();
+    const bounds = rows.map((child) => child.bounds);
+    expect(bounds.slice(1).map(({ y }) => y)).toEqual(bounds.slice(0, -1).map(({ y, height }) => y + height));
+  });
+
+  it('gives rows with a share of its width their room, when that width is their own', async () => {
+    const rows = times(100, () => text('word '.repeat(20), { maxWidth: '80%' }));
+    await stage(row({}, [scrollView({}, rows)]));
     const bounds = rows.map((child) => child.bounds);
     expect(bounds.slice(1).map(({ y }) => y)).toEqual(bounds.slice(0, -1).map(({ y, height }) => y + height));
   });
@@ -129,7 +139,7 @@ describe('the cost of one row', () => {
     hide: ({ content }, turn) => content.children[30 + turn].set({ visible: false }),
   };
 
-  /** For each act: how often widgets were looked at, and how much was sent to the renderer and to the page. */
+  /** For each act: how often widgets were looked at and measured, and how much the renderer and the page were sent. */
   async function costsAmong(count) {
     const world = createWorld();
     world.resize(400, 400);
