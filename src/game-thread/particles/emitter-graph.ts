@@ -177,9 +177,8 @@ export class EmitterGraph {
 
   /** Runs one module's or renderer's code. `site` must be its own, and the same in every kernel. */
   run<Result>(name: string, site: number, build: (p: Particle, context: ModuleContext) => Result): Result {
-    const { p, dt, source, settings, use } = this;
+    const { p, dt, source, settings, use, longLived } = this;
     const has = (attribute: Attribute) => varies(attribute, use);
-    const { longLived } = this;
     const context = createContext(p, site, {
       dt,
       source,

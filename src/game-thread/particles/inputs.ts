@@ -78,7 +78,8 @@ export function vec4(...inputs: unknown[]): Vec4 {
 
 /** Linear red, green and blue, and alpha. */
 export function rgba(input: ColorInput, ...extra: []): Vec4 {
-  refuseExtra('rgba', extra);
+  // `colors.map(rgba)` passes an index and the array too.
+  if (!extra.some(Array.isArray)) refuseExtra('rgba', extra);
   const value = evaluate(input, (key) => rgba(key as ColorInput));
   if (Array.isArray(value) && value.some(isVarying)) return vec4(value.length === 3 ? [...value, 1] : value);
   if (value instanceof Vec3) return new Vec4([...value.nodes, ...constant(1).nodes]);

@@ -134,16 +134,22 @@ export class RunningSystem {
     if (frame.rebased) for (const emitter of emitters) emitter.shift(frame.originShift);
     step.spawning = this.system.state === 'active';
     this.inStage = true;
-    try {
-      do {
-        step.drawn = this.prewarmSteps === 0;
-        step.time = ++step.number * step.dt;
-        for (const emitter of emitters) emitter.step(step);
-      } while (this.prewarmSteps > 0 && this.prewarmSteps--);
-    } finally {
-      this.recount();
-      this.endStage();
-    }
+    let thrown: { error: unknown } | undefined;
+    do {
+      step.drawn = this.prewarmSteps === 0;
+      step.time = ++step.number * step.dt;
+      for (const emitter of emitters) {
+        // The others step all the same, or their last events would be heard twice.
+        try {
+          emitter.step(step);
+        } catch (error) {
+          thrown ??= { error };
+        }
+      }
+    } while (this.prewarmSteps > 0 && this.prewarmSteps--);
+    this.recount();
+    this.endStage();
+    if (thrown) throw thrown.error;
   }
 
   private postSystemTick(dt: number): void {

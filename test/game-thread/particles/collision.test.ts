@@ -302,6 +302,13 @@ test.each([
   expect(particles.count).toBe(left);
 });
 
+test('refuses a model whose copies of a part add up to too many triangles', () => {
+  const model = createModel(new PlaneGeometry(1, 1, 100, 100));
+  const { parts } = model.lods[0];
+  parts.push(...Array(500).fill(parts[0]));
+  expect(() => collideMesh({ model })).toThrow(thrown('LIMIT_REACHED', 'has 10020000'));
+});
+
 test('refuses heights that make no grid, and a collider with no surface', () => {
   expect(() => collideHeightField({ heights: Array(10).fill(0), width: 1 })).toThrow(
     thrown('INVALID_ARGUMENT', 'splits 10 heights'),

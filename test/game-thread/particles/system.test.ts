@@ -3,6 +3,7 @@ import {
   attribute,
   burst,
   color,
+  columnModule,
   cone,
   createWorld,
   curve,
@@ -320,6 +321,21 @@ describe('events', () => {
       ['death', 30, each(1000.98)],
     ]);
     expect(() => system.emitter().on('collision', () => {})).toThrow(thrown('INVALID_ARGUMENT', 'events option'));
+  });
+
+  test("a column module that throws does not hold up the system's other emitters", () => {
+    const world = createWorld();
+    const fail = columnModule('fail', [], () => {
+      if (world.tick === 2) throw new Error('oops');
+    });
+    const system = world.add(
+      new ParticleSystem([emitter({ capacity: 1, update: [fail] }), rocket({ events: ['birth'] })]),
+    );
+    let births = 0;
+    system.emitter('rocket').on('birth', ({ count }) => (births += count));
+    expect(() => world.step(2)).toThrow('oops');
+    world.step(2);
+    expect(births).toBe(3);
   });
 
   test('sub-emitters that feed each other stay bounded', () => {
