@@ -1,7 +1,8 @@
-import { checkBoolean, checkChoice, checkText, invalid } from '../../shared/check.js';
+import { checkBoolean, checkChoice, checkText, invalid, listNames, show } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import { FEATURES, type Feature } from '../../shared/materials/built-ins.js';
 import { byName, contentId } from '../../shared/materials/content-id.js';
+import { forgetOldest } from '../../shared/materials/forget-oldest.js';
 import type { MaterialDescription, ShaderMapDescription } from '../../shared/materials/messages.js';
 import {
   layoutOf,
@@ -23,6 +24,9 @@ export type Switches = Record<string, boolean | undefined>;
 export interface ResolvedMap extends ShaderMapDescription {
   layout: ValueLayout;
 }
+
+/** Switches multiply, so only this many combinations are remembered. */
+const MAX_RESOLVED = 1024;
 
 type Code = Pick<ShaderMap, 'vertex' | 'surface' | 'functions' | 'collections' | 'parameters'>;
 
@@ -93,7 +97,7 @@ export class MaterialSource {
     for (const [name, value] of given) {
       checkBoolean(`switch "${name}"`, value);
       if (known.has(name)) continue;
-      const message = `${this.owner} has no switch "${name}". It has ${[...known].sort().join(', ')}.`;
+      const message = `${this.owner} has no switch ${show(name)}. It has ${listNames(known, String)}.`;
       throw new TwinloopError('INVALID_ARGUMENT', message);
     }
     return Object.fromEntries(given) as Switches;
@@ -115,7 +119,7 @@ export class MaterialSource {
     if (!resolved) {
       const map = { ...variable, ...this.code };
       resolved = { id: contentId(map), map, layout: layoutOf(map) };
-      this.maps.set(key, resolved);
+      forgetOldest(this.maps.set(key, resolved), MAX_RESOLVED);
     }
     return resolved;
   }

@@ -26,6 +26,7 @@ import { MaterialResource } from './material-resource.js';
 import { MaterialSource, type ResolvedMap, type Switches } from './material-source.js';
 import { copyValue, type ParameterInputs, ParameterSet, type Value } from './parameters.js';
 import type { Texture } from './texture.js';
+import { isTexture, relinkAll } from './use.js';
 
 export const MATERIAL_DEFAULTS: BaseProperties = {
   shading: 'standard',
@@ -186,14 +187,11 @@ export class DynamicMaterial<Parameters = Anything, Switch extends string = Anyt
     const old = this.parameters.values.get(name) as Texture | undefined;
     if (!old) return this.refuse(name, `a first ${name}`);
     if (texture === old) return this;
-    this.parameters.set(name, texture);
-    try {
-      if (name in TEXTURE_SLOTS && texture.view.uvSet !== old.view.uvSet) this.refuse(name, 'that uvSet');
-      for (const resource of this.resources) resource.relink();
-    } catch (error) {
-      this.parameters.set(name, old);
-      throw error;
+    if (name in TEXTURE_SLOTS && isTexture(texture) && texture.view.uvSet !== old.view.uvSet) {
+      this.refuse(name, 'that uvSet');
     }
+    this.parameters.set(name, texture);
+    relinkAll(this.resources, () => this.parameters.set(name, old));
     return this;
   }
 

@@ -1,4 +1,4 @@
-import { checkBoolean, checkNumber, invalid } from '../../shared/check.js';
+import { checkBoolean, checkNumber, invalid, listNames, show } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import { VALUES_OPCODE } from '../../shared/materials/messages.js';
 import { type GlslType, VALUE_FLOATS } from '../../shared/materials/shader-map.js';
@@ -62,8 +62,9 @@ export class ParameterSet {
   typeOf(name: string): ParameterType {
     const type = this.types.get(name);
     if (type) return type;
-    const known = [...this.types.keys()].sort().join(', ');
-    throw new TwinloopError('INVALID_ARGUMENT', `${this.owner} has no parameter "${name}". It has ${known}.`);
+    // From the last, so that a material's own come before the built-in ones.
+    const known = listNames([...this.types.keys()].reverse(), String);
+    throw new TwinloopError('INVALID_ARGUMENT', `${this.owner} has no parameter ${show(name)}. It has ${known}.`);
   }
 
   set(name: string, input: unknown): void {

@@ -24,6 +24,17 @@ export function useMaterial(link: ComponentLink, material: Material): MaterialRe
   return link.use(checkMaterial('material', material), () => material.createMaterialResource());
 }
 
+/** @internal Has each take up a change. If one cannot, as when the heap is full, `undo` is called and all go back. */
+export function relinkAll(resources: ReadonlySet<{ relink(): void }>, undo: () => void): void {
+  try {
+    for (const resource of resources) resource.relink();
+  } catch (error) {
+    undo();
+    for (const resource of resources) resource.relink();
+    throw error;
+  }
+}
+
 /** @internal */
 export function isTexture(value: unknown): value is Texture {
   return (value as Texture | undefined)?.createTextureResource !== undefined;

@@ -23,7 +23,7 @@ export class CanvasLightRig extends LightRig {
     renderer: WebGLRenderer,
     settings: RenderSettings,
   ) {
-    super(scene, settings);
+    super(scene, settings, renderer);
     renderer.shadowMap.enabled = SLOT_KINDS.some((kind) => settings.shadows[kind] > 0);
     patchLighting(renderer);
     scene.add(this.ambient).fog = this.fog;

@@ -58,7 +58,9 @@ export class EnvironmentProxy implements RenderProxy {
   private async changeBackground(id: number | undefined): Promise<void> {
     const source = id === undefined ? undefined : this.context.find<TextureProxy>(id);
     if (source && !source.ready) await source.loaded;
-    if (this.state?.background === id) this.showBackground(source);
+    if (this.state?.background !== id) return;
+    this.showBackground(source);
+    this.unloadLightingImage();
   }
 
   private showBackground(source: TextureProxy | undefined): void {
@@ -78,6 +80,14 @@ export class EnvironmentProxy implements RenderProxy {
     if (source) await source.loaded;
     if (this.state?.lighting !== lighting) return;
     this.showLighting(source?.texture ? this.prefilter.fromPanorama(source.texture) : undefined);
+    this.unloadLightingImage();
+  }
+
+  /** Only its filtered copy is read. three uploads it again for anything else that draws it. */
+  private unloadLightingImage(): void {
+    const { lighting, background } = this.state ?? {};
+    const source = typeof lighting === 'number' && lighting !== background && this.context.find<TextureProxy>(lighting);
+    if (source && !source.external) source.texture?.dispose();
   }
 
   private showLighting(lighting: WebGLRenderTarget | undefined): void {

@@ -1,8 +1,9 @@
-import { Color, HemisphereLight, type Object3D } from 'three';
+import { Color, HemisphereLight, type Object3D, type WebGLRenderer } from 'three';
 import { LIGHT_RECORD } from '../../shared/lighting/light-record.js';
 import { type RenderSettings, SLOT_KINDS, type SlotKind } from '../../shared/render-settings.js';
 import { LightSlot } from './light-slot.js';
 import type { LightSource } from './light-source.js';
+import { checkSlots } from './slot-limits.js';
 
 const color = new Color();
 
@@ -19,11 +20,17 @@ export class LightRig {
 
   constructor(
     private readonly parent: Object3D,
-    { lights, shadows, attached }: RenderSettings,
+    settings: RenderSettings,
+    renderer?: WebGLRenderer,
   ) {
+    if (renderer) checkSlots(renderer, settings);
+    const { lights, shadows, attached } = settings;
     for (const kind of SLOT_KINDS) {
+      // Two cascades lie side by side, which at the default size is too wide for the smallest GPUs.
+      const fittingSize = kind === 'directional' ? (renderer?.capabilities.maxTextureSize ?? Infinity) / 2 : Infinity;
+      const mapSize = Math.min(shadows.mapSize, fittingSize);
       for (let index = 0; index < lights[kind]; index++) {
-        this.slots[kind].push(new LightSlot(kind, index < shadows[kind] ? shadows.mapSize : 0, parent, !attached));
+        this.slots[kind].push(new LightSlot(kind, index < shadows[kind] ? mapSize : 0, parent, !attached));
       }
     }
     this.ambient.matrixAutoUpdate = false;

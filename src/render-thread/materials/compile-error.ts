@@ -1,4 +1,4 @@
-import { partsOf, type ShaderInputs } from './hook-source.js';
+import { partsOf, type ShaderInputs } from './shader-inputs.js';
 
 /** The part of three's program object that its types leave out. */
 export interface Program {
@@ -9,6 +9,7 @@ export interface Program {
 }
 
 const FIRST_ERROR = /ERROR: (\d+):(\d+): (.*)/;
+const QUOTED_LENGTH = 120;
 
 /** Why a program did not link, with the line in the source that its author wrote. Undefined if it did link. */
 export function findFailure(gl: WebGL2RenderingContext, program: Program, inputs: ShaderInputs): string | undefined {
@@ -17,9 +18,9 @@ export function findFailure(gl: WebGL2RenderingContext, program: Program, inputs
   const log = [...logs, gl.getProgramInfoLog(program.program)].join('\n').replaceAll('\0', '').trim();
   const [, partNumber, lineNumber, message] = FIRST_ERROR.exec(log) ?? [];
   const [title, glsl] = partsOf(inputs)[Number(partNumber) - 1] ?? [];
-  if (!glsl) return `: ${log}`;
+  if (!glsl) return `: ${message ?? log.split('\n')[0]}`;
   const lines = glsl.trimEnd().split('\n');
   // A missing semicolon or brace is noticed only in the code that follows.
   const line = Math.min(Number(lineNumber), lines.length);
-  return ` ${line < Number(lineNumber) ? 'after' : 'at'} line ${line} of ${title}: ${message}\n  ${lines[line - 1].trim()}`;
+  return ` ${line < Number(lineNumber) ? 'after' : 'at'} line ${line} of ${title}: ${message}\n  ${lines[line - 1]?.trim().slice(0, QUOTED_LENGTH)}`;
 }

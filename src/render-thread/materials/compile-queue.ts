@@ -2,7 +2,7 @@ import { now } from '../../shared/clock.js';
 import type { SceneState } from '../../shared/materials/variant.js';
 import type { Stage } from '../proxy.js';
 import { findFailure } from './compile-error.js';
-import type { Variant } from './shader.js';
+import type { MapSupport, Variant } from './shader.js';
 import { WarmUpStage } from './warm-up-stage.js';
 
 /** No further step starts in a frame once this much of it has gone on compiling. */
@@ -13,6 +13,8 @@ const PARALLEL_LINKS = 8;
 const SLOW_ROUND_MS = 40;
 /** A driver may go on optimising a program over the first few frames that draw it, and hold each of them up. */
 const REHEARSALS = 3;
+/** A driver that has reported nothing done for this long is no longer waited for. */
+const MAX_WAIT_MS = 30_000;
 
 /**
  * Takes variants from queued to ready or failed, a few a frame. Each is linked, in the background where the browser
@@ -33,13 +35,14 @@ export class CompileQueue {
   /** Follows the draws of `drawn`. */
   private sync: WebGLSync | null = null;
   private syncedAt = 0;
+  private movedAt = 0;
   /** The GPU's share of the work does not show in this thread's time, so it is rationed apart. */
   private drawsPerFrame = 1;
   private warmUp: WarmUpStage | undefined;
 
   constructor(
     private readonly stage: Stage,
-    private readonly onChange: (variant: Variant) => void,
+    private readonly owner: { readonly changed: Set<Variant>; readonly support: MapSupport | undefined },
   ) {
     this.gl = stage.renderer.getContext() as WebGL2RenderingContext;
     this.parallel = stage.renderer.extensions.has('KHR_parallel_shader_compile');
@@ -53,6 +56,10 @@ export class CompileQueue {
     return this.rehearsing.size + this.drawn.size + this.linking.size + this.urgent.size + this.background.size === 0;
   }
 
+  has(variant: Variant): boolean {
+    return variant.state === 'queued' || variant.state === 'compiling' || this.rehearsing.has(variant);
+  }
+
   add(variant: Variant, isUrgent: boolean): void {
     if (variant.state !== 'queued' || this.urgent.has(variant)) return;
     if (isUrgent) this.background.delete(variant);
@@ -63,7 +70,7 @@ export class CompileQueue {
   run(live: SceneState, inFrame: boolean): void {
     const { gl } = this;
     // Until then, asking anything about a program would block this thread behind the last draws.
-    if (this.sync && gl.getSyncParameter(this.sync, gl.SYNC_STATUS) === gl.UNSIGNALED) return;
+    if (this.sync && gl.getSyncParameter(this.sync, gl.SYNC_STATUS) === gl.UNSIGNALED && !this.isOverdue) return;
     if (this.sync) this.drawsPerFrame = now() - this.syncedAt < SLOW_ROUND_MS ? this.drawn.size * 2 || 1 : 1;
     gl.deleteSync(this.sync);
     this.sync = null;
@@ -94,14 +101,24 @@ export class CompileQueue {
     variant.waitMs = now() - variant.requestedAt;
   }
 
+  /** Fails a variant that needs more than the GPU has. */
+  checkLimits(variant: Variant): void {
+    variant.excess = this.owner.support?.findExcess(this.stage.renderer, variant.shader.inputs, variant.scene);
+    variant.failure ??= variant.excess?.problem;
+  }
+
   dispose(): void {
     this.gl.deleteSync(this.sync);
     this.warmUp?.dispose();
   }
 
+  private get isOverdue(): boolean {
+    return now() - this.movedAt > MAX_WAIT_MS;
+  }
+
   private step(live: SceneState, inFrame: boolean): boolean {
     const mayDraw = !inFrame || this.drawn.size < this.drawsPerFrame;
-    const linked = mayDraw ? [...this.linking].find(({ program }) => program?.isReady()) : undefined;
+    const linked = mayDraw ? [...this.linking].find(({ program }) => program?.isReady() || this.isOverdue) : undefined;
     const mayLink = this.parallel ? this.linking.size < PARALLEL_LINKS : mayDraw;
     const [queued] = this.urgent.size > 0 ? this.urgent : this.background;
     const variant = linked ?? (mayLink ? queued : undefined);
@@ -111,6 +128,7 @@ export class CompileQueue {
     this.warmUp ??= new WarmUpStage(this.stage);
     try {
       if (variant.program) variant.failure ??= findFailure(this.gl, variant.program, shader.inputs);
+      else this.checkLimits(variant);
       if (!variant.failure) {
         this.warmUp.run(linked ? 'render' : 'compile', variant, live, inFrame);
         variant.program = shader.program;
@@ -130,6 +148,7 @@ export class CompileQueue {
   private move(variant: Variant, to: Set<Variant> | undefined): void {
     for (const list of [this.urgent, this.background, this.linking, this.drawn]) list.delete(variant);
     to?.add(variant);
-    this.onChange(variant);
+    this.owner.changed.add(variant);
+    this.movedAt = now();
   }
 }

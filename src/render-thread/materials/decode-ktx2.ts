@@ -10,17 +10,18 @@ const REPORT_REJECTIONS = "addEventListener('unhandledrejection', ({ reason }) =
 function createTranscoder(renderer: WebGLRenderer) {
   const loader = new KTX2Loader().detectSupport(renderer);
   const { workerPool: pool, init } = loader;
-  const failure = Promise.withResolvers<never>();
-  const onError = (event: ErrorEvent) => {
-    event.preventDefault();
-    failure.reject(FAILED);
-  };
-  pool.setWorkerCreator = (create) => {
-    pool.workerCreator = () => Object.assign(create(), { onerror: onError });
-  };
+  const failure = new Promise<never>((_, reject) => {
+    const onError = (event: ErrorEvent) => {
+      event.preventDefault();
+      reject(FAILED);
+    };
+    pool.setWorkerCreator = (create) => {
+      pool.workerCreator = () => Object.assign(create(), { onerror: onError });
+    };
+  });
   let starting: Promise<void> | undefined;
   loader.init = () => (starting ??= withReportedRejections(() => init.call(loader)));
-  return { loader, failure: failure.promise, jobs: 0 };
+  return { loader, failure, jobs: 0 };
 }
 
 /** A transcoder that cannot start only rejects a promise in its worker, whose script three makes during `init`. */
@@ -34,7 +35,12 @@ async function withReportedRejections(init: () => Promise<void>): Promise<void> 
 /** One, with its pool of workers, lives while any image is being transcoded. */
 let current: ReturnType<typeof createTranscoder> | undefined;
 
-export async function decodeKtx2(bytes: Uint8Array<ArrayBuffer>, renderer: WebGLRenderer): Promise<Texture> {
+/** It gives up when `stalled` rejects. */
+export async function decodeKtx2(
+  bytes: Uint8Array<ArrayBuffer>,
+  renderer: WebGLRenderer,
+  stalled: Promise<never>,
+): Promise<Texture> {
   current ??= createTranscoder(renderer);
   const transcoder = current;
   const { loader, failure } = transcoder;
@@ -42,6 +48,7 @@ export async function decodeKtx2(bytes: Uint8Array<ArrayBuffer>, renderer: WebGL
   try {
     return await Promise.race([
       failure,
+      stalled,
       new Promise<Texture>((resolve, reject) => loader.parse(bytes.buffer, resolve, reject)),
     ]);
   } finally {

@@ -1,13 +1,6 @@
-// Declares and calls the GLSL that a material and a vertex factory bring.
-import { type Declaration, type Pass, QUALITIES, type ShaderMap, wordsOf } from '../../shared/materials/shader-map.js';
-import type { FactorySource, GeometryFlag } from '../../shared/materials/variant.js';
-
-export interface ShaderInputs {
-  map: ShaderMap;
-  factory: Required<FactorySource>;
-  pass: Pass;
-  flags: readonly GeometryFlag[];
-}
+// Declares and calls the GLSL that a material brings.
+import { type Declaration, QUALITIES, type ShaderMap, wordsOf } from '../../shared/materials/shader-map.js';
+import { numberedPart, type ShaderInputs } from './shader-inputs.js';
 
 type Stage = 'vertex' | 'surface';
 
@@ -24,22 +17,10 @@ export const VARYINGS = {
   random: ['float', 'tlVertex.random', 'random'],
 } as const;
 
-/** The pieces of GLSL that are not ours. The compiler numbers each by its place here plus 1, and its lines from 1. */
-export function partsOf({ map, factory }: ShaderInputs): [title: string, glsl: string][] {
-  return [
-    ['its vertex hook', map.vertex],
-    ['its surface hook', map.surface],
-    [`the vertex code of factory "${factory.name}"`, factory.vertex],
-    [`the fragment code of factory "${factory.name}"`, factory.fragment],
-    ...map.functions.map(({ name, glsl }): [string, string] => [`shader function ${name}`, glsl]),
-  ];
-}
-
-/** Our uniforms and varyings, then the factory, the shared functions and the hook. */
+/** The material's uniforms and varyings, then the factory, the shared functions and the hook. */
 export function declare(inputs: ShaderInputs, stage: Stage): string {
   const { map } = inputs;
-  const parts = partsOf(inputs);
-  const part = (index: number) => `#line 1 ${index + 1}\n${parts[index][1]}`;
+  const part = (index: number) => numberedPart(inputs, index);
   const hookPart = stage === 'vertex' ? 0 : 1;
   const floats = map.parameters.filter(([, type]) => type !== 'sampler2D');
   const macros = [
@@ -51,9 +32,7 @@ export function declare(inputs: ShaderInputs, stage: Stage): string {
   // Parameters are arguments, so that none can clash with a name of three's.
   const signature = [self, ...argumentsOf(map, stage).map(([name, type]) => `${type} ${name}`)].join(', ');
   return [
-    inputs.pass !== 'color' && '#define SHADOW_PASS',
-    'uniform float time; varying vec4 tlTint;',
-    hasFinish(inputs) && 'varying vec2 tlFinish;',
+    'vec3 tlWorldNormal(mat4 model, vec3 normal) { return normalize(normal * inverse(mat3(model))); }',
     floats.length > 0 && `uniform vec4 tlValues[${floats.length}];`,
     ...map.parameters.map(([name, type]) => type === 'sampler2D' && `uniform sampler2D tlTexture_${name};`),
     ...map.collections.map(
@@ -74,16 +53,11 @@ export function declare(inputs: ShaderInputs, stage: Stage): string {
     .join('\n');
 }
 
-export function callHook(map: ShaderMap, stage: Stage): string {
+function callHook(map: ShaderMap, stage: Stage): string {
   const floats = map.parameters.filter(([, type]) => type !== 'sampler2D');
   const values = unpack('tlValues', floats);
   const given = argumentsOf(map, stage).map((entry) => values[floats.indexOf(entry)] ?? `tlTexture_${entry[0]}`);
   return `tlHook(${[stage === 'vertex' ? 'tlVertex' : 'tlSurface', ...given].join(', ')});`;
-}
-
-/** Whether the factory scales the material's roughness and metalness. */
-export function hasFinish({ map, factory, pass }: ShaderInputs): boolean {
-  return pass === 'color' && map.shading !== 'unlit' && factory.vertex.includes('vertex.finish');
 }
 
 /** Only what the hook mentions is interpolated. A lit surface has three's own normal. */
@@ -94,7 +68,7 @@ export function varyingsOf(map: ShaderMap): (keyof typeof VARYINGS)[] {
   return names.filter((name) => VARYINGS[name].slice(2).some((word) => words.has(word)));
 }
 
-export function surfaceWords(map: ShaderMap): Set<string> {
+function surfaceWords(map: ShaderMap): Set<string> {
   return wordsOf([map.surface, ...map.functions.map(({ glsl, inSurface }) => (inSurface ? glsl : ''))].join('\n'));
 }
 
@@ -102,7 +76,44 @@ function unpack(array: string, fields: Declaration[]): string[] {
   return fields.map(([, type], index) => `${type}(${array}[${index}])`);
 }
 
-function argumentsOf(map: ShaderMap, stage: Stage): Declaration[] {
+export function argumentsOf(map: ShaderMap, stage: Stage): Declaration[] {
   const words = wordsOf(map[stage]);
   return map.parameters.filter(([name]) => words.has(name));
+}
+
+/** It sees the geometry's own position and normal, so that it means the same under every factory. */
+export function vertexHook({ map, flags }: ShaderInputs): string {
+  return /* glsl */ `
+vec3 tlPlaced = tlVertex.position, tlPlacedNormal = tlVertex.normal;
+tlVertex.worldPosition = (tlModel * vec4(tlPlaced, 1.0)).xyz;
+tlVertex.worldNormal = tlWorldNormal(tlModel, tlPlacedNormal);
+${flags.includes('position') ? 'tlVertex.position = position;' : ''}
+${flags.includes('normal') ? 'tlVertex.normal = normal;' : ''}
+${callHook(map, 'vertex')}
+tlVertex.position = tlPlaced + inverse(mat3(tlModel)) * tlVertex.offset;
+tlVertex.normal = tlPlacedNormal;`;
+}
+
+export function surfaceHook(map: ShaderMap): string {
+  const lit = map.shading !== 'unlit';
+  const varyings = varyingsOf(map);
+  const normal = lit && surfaceWords(map).has('normal');
+  const toEye = 'isOrthographic ? transpose(mat3(viewMatrix))[2] : normalize(tl_viewDirection)';
+  return [
+    'Surface tlSurface;',
+    'tlSurface.color = diffuseColor.rgb; tlSurface.opacity = diffuseColor.a;',
+    `tlSurface.emissive = ${lit ? 'totalEmissiveRadiance' : 'vec3(0.0)'};`,
+    `tlSurface.roughness = ${lit ? 'roughnessFactor' : '1.0'}; tlSurface.metalness = ${lit ? 'metalnessFactor' : '0.0'};`,
+    ...varyings.map((name) => `tlSurface.${name} = tl_${name};`),
+    varyings.includes('viewDirection') && `tlSurface.viewDirection = ${toEye};`,
+    varyings.includes('normal') && 'tlSurface.normal = normalize(gl_FrontFacing ? tl_normal : -tl_normal);',
+    normal && 'tlSurface.normal = normal * mat3(viewMatrix);',
+    callHook(map, 'surface'),
+    `diffuseColor = vec4(tlSurface.color${lit ? '' : ' + tlSurface.emissive'}, tlSurface.opacity);`,
+    lit && 'totalEmissiveRadiance = tlSurface.emissive;',
+    lit && 'roughnessFactor = tlSurface.roughness; metalnessFactor = tlSurface.metalness;',
+    normal && 'normal = normalize(mat3(viewMatrix) * tlSurface.normal);',
+  ]
+    .filter(Boolean)
+    .join('\n');
 }

@@ -1,4 +1,5 @@
 import { type Camera, Material } from 'three';
+import { show } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import { isBlended, type Pass } from '../../shared/materials/shader-map.js';
 import type { ProxyContext } from '../proxy.js';
@@ -50,6 +51,8 @@ export class MaterialBinding {
     this.factory = factory;
     this.uniforms = uniforms;
     this.casts = castShadow;
+    // Before anything of the object's is replaced.
+    findMaterial(system.context, material);
     this.show(undefined);
     object.onBeforeRender = (_renderer, _scene, camera, _geometry, color) => this.beforeDraw(camera, color);
     object.onAfterRender = (_renderer, _scene, _camera, _geometry, color) => this.afterDraw(color);
@@ -80,10 +83,7 @@ export class MaterialBinding {
   }
 
   setMaterial(id: number): void {
-    const proxy = this.system.context.find(id);
-    if (!(proxy instanceof MaterialProxy)) {
-      throw new TwinloopError('INVALID_ARGUMENT', `${id} names no material. Send the id of what useMaterial() gave.`);
-    }
+    const proxy = findMaterial(this.system.context, id);
     if (proxy === this.proxy) return;
     this.proxy?.bindings.delete(this);
     this.proxy = proxy;
@@ -123,11 +123,16 @@ export class MaterialBinding {
   resolve(): void {
     const { system, wanted, proxy } = this;
     if (!wanted) return;
-    const failure = wanted.variants.find((variant) => variant.failure)?.failure;
-    if (failure) {
-      system.reportOnce(`material "${proxy.description.name}" did not compile${failure}`);
-      // The fallback fails too if the fault is the factory's.
-      this.wanted = wanted.state === system.fallbacks.failed ? undefined : this.look(system.fallbacks.failed);
+    const failed = wanted.variants.find((variant) => variant.failure);
+    if (failed) {
+      const { failure, excess, shader } = failed;
+      const fitting = shader.pass === 'color' ? excess?.fitting : undefined;
+      const next = fitting ? wanted.state.withMap(fitting) : system.fallbacks.failed.retain();
+      // The fallback fails too if the fault is the factory's, and that has been reported.
+      this.wanted = wanted.state === next ? undefined : this.look(next);
+      next.release();
+      const problem = `material ${show(proxy.description.name)} ${excess?.problem ?? `did not compile${failure}`}`;
+      if (this.wanted) system.reportOnce(problem, excess && 'LIMIT_REACHED');
       this.drop(wanted);
       if (this.wanted) this.resolve();
       else this.finish(undefined);
@@ -152,13 +157,13 @@ export class MaterialBinding {
     const isFallback = state === fallbacks.failed || state === fallbacks.pending;
     const shaders = system.shadersFor(state.code, isFallback ? { ...usage, castShadow: false } : usage);
     for (const shader of shaders) {
-      shader.names.add(isFallback ? 'fallback' : this.proxy.description.name);
+      shader.addName(isFallback ? 'fallback' : this.proxy.description.name);
       shader.users.add(this);
     }
     const isNew = !this.shown && !shaders[0].drawnProgram;
     // Asked for first, so that it is compiled first.
     if (isNew && !isFallback && this.proxy.description.whilePending === 'fallback') {
-      this.fallback = this.look(fallbacks.pending);
+      this.fallback ??= this.look(fallbacks.pending);
     }
     return { state: state.retain(), shaders, variants: shaders.flatMap((shader) => cache.request(shader, 'object')) };
   }
@@ -218,6 +223,12 @@ export class MaterialBinding {
  */
 export function bindMaterial(context: ProxyContext, object: Drawable, options: BindingOptions): MaterialBinding {
   return new MaterialBinding(context.shared(createMaterialSystem), object, options);
+}
+
+function findMaterial(context: ProxyContext, id: number): MaterialProxy {
+  const proxy = context.find(id);
+  if (proxy instanceof MaterialProxy) return proxy;
+  throw new TwinloopError('INVALID_ARGUMENT', `${id} names no material. Send the id of what useMaterial() gave.`);
 }
 
 function isReady({ state, variants }: Look): boolean {

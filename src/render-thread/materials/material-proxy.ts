@@ -8,6 +8,7 @@ import type {
 import { isBlended, PLAIN_MAP, VALUE_FLOATS } from '../../shared/materials/shader-map.js';
 import type { ProxyContext, RenderProxy } from '../proxy.js';
 import { MapCode, MaterialState } from './material-state.js';
+import { createMaterialSystem } from './material-system.js';
 import type { TextureProxy } from './texture-proxy.js';
 
 /** Holds a material's values. It has no three.js material: all instances of a variant share one. */
@@ -46,7 +47,8 @@ export class MaterialProxy implements RenderProxy {
 export class ShaderMapProxy implements RenderProxy {
   readonly code: MapCode;
 
-  constructor({ id, map }: ShaderMapDescription) {
+  constructor(context: ProxyContext, { id, map }: ShaderMapDescription) {
+    context.shared(createMaterialSystem).cache.loadSupport();
     this.code = new MapCode(map, id);
   }
 

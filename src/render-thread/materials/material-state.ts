@@ -31,7 +31,6 @@ export class MapCode {
 
 /** A material at one time. A new map or texture makes a new state, and the old one is drawn until that is ready. */
 export class MaterialState {
-  readonly values: Float32Array;
   private users = 1;
 
   constructor(
@@ -39,10 +38,8 @@ export class MaterialState {
     /** In the order of the map's layout. One that is missing reads as blank. */
     readonly textures: readonly TextureProxy[] = [],
     readonly collections: readonly Float32Array[] = [],
-  ) {
-    const { own, builtIn } = code.layout;
-    this.values = new Float32Array((own.length + builtIn.length) * VALUE_FLOATS);
-  }
+    readonly values = new Float32Array((code.layout.own.length + code.layout.builtIn.length) * VALUE_FLOATS),
+  ) {}
 
   /** With three's defaults, for a warm-up or a fallback. */
   static plain(code: MapCode, color = [1, 1, 1]): MaterialState {
@@ -58,6 +55,15 @@ export class MaterialState {
 
   get ready(): boolean {
     return this.textures.every((texture) => texture.ready);
+  }
+
+  /** The same material, values and all, under a map that has fewer texture slots. */
+  withMap(map: ShaderMap): MaterialState {
+    const code = new MapCode(map);
+    const textures = code.layout.textures.map((name) =>
+      this.textures[this.code.layout.textures.indexOf(name)].retain(),
+    );
+    return new MaterialState(code, textures, this.collections, this.values);
   }
 
   retain(): this {

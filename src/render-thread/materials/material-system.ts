@@ -1,4 +1,5 @@
-import { TwinloopError } from '../../shared/errors.js';
+import { type ErrorCode, TwinloopError } from '../../shared/errors.js';
+import { forgetOldest } from '../../shared/materials/forget-oldest.js';
 import type { MaterialDescription } from '../../shared/materials/messages.js';
 import { PASSES, type Pass, PLAIN_MAP } from '../../shared/materials/shader-map.js';
 import type { GeometryTraits } from '../../shared/materials/variant.js';
@@ -6,7 +7,7 @@ import { IDLE_CHECK_MS, IDLE_CHECKS } from '../frame-loop.js';
 import type { ProxyContext } from '../proxy.js';
 import { attributesOf, type Drawable, flagsOf } from './geometry-traits.js';
 import { MapCode, MaterialState } from './material-state.js';
-import type { Shader } from './shader.js';
+import { MAX_NAMES, type Shader } from './shader.js';
 import { ShaderCache } from './shader-cache.js';
 import { codeOf, shouldCache, type VertexFactory } from './vertex-factory.js';
 
@@ -29,13 +30,14 @@ export interface KnownMaterial {
 /** What all of a renderer's material bindings share. Once a frame it compiles, and moves on those that wait. */
 export class MaterialSystem {
   readonly cache: ShaderCache;
+  /** Each is called after a round of work, until it takes itself out. */
   readonly waiting = new Set<{ resolve(): void }>();
   readonly usages = new Map<string, Usage>();
   /** By name, for the report. */
   readonly materials = new Map<string, KnownMaterial>();
   readonly fallbacks: Record<'pending' | 'failed', MaterialState>;
-  /** Called after each round of work. Returns true while it needs more rounds. */
-  afterWork = (): boolean => false;
+  /** Called in each round of work, before those that wait are. */
+  afterCompiling = (): void => {};
   private readonly reported = new Set<string>();
   private timer: number | undefined;
   private checksSinceFrame = 0;
@@ -62,8 +64,8 @@ export class MaterialSystem {
     castShadow: boolean,
   ): Usage {
     const known = this.materials.get(name) ?? { combinations, factories, maps: new Map() };
-    this.materials.set(name, known);
-    known.maps.set(code.id, code);
+    forgetOldest(this.materials.set(name, known), MAX_NAMES);
+    forgetOldest(known.maps.set(code.id, code), MAX_NAMES);
     const flags = flagsOf(object);
     const key = `${codeOf(factory).id} ${flags}`;
     const usage = this.usages.get(key) ?? {
@@ -71,7 +73,7 @@ export class MaterialSystem {
       geometry: { flags, attributes: attributesOf(object) },
       castShadow,
     };
-    this.usages.set(key, usage);
+    forgetOldest(this.usages.set(key, usage), MAX_NAMES);
     usage.castShadow ||= castShadow;
     return { ...usage, factory, castShadow };
   }
@@ -95,15 +97,15 @@ export class MaterialSystem {
       this.timer = undefined;
       // With no frames, as in a hidden tab, compiling goes on without. One slow frame is one check.
       if (++this.checksSinceFrame < IDLE_CHECKS) this.wake();
-      else this.work(this.cache.time.value, false);
+      else this.work(this.cache.clock.seconds, false);
     }, IDLE_CHECK_MS);
   }
 
   /** Tells the page once, however many objects and instances it concerns. */
-  reportOnce(problem: string): void {
+  reportOnce(problem: string, code: ErrorCode = 'SHADER_FAILED'): void {
     if (this.reported.has(problem)) return;
-    this.reported.add(problem);
-    this.context.report(new TwinloopError('SHADER_FAILED', problem));
+    forgetOldest(this.reported.add(problem), MAX_NAMES);
+    this.context.report(new TwinloopError(code, problem));
   }
 
   dispose(): void {
@@ -116,10 +118,10 @@ export class MaterialSystem {
     clearTimeout(this.timer);
     this.timer = undefined;
     cache.beginFrame(time);
-    if (!cache.queue.isEmpty) cache.queue.run(cache.live, inFrame);
-    if (waiting.size > 0) for (const binding of waiting) binding.resolve();
-    const isBusy = this.afterWork() || waiting.size > 0 || !cache.queue.isEmpty;
-    if (isBusy) this.wake();
+    if (!cache.queue.isEmpty && !cache.isLoadingSupport) cache.queue.run(cache.live, inFrame);
+    this.afterCompiling();
+    if (waiting.size > 0) for (const waiter of waiting) waiter.resolve();
+    if (waiting.size > 0 || !cache.queue.isEmpty) this.wake();
     else this.loaded = true;
   }
 }

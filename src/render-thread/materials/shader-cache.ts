@@ -1,18 +1,19 @@
 import { BackSide, DoubleSide, FrontSide, type Side, VSMShadowMap, type WebGLRenderer } from 'three';
 import { now } from '../../shared/clock.js';
 import { isBlended, type Pass } from '../../shared/materials/shader-map.js';
-import type { GeometryTraits, SceneState, VariantOrigin, VariantRecipe } from '../../shared/materials/variant.js';
+import type { GeometryTraits, SceneState, VariantOrigin } from '../../shared/materials/variant.js';
 import type { ProxyContext } from '../proxy.js';
 import { BlankTextures } from './blank-textures.js';
 import { findFailure } from './compile-error.js';
 import { CompileQueue } from './compile-queue.js';
 import { normalizeFlags } from './geometry-traits.js';
-import { MapCode } from './material-state.js';
+import type { MapCode } from './material-state.js';
 import { drawsPass, normalizeScene, readScene, sceneKey } from './scene-state.js';
-import { Shader, type ShaderHost, type Variant } from './shader.js';
-import { codeOf, type FactoryCode } from './vertex-factory.js';
+import { type MapSupport, Shader, type ShaderHost, type Variant } from './shader.js';
+import { ShaderClock } from './shader-clock.js';
+import type { FactoryCode } from './vertex-factory.js';
 
-/** Beyond this many shaders, the oldest that nothing draws are dropped. */
+/** Beyond this many shaders, those that have gone longest with nothing to draw are dropped. */
 const MAX_SHADERS = 4096;
 
 /** A renderer's shaders and their variants. Look-up goes here first, and then to the compile queue. */
@@ -20,7 +21,10 @@ export class ShaderCache implements ShaderHost {
   readonly renderer: WebGLRenderer;
   readonly shadowSide: Side;
   readonly blanks = new BlankTextures();
-  readonly time = { value: 0 };
+  readonly clock = new ShaderClock();
+  support: MapSupport | undefined;
+  /** Nothing is compiled meanwhile. */
+  isLoadingSupport = false;
   frameCount = 0;
   /** Whether loading is over, so that a compile now is a late one. */
   playing = false;
@@ -38,7 +42,7 @@ export class ShaderCache implements ShaderHost {
     // unless the bias follows the texel, and a host's lights have no such bias.
     const usual = this.renderer.shadowMap.type === VSMShadowMap ? FrontSide : BackSide;
     this.shadowSide = context.guest ? usual : DoubleSide;
-    this.queue = new CompileQueue(context, (variant) => this.changed.add(variant));
+    this.queue = new CompileQueue(context, this);
   }
 
   /** The state of the real scene. Reading it walks the scene, so that is done once, in a frame that needs it. */
@@ -47,19 +51,33 @@ export class ShaderCache implements ShaderHost {
     return this.liveScene;
   }
 
+  /** Call it before asking for any map but a plain one. */
+  loadSupport(): void {
+    if (this.support || this.isLoadingSupport) return;
+    this.isLoadingSupport = true;
+    const loading = import('./map-support.js').then((support) => {
+      this.support = support;
+    });
+    this.context.hold(
+      loading.finally(() => {
+        this.isLoadingSupport = false;
+      }),
+    );
+  }
+
   beginFrame(time: number): void {
     this.frameCount++;
-    this.time.value = time;
+    this.clock.set(time);
     this.liveScene = undefined;
   }
 
   shader(code: MapCode, factory: FactoryCode, pass: Pass, geometry: GeometryTraits): Shader {
     const flags = normalizeFlags(geometry.flags, code.map);
     const key = shaderKey(code, factory, pass, flags);
-    let shader = this.shaders.get(key);
-    if (shader) return shader;
-    if (this.shaders.size >= MAX_SHADERS) this.dropOne();
-    shader = new Shader(this, key, code, factory, pass, { flags, attributes: geometry.attributes });
+    const shader =
+      this.shaders.get(key) ?? new Shader(this, key, code, factory, pass, { flags, attributes: geometry.attributes });
+    // The map's order is that of last use.
+    if (!this.shaders.delete(key) && this.shaders.size >= MAX_SHADERS) this.dropUnused();
     this.shaders.set(key, shader);
     return shader;
   }
@@ -78,13 +96,6 @@ export class ShaderCache implements ShaderHost {
     const isBehind = this.transmission && !isBlended(map.blend) && !map.features.includes('transmission');
     const scenes = isBehind ? [live, { ...live, offscreen: 1, toneMapping: 0 }] : [live];
     return scenes.map((scene) => this.enqueue(shader, normalizeScene(scene, map, pass), origin));
-  }
-
-  /** Asks for a variant that was recorded earlier. */
-  replay({ material, map, factory, pass, geometry, scene }: VariantRecipe, origin: VariantOrigin): Variant {
-    const shader = this.shader(new MapCode(map), codeOf(factory), pass, geometry);
-    shader.names.add(material);
-    return this.enqueue(shader, scene, origin);
   }
 
   linking(): void {
@@ -109,6 +120,7 @@ export class ShaderCache implements ShaderHost {
     this.linkStart = 0;
     if (variant.state !== 'ready') {
       variant.failure ??= findFailure(this.renderer.getContext() as WebGL2RenderingContext, program, shader.inputs);
+      if (variant.failure) this.queue.checkLimits(variant);
       this.queue.settle(variant);
       if (variant.failure) for (const user of shader.users) user.refresh();
     }
@@ -122,7 +134,8 @@ export class ShaderCache implements ShaderHost {
     this.blanks.dispose();
   }
 
-  private enqueue(shader: Shader, scene: Partial<SceneState>, origin: VariantOrigin): Variant {
+  /** Asks for one variant of a shader. */
+  enqueue(shader: Shader, scene: Partial<SceneState>, origin: VariantOrigin): Variant {
     const variant = this.variant(shader, scene, origin);
     this.queue.add(variant, origin === 'object');
     if (origin === 'object' && !variant.needed) {
@@ -154,13 +167,14 @@ export class ShaderCache implements ShaderHost {
     return variant;
   }
 
-  private dropOne(): void {
-    const pending = new Set(this.queue.pending.map(({ shader }) => shader));
+  private dropUnused(): void {
     for (const shader of this.shaders.values()) {
-      if (shader.users.size > 0 || pending.has(shader)) continue;
+      if (this.shaders.size < MAX_SHADERS) return;
+      const variants = [...shader.variants.values()];
+      if (shader.users.size > 0 || variants.some((variant) => this.queue.has(variant))) continue;
       shader.material.dispose();
       this.shaders.delete(shader.key);
-      return;
+      for (const variant of variants) this.changed.add(variant);
     }
   }
 }

@@ -1,13 +1,19 @@
 import type { IUniform, Side, Texture, WebGLProgramParametersWithUniforms, WebGLRenderer } from 'three';
+import { forgetOldest } from '../../shared/materials/forget-oldest.js';
 import { type Pass, wordsOf } from '../../shared/materials/shader-map.js';
 import type { GeometryTraits, SceneState, ShaderState, VariantOrigin } from '../../shared/materials/variant.js';
 import type { BlankTextures } from './blank-textures.js';
 import type { Program } from './compile-error.js';
-import { partsOf, type ShaderInputs } from './hook-source.js';
+import type { Excess } from './gpu-limits.js';
 import { type MapCode, MaterialState } from './material-state.js';
+import type { ShaderClock } from './shader-clock.js';
+import { partsOf, type ShaderInputs } from './shader-inputs.js';
 import { patchFragment, patchVertex } from './shader-source.js';
 import { applyBuiltIns, applyMask, createThreeMaterial, type SharedMaterial } from './three-material.js';
 import type { FactoryCode } from './vertex-factory.js';
+
+/** How many of the names that a user invents are remembered, for reports and errors. */
+export const MAX_NAMES = 1024;
 
 /** One program: a shader, in one state of the scene. */
 export interface Variant {
@@ -18,6 +24,8 @@ export interface Variant {
   program: Program | undefined;
   /** Where and why it did not compile. The same shader may well compile for fewer lights. */
   failure?: string;
+  /** Set if it failed by a limit of the GPU's. */
+  excess?: Excess;
   /** Whether an object has asked for it. It may never be drawn, as the shadow of a light that stays off is not. */
   needed: boolean;
   used: boolean;
@@ -34,12 +42,15 @@ export interface ShaderHost {
   /** The faces with which a one-sided material casts shadows. */
   readonly shadowSide: Side;
   readonly blanks: BlankTextures;
-  readonly time: IUniform<number>;
+  readonly clock: ShaderClock;
+  readonly support: MapSupport | undefined;
   /** Values can change only between frames. */
   readonly frameCount: number;
   /** Called when three needs a program that the shader has not had before. */
   linking(): void;
 }
+
+export type MapSupport = typeof import('./map-support.js');
 
 export type ObjectUniforms = Readonly<Record<string, IUniform>>;
 
@@ -80,8 +91,9 @@ export class Shader {
     readonly geometry: GeometryTraits,
   ) {
     const { map, layout } = code;
+    const { time, split: tlClock } = host.clock;
     const tlShadowColor = { value: new Float32Array(4) };
-    this.uniforms = { time: host.time, tlValues: { value: null }, tlWarmUp: { value: false }, tlShadowColor };
+    this.uniforms = { time, tlClock, tlValues: { value: null }, tlWarmUp: { value: false }, tlShadowColor };
     const slot = (name: string): Slot => {
       this.uniforms[name] ??= { value: null };
       return this.uniforms[name];
@@ -105,6 +117,11 @@ export class Shader {
   /** The program that three last compiled or drew the material with. */
   get program(): Program {
     return this.properties.currentProgram as Program;
+  }
+
+  /** Notes a material that it serves. */
+  addName(name: string): void {
+    forgetOldest(this.names.add(name), MAX_NAMES);
   }
 
   /** Readies the material for one draw. Draws that share a state and have no uniforms of their own cost nothing. */
@@ -157,9 +174,11 @@ export class Shader {
 
   private patch(parameters: WebGLProgramParametersWithUniforms): void {
     const hasNormals = this.factory.source.normals || this.geometry.flags.includes('normal');
+    const { inputs } = this;
+    const own = this.host.support?.mapSourceOf(inputs);
     Object.assign(parameters, {
-      vertexShader: patchVertex(parameters.vertexShader, this.inputs),
-      fragmentShader: patchFragment(parameters.fragmentShader, this.inputs),
+      vertexShader: patchVertex(parameters.vertexShader, inputs, own),
+      fragmentShader: patchFragment(parameters.fragmentShader, inputs, own),
       vertexNormals: hasNormals,
       flatShading: !hasNormals,
     });

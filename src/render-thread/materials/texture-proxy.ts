@@ -17,7 +17,6 @@ import {
 import { TwinloopError } from '../../shared/errors.js';
 import type { TextureDescription, TextureView } from '../../shared/materials/messages.js';
 import type { ProxyContext, RenderProxy } from '../proxy.js';
-import { decodeImage } from './decode-image.js';
 
 const WRAPPING = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping, mirror: MirroredRepeatWrapping };
 const FILTERING = {
@@ -59,10 +58,15 @@ export class TextureProxy implements RenderProxy {
     context.heap.cover(image.pointer + image.bytes);
     const bytes = context.heap.u8.slice(image.pointer, image.pointer + image.bytes);
     if (image.kind === 'pixels') {
-      this.adopt(new DataTexture(bytes, image.width, image.height));
+      const texture = new DataTexture(bytes, image.width, image.height);
+      if (this.fits(texture)) this.adopt(texture);
+      else this.loaded = this.waitFor(this.shrink(texture));
     } else {
       this.topDown = !image.flipY;
-      this.loaded = this.waitFor(decodeImage(bytes, image.flipY, context.renderer));
+      const decoding = import('./decode-image.js').then(({ decodeImage }) =>
+        decodeImage(bytes, image.flipY, context.renderer),
+      );
+      this.loaded = this.waitFor(decoding.then((texture) => (this.fits(texture) ? texture : this.shrink(texture))));
     }
   }
 
@@ -85,6 +89,15 @@ export class TextureProxy implements RenderProxy {
     if (!this.external) this.free(this.texture);
     this.texture = null;
     this.original?.dispose();
+  }
+
+  private fits({ width, height }: Texture): boolean {
+    return Math.max(width, height) <= this.context.renderer.capabilities.maxTextureSize;
+  }
+
+  private async shrink(texture: Texture): Promise<Texture> {
+    const { context, description } = this;
+    return (await import('./shrink-texture.js')).shrinkTexture(context, description.name, texture);
   }
 
   private waitFor(decoding: Promise<Texture | undefined>): Promise<void> {
@@ -112,8 +125,12 @@ export class TextureProxy implements RenderProxy {
   }
 
   private free(texture: Texture | null | undefined): void {
-    texture?.dispose();
-    if (!this.original && texture?.image instanceof ImageBitmap) texture.image.close();
+    if (!texture) return;
+    texture.dispose();
+    if (!this.original && texture.image instanceof ImageBitmap) texture.image.close();
+    // A shader's uniforms point at the last texture that it drew, for as long as the shader is cached.
+    texture.mipmaps = [];
+    if (!this.original) texture.image = null;
   }
 }
 

@@ -12,7 +12,10 @@ export function variantsOf(cache: ShaderCache): Variant[] {
 export function neededRecipes(cache: ShaderCache): VariantRecipe[] {
   return variantsOf(cache)
     .filter(({ needed, state }) => needed && state === 'ready')
-    .map(({ shader: { names, code, factory, pass, geometry }, scene }) => {
-      return { material: [...names][0], map: code.map, factory: factory.source, pass, geometry, scene };
-    });
+    .map(recipeOf);
+}
+
+export function recipeOf({ shader: { names, code, factory, pass, geometry }, scene }: Variant): VariantRecipe {
+  const [material] = names;
+  return { material, map: code.map, factory: factory.source, pass, geometry, scene };
 }

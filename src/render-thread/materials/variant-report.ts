@@ -1,18 +1,13 @@
 import { PASSES, type ShaderMap } from '../../shared/materials/shader-map.js';
 import type { MaterialReport, ShaderReport, VariantReport } from '../../shared/materials/variant.js';
 import { SCENE_FIELDS } from '../../shared/materials/variant.js';
-import { type VariantList, writeVariantList } from '../../shared/materials/variant-list.js';
 import { normalizeFlags } from './geometry-traits.js';
 import type { KnownMaterial, MaterialSystem } from './material-system.js';
 import { drawsPass } from './scene-state.js';
 import type { Variant } from './shader.js';
 import { shaderKey } from './shader-cache.js';
-import { neededRecipes, variantsOf } from './variant-recipes.js';
+import { variantsOf } from './variant-recipes.js';
 import { allows, codeOf, shouldCache } from './vertex-factory.js';
-
-export function listVariants({ cache }: MaterialSystem): VariantList {
-  return writeVariantList(neededRecipes(cache));
-}
 
 export function reportVariants(system: MaterialSystem): ShaderReport {
   const byName = new Map<string, Variant[]>();

@@ -1,7 +1,7 @@
 import { createStore, get, update } from 'idb-keyval';
 import { contentId } from '../../shared/materials/content-id.js';
 import type { VariantRecipe } from '../../shared/materials/variant.js';
-import { readVariantList, type VariantList, writeVariantList } from '../../shared/materials/variant-list.js';
+import { type VariantList, VERSION, writeVariantList } from '../../shared/materials/write-variant-list.js';
 import type { ShaderCache } from './shader-cache.js';
 import { neededRecipes } from './variant-recipes.js';
 
@@ -22,14 +22,25 @@ interface Entry {
   idleRuns: number[];
 }
 
+interface Row {
+  id: string;
+  recipe: VariantRecipe;
+  idleRuns: number;
+}
+
 const aged = new WeakSet<ShaderCache>();
 const store = createStore('twinloop', 'shaders');
+/** The caches whose save is waiting for the database. */
+const saving = new WeakSet<ShaderCache>();
 
 /** What earlier runs needed. A store that is missing, damaged or of another version gives nothing. */
 export async function loadVariants(name: string): Promise<VariantRecipe[]> {
   const timeout = new Promise((resolve) => setTimeout(resolve, LOAD_TIMEOUT_MS));
   try {
-    return readEntry(await Promise.race([get(KEY, store), timeout]), name).map(({ recipe }) => recipe);
+    const entry = findEntry(await Promise.race([get(KEY, store), timeout]), name);
+    if (!entry) return [];
+    const { readVariantList } = await import('../../shared/materials/variant-list.js');
+    return readVariantList(entry.list).recipes.slice(0, MAX_VARIANTS);
   } catch {
     return [];
   }
@@ -37,16 +48,16 @@ export async function loadVariants(name: string): Promise<VariantRecipe[]> {
 
 /** Merges what this run has needed into the store, in one transaction, because other tabs do the same. */
 export async function saveVariants(name: string, cache: ShaderCache): Promise<void> {
-  const needed = neededRecipes(cache).map((recipe) => ({ recipe, idleRuns: 0 }));
-  const ageBy = aged.has(cache) ? 0 : 1;
-  aged.add(cache);
-  const idOf = ({ recipe }: (typeof needed)[number]) =>
-    contentId({ ...recipe, material: '', geometry: recipe.geometry.flags });
-  const ids = new Set(needed.map(idOf));
+  // A save reads the cache when its turn comes, so none need queue behind one that is never answered.
+  if (saving.has(cache)) return;
+  saving.add(cache);
   const merge = (stored: unknown): Entry[] => {
-    const older = readEntry(stored, name)
-      .map(({ recipe, idleRuns }) => ({ recipe, idleRuns: idleRuns + ageBy }))
-      .filter((row) => row.idleRuns < MAX_IDLE_RUNS && !ids.has(idOf(row)));
+    saving.delete(cache);
+    const needed = neededRecipes(cache).map((recipe) => rowOf(recipe, 0));
+    const ids = new Set(needed.map(({ id }) => id));
+    const earlier = rowsOf(findEntry(stored, name), aged.has(cache) ? 0 : 1);
+    const older = earlier.filter(({ id, idleRuns }) => idleRuns < MAX_IDLE_RUNS && !ids.has(id));
+    aged.add(cache);
     const rows = [...needed, ...older].slice(0, MAX_VARIANTS);
     const list = writeVariantList(rows.map(({ recipe }) => recipe));
     const others = Array.isArray(stored) ? stored.filter((entry) => entry?.name !== name) : [];
@@ -56,15 +67,28 @@ export async function saveVariants(name: string, cache: ShaderCache): Promise<vo
     await update(KEY, merge, store);
   } catch {
     // The quota is full, or there is no database. The next start is slower, and nothing else is lost.
+    saving.delete(cache);
   }
 }
 
-function readEntry(stored: unknown, name: string): { recipe: VariantRecipe; idleRuns: number }[] {
+function findEntry(stored: unknown, name: string): Entry | undefined {
+  return Array.isArray(stored) ? stored.find((entry) => entry?.name === name) : undefined;
+}
+
+/** They are checked when they are loaded. Here a damaged entry need only not stop the save. */
+function rowsOf(entry: Entry | undefined, ageBy: number): Row[] {
   try {
-    const { list, idleRuns } = (stored as Entry[]).find((entry) => entry.name === name) as Entry;
-    const recipes = readVariantList(list).recipes.slice(0, MAX_VARIANTS);
-    return recipes.map((recipe, index) => ({ recipe, idleRuns: Number(idleRuns[index]) || 0 }));
+    const { list, idleRuns } = entry as Entry;
+    return list.variants.slice(0, list.version === VERSION ? MAX_VARIANTS : 0).map((variant, index) => {
+      const recipe = { ...variant, map: list.maps[variant.map], factory: list.factories[variant.factory] };
+      return rowOf(recipe, (Number(idleRuns[index]) || 0) + ageBy);
+    });
   } catch {
     return [];
   }
+}
+
+function rowOf(recipe: VariantRecipe, idleRuns: number): Row {
+  const { map, factory, pass, geometry, scene } = recipe;
+  return { recipe, idleRuns, id: [map, factory, pass, geometry.flags, scene].map(contentId).join() };
 }

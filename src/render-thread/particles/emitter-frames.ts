@@ -1,11 +1,11 @@
 import { Object3D, type Vector3 } from 'three';
 import type { RecordRange } from '../../shared/handoff/transport.js';
-import { EMITTER_FRAME, ORIGIN_GRID } from '../../shared/particles/emitter-batch.js';
+import { EMITTER_FRAME, ORIGIN_GRID, sizeFactorOf } from '../../shared/particles/emitter-batch.js';
 import { RECORD_TEXTURE_GLSL, RecordTexture } from '../gpu/record-texture.js';
 import { blendFor, type Frame, type ProxyContext } from '../proxy.js';
 import { applyMotion } from '../scene/motion.js';
 
-/** In floats: a point of the origin grid and the mean scale, then three rows of the matrix from there. */
+/** In floats: a point of the origin grid and the factor of sizes, then three rows of the matrix from there. */
 export const FRAME_FLOATS = 16;
 
 /** Declares `fetchFrame(index)`. Its matrix leads to the mesh's own space, whose origin is the uniform `gridOrigin`. */
@@ -72,7 +72,7 @@ export class EmitterFrames {
       applyMotion(posed, f64, entry + EMITTER_FRAME.motion, blend);
       posed.updateMatrix();
       snapToGrid(posed.position).toArray(values, first);
-      values[first + 3] = Math.cbrt(Math.abs(posed.scale.x * posed.scale.y * posed.scale.z));
+      values[first + 3] = sizeFactorOf(posed.scale);
       const { elements } = posed.matrix;
       for (let row = 0; row < 3; row++) {
         for (let column = 0; column < 3; column++) values[first + 4 + row * 4 + column] = elements[column * 4 + row];

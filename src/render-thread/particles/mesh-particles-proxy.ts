@@ -8,7 +8,7 @@ import type { ProxyContext } from '../proxy.js';
 import { BatchProxy } from './batch-proxy.js';
 import { POINT_GLSL } from './point-glsl.js';
 
-const MESH_PARTICLE_FACTORY: VertexFactory = {
+export const MESH_PARTICLE_FACTORY: VertexFactory = {
   name: 'mesh',
   vertex: /* glsl */ `
 ${POINT_GLSL}${PLACE_COPY_GLSL}

@@ -9,7 +9,7 @@ import { PARTICLE_TEXTURE_GLSL, textureUniforms } from './particle-texture.js';
 import { POINT_GLSL } from './point-glsl.js';
 
 /** A quad from each point to the next. Both quads at a point work out the same edge, so they meet with no gap. */
-const RIBBON_FACTORY: VertexFactory = {
+export const RIBBON_FACTORY: VertexFactory = {
   name: 'ribbon',
   shouldCache: (_material, pass) => pass === 'color',
   normals: true,

@@ -64,12 +64,22 @@ export interface MaterialMessage {
   collections: number[];
 }
 
+/** `flush` has no answer of its own: it only comes after every reply that is due. */
 export type ShaderQuestion =
-  { ask: 'precache'; recipes: VariantRecipe[]; materials: number[] } | { ask: 'report' } | { ask: 'list' };
+  { ask: 'precache'; recipes: VariantRecipe[]; materials: number[] } | { ask: 'report' } | { ask: 'flush' };
 
 export type ShadersMessage = ShaderQuestion & { request: number };
 
+/** The game keeps these, so that they outlast a renderer. */
+export interface CompiledVariant {
+  key: string;
+  recipe: VariantRecipe;
+  /** Whether an object has asked for it, and not only a warm-up. */
+  needed: boolean;
+}
+
 export type ShadersReply =
-  | { states: [mapId: string, state: ShaderState][] }
+  | { started: true }
+  | { states: [mapId: string, state: ShaderState | undefined][]; compiled: CompiledVariant[] }
   | { request: number; progress: PrecacheProgress }
   | { request: number; answer: unknown };

@@ -1,34 +1,14 @@
 import { invalid } from '../check.js';
 import { TwinloopError } from '../errors.js';
 import { FEATURES, TEXTURE_SLOTS } from './built-ins.js';
-import { contentId } from './content-id.js';
 import { BLENDS, GLSL_TYPES, PASSES, SHADINGS, type ShaderMap } from './shader-map.js';
-import { type FactorySource, GEOMETRY_FLAGS, SCENE_FIELDS, type VariantRecipe } from './variant.js';
+import { GEOMETRY_FLAGS, SCENE_FIELDS, type VariantRecipe } from './variant.js';
+import { FORMAT, type VariantList, VERSION } from './write-variant-list.js';
 
-const FORMAT = 'twinloop-variants';
-const VERSION = 1;
+export { type VariantList, writeVariantList } from './write-variant-list.js';
+
 const MAX_VARIANTS = 4096;
 const MAX_COUNT = 64;
-
-/** Variants as JSON. Maps and factories are written once, and named by their index. */
-export interface VariantList {
-  format: typeof FORMAT;
-  version: number;
-  maps: ShaderMap[];
-  factories: FactorySource[];
-  variants: (Omit<VariantRecipe, 'map' | 'factory'> & { map: number; factory: number })[];
-}
-
-export function writeVariantList(recipes: readonly VariantRecipe[]): VariantList {
-  const maps = new Table<ShaderMap>();
-  const factories = new Table<FactorySource>();
-  const variants = recipes.map((recipe) => ({
-    ...recipe,
-    map: maps.indexOf(recipe.map),
-    factory: factories.indexOf(recipe.factory),
-  }));
-  return { format: FORMAT, version: VERSION, maps: maps.rows, factories: factories.rows, variants };
-}
 
 /**
  * Reads a list or its JSON text. What is no list at all is refused. Entries that cannot be used are left out, and
@@ -75,17 +55,6 @@ function parse(text: string): unknown {
 /** Only physical shading has the features beside the alpha test. */
 function isConsistent({ shading, features }: ShaderMap): boolean {
   return shading === 'physical' || features.every((feature) => feature === 'alphaTest');
-}
-
-class Table<Row> {
-  readonly rows: Row[] = [];
-  private readonly indices = new Map<string, number>();
-
-  indexOf(row: Row): number {
-    const id = contentId(row);
-    if (!this.indices.has(id)) this.indices.set(id, this.rows.push(row) - 1);
-    return this.indices.get(id) as number;
-  }
 }
 
 type Test = (value: unknown) => boolean;

@@ -27,9 +27,9 @@ test('gives values that a later set leaves alone, so that they can be put back',
 });
 
 test.each([
-  [() => bark().dynamic().set('sped', 1), /material "bark" has no parameter "sped". It has .*speed.*tint/],
+  [() => bark().dynamic().set('sped', 1), /material "bark" has no parameter "sped". It has .*tint.*speed/],
   [() => bark().instance({ parameters: { sped: 1 } }), /no parameter "sped". It has .*speed/],
-  [() => bark().instance({ switches: { glo: true } }), /no switch "glo". It has .*clearcoat.*glow/],
+  [() => bark().instance({ switches: { glo: true } }), /no switch "glo". It has glow.*clearcoat/],
   [() => bark().instance({ switches: { glow: 1 } }), /switch "glow" must be one of true, false/],
   [() => bark().instance({ surface: '' }), /no option "surface"/],
   [() => bark().dynamic().set('speed', 'fast'), /the float speed must be a finite number/],
@@ -105,6 +105,35 @@ test('keeps the old texture when the new one does not fit the heap', () => {
   expect(() => dynamic.set('map', image(2048))).toThrow(expect.objectContaining({ code: 'HEAP_FULL' }));
   expect(dynamic.get('map')).toBe(map);
   world.step();
+});
+
+test('changes no world when one of them has no room for a texture or a quality level', () => {
+  const [roomy, small] = [createWorld(), createWorld({ heapLimit: 8 })];
+  const dynamic = bark().dynamic({ map: image() });
+  for (const world of [roomy, small]) world.add(new Tile(dynamic));
+  const megabytes = () => {
+    roomy.step(2);
+    return Math.round(roomy.stats().heapUsedBytes / 2 ** 20);
+  };
+  const before = megabytes();
+  expect(() => dynamic.set('map', image(2048))).toThrow('HEAP_FULL');
+  expect(megabytes()).toBe(before);
+
+  small.shaders.quality = 'low';
+  small.add(new Tile(defineMaterial({ sheen: 1, sheenColorMap: image(2048), quality: { low: { sheen: false } } })));
+  expect(() => Object.assign(small.shaders, { quality: 'high' })).toThrow('HEAP_FULL');
+  expect(small.shaders.quality).toBe('low');
+});
+
+test('forgets the oldest of very many switch combinations, and gives them the same id again', () => {
+  const names = Array.from({ length: 11 }, (_, bit) => `bit${bit}`);
+  const switchesOf = (bits) => Object.fromEntries(names.map((name, bit) => [name, Boolean(bits & (1 << bit))]));
+  const parent = defineMaterial({ switches: switchesOf(0), surface: names.map((name) => `${name};`).join('') });
+  const first = parent.resolve('high');
+  expect(parent.resolve('high')).toBe(first);
+  for (let bits = 1; bits < 2048; bits++) parent.instance({ switches: switchesOf(bits) }).shaderMapId();
+  expect(parent.resolve('high')).not.toBe(first);
+  expect(parent.shaderMapId()).toBe(first.id);
 });
 
 test('answers about shaders in a world with no renderer, and still checks what it is given', async () => {

@@ -5,10 +5,14 @@ import {
   defineGame,
   emitter,
   InstanceBatch,
+  meshes,
+  Panel,
   ParticleSystem,
+  ribbons,
   SkeletalMesh,
   StaticMesh,
   sprites,
+  text,
 } from 'twinloop/game';
 import { addCrowd } from '../../game-thread/skeletal/support.js';
 import { Probe } from './tile.js';
@@ -25,9 +29,15 @@ export default defineGame((world) => {
       world.add(new InstanceBatch(boxModel())).addInstances({ positions: [0, -1, 0] });
       world.add(new SkeletalMesh(boxModel())).position.x = 1;
       addCrowd(world, 2, { meshes: [model] });
-      world.add(new ParticleSystem([emitter({ capacity: 2, spawn: [burst(2)], render: [sprites()] })]));
+      for (const renderer of [sprites(), ribbons(), meshes({ model: boxModel() })]) {
+        world.add(new ParticleSystem([emitter({ capacity: 2, spawn: [burst(2)], render: [renderer] })]));
+      }
+      world.lines.line([0, 0, 0], [1, 1, 0], { lifetime: Infinity });
+      world.lines.label('A', [0, 1, 0], { lifetime: Infinity });
+      world.add(new Panel({ drawSize: [32, 32], content: text('A') }));
     },
     precache: (list) => world.shaders.precache(list),
+    report: () => world.shaders.report(),
     exportList: () => world.shaders.exportList(),
     async ask(ask) {
       await world.fence();

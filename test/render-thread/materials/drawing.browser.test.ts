@@ -172,3 +172,27 @@ test('casts shadows that follow the vertex hook and the mask, with no link at th
   expect(variants.filter(({ pass, used }) => pass === 'depth' && used)).toHaveLength(2);
   expect(variants.filter(({ origin }) => origin === 'draw')).toEqual([]);
 });
+
+test('gives hooks a time that is right to the frame after 30 days', async () => {
+  const { game, look } = await mountTiles();
+  const start = 30 * 86_400;
+  const rate = Math.fround(1.37);
+  const fract = (value) => value - Math.floor(value);
+  const cases = {
+    'sin(time * rate + 1.0) * 0.5 + 0.5': (time) => Math.sin(time * rate + 1) * 0.5 + 0.5,
+    'fract(vec2(-rate) * time).y': (time) => fract(-rate * time),
+    'mod(time, 0.5)': (time) => time % 0.5,
+    'time - start': (time) => time - start,
+    'fract(copy * 2.25)': (time) => fract(time * 2.25),
+  };
+  const choices = Object.keys(cases).map((glsl, index) => `if (int(surface.uv.x * 8.0) == ${index}) value = ${glsl};`);
+  const surface = `float copy = time, value; ${choices.join('')} surface.color = sRGBTransferEOTF(vec4(value)).rgb;`;
+  await game.define('clock', { shading: 'unlit', parameters: { rate, start }, surface });
+  await game.add('clock', 'clock', { size: 4 });
+  for (const time of [start + 0.3, start + 0.3 + 1 / 60]) {
+    await game.ask('setTime', time);
+    const picture = await look();
+    const shown = Object.keys(cases).map((_, index) => picture.at(index * 8 + 4, 32)[0]);
+    expect(shown).toEqual(Object.values(cases).map((value) => expect.closeTo(value(time) * 255, -0.5)));
+  }
+});

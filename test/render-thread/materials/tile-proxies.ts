@@ -38,6 +38,11 @@ const FACTORIES = {
       vec4 projectVertex(vec4 viewPosition) { return vec4(uv.x - 1.0, uv.y, 0.0, 1.0); }`,
     fragment: 'varying float vAcross; void coverFragment(inout vec4 color) { if (vAcross > 0.5) discard; }',
   },
+  crowded: {
+    name: 'crowded',
+    vertex: 'varying vec4 vMany[16]; void fetchVertex(inout Vertex vertex) {}',
+    fragment: 'varying vec4 vMany[16]; void coverFragment(inout vec4 color) { color = vMany[15]; }',
+  },
   broken: { name: 'broken', vertex: 'void fetchVertex(inout Vertex vertex) {\n  nonsense;\n}' },
 };
 
@@ -85,11 +90,17 @@ function createTile(context, options) {
 function createProbe(context, _description, id) {
   let frames = [];
   let linksBefore = links;
+  let time;
   const answers = {
     links: () => links,
     addLight: () => void context.root.add(new PointLight()),
     // As in a hidden tab.
     stopFrames: () => void Object.assign(globalThis, { requestAnimationFrame: () => 0 }),
+    loseContext: () => context.renderer.forceContextLoss(),
+    setTime({ value }) {
+      time = value;
+    },
+    programs: () => globalThis.programs,
     faults: () => globalThis.faults,
     frames() {
       const answer = frames;
@@ -103,7 +114,14 @@ function createProbe(context, _description, id) {
     },
   };
   return {
-    message: (question) => context.reply(id, answers[question.ask](question) ?? null),
+    message(question) {
+      const answer = answers[question.ask](question) ?? null;
+      if (question.ask !== 'loseContext') context.reply(id, answer);
+    },
+    update(frame) {
+      frame.time = time ?? frame.time;
+      return time !== undefined;
+    },
     prepare() {
       const drawn = context.root.children.filter((child) => child.isMesh && child.material.visible);
       frames.push({ links: links - linksBefore, drawn: drawn.map(({ material }) => material.uuid) });

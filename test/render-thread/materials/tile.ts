@@ -43,6 +43,12 @@ export class Probe extends Component {
     return new Promise((resolve) => this.waiting.push(resolve));
   }
 
+  /** For what gets no answer. */
+  tell(question) {
+    this.due.push(question);
+    this.markChanged();
+  }
+
   publish(link) {
     for (const question of this.due.splice(0)) link.send(question);
   }

@@ -73,9 +73,10 @@ export default defineGame((world) => {
     exportList: () => world.shaders.exportList(),
     report: () => world.shaders.report(),
     fillExternal: (pixel) => probe.ask({ ask: 'fill', texture: useTexture(probe.link, external).id, pixel }),
-    async ask(ask) {
+    tell: (ask) => probe.tell({ ask }),
+    async ask(ask, value) {
       await world.fence();
-      return probe.ask({ ask });
+      return probe.ask({ ask, value });
     },
   };
 });

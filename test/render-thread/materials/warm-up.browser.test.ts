@@ -2,6 +2,7 @@ import { createStore, get, set } from 'idb-keyval';
 import { expect, test } from 'vitest';
 import { createOddCharacter } from '../../game-thread/skeletal/odd-character.js';
 import { isRed } from '../../support/browser.js';
+import firstList from './first-variant-list.txt?raw';
 import { at, mountTiles } from './mount-tiles.js';
 
 const store = createStore('twinloop', 'shaders');
@@ -27,6 +28,13 @@ async function playThrough({ app, game, look }) {
   await game.setQuality('low');
   await game.add('glass', 'glass', { instanced: true, at: [1, -1, 0] });
   expect(isRed(at(await look(), -1, 1))).toBe(true);
+}
+
+const castGame = () => new Worker(new URL('./cast.game.ts', import.meta.url), { type: 'module' });
+
+async function origins(game) {
+  const { materials } = await game.report();
+  return [...new Set(materials.flatMap(({ variants }) => variants.map(({ origin }) => origin)))];
 }
 
 async function lateCauses(game) {
@@ -62,23 +70,39 @@ test('links no program after loading, from the stored cache or from a shipped li
   expect(await visitor.links()).toBe(linksAfterList);
 }, 120_000);
 
-test('links no program for meshes, instances, characters, crowds and sprites that a list has warmed', async () => {
-  const game = () => new Worker(new URL('./cast.game.ts', import.meta.url), { type: 'module' });
-  const play = async (list) => {
-    const mounted = await mountTiles({ game, shadows: { mapSize: 64 } });
-    if (list) await mounted.game.precache(list);
-    const before = await mounted.links();
-    await mounted.game.bringOn(await createOddCharacter());
-    await mounted.app.step(2);
-    expect((await mounted.look()).find().count).toBeGreaterThan(100);
-    const played = { links: (await mounted.links()) - before, list: await mounted.game.exportList() };
-    await mounted.app.dispose();
-    return played;
-  };
-  const cold = await play();
-  expect(cold.links).toBeGreaterThan(5);
-  expect((await play(cold.list)).links).toBe(0);
+test("warms today's shaders of every built-in factory from a list that the first release exported", async () => {
+  const { app, game, look } = await mountTiles({ game: castGame, shadows: { mapSize: 64 } });
+  const { variants, factories } = JSON.parse(firstList);
+  expect(factories).toHaveLength(10);
+  expect(await game.precache(firstList)).toMatchObject({ done: variants.length, failed: 0 });
+  await game.bringOn(await createOddCharacter());
+  await app.step(2);
+  expect((await look()).find().count).toBeGreaterThan(100);
+  expect(await origins(game)).toEqual(['precache']);
+  expect((await game.exportList()).variants).toHaveLength(variants.length);
 }, 120_000);
+
+test('keeps the list when the context is lost, and warms it again with all that was precached', async () => {
+  const { app, game, links, errors } = await mountTiles();
+  await game.define('gone', { shading: 'unlit' });
+  await game.define('coming', { shading: 'unlit', twoSided: true });
+  await game.add('gone');
+  await game.precache(['coming']);
+  await game.clear();
+  const list = await game.exportList();
+  expect(list.variants).toMatchObject([{ material: 'gone' }]);
+
+  await new Promise((resolve) => {
+    app.onRendererRestart(resolve);
+    game.tell('loseContext');
+  });
+  errors.splice(0);
+  expect(await game.exportList()).toEqual(list);
+  await game.precache([]);
+  const before = await links();
+  for (const name of ['gone', 'coming']) await game.add(name);
+  expect(await links()).toBe(before);
+});
 
 test('starts from a damaged store, mends it, and skips what it cannot use of a list', async () => {
   const shaderCache = 'damaged';
@@ -120,5 +144,13 @@ test('draws on when the store cannot be opened, and then when its quota is full'
   await game.define('red', { shading: 'unlit', color: 'red' });
   await game.add('red');
   await expect.poll(() => game.ask('faults'), { timeout: 20_000 }).toEqual(['SecurityError', 'QuotaExceededError']);
+  expect(isRed(at(await look(), 0, 0))).toBe(true);
+});
+
+test('starts, compiles and ends fences when neither the store nor the driver ever reports', async () => {
+  const render = () => new Worker(new URL('./silent.render.ts', import.meta.url), { type: 'module' });
+  const { game, look } = await mountTiles({ shaderCache: true, render });
+  await game.define('red', { shading: 'unlit', color: 'red' });
+  await game.add('red');
   expect(isRed(at(await look(), 0, 0))).toBe(true);
 });

@@ -1,0 +1,50 @@
+import { wordsOf } from '../shared/materials/shader-map.js';
+import type { FactorySource } from '../shared/materials/variant.js';
+
+type BuiltIn = [name: string, marks: string[], load: () => Promise<FactorySource>];
+
+/**
+ * A variant list holds each factory's GLSL as it was when the list was made. Users' factories share our names, so each
+ * of ours is known by words that every version of it has had. One that loses a word needs a second row.
+ */
+const BUILT_IN_FACTORIES: BuiltIn[] = [
+  ['mesh', ['skippedCopies', 'meshes'], async () => (await import('./meshes/mesh-pool.js')).MESH_FACTORY],
+  ['mesh', ['skippedCopies', 'instances'], async () => (await import('./meshes/instance-factory.js')).INSTANCE_FACTORY],
+  [
+    'mesh',
+    ['emitterFrames', 'placeCopy'],
+    async () => (await import('./particles/mesh-particles-proxy.js')).MESH_PARTICLE_FACTORY,
+  ],
+  [
+    'skinned',
+    ['partMatrices', 'memberTexels'],
+    async () => (await import('./skeletal/crowd-factory.js')).CROWD_FACTORY,
+  ],
+  [
+    'skinned',
+    ['partMatrices', 'applyPaint'],
+    async () => (await import('./skeletal/skeletal-mesh-proxy.js')).SKELETAL_MESH_FACTORY,
+  ],
+  [
+    'sprite',
+    ['emitterFrames', 'stretchTicks'],
+    async () => (await import('./particles/sprite-factory.js')).SPRITE_FACTORY,
+  ],
+  [
+    'ribbon',
+    ['emitterFrames', 'pointCount'],
+    async () => (await import('./particles/ribbons-proxy.js')).RIBBON_FACTORY,
+  ],
+  ['line', ['lineElements', 'lineStyles'], async () => (await import('./lines/line-factory.js')).LINE_FACTORY],
+  ['label', ['labelGlyphs', 'labelAnchors'], async () => (await import('./lines/label-factory.js')).LABEL_FACTORY],
+  ['panel', ['panelRecords', 'panelPass'], async () => (await import('./widgets/panel-factory.js')).PANEL_FACTORY],
+];
+
+/** Today's version of a recorded built-in factory. Any other is returned as it is. */
+export async function currentFactory(recorded: FactorySource): Promise<FactorySource> {
+  const words = wordsOf(recorded.vertex);
+  const found = BUILT_IN_FACTORIES.find(
+    ([name, marks]) => name === recorded.name && marks.every((mark) => words.has(mark)),
+  );
+  return found?.[2]() ?? recorded;
+}
