@@ -133,8 +133,7 @@ export class PageMirror {
   private edit(field: TextField, { before, edit, typed }: MirrorEvent & { action: 'edit' }): void {
     const { widget: focused } = this.focus;
     const commits = before.composition && !edit.composition;
-    if (!typed) field.applyEdit(edit.value === before.value ? rebaseEdit(before, edit, field.edit) : edit);
-    else if (focused === field || commits) field.applyEdit(rebaseEdit(before, edit, field.edit));
+    if (focused === field || commits || !typed) field.applyEdit(rebaseEdit(before, edit, field.edit));
     else if (focused instanceof TextField && edit.value !== before.value) {
       focused.applyEdit({ ...rebaseEdit(before, edit, focused.edit), composition: undefined });
       focused.tree?.observer?.editChanged?.(focused);

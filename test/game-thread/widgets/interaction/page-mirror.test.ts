@@ -64,6 +64,9 @@ describe('an edit that crosses a change by the game', () => {
     expect(fields.map(({ value }) => value)).toEqual(['name', 'p']);
     edit('name|', 'filled|', false);
     expect(fields.map(({ value }) => value)).toEqual(['filled', 'p']);
+    fields[0].value = '';
+    edit('filled|', 'filled!|', false);
+    expect(fields[0].value).toBe('!');
   });
 
   it('takes the keys that come before the page has focused the field, but no shortcut', async () => {
