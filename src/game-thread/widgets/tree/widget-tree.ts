@@ -171,6 +171,8 @@ export class WidgetTree {
 
   detach(widget: Widget): void {
     for (let outer = this.focused; outer; outer = outer.parent) if (outer === widget) this.focus(undefined);
+    // Outside a tree, nothing would tell chunks of changes to their members.
+    walk(widget, (inner) => inner.dissolveList());
     this.layout.remove(widget);
     walk(widget, (inner) => {
       if (inner.keys) for (const key of inner.keys.all) this.staleKeys.push(key);

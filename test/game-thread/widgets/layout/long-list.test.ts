@@ -118,6 +118,16 @@ describe('a long list', () => {
     expect(bounds.slice(1).map(({ y }) => y)).toEqual(bounds.slice(0, -1).map(({ y, height }) => y + height));
   });
 
+  it('shows the changes that were made while it was in no panel', async () => {
+    const rows = times(100, (index) => text(`${index}`, { visible: false }));
+    const view = scrollView({}, rows);
+    const { tree, lines } = await stage(view);
+    tree.content = undefined;
+    rows[50].set({ visible: true, grow: 1 });
+    tree.content = view;
+    expect([lines(), rows[50].bounds.height]).toEqual([['50'], 300]);
+  });
+
   it('may be emptied while its children are gone through', async () => {
     const view = scrollView(
       {},
