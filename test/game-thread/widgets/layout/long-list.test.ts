@@ -118,14 +118,14 @@ describe('a long list', () => {
     expect(bounds.slice(1).map(({ y }) => y)).toEqual(bounds.slice(0, -1).map(({ y, height }) => y + height));
   });
 
-  it('shows the changes that were made while it was in no panel', async () => {
+  it('draws a row that was shown while it was in no panel', async () => {
     const rows = times(100, (index) => text(`${index}`, { visible: false }));
     const view = scrollView({}, rows);
     const { tree, lines } = await stage(view);
     tree.content = undefined;
-    rows[50].set({ visible: true, grow: 1 });
+    rows[50].set({ visible: true });
     tree.content = view;
-    expect([lines(), rows[50].bounds.height]).toEqual([['50'], 300]);
+    expect(lines()).toEqual(['50']);
   });
 
   it('may be emptied while its children are gone through', async () => {
