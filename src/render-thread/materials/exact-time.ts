@@ -40,7 +40,7 @@ export function withExactTime(map: ShaderMap): { map: ShaderMap; clock: string }
   const surface = rewriteTime(map.surface, map, true);
   const functions = map.functions.map((shared) => ({
     ...shared,
-    glsl: rewriteTime(shared.glsl, map, shared.inSurface),
+    glsl: rewriteTime(shared.glsl, { ...map, parameters: [] }, shared.inSurface),
   }));
   return { map: { ...map, vertex, surface, functions }, clock: CLOCK_GLSL };
 }
@@ -50,7 +50,7 @@ export function rewriteTime(source: string, { parameters, collections }: ShaderM
   const fields = collections.flatMap(([name, own]) => own.map(([field, type]) => [`${name}.${field}`, type]));
   const types = new Map([...parameters, ...fields] as [string, string][]);
   let glsl = source
-    .replace(/\/\/.*|\/\*[\s\S]*?\*\//g, (comment) => comment.replace(/./g, ' '))
+    .replace(/\/\/.*|\/\*[\s\S]*?\*\//g, (comment) => comment.replace(/.+/g, ' '))
     .replace(SINCE, (all, gap, start) => (types.get(start.trim()) === 'float' ? `tlSince(${gap}${start})` : all))
     .replace(COMPARED, FULL_TIME);
 

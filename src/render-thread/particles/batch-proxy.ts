@@ -58,6 +58,8 @@ export abstract class BatchProxy implements RenderProxy {
     latest.version++;
     this.writtenTick = range.tick;
     this.anchor.visible = latest.count > 0;
+    // An empty batch is not drawn, so no upload would shrink the texture.
+    if (latest.count === 0) this.table.reserve(0);
     this.setCount(latest.count);
     box.min.fromArray(f64, range.pointer / 8 + BATCH_HEADER.min);
     box.max.fromArray(f64, range.pointer / 8 + BATCH_HEADER.max);

@@ -10,13 +10,15 @@ import { type EmitterFrames, FRAME_FLOATS } from './emitter-frames.js';
 const GREATEST_KEY = 2 ** 22 - 1;
 /** A longer run of equal keys is left to the engine's own sort. */
 const SHORT_RUN = 24;
+/** Room for this many sprites is kept between bursts. */
+const KEPT_SPRITES = 65_536;
 
 /**
  * Orders sprite records from back to front. Records change places when particles die, so a tie is settled by exact
  * depth, then emitter and id: the order of two particles never depends on where their records are.
  */
 export class DepthSorter {
-  private readonly radix = new RadixSort();
+  private radix = new RadixSort();
   private depths = new Float32Array(0);
   /** For each emitter, the plane whose distance from a record's position is its depth. */
   private planes = new Float64Array(0);
@@ -47,8 +49,15 @@ export class DepthSorter {
     return this.radix.order;
   }
 
+  /** Gives back the room of a large burst. Call it when there is nothing left to sort. */
+  trim(): void {
+    if (this.depths.length <= KEPT_SPRITES) return;
+    this.radix = new RadixSort();
+    this.depths = new Float32Array(0);
+  }
+
   private findPlanes(frames: Float32Array, { elements: view }: Matrix4): void {
-    if (this.planes.length * 4 < frames.length) this.planes = new Float64Array(frames.length / 4);
+    if (this.planes.length * 4 !== frames.length) this.planes = new Float64Array(frames.length / 4);
     for (let frame = 0, plane = 0; frame < frames.length; frame += FRAME_FLOATS, plane += 4) {
       for (let column = 0; column < 4; column++) {
         let sum = column === 3 ? view[14] : 0;

@@ -18,6 +18,13 @@ export class DepthSpritesProxy extends SpritesProxy {
     this.fadeDistance = description.depthFade;
   }
 
+  protected override setCount(count: number): void {
+    super.setCount(count);
+    if (count > 0) return;
+    this.drawOrder.reserve(0);
+    this.sorter?.trim();
+  }
+
   protected override beforeDraw(camera: Camera, mesh: Mesh): void {
     const { context, latest, sceneDepth, fade } = this;
     const order = this.sorter?.sort(context.heap, latest, this.frames, camera);

@@ -60,7 +60,8 @@ export class EmitterFrames {
     const { f64 } = this.context.heap;
     const count = this.range.bytes / 8 / EMITTER_FRAME.stride;
     const blend = blendFor(frame, this.range.tick);
-    if (this.values.length < count * FRAME_FLOATS) this.values = new Float32Array(count * FRAME_FLOATS * 2);
+    const floats = count * FRAME_FLOATS;
+    if (this.values.length < floats || this.values.length > floats * 8) this.values = new Float32Array(floats * 2);
     const { values } = this;
     for (let index = 0; index < count; index++) {
       const entry = this.range.pointer / 8 + index * EMITTER_FRAME.stride;
@@ -79,7 +80,7 @@ export class EmitterFrames {
         values[first + 4 + row * 4 + 3] = elements[12 + row] - values[first + row];
       }
     }
-    this.table.upload({ f32: values }, 0, count * FRAME_FLOATS * 4);
+    this.table.upload({ f32: values }, 0, floats * 4);
     this.version++;
     this.blending = blend < 1;
     return this.blending;

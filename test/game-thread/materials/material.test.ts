@@ -1,6 +1,6 @@
 import { createWorld, defineMaterial, defineParameterCollection, defineShaderFunction, Texture } from 'twinloop/game';
 import { checkMaterial } from 'twinloop/game/extend';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Tile } from '../../render-thread/materials/tile.js';
 
 const image = (side = 1, view = {}) =>
@@ -134,6 +134,22 @@ test('forgets the oldest of very many switch combinations, and gives them the sa
   for (let bits = 1; bits < 2048; bits++) parent.instance({ switches: switchesOf(bits) }).shaderMapId();
   expect(parent.resolve('high')).not.toBe(first);
   expect(parent.shaderMapId()).toBe(first.id);
+});
+
+test('ends a precache with its progress so far when the renderer has been silent for a minute', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const { shaders } = createWorld();
+  vi.spyOn(shaders.link, 'renderSettings', 'get').mockReturnValue({});
+  const ended = vi.fn();
+  shaders.precache([bark()]).then(ended);
+  const progress = { done: 1, failed: 0, total: 2 };
+  await vi.advanceTimersByTimeAsync(50_000);
+  shaders.onReply({ request: 0, progress });
+  await vi.advanceTimersByTimeAsync(50_000);
+  expect(ended).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(10_000);
+  expect(ended).toHaveBeenCalledWith(progress);
 });
 
 test('answers about shaders in a world with no renderer, and still checks what it is given', async () => {

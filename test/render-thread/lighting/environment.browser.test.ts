@@ -90,6 +90,12 @@ test('lights by an HDR panorama or the studio with the same material programs, a
   expect([turned.at(120, 120), turned.at(84, 80)].map(isBlue)).toEqual([true, true]);
   expectNear(turned.at(64, 45), [255, 0, 0]);
 
+  // An image that only lights is read once.
+  const { textures } = await game.probe();
+  await game.surround({ background: '#000000' });
+  expectNear((await look()).at(64, 45), [255, 0, 0]);
+  expect((await game.probe()).textures).toBe(textures - 1);
+
   await game.surround({ lighting: 'studio', background: '#000000', intensity: 1, exposure: 1 });
   expect((await look()).find(([red, , blue]) => red > 60 && Math.abs(red - blue) < 10).count).toBeGreaterThan(4000);
   expect((await game.probe()).solidLinks).toBe(before.solidLinks);

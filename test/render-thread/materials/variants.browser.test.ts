@@ -190,3 +190,12 @@ test('compiles, and ends fences, while the browser gives no frames', async () =>
   await app.fence();
   expect((await game.report()).materials).toMatchObject([{ name: 'red', compiled: 1, used: 0 }]);
 });
+
+test('remembers only the last of very many material names', async () => {
+  const { game } = await mountTiles();
+  await game.define('enemy', UNLIT);
+  const instances = Array.from({ length: 1100 }, (_, index) => ({ name: `enemy ${index}` }));
+  await game.addGrid('enemy', instances, 40, { at: [99, 0, 0] });
+  const names = (await game.report()).materials.map(({ name }) => name);
+  expect([names.length, names.at(-1)]).toEqual([1024, 'enemy 1099']);
+});
