@@ -35,7 +35,7 @@ export class GuestStage implements Stage {
     this.renderer = host.renderer;
     this.scene = host.scene;
     this.camera = checkCamera(host.camera);
-    this.lightRig = new LightRig(this.stageRoot.object, settings);
+    this.lightRig = new LightRig(this.stageRoot.object, settings, this.renderer);
   }
 
   get offscreen(): boolean {

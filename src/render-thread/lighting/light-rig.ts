@@ -21,13 +21,13 @@ export class LightRig {
   constructor(
     private readonly parent: Object3D,
     settings: RenderSettings,
-    renderer?: WebGLRenderer,
+    renderer: WebGLRenderer,
   ) {
-    if (renderer) checkSlots(renderer, settings);
+    checkSlots(renderer, settings);
     const { lights, shadows, attached } = settings;
     for (const kind of SLOT_KINDS) {
       // Two cascades lie side by side, which at the default size is too wide for the smallest GPUs.
-      const fittingSize = kind === 'directional' ? (renderer?.capabilities.maxTextureSize ?? Infinity) / 2 : Infinity;
+      const fittingSize = kind === 'directional' ? renderer.capabilities.maxTextureSize / 2 : Infinity;
       const mapSize = Math.min(shadows.mapSize, fittingSize);
       for (let index = 0; index < lights[kind]; index++) {
         this.slots[kind].push(new LightSlot(kind, index < shadows[kind] ? mapSize : 0, parent, !attached));
