@@ -5,10 +5,10 @@ import { GameApp } from './main-thread/game-app.js';
 import { HostVenue } from './main-thread/host-venue.js';
 import type { DataOption } from './main-thread/mount-options.js';
 import { Supervisor } from './main-thread/supervisor.js';
+import type { ProxyRegistry } from './render-thread/core/proxy.js';
 import { GuestRenderer } from './render-thread/guest/guest-renderer.js';
 import type { Host } from './render-thread/guest/guest-stage.js';
 import { checkCamera } from './render-thread/guest/host-camera.js';
-import type { ProxyRegistry } from './render-thread/proxy.js';
 import { checkFunction } from './shared/check.js';
 
 export type AttachOptions<Game = unknown> = GuestAppOptions<Game> & {

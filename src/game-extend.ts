@@ -1,8 +1,8 @@
 // 'twinloop/game/extend': the game thread's half of a component or a particle renderer of your own.
 export { type ModelResource, useModel } from './game-thread/assets/model-resource.js';
-export type { ComponentLink } from './game-thread/component-link.js';
-export type { SnapshotChannel } from './game-thread/handoff/snapshot-channel.js';
-export type { StageName } from './game-thread/loop/stage.js';
+export type { ComponentLink } from './game-thread/core/component-link.js';
+export type { SnapshotChannel } from './game-thread/core/handoff/snapshot-channel.js';
+export type { StageName } from './game-thread/core/loop/stage.js';
 export type { MaterialResource } from './game-thread/materials/material-resource.js';
 export type { TextureResource } from './game-thread/materials/texture.js';
 export { checkMaterial, useMaterial, useTexture } from './game-thread/materials/use.js';

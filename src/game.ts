@@ -1,12 +1,12 @@
 export { transfer } from 'comlink';
 export * from './game-thread/assets/index.js';
-export { Component } from './game-thread/component.js';
+export { Component } from './game-thread/core/component.js';
+export type { TickCallback } from './game-thread/core/loop/stage.js';
 export { defineGame, type GameDefinition } from './game-thread/define-game.js';
 export * from './game-thread/host-objects/index.js';
 export * from './game-thread/input/index.js';
 export * from './game-thread/lighting/index.js';
 export * from './game-thread/lines/index.js';
-export type { TickCallback } from './game-thread/loop/stage.js';
 export * from './game-thread/materials/index.js';
 export * from './game-thread/meshes/index.js';
 export * from './game-thread/paint/index.js';

@@ -1,23 +1,23 @@
 // 'twinloop/render/extend': the proxies of your own components and particle renderers.
 export { type DrawnModel, findModel } from './render-thread/assets/drawn-model.js';
-export { QUAD_GLSL, QuadGeometry } from './render-thread/gpu/quad-geometry.js';
-export { RECORD_TEXTURE_GLSL, RecordTexture, type TexelFormat } from './render-thread/gpu/record-texture.js';
-export * from './render-thread/materials/index.js';
-export { PLACE_COPY_GLSL } from './render-thread/meshes/copy-factory.js';
-export { OBJECT_TYPES, type PartGroup, PartGroups } from './render-thread/meshes/part-groups.js';
-export { BatchProxy, type BatchRecords } from './render-thread/particles/batch-proxy.js';
-export { DepthSorter } from './render-thread/particles/depth-sorter.js';
-export type { EmitterFrames } from './render-thread/particles/emitter-frames.js';
-export { PARTICLE_TEXTURE_GLSL, textureUniforms } from './render-thread/particles/particle-texture.js';
-export { POINT_GLSL } from './render-thread/particles/point-glsl.js';
-export { createSceneDepth, type SceneDepth } from './render-thread/particles/scene-depth.js';
+export { QUAD_GLSL, QuadGeometry } from './render-thread/backend/quad-geometry.js';
+export { RECORD_TEXTURE_GLSL, RecordTexture, type TexelFormat } from './render-thread/backend/record-texture.js';
+export { PLACE_COPY_GLSL } from './render-thread/copies/copy-factory.js';
+export { OBJECT_TYPES, type PartGroup, PartGroups } from './render-thread/copies/part-groups.js';
 export {
   blendFor,
   type ProxyContext,
   type ProxyFactory,
   type RenderProxy,
   type SideView,
-} from './render-thread/proxy.js';
+} from './render-thread/core/proxy.js';
+export * from './render-thread/materials/index.js';
+export { BatchProxy, type BatchRecords } from './render-thread/particles/batch-proxy.js';
+export { DepthSorter } from './render-thread/particles/depth-sorter.js';
+export type { EmitterFrames } from './render-thread/particles/emitter-frames.js';
+export { PARTICLE_TEXTURE_GLSL, textureUniforms } from './render-thread/particles/particle-texture.js';
+export { POINT_GLSL } from './render-thread/particles/point-glsl.js';
+export { createSceneDepth, type SceneDepth } from './render-thread/particles/scene-depth.js';
 export { applyMotion } from './render-thread/scene/motion.js';
 export type { RecordRange } from './shared/handoff/transport.js';
 export type { HeapViews } from './shared/heap-views.js';

@@ -1,6 +1,6 @@
-import { Engine } from '../../src/game-thread/engine.js';
-import { loadTransport } from '../../src/game-thread/handoff/open-sender.js';
-import { GameLoop } from '../../src/game-thread/loop/game-loop.js';
+import { Engine } from '../../src/game-thread/core/engine.js';
+import { loadTransport } from '../../src/game-thread/core/handoff/open-sender.js';
+import { GameLoop } from '../../src/game-thread/core/loop/game-loop.js';
 import { createRandom } from '../../src/game-thread/values/random.js';
 import { now } from '../../src/shared/clock.js';
 import { roundUp } from '../../src/shared/layout.js';

@@ -1,4 +1,4 @@
-import type { RenderProxy } from '../../src/render-thread/proxy.js';
+import type { RenderProxy } from '../../src/render-thread/core/proxy.js';
 import type { RecordRange } from '../../src/shared/handoff/transport.js';
 import type { HeapViews } from '../../src/shared/heap-views.js';
 import type { Board } from './board.js';

@@ -1,6 +1,6 @@
-import { Component } from '../../src/game-thread/component.js';
-import type { ComponentLink } from '../../src/game-thread/component-link.js';
-import type { SnapshotChannel } from '../../src/game-thread/handoff/snapshot-channel.js';
+import { Component } from '../../src/game-thread/core/component.js';
+import type { ComponentLink } from '../../src/game-thread/core/component-link.js';
+import type { SnapshotChannel } from '../../src/game-thread/core/handoff/snapshot-channel.js';
 import { writePattern } from './pattern.js';
 import { ASSET_COMMAND, type Digest, PROBE_OPCODE, PROBE_PROXY, type ProbeState } from './probe-format.js';
 

@@ -1,6 +1,6 @@
-import { Alarm } from '../../src/game-thread/loop/alarm.js';
+import { Alarm } from '../../src/game-thread/core/loop/alarm.js';
 import { createRandom } from '../../src/game-thread/values/random.js';
-import { WorldMirror } from '../../src/render-thread/world-mirror.js';
+import { WorldMirror } from '../../src/render-thread/core/world-mirror.js';
 import { now } from '../../src/shared/clock.js';
 import type { Receiver } from '../../src/shared/handoff/transport.js';
 import { Tracer } from '../../src/shared/trace.js';

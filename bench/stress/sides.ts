@@ -1,4 +1,4 @@
-import { openReceiver } from '../../src/render-thread/open-receiver.js';
+import { openReceiver } from '../../src/render-thread/core/open-receiver.js';
 import { type Abuse, createVitals } from './abuse.js';
 import { Board, type BoardMemory } from './board.js';
 import { GameSide } from './game-side.js';

@@ -2,9 +2,9 @@ import { callMember } from '../shared/call-member.js';
 import { fromReport, toReport } from '../shared/errors.js';
 import type { GameControl, GameStart, Signal } from '../shared/protocol.js';
 import { WorkerScope } from '../shared/worker-scope.js';
-import { Engine } from './engine.js';
-import { loadTransport } from './handoff/open-sender.js';
-import { GameLoop } from './loop/game-loop.js';
+import { Engine } from './core/engine.js';
+import { loadTransport } from './core/handoff/open-sender.js';
+import { GameLoop } from './core/loop/game-loop.js';
 import { World } from './world.js';
 
 interface Session {

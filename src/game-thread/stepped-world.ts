@@ -5,7 +5,7 @@ import type { InputEvent } from '../shared/input.js';
 import { Listeners } from '../shared/listeners.js';
 import type { Notice } from '../shared/protocol.js';
 import { checkWorldSettings, WORLD_DEFAULTS, type WorldOptions, type WorldSettings } from '../shared/settings.js';
-import { Engine } from './engine.js';
+import { Engine } from './core/engine.js';
 import { World } from './world.js';
 
 /** A world with no workers and no GPU, which ticks when told to and acknowledges itself. */

@@ -16,8 +16,8 @@ import { TwinloopError } from '../shared/errors.js';
 import type { Viewport } from '../shared/input.js';
 import { Listeners } from '../shared/listeners.js';
 import type { RenderSettings } from '../shared/render-settings.js';
+import type { Frame, Stage } from './core/proxy.js';
 import { CanvasLightRig } from './lighting/canvas-light-rig.js';
-import type { Frame, Stage } from './proxy.js';
 import { StageRoot } from './scene/stage-root.js';
 import { StageView } from './scene/stage-view.js';
 

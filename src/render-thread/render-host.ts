@@ -6,10 +6,10 @@ import type { RenderControl, RenderStart } from '../shared/protocol.js';
 import { inWorker, WorkerScope } from '../shared/worker-scope.js';
 import { BUILT_IN_PROXIES } from './built-in-proxies.js';
 import { CanvasStage, type RenderStage } from './canvas-stage.js';
-import { FrameLoop } from './frame-loop.js';
-import { openReceiver } from './open-receiver.js';
-import type { ProxyRegistry } from './proxy.js';
-import { WorldMirror } from './world-mirror.js';
+import { FrameLoop } from './core/frame-loop.js';
+import { openReceiver } from './core/open-receiver.js';
+import type { ProxyRegistry } from './core/proxy.js';
+import { WorldMirror } from './core/world-mirror.js';
 
 export interface RendererOptions<Api = unknown> {
   /** The proxies of your own components, by the name in their `proxy` field. */

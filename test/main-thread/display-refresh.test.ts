@@ -2,7 +2,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { createRandom } from '../../src/game-thread/values/random.js';
 import { watchDisplay } from '../../src/main-thread/display-refresh.js';
-import { FrameSource } from '../../src/render-thread/frame-source.js';
+import { FrameSource } from '../../src/render-thread/core/frame-source.js';
 
 const FIRST_REFRESH_MS = 5.3;
 const WORKER_FRAME_MS = 15;

@@ -1,6 +1,6 @@
 // Bugs that a handoff could have, patched into the real classes from outside, to show that the checks can fail.
-import { FenceQueue } from '../../src/game-thread/handoff/fence-queue.js';
-import { Publisher } from '../../src/game-thread/handoff/publisher.js';
+import { FenceQueue } from '../../src/game-thread/core/handoff/fence-queue.js';
+import { Publisher } from '../../src/game-thread/core/handoff/publisher.js';
 import { CommandWriter } from '../../src/shared/handoff/command-ring.js';
 import { CopyReceiver } from '../../src/shared/handoff/copy/copy-receiver.js';
 import { CopySender } from '../../src/shared/handoff/copy/copy-sender.js';

@@ -1,5 +1,5 @@
 import { expose } from 'comlink';
-import { openReceiver } from '../../../src/render-thread/open-receiver.js';
+import { openReceiver } from '../../../src/render-thread/core/open-receiver.js';
 import { Vitals } from '../../../src/shared/vitals.js';
 import { createParcelMirror } from './parcel-mirror.js';
 

@@ -1,6 +1,6 @@
 import { transfer, wrap } from 'comlink';
-import { Engine } from '../../../src/game-thread/engine.js';
-import { loadTransport } from '../../../src/game-thread/handoff/open-sender.js';
+import { Engine } from '../../../src/game-thread/core/engine.js';
+import { loadTransport } from '../../../src/game-thread/core/handoff/open-sender.js';
 import { WORLD_DEFAULTS } from '../../../src/shared/settings.js';
 import type { CopyWorker } from './copy-worker.js';
 import { defineCourier } from './courier.js';

@@ -1,5 +1,5 @@
-import type { RenderProxy } from '../../../src/render-thread/proxy.js';
-import { WorldMirror } from '../../../src/render-thread/world-mirror.js';
+import type { RenderProxy } from '../../../src/render-thread/core/proxy.js';
+import { WorldMirror } from '../../../src/render-thread/core/world-mirror.js';
 import type { Receiver } from '../../../src/shared/handoff/transport.js';
 import { Tracer } from '../../../src/shared/trace.js';
 import { Vitals } from '../../../src/shared/vitals.js';

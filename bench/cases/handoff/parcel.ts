@@ -1,5 +1,5 @@
-import { Component } from '../../../src/game-thread/component.js';
-import type { Engine } from '../../../src/game-thread/engine.js';
+import { Component } from '../../../src/game-thread/core/component.js';
+import type { Engine } from '../../../src/game-thread/core/engine.js';
 import { wordsIn } from './payload.js';
 import { PARCEL_PROXY } from './ring-signals.js';
 

@@ -1,5 +1,5 @@
 import { wrap } from 'comlink';
-import { Engine } from '../../../src/game-thread/engine.js';
+import { Engine } from '../../../src/game-thread/core/engine.js';
 import { SharedSender } from '../../../src/shared/handoff/shared-sender.js';
 import { WORLD_DEFAULTS } from '../../../src/shared/settings.js';
 import type { Courier } from './courier.js';

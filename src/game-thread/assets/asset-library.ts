@@ -1,7 +1,7 @@
 import { checkFunction, checkNumber, invalid, POSITIVE, withDefaults } from '../../shared/check.js';
 import { fromReport, type TwinloopError } from '../../shared/errors.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
 import { Texture, type TextureView } from '../materials/index.js';
 import { TEXTURE_VIEW_DEFAULTS } from '../materials/texture.js';
 import { assetError } from './asset-error.js';

@@ -1,7 +1,7 @@
 import { MODEL_PROXY, type ModelData } from '../../shared/assets/model-data.js';
 import { describeArray, replaceArrays, type StoredArray, type StoredModel } from '../../shared/assets/stored-model.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
 import type { Model } from './model.js';
 import { ModelStore } from './model-store.js';
 

@@ -1,8 +1,8 @@
 import type { ModelData } from '../../shared/assets/model-data.js';
 import { describeArray, type ModelArray, replaceArrays, viewArray } from '../../shared/assets/stored-model.js';
 import { roundUp } from '../../shared/layout.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
 
 /** How many array elements are copied in one go: about a millisecond's work. */
 const SLICE_LENGTH = 2 ** 18;

@@ -1,5 +1,5 @@
 import { checkText } from '../../shared/check.js';
-import type { ComponentLink } from '../component-link.js';
+import type { ComponentLink } from '../core/component-link.js';
 import { Group } from '../scene/scene-component.js';
 import { followHost } from './host-pose.js';
 

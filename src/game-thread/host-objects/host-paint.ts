@@ -1,7 +1,7 @@
 import { HOST_PAINT_PROXY, type HostPaintDescription, PAINTED_VERTEX } from '../../shared/host-objects/records.js';
 import { PAGE_VERTICES } from '../../shared/paint/paint-layout.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
 import type { PaintLayer } from '../paint/paint-layer.js';
 import { spatialOrderOf } from '../paint/spatial-order.js';
 

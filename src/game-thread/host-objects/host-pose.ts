@@ -2,8 +2,8 @@ import { TwinloopError } from '../../shared/errors.js';
 import { HOST_POSE, HOST_POSE_PROXY, MAX_HOST_OBJECTS } from '../../shared/host-objects/records.js';
 import { HOST_VIEW } from '../../shared/host-view.js';
 import { POSE } from '../../shared/pose.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
 import { createPose } from '../scene/pose-math.js';
 import type { SceneComponent } from '../scene/scene-component.js';
 

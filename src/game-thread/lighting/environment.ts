@@ -6,8 +6,8 @@ import {
   ENVIRONMENT_PROXY,
   type EnvironmentState,
 } from '../../shared/lighting/environment-state.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
 import type { Texture, TextureResource } from '../materials/texture.js';
 import { isTexture, useTexture } from '../materials/use.js';
 import { type ColorLike, type Rgba, toRgba } from '../values/color.js';

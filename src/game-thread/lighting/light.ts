@@ -1,7 +1,7 @@
 import { checkNumber, NOT_NEGATIVE, type NumberRule, withDefaults } from '../../shared/check.js';
 import { LIGHT_PROXY, LIGHT_RECORD, type LightKind } from '../../shared/lighting/light-record.js';
-import type { ComponentLink } from '../component-link.js';
-import type { SnapshotChannel } from '../handoff/snapshot-channel.js';
+import type { ComponentLink } from '../core/component-link.js';
+import type { SnapshotChannel } from '../core/handoff/snapshot-channel.js';
 import { SceneComponent } from '../scene/scene-component.js';
 import { type ColorLike, toRgba } from '../values/color.js';
 

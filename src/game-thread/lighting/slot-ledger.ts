@@ -1,6 +1,6 @@
 import { TwinloopError } from '../../shared/errors.js';
 import { SLOT_KINDS, type SlotKind } from '../../shared/render-settings.js';
-import { Component } from '../component.js';
+import { Component } from '../core/component.js';
 
 type Option = 'lights' | 'shadows';
 

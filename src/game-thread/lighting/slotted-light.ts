@@ -1,6 +1,6 @@
 import { checkBoolean } from '../../shared/check.js';
 import type { SlotKind } from '../../shared/render-settings.js';
-import type { ComponentLink } from '../component-link.js';
+import type { ComponentLink } from '../core/component-link.js';
 import { toTuple, type VectorLike } from '../values/vector.js';
 import { LIGHT_DEFAULTS, Light, type LightOptions } from './light.js';
 import { SlotLedger } from './slot-ledger.js';

@@ -1,5 +1,5 @@
 import { ELEMENT_WORDS, KIND } from '../../shared/lines/line-records.js';
-import { doWhile, get, i32, set, V128, v128, WasmFunction } from '../particles/compiler/wasm-assembly.js';
+import { doWhile, get, i32, set, V128, v128, WasmFunction } from '../kernels/compiler/wasm-assembly.js';
 
 /** Returns 0 if the line records from byte `start` up to `end`, at least one, hold only finite floats. */
 export type FiniteScan = (start: number, end: number) => number;

@@ -1,7 +1,7 @@
 import { checkBoolean, checkChoice, checkNumber, checkText, invalid } from '../../shared/check.js';
 import { LABEL } from '../../shared/lines/label-records.js';
 import { LINE_DEPTHS } from '../../shared/lines/line-records.js';
-import type { ComponentLink } from '../component-link.js';
+import type { ComponentLink } from '../core/component-link.js';
 import { SceneComponent } from '../scene/scene-component.js';
 import { readVector, type VectorLike } from '../values/vector.js';
 import {

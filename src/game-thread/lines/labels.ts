@@ -1,9 +1,9 @@
 import { LABEL_CHANNEL, type LabelsDescription, labelWords } from '../../shared/lines/label-records.js';
 import { KIND } from '../../shared/lines/line-records.js';
 import { LABELS_PROXY } from '../../shared/lines/proxy-names.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
-import type { SnapshotChannel } from '../handoff/snapshot-channel.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
+import type { SnapshotChannel } from '../core/handoff/snapshot-channel.js';
 import type { SceneComponent } from '../scene/scene-component.js';
 import type { VectorLike } from '../values/vector.js';
 import { type BatchId, lastingLimitError, ticksOf } from './common-options.js';

@@ -5,7 +5,7 @@ import {
   STYLE,
   WRITE_LINES,
 } from '../../shared/lines/line-records.js';
-import type { ComponentLink } from '../component-link.js';
+import type { ComponentLink } from '../core/component-link.js';
 import { LineBatch } from './line-batch.js';
 import type { LineStyle } from './line-style.js';
 

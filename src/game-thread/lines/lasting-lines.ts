@@ -1,5 +1,5 @@
 import { type Kind, LINE_DEPTHS } from '../../shared/lines/line-records.js';
-import type { ComponentLink } from '../component-link.js';
+import type { ComponentLink } from '../core/component-link.js';
 import { type BatchId, lastingLimitError, ticksOf } from './common-options.js';
 import { LastingBatch } from './lasting-batch.js';
 import type { LineStyle } from './line-style.js';

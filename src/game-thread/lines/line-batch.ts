@@ -8,8 +8,8 @@ import {
   STYLE,
 } from '../../shared/lines/line-records.js';
 import { LINE_BATCH_PROXY } from '../../shared/lines/proxy-names.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
 import { usePlainMaterial } from '../materials/plain-material.js';
 import type { LineStyle } from './line-style.js';
 

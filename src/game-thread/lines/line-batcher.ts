@@ -1,8 +1,8 @@
 import { invalid } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import { KIND, type Kind, LINE_DEPTHS, LOOP_SIZE } from '../../shared/lines/line-records.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
 import type { SceneComponent } from '../scene/scene-component.js';
 import { readVector, type VectorLike } from '../values/vector.js';
 import { type BatchId, checkBatch } from './common-options.js';

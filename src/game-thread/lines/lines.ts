@@ -1,7 +1,7 @@
 import { type Camera, type Matrix4, Quaternion, Vector3 } from 'three';
 import { checkNumber, invalid, NOT_NEGATIVE } from '../../shared/check.js';
 import { LINE_DEPTHS } from '../../shared/lines/line-records.js';
-import type { ComponentLink } from '../component-link.js';
+import type { ComponentLink } from '../core/component-link.js';
 import { SceneComponent } from '../scene/scene-component.js';
 import type { SkeletalMesh } from '../skeletal/skeletal-mesh.js';
 import { type QuaternionLike, readQuaternion } from '../values/quaternion.js';

@@ -1,6 +1,6 @@
 import { STYLE } from '../../shared/lines/line-records.js';
-import type { ComponentLink } from '../component-link.js';
-import type { SnapshotChannel } from '../handoff/snapshot-channel.js';
+import type { ComponentLink } from '../core/component-link.js';
+import type { SnapshotChannel } from '../core/handoff/snapshot-channel.js';
 import { createFiniteScan, type FiniteScan } from './finite-scan.js';
 import { LineBatch } from './line-batch.js';
 import type { LineStyle } from './line-style.js';

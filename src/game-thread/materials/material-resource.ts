@@ -1,6 +1,6 @@
 import type { MaterialDescription, MaterialMessage, ShaderMapDescription } from '../../shared/materials/messages.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
 import type { DynamicMaterial, Material } from './material.js';
 import type { ResolvedMap } from './material-source.js';
 import { CollectionResource } from './parameter-collection.js';

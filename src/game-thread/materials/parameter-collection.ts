@@ -1,8 +1,8 @@
 import { invalid } from '../../shared/check.js';
 import { byName } from '../../shared/materials/content-id.js';
 import type { Declaration } from '../../shared/materials/shader-map.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
 import { checkGlslName } from './checks.js';
 import { copyValue, glslTypeOf, type InputFor, type ParameterInputs, ParameterSet, sendValues } from './parameters.js';
 

@@ -2,7 +2,7 @@ import { checkBoolean, checkNumber, invalid, listNames, show } from '../../share
 import { TwinloopError } from '../../shared/errors.js';
 import { VALUES_OPCODE } from '../../shared/materials/messages.js';
 import { type GlslType, VALUE_FLOATS } from '../../shared/materials/shader-map.js';
-import type { ComponentLink } from '../component-link.js';
+import type { ComponentLink } from '../core/component-link.js';
 import { type ColorLike, toRgba } from '../values/color.js';
 import { checkGlslName, entriesOf, readFloats, widthOf } from './checks.js';
 import type { Texture } from './texture.js';

@@ -1,7 +1,7 @@
 import type { MaterialDescription, PlainLook } from '../../shared/materials/messages.js';
 import { QUALITIES } from '../../shared/materials/quality.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
 import { Shaders } from './shaders.js';
 
 /**

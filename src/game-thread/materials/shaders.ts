@@ -5,8 +5,8 @@ import type { CompiledVariant, ShaderQuestion, ShadersReply } from '../../shared
 import { QUALITIES, type Quality } from '../../shared/materials/quality.js';
 import type { PrecacheProgress, ShaderReport, ShaderState } from '../../shared/materials/variant.js';
 import type { VariantList } from '../../shared/materials/variant-list.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
 import type { Material } from './material.js';
 import type { MaterialResource } from './material-resource.js';
 import { checkMaterial, relinkAll, useMaterial } from './use.js';

@@ -6,8 +6,8 @@ import {
   type TextureView,
   WRAPS,
 } from '../../shared/materials/messages.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
 import { readFloats } from './checks.js';
 import { useTexture } from './use.js';
 

@@ -1,7 +1,7 @@
 // Nothing here imports a class, so an option that takes a material or a texture costs nothing until one is made.
 import { invalid } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
-import type { ComponentLink } from '../component-link.js';
+import type { ComponentLink } from '../core/component-link.js';
 import type { Material } from './material.js';
 import type { MaterialResource } from './material-resource.js';
 import type { Texture, TextureResource } from './texture.js';

@@ -1,8 +1,8 @@
 import type { BatchDescription } from '../../shared/meshes/mesh-records.js';
 import type { Model } from '../assets/model.js';
 import { useModel } from '../assets/model-resource.js';
-import type { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import type { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
 import type { Material } from '../materials/index.js';
 import { useMaterial } from '../materials/use.js';
 import type { PaintLayer } from '../paint/paint-layer.js';

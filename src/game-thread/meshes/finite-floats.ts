@@ -1,4 +1,4 @@
-import { doWhile, get, i32, set, V128, v128, WasmFunction } from '../particles/compiler/wasm-assembly.js';
+import { doWhile, get, i32, set, V128, v128, WasmFunction } from '../kernels/compiler/wasm-assembly.js';
 
 /** Floats go through a scratch memory in pieces that stay in the fastest cache. */
 const PIECE_FLOATS = 8192;

@@ -1,6 +1,6 @@
 import { InstanceReader } from '../../shared/meshes/instance-reader.js';
 import { INSTANCE_STATE } from '../../shared/meshes/instance-records.js';
-import type { ComponentLink } from '../component-link.js';
+import type { ComponentLink } from '../core/component-link.js';
 import type { InstanceStore } from './instance-store.js';
 import { SampleClock } from './sample-clock.js';
 import type { Timing } from './sample-track.js';

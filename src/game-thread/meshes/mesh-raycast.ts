@@ -1,6 +1,6 @@
 import { Matrix4 } from 'three';
 import { placeSphere, SPHERE } from '../../shared/meshes/sphere.js';
-import type { ComponentLink } from '../component-link.js';
+import type { ComponentLink } from '../core/component-link.js';
 import type { RayQuery } from '../raycast/ray-query.js';
 import { addRayTarget, type RayTarget } from '../raycast/ray-targets.js';
 import { raycastModel } from '../raycast/raycast-model.js';

@@ -1,6 +1,6 @@
 import { withDefaults } from '../../shared/check.js';
 import type { Model } from '../assets/model.js';
-import type { ComponentLink } from '../component-link.js';
+import type { ComponentLink } from '../core/component-link.js';
 import { PaintableComponent } from '../paint/paintable-component.js';
 import { type ColorLike, type Rgba, toRgba } from '../values/color.js';
 import { type BatchStyle, keyOf } from './batch-style.js';

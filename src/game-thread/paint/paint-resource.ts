@@ -1,7 +1,7 @@
 import { PAGE_VERTICES } from '../../shared/paint/paint-layout.js';
 import { PAINT_PATCH, PAINT_PROXY, type PaintDescription } from '../../shared/paint/paint-records.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
 import type { PaintLayer } from './paint-layer.js';
 
 /** Sending this many unchanged pages costs less than another command and upload. */

@@ -1,10 +1,11 @@
 // Adding the step to a 32-bit age rounds the same way in every tick: it runs 5% fast after five hours, and later stops.
 // So an age goes by a short clock that all particles share. Taking off its reading gives the age at the end of the
 // clock's period, which is the same float in each tick of that period, and so no error adds up.
+
+import type { Node } from '../kernels/expression/node.js';
+import { Float } from '../kernels/expression/values.js';
 import type { EmitterSettings } from './emitter.js';
 import { BLOCK } from './emitter-block.js';
-import type { Node } from './expression/node.js';
-import { Float } from './expression/values.js';
 import { Variation } from './inputs.js';
 import { blockFloat } from './module-context.js';
 

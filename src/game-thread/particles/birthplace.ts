@@ -1,6 +1,6 @@
+import { node } from '../kernels/expression/node.js';
+import { constant, Float, type Int, Vec3, Vec4 } from '../kernels/expression/values.js';
 import { BLOCK, blockNodes, EVENT } from './emitter-block.js';
-import { node } from './expression/node.js';
-import { constant, Float, type Int, Vec3, Vec4 } from './expression/values.js';
 import { blockFloat, blockInt, blockVec3, type SourceEvent } from './module-context.js';
 
 const blockVec4 = (word: number) => new Vec4(blockNodes(word, 4));

@@ -1,7 +1,7 @@
 import { TwinloopError } from '../../shared/errors.js';
-import { rewriter, simplifier } from './compiler/passes.js';
+import { rewriter, simplifier } from '../kernels/compiler/passes.js';
+import { floatToBits, isKnown, type Node, node } from '../kernels/expression/node.js';
 import { BLOCK } from './emitter-block.js';
-import { floatToBits, isKnown, type Node, node } from './expression/node.js';
 import { Parameter, type Uniform } from './uniforms.js';
 
 /** Gives a word of the emitter's block to each uniform, cursor and constant that its kernels need. */

@@ -1,12 +1,12 @@
 import { TwinloopError } from '../../shared/errors.js';
+import { multiplyQuaternions, rotate } from '../kernels/expression/functions.js';
+import { floatConstant, type Node, node, numberNode } from '../kernels/expression/node.js';
+import { type Bool, constant, type Float, Int, type Vec3 } from '../kernels/expression/values.js';
 import { AGE_MARGIN, ageError, livesLong, nextAge } from './aging.js';
 import { ATTRIBUTES, type Attribute, ID, LETHAL_CONTACT, NEWBORN, TIME_LEFT, TRAVEL_TIME } from './attributes.js';
 import { eventOf, systemPoseAt } from './birthplace.js';
 import type { EmitterSettings } from './emitter.js';
 import { BLOCK, EVENT } from './emitter-block.js';
-import { multiplyQuaternions, rotate } from './expression/functions.js';
-import { floatConstant, type Node, node, numberNode } from './expression/node.js';
-import { type Bool, constant, type Float, Int, type Vec3 } from './expression/values.js';
 import { inScope, vec3, vec4 } from './inputs.js';
 import {
   blockFloat,

@@ -1,6 +1,7 @@
 import { Box3, Matrix4 } from 'three';
 import { checkFunction, checkNumber, invalid, withDefaults } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
+import type { Float, Numeric } from '../kernels/expression/values.js';
 import { type ColorLike, toRgba } from '../values/color.js';
 import { toTuple, type VectorLike } from '../values/vector.js';
 import { ATTRIBUTES, type Attribute } from './attributes.js';
@@ -8,7 +9,6 @@ import type { Emitter } from './emitter.js';
 import type { EventKind } from './emitter-block.js';
 import type { EmitterPlan } from './emitter-plan.js';
 import { EventBatch } from './event-batch.js';
-import type { Float, Numeric } from './expression/values.js';
 import { IdIndex } from './id-index.js';
 import { refuseExtra } from './modules/arguments.js';
 import type { ParticleColumns } from './particle-columns.js';

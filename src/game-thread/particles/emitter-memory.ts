@@ -1,8 +1,8 @@
 import type { Heap } from '../../shared/heap.js';
 import { roundUp } from '../../shared/layout.js';
-import type { ComponentLink } from '../component-link.js';
+import type { ComponentLink } from '../core/component-link.js';
+import { LANES } from '../kernels/compiler/wasm-encoder.js';
 import type { Attribute } from './attributes.js';
-import { LANES } from './compiler/wasm-encoder.js';
 import type { EmitterSettings } from './emitter.js';
 import { BLOCK, type EventKind } from './emitter-block.js';
 import type { EmitterPlan, StreamPlan } from './emitter-plan.js';

@@ -1,14 +1,14 @@
 import { invalid, show } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
+import type { Program } from '../kernels/compiler/program.js';
+import { encodeKernel } from '../kernels/compiler/wasm-encoder.js';
+import { inOrder, type Node, node } from '../kernels/expression/node.js';
+import { Float, Numeric } from '../kernels/expression/values.js';
 import { ATTRIBUTES, type Attribute, ID } from './attributes.js';
 import { BlockLayout } from './block-layout.js';
-import type { Program } from './compiler/program.js';
-import { encodeKernel } from './compiler/wasm-encoder.js';
 import type { EmitterSettings } from './emitter.js';
 import { BLOCK, blockNodes, clockNode, EVENT, type EventKind } from './emitter-block.js';
 import { type AttributeUse, CORE_ATTRIBUTES, EmitterGraph, initialNodes, siteOf, varies } from './emitter-graph.js';
-import { inOrder, type Node, node } from './expression/node.js';
-import { Float, Numeric } from './expression/values.js';
 import { float } from './inputs.js';
 import { buildProgram, columnOf, type KernelName } from './kernel-programs.js';
 import type { ColumnModule } from './module.js';

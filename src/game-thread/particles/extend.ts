@@ -6,7 +6,7 @@ export {
   packHalves,
   packSnorms,
   packUnorms,
-} from './expression/packing.js';
+} from '../kernels/expression/packing.js';
 export type { Births, SpawnSpan } from './module.js';
 export type { Column } from './particle-columns.js';
 export {

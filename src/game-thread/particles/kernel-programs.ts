@@ -1,11 +1,11 @@
 import { invalid } from '../../shared/check.js';
+import { mapProgram, type Program } from '../kernels/compiler/program.js';
+import { type Node, node } from '../kernels/expression/node.js';
+import { type Bool, type Float, Int, Numeric } from '../kernels/expression/values.js';
 import type { Attribute } from './attributes.js';
-import { mapProgram, type Program } from './compiler/program.js';
 import { BLOCK } from './emitter-block.js';
 import { EmitterGraph, initialNodes, siteOf } from './emitter-graph.js';
 import type { EmitterPlan, StreamPlan } from './emitter-plan.js';
-import { type Node, node } from './expression/node.js';
-import { type Bool, type Float, Int, Numeric } from './expression/values.js';
 
 /**
  * Usually `spawn` and `update` each take a particle all the way to its render records. Column modules must run in

@@ -1,9 +1,9 @@
+import { floatToBits } from '../kernels/expression/node.js';
+import { numberError } from '../kernels/expression/rounding.js';
+import { constant, Float, Int, Vec3, type Vec4 } from '../kernels/expression/values.js';
 import { GOLDEN_STEP, MIX, mix } from '../values/random.js';
 import type { Attribute } from './attributes.js';
 import { BLOCK, blockNodes, clockNode } from './emitter-block.js';
-import { floatToBits } from './expression/node.js';
-import { numberError } from './expression/rounding.js';
-import { constant, Float, Int, Vec3, type Vec4 } from './expression/values.js';
 import type { Particle } from './particle.js';
 
 /** Where an emitter's particles live: left behind in the world, or carried along with their system. */

@@ -10,7 +10,7 @@ import {
 } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import { MOTION, POSE } from '../../shared/pose.js';
-import type { ComponentLink } from '../component-link.js';
+import type { ComponentLink } from '../core/component-link.js';
 import { SceneComponent } from '../scene/scene-component.js';
 import { Emitter } from './emitter.js';
 import { EmitterHandle } from './emitter-handle.js';

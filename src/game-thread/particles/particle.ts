@@ -1,6 +1,5 @@
 import { invalid } from '../../shared/check.js';
-import { ATTRIBUTES, Attribute, ID, NEWBORN } from './attributes.js';
-import { floatToBits, type Node } from './expression/node.js';
+import { floatToBits, type Node } from '../kernels/expression/node.js';
 import {
   Bool,
   constant,
@@ -12,7 +11,8 @@ import {
   type Plain,
   type Vec3,
   type Vec4,
-} from './expression/values.js';
+} from '../kernels/expression/values.js';
+import { ATTRIBUTES, Attribute, ID, NEWBORN } from './attributes.js';
 import { type ColorInput, type InputFor, resolve, rgba } from './inputs.js';
 
 /** An attribute's value at this point of the tick. */

@@ -1,6 +1,6 @@
 import type { Matrix4 } from 'three';
 import { TwinloopError } from '../../shared/errors.js';
-import type { ComponentLink } from '../component-link.js';
+import type { ComponentLink } from '../core/component-link.js';
 import type { Attribute } from './attributes.js';
 import type { Space } from './module-context.js';
 import type { Column } from './particle-columns.js';

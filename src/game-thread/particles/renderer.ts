@@ -1,7 +1,7 @@
 import type { Matrix4 } from 'three';
-import type { ComponentLink } from '../component-link.js';
+import type { ComponentLink } from '../core/component-link.js';
+import type { Float, Int, Numeric } from '../kernels/expression/values.js';
 import type { Attribute } from './attributes.js';
-import type { Float, Int, Numeric } from './expression/values.js';
 import type { ModuleContext, Space } from './module-context.js';
 import type { Particle } from './particle.js';
 import type { Column } from './particle-columns.js';

@@ -1,7 +1,7 @@
-import type { ComponentLink } from '../component-link.js';
+import type { ComponentLink } from '../core/component-link.js';
+import { type Kernel, KernelCache } from '../kernels/compiler/kernel-cache.js';
 import { writeAgeClock } from './aging.js';
 import { ATTRIBUTES } from './attributes.js';
-import { type Kernel, KernelCache } from './compiler/kernel-cache.js';
 import type { EmitterSettings } from './emitter.js';
 import { BLOCK, EVENT } from './emitter-block.js';
 import { EmitterMemory } from './emitter-memory.js';

@@ -1,5 +1,5 @@
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
 import { GOLDEN_STEP, mix } from '../values/random.js';
 import type { EmitterMemory } from './emitter-memory.js';
 import type { EventStream } from './event-stream.js';

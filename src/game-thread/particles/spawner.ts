@@ -1,8 +1,8 @@
-import { fold } from './compiler/fold.js';
+import { fold } from '../kernels/compiler/fold.js';
+import { bitsToFloat, isKnown } from '../kernels/expression/node.js';
 import { BLOCK } from './emitter-block.js';
 import type { EmitterMemory } from './emitter-memory.js';
 import type { AmountStep } from './emitter-plan.js';
-import { bitsToFloat, isKnown } from './expression/node.js';
 import type { Births, SpawnModule, SpawnSpan } from './module.js';
 import { Timeline, type Timing } from './timeline.js';
 

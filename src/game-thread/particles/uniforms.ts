@@ -1,10 +1,10 @@
 import { invalid } from '../../shared/check.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
+import { type Node, node } from '../kernels/expression/node.js';
+import { Float, fromNodes, Int } from '../kernels/expression/values.js';
 import { type ColorLike, toRgba } from '../values/color.js';
 import { toTuple, type VectorLike } from '../values/vector.js';
-import { type Node, node } from './expression/node.js';
-import { Float, fromNodes, Int } from './expression/values.js';
 import { Variation } from './inputs.js';
 import { refuseExtra } from './modules/arguments.js';
 

@@ -1,6 +1,6 @@
 import { Ray, type Vector2, Vector3 } from 'three';
 import { checkFunction, checkNumber, invalid, NOT_NEGATIVE, withDefaults } from '../../shared/check.js';
-import type { Component } from '../component.js';
+import type { Component } from '../core/component.js';
 import type { Camera } from '../scene/camera.js';
 import { toTuple, type VectorLike } from '../values/vector.js';
 

@@ -1,5 +1,5 @@
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
 import type { RayHit, RayQuery } from './ray-query.js';
 
 /** Something that rays can hit. One target may stand for a whole batch. */

@@ -3,7 +3,7 @@ import type { ModelPart } from '../../shared/assets/model-data.js';
 import { isDeformed, type ModelPose } from '../../shared/assets/pose-vertices.js';
 import type { Model } from '../assets/model.js';
 import { posePositions, toBox } from '../assets/pose.js';
-import type { Component } from '../component.js';
+import type { Component } from '../core/component.js';
 import type { Material } from '../materials/index.js';
 import type { RayHit, RayQuery } from './ray-query.js';
 import { readTriangle, type Surface, searchEach, searchTrees, type TriangleSearch } from './triangle-search.js';

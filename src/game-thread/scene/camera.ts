@@ -2,8 +2,8 @@ import { MathUtils, Quaternion, Ray, Vector3 } from 'three';
 import { CAMERA_PROXY, CAMERA_RECORD } from '../../shared/camera.js';
 import { checkChoice, checkNumber, invalid, POSITIVE } from '../../shared/check.js';
 import { HOST_VIEW } from '../../shared/host-view.js';
-import type { ComponentLink } from '../component-link.js';
-import type { SnapshotChannel } from '../handoff/snapshot-channel.js';
+import type { ComponentLink } from '../core/component-link.js';
+import type { SnapshotChannel } from '../core/handoff/snapshot-channel.js';
 import { readVector, type VectorLike } from '../values/vector.js';
 import { SceneComponent } from './scene-component.js';
 

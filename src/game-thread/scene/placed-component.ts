@@ -1,6 +1,6 @@
 import { type Euler, Matrix4, Quaternion, Vector3 } from 'three';
 import { POSE } from '../../shared/pose.js';
-import { Component } from '../component.js';
+import { Component } from '../core/component.js';
 import { toTuple, type VectorLike } from '../values/vector.js';
 import { MotionHistory } from './motion-history.js';
 import { applyPose, localRotation, type Pose, unapplyPose } from './pose-math.js';

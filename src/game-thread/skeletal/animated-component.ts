@@ -1,6 +1,6 @@
 import { checkBoolean, checkNumber, NOT_NEGATIVE, withDefaults } from '../../shared/check.js';
 import type { Model } from '../assets/model.js';
-import type { ComponentLink } from '../component-link.js';
+import type { ComponentLink } from '../core/component-link.js';
 import { STYLE_DEFAULTS, type StyleOptions } from '../meshes/styled-component.js';
 import { PaintableComponent } from '../paint/paintable-component.js';
 import { Animator } from './animator.js';

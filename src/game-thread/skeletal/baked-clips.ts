@@ -5,8 +5,8 @@ import { BAKED_CLIPS_PROXY } from '../../shared/skeletal/proxy-names.js';
 import { rigOf } from '../../shared/skeletal/rig.js';
 import type { Model } from '../assets/model.js';
 import { type ModelResource, useModel } from '../assets/model-resource.js';
-import { Component } from '../component.js';
-import type { ComponentLink } from '../component-link.js';
+import { Component } from '../core/component.js';
+import type { ComponentLink } from '../core/component-link.js';
 import { bakeClip } from './bake-clip.js';
 import { frameTimes } from './frame-times.js';
 

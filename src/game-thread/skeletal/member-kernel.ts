@@ -1,8 +1,8 @@
 import { LOOK, ROTATION_ONE } from '../../shared/skeletal/crowd.js';
+import { packDisplacement, packHalves } from '../kernels/expression/packing.js';
+import { roundingErrorOf } from '../kernels/expression/rounding.js';
+import { constant, Float, type Int, type Numeric, type Vec4 } from '../kernels/expression/values.js';
 import { ATTRIBUTES, Attribute, attribute } from '../particles/attributes.js';
-import { packDisplacement, packHalves } from '../particles/expression/packing.js';
-import { roundingErrorOf } from '../particles/expression/rounding.js';
-import { constant, Float, type Int, type Numeric, type Vec4 } from '../particles/expression/values.js';
 import { float, isVarying, rgba, vec3, vec4 } from '../particles/inputs.js';
 import type { ModuleContext } from '../particles/module-context.js';
 import type { Particle } from '../particles/particle.js';

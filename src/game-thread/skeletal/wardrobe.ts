@@ -2,7 +2,7 @@ import { TwinloopError } from '../../shared/errors.js';
 import { REST_CLIP } from '../../shared/skeletal/baked-clips.js';
 import { type CrowdMessage, LOOK } from '../../shared/skeletal/crowd.js';
 import { checkModel, type Model } from '../assets/model.js';
-import type { ComponentLink } from '../component-link.js';
+import type { ComponentLink } from '../core/component-link.js';
 import type { DynamicMaterial, Material } from '../materials/index.js';
 import type { MaterialResource } from '../materials/material-resource.js';
 import { checkMaterial, useMaterial } from '../materials/use.js';

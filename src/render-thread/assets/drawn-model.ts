@@ -2,7 +2,7 @@ import { Box3, BufferAttribute, BufferGeometry, InstancedBufferGeometry, Sphere 
 import { ATTRIBUTE_SIZES, type ModelData, type VertexAttributes } from '../../shared/assets/model-data.js';
 import { type ModelArray, replaceArrays, type StoredModel, viewArray } from '../../shared/assets/stored-model.js';
 import type { HeapViews } from '../../shared/heap-views.js';
-import type { ProxyServices } from '../proxy.js';
+import type { ProxyServices } from '../core/proxy.js';
 import type { ModelProxy } from './proxies.js';
 import { SharedBuffers } from './shared-buffers.js';
 

@@ -2,10 +2,10 @@ import { now } from '../../shared/clock.js';
 import { toReport } from '../../shared/errors.js';
 import type { GuestStart } from '../../shared/guest.js';
 import type { FrameSink, Receiver } from '../../shared/handoff/transport.js';
-import { recordFrame } from '../frame-figures.js';
-import { IDLE_CHECK_MS, IDLE_CHECKS } from '../frame-loop.js';
-import type { ProxyRegistry } from '../proxy.js';
-import { WorldMirror } from '../world-mirror.js';
+import { recordFrame } from '../core/frame-figures.js';
+import { IDLE_CHECK_MS, IDLE_CHECKS } from '../core/frame-loop.js';
+import type { ProxyRegistry } from '../core/proxy.js';
+import { WorldMirror } from '../core/world-mirror.js';
 import type { FrameDemand } from './frame-demand.js';
 import type { GuestStage } from './guest-stage.js';
 

@@ -1,6 +1,6 @@
 import { TwinloopError } from '../../shared/errors.js';
 import { PAINTED_VERTEX } from '../../shared/host-objects/records.js';
-import type { ProxyContext, RenderProxy } from '../proxy.js';
+import type { ProxyContext, RenderProxy } from '../core/proxy.js';
 import { Coat } from './coat.js';
 import type { SurfaceSource } from './host-surface.js';
 

@@ -1,8 +1,8 @@
 import { Color, type WebGLRenderTarget } from 'three';
 import type { EnvironmentState } from '../../shared/lighting/environment-state.js';
 import type { CanvasStage } from '../canvas-stage.js';
+import type { ProxyContext, RenderProxy } from '../core/proxy.js';
 import type { TextureProxy } from '../materials/texture-proxy.js';
-import type { ProxyContext, RenderProxy } from '../proxy.js';
 import { Prefilter } from './prefilter.js';
 import { Sky } from './sky.js';
 

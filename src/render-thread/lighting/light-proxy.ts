@@ -1,5 +1,5 @@
 import { LIGHT_RECORD, type LightKind } from '../../shared/lighting/light-record.js';
-import { blendFor, type ProxyContext, type RenderProxy } from '../proxy.js';
+import { blendFor, type ProxyContext, type RenderProxy } from '../core/proxy.js';
 import { applyMotion } from '../scene/motion.js';
 import type { LightRig } from './light-rig.js';
 import { LightSource } from './light-source.js';

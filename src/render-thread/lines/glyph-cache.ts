@@ -1,5 +1,5 @@
 import type { WebGLRenderer } from 'three';
-import { CanvasAtlas, type CanvasPen, inkOf, MAX_CELL } from '../gpu/canvas-atlas.js';
+import { CanvasAtlas, type CanvasPen, inkOf, MAX_CELL } from '../backend/canvas-atlas.js';
 import { packPair } from './label-factory.js';
 
 export const LABEL_ATLAS = { firstSide: 1024, maxSide: 8192 };

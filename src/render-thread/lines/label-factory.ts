@@ -1,6 +1,6 @@
 import { defineLayout } from '../../shared/layout.js';
-import { QUAD_GLSL } from '../gpu/quad-geometry.js';
-import { RECORD_TEXTURE_GLSL } from '../gpu/record-texture.js';
+import { QUAD_GLSL } from '../backend/quad-geometry.js';
+import { RECORD_TEXTURE_GLSL } from '../backend/record-texture.js';
 import type { VertexFactory } from '../materials/index.js';
 import { COLOR_GLSL } from './color-glsl.js';
 

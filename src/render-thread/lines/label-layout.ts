@@ -1,6 +1,6 @@
 import { defineLayout } from '../../shared/layout.js';
 import { LABEL, labelWords } from '../../shared/lines/label-records.js';
-import { withRoom } from '../gpu/with-room.js';
+import { withRoom } from '../backend/with-room.js';
 import { type Glyph, type GlyphCache, standsAlone } from './glyph-cache.js';
 import { packPair } from './label-factory.js';
 

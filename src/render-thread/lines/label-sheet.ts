@@ -1,8 +1,8 @@
 import type { Camera, Matrix4, PerspectiveCamera, Vector2 } from 'three';
 import { LABEL } from '../../shared/lines/label-records.js';
-import { RecordTexture } from '../gpu/record-texture.js';
-import { withRoom } from '../gpu/with-room.js';
-import { blendFor, type Frame, type ProxyContext } from '../proxy.js';
+import { RecordTexture } from '../backend/record-texture.js';
+import { withRoom } from '../backend/with-room.js';
+import { blendFor, type Frame, type ProxyContext } from '../core/proxy.js';
 import { type Glyph, type GlyphCache, NOT_STORED } from './glyph-cache.js';
 import { ANCHOR, GLYPH, LABEL_FACTORY, packPair } from './label-factory.js';
 import { EXTENT, LabelLayout, STATE } from './label-layout.js';

@@ -7,9 +7,9 @@ import {
   TICK_CHANNEL,
   WRITE_LINES,
 } from '../../shared/lines/line-records.js';
-import { RecordTexture } from '../gpu/record-texture.js';
-import { readViewportSize } from '../gpu/viewport.js';
-import type { ProxyContext, RenderProxy } from '../proxy.js';
+import { RecordTexture } from '../backend/record-texture.js';
+import { readViewportSize } from '../backend/viewport.js';
+import type { ProxyContext, RenderProxy } from '../core/proxy.js';
 import { LINE_FACTORY } from './line-factory.js';
 import { createQuadMesh, RENDER_ORDER } from './quad-mesh.js';
 

@@ -1,7 +1,7 @@
 import { Mesh } from 'three';
-import { QuadGeometry } from '../gpu/quad-geometry.js';
+import { QuadGeometry } from '../backend/quad-geometry.js';
+import type { ProxyContext } from '../core/proxy.js';
 import { bindMaterial } from '../materials/index.js';
-import type { ProxyContext } from '../proxy.js';
 
 /** None of these writes depth, so they follow other translucent things, which would paint over those in front. */
 export const RENDER_ORDER = {

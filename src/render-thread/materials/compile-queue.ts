@@ -1,6 +1,6 @@
 import { now } from '../../shared/clock.js';
 import type { SceneState } from '../../shared/materials/variant.js';
-import type { Stage } from '../proxy.js';
+import type { Stage } from '../core/proxy.js';
 import { findFailure } from './compile-error.js';
 import type { MapSupport, Variant } from './shader.js';
 import { WarmUpStage } from './warm-up-stage.js';

@@ -2,7 +2,7 @@ import { type Camera, Material } from 'three';
 import { show } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import { isBlended, type Pass } from '../../shared/materials/shader-map.js';
-import type { ProxyContext } from '../proxy.js';
+import type { ProxyContext } from '../core/proxy.js';
 import type { Drawable } from './geometry-traits.js';
 import { MaterialProxy } from './material-proxy.js';
 import type { MaterialState } from './material-state.js';

@@ -6,7 +6,7 @@ import type {
   ShaderMapDescription,
 } from '../../shared/materials/messages.js';
 import { isBlended, PLAIN_MAP, VALUE_FLOATS } from '../../shared/materials/shader-map.js';
-import type { ProxyContext, RenderProxy } from '../proxy.js';
+import type { ProxyContext, RenderProxy } from '../core/proxy.js';
 import { MapCode, MaterialState } from './material-state.js';
 import { createMaterialSystem } from './material-system.js';
 import type { TextureProxy } from './texture-proxy.js';

@@ -1,7 +1,7 @@
 import { type Light, MathUtils, type Object3D, type Scene, type Texture } from 'three';
 import type { Pass, ShaderMap } from '../../shared/materials/shader-map.js';
 import { SCENE_FIELDS, type SceneState } from '../../shared/materials/variant.js';
-import type { Stage } from '../proxy.js';
+import type { Stage } from '../core/proxy.js';
 
 /** three's `isPointLight` and the like, and the names of their counts. */
 export const LIGHT_KINDS = {

@@ -2,7 +2,7 @@ import { BackSide, DoubleSide, FrontSide, type Side, VSMShadowMap, type WebGLRen
 import { now } from '../../shared/clock.js';
 import { isBlended, type Pass } from '../../shared/materials/shader-map.js';
 import type { GeometryTraits, SceneState, VariantOrigin } from '../../shared/materials/variant.js';
-import type { ProxyContext } from '../proxy.js';
+import type { ProxyContext } from '../core/proxy.js';
 import { BlankTextures } from './blank-textures.js';
 import { findFailure } from './compile-error.js';
 import { CompileQueue } from './compile-queue.js';

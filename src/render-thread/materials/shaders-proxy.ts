@@ -1,6 +1,6 @@
 import type { ShadersMessage, ShadersReply } from '../../shared/materials/messages.js';
 import type { ShaderState } from '../../shared/materials/variant.js';
-import type { Frame, ProxyContext, RenderProxy } from '../proxy.js';
+import type { Frame, ProxyContext, RenderProxy } from '../core/proxy.js';
 import type { MaterialProxy } from './material-proxy.js';
 import { createMaterialSystem, type MaterialSystem } from './material-system.js';
 import { sceneKey } from './scene-state.js';

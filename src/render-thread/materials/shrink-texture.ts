@@ -1,7 +1,7 @@
 import { DataUtils, HalfFloatType, type Texture, type TypedArray } from 'three';
 import { show } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
-import type { ProxyContext } from '../proxy.js';
+import type { ProxyContext } from '../core/proxy.js';
 
 interface Pixels {
   data: TypedArray;

@@ -16,7 +16,7 @@ import {
 } from 'three';
 import { TwinloopError } from '../../shared/errors.js';
 import type { TextureDescription, TextureView } from '../../shared/materials/messages.js';
-import type { ProxyContext, RenderProxy } from '../proxy.js';
+import type { ProxyContext, RenderProxy } from '../core/proxy.js';
 
 const WRAPPING = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping, mirror: MirroredRepeatWrapping };
 const FILTERING = {

@@ -21,7 +21,7 @@ import {
 } from 'three';
 import { SunLight } from 'three/addons/lights/SunLight.js';
 import type { SceneState } from '../../shared/materials/variant.js';
-import type { Stage } from '../proxy.js';
+import type { Stage } from '../core/proxy.js';
 import { createStandIn } from './geometry-traits.js';
 import { emptyScene, LIGHT_KINDS, sceneOf } from './scene-state.js';
 import type { Variant } from './shader.js';

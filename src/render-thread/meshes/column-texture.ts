@@ -1,7 +1,7 @@
 import type { HeapViews } from '../../shared/heap-views.js';
 import { type ColumnShape, PAGE_SIZE } from '../../shared/meshes/instance-records.js';
-import { RecordTexture } from '../gpu/record-texture.js';
-import type { ProxyContext } from '../proxy.js';
+import { RecordTexture } from '../backend/record-texture.js';
+import type { ProxyContext } from '../core/proxy.js';
 
 interface Column extends ColumnShape {
   readonly firstTexel: number;

@@ -12,11 +12,11 @@ import {
   shapeColumns,
   TRACK,
 } from '../../shared/meshes/instance-records.js';
-import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../proxy.js';
+import { BatchRenderer } from '../copies/batch-renderer.js';
+import { CopyPage, type CopySource, MIRRORED, UNMIRRORED } from '../copies/copy-page.js';
+import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../core/proxy.js';
 import { applyMotion } from '../scene/motion.js';
-import { BatchRenderer } from './batch-renderer.js';
 import { ColumnTexture } from './column-texture.js';
-import { CopyPage, type CopySource, MIRRORED, UNMIRRORED } from './copy-page.js';
 import { INSTANCE_FACTORY } from './instance-factory.js';
 
 /**

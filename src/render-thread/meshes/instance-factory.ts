@@ -1,6 +1,6 @@
 import { QUATERNION_BIAS } from '../../shared/meshes/blend.js';
 import { LOOK, MIXED, PAGE_BITS, SAMPLE_COUNT, SCHEDULE, TRACK } from '../../shared/meshes/instance-records.js';
-import { createCopyFactory } from './copy-factory.js';
+import { createCopyFactory } from '../copies/copy-factory.js';
 
 /** Does what `InstanceReader` does. The columns lie in one texture, and the uniforms give the first texel of each. */
 export const INSTANCE_FACTORY = /* @__PURE__ */ createCopyFactory(/* glsl */ `

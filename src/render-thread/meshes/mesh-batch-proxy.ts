@@ -3,9 +3,9 @@ import { blendMotion } from '../../shared/meshes/blend.js';
 import { type BatchDescription, MESH_OPCODE, MOVING_MESH, RESTING_MESH } from '../../shared/meshes/mesh-records.js';
 import { isMirrored } from '../../shared/meshes/sphere.js';
 import { POSE } from '../../shared/pose.js';
-import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../proxy.js';
-import { BatchRenderer } from './batch-renderer.js';
-import { type CopyPage, type CopySource, MIRRORED, UNMIRRORED } from './copy-page.js';
+import { BatchRenderer } from '../copies/batch-renderer.js';
+import { type CopyPage, type CopySource, MIRRORED, UNMIRRORED } from '../copies/copy-page.js';
+import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../core/proxy.js';
 import { MeshCells } from './mesh-cells.js';
 import { createMeshPool, MESH_FACTORY, type MeshPool, PAGE_RECORDS } from './mesh-pool.js';
 

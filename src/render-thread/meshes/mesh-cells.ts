@@ -1,6 +1,6 @@
 import { RESTING_MESH } from '../../shared/meshes/mesh-records.js';
 import { POSE } from '../../shared/pose.js';
-import type { CopyPage } from './copy-page.js';
+import type { CopyPage } from '../copies/copy-page.js';
 import { MESH_RECORD, type MeshPool, PAGE_RECORDS } from './mesh-pool.js';
 
 /** A page, and the stretch of the Z-order curve that it holds: from `start` up to the next cell's. */

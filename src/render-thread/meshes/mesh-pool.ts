@@ -1,10 +1,10 @@
 import { defineLayout } from '../../shared/layout.js';
 import { MESH_LOOK } from '../../shared/meshes/mesh-records.js';
 import { POSE } from '../../shared/pose.js';
-import { RecordTexture } from '../gpu/record-texture.js';
-import type { ProxyContext } from '../proxy.js';
-import { createCopyFactory } from './copy-factory.js';
-import { CopyPage } from './copy-page.js';
+import { RecordTexture } from '../backend/record-texture.js';
+import { createCopyFactory } from '../copies/copy-factory.js';
+import { CopyPage } from '../copies/copy-page.js';
+import type { ProxyContext } from '../core/proxy.js';
 
 export const PAGE_RECORDS = 256;
 

@@ -1,6 +1,6 @@
 import { PAINT_PATCH, type PaintDescription } from '../../shared/paint/paint-records.js';
-import { RecordTexture } from '../gpu/record-texture.js';
-import type { ProxyContext, RenderProxy } from '../proxy.js';
+import { RecordTexture } from '../backend/record-texture.js';
+import type { ProxyContext, RenderProxy } from '../core/proxy.js';
 
 const TEXEL_BYTES = 16;
 const HEADER_BYTES = PAINT_PATCH.stride * 4;

@@ -2,7 +2,7 @@ import type { Texture } from 'three';
 import type { ModelData, ModelPart } from '../../shared/assets/model-data.js';
 import { roundUp } from '../../shared/layout.js';
 import { PAGE_VERTICES, type PaintedPart, paintLayoutOf } from '../../shared/paint/paint-layout.js';
-import { RECORD_TEXTURE_GLSL } from '../gpu/record-texture.js';
+import { RECORD_TEXTURE_GLSL } from '../backend/record-texture.js';
 import type { PaintProxy } from './paint-proxy.js';
 
 /**

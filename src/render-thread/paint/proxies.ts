@@ -1,5 +1,5 @@
 import { PAINT_PROXY } from '../../shared/paint/paint-records.js';
-import type { ProxyRegistry } from '../proxy.js';
+import type { ProxyRegistry } from '../core/proxy.js';
 import { PaintProxy } from './paint-proxy.js';
 
 /** Not behind `load`: it is small, and a first stroke must show in the frame of its tick. */

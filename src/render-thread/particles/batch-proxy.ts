@@ -1,9 +1,9 @@
 import { Box3, type BufferGeometry, type Camera, Group, type IUniform, type Mesh, Sphere } from 'three';
 import type { RecordRange } from '../../shared/handoff/transport.js';
 import { BATCH_CHANNEL, BATCH_HEADER } from '../../shared/particles/emitter-batch.js';
-import { RecordTexture } from '../gpu/record-texture.js';
+import { RecordTexture } from '../backend/record-texture.js';
+import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../core/proxy.js';
 import { type BindingOptions, bindMaterial, type MaterialBinding } from '../materials/index.js';
-import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../proxy.js';
 import { EmitterFrames, snapToGrid } from './emitter-frames.js';
 
 /** The records of the last snapshot, where they lie in the heap. */

@@ -1,6 +1,6 @@
 import type { Camera, Mesh } from 'three';
 import type { SpritesDescription } from '../../shared/particles/sprites.js';
-import type { ProxyContext } from '../proxy.js';
+import type { ProxyContext } from '../core/proxy.js';
 import { DepthSorter } from './depth-sorter.js';
 import { createSceneDepth, type SceneDepth } from './scene-depth.js';
 import { SpritesProxy } from './sprites-proxy.js';

@@ -1,8 +1,8 @@
 import { Object3D, type Vector3 } from 'three';
 import type { RecordRange } from '../../shared/handoff/transport.js';
 import { EMITTER_FRAME, ORIGIN_GRID, sizeFactorOf } from '../../shared/particles/emitter-batch.js';
-import { RECORD_TEXTURE_GLSL, RecordTexture } from '../gpu/record-texture.js';
-import { blendFor, type Frame, type ProxyContext } from '../proxy.js';
+import { RECORD_TEXTURE_GLSL, RecordTexture } from '../backend/record-texture.js';
+import { blendFor, type Frame, type ProxyContext } from '../core/proxy.js';
 import { applyMotion } from '../scene/motion.js';
 
 /** In floats: a point of the origin grid and the factor of sizes, then three rows of the matrix from there. */

@@ -1,10 +1,10 @@
 import type { Mesh } from 'three';
 import { MESH_PARTICLE, type MeshParticlesDescription } from '../../shared/particles/mesh-particles.js';
 import { findModel } from '../assets/drawn-model.js';
+import { PLACE_COPY_GLSL } from '../copies/copy-factory.js';
+import { OBJECT_TYPES, PartGroups } from '../copies/part-groups.js';
+import type { ProxyContext } from '../core/proxy.js';
 import type { VertexFactory } from '../materials/index.js';
-import { PLACE_COPY_GLSL } from '../meshes/copy-factory.js';
-import { OBJECT_TYPES, PartGroups } from '../meshes/part-groups.js';
-import type { ProxyContext } from '../proxy.js';
 import { BatchProxy } from './batch-proxy.js';
 import { POINT_GLSL } from './point-glsl.js';
 

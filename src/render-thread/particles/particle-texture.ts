@@ -1,7 +1,7 @@
 import type { IUniform } from 'three';
 import type { SurfaceDescription } from '../../shared/particles/emitter-batch.js';
+import type { ProxyContext } from '../core/proxy.js';
 import type { TextureProxy } from '../materials/index.js';
-import type { ProxyContext } from '../proxy.js';
 
 export const PARTICLE_TEXTURE_GLSL = /* glsl */ `
 uniform sampler2D particleMap;

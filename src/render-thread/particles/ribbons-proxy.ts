@@ -1,9 +1,9 @@
 import { Mesh } from 'three';
 import type { SurfaceDescription } from '../../shared/particles/emitter-batch.js';
 import { RIBBON_POINT } from '../../shared/particles/ribbons.js';
-import { QUAD_GLSL, QuadGeometry } from '../gpu/quad-geometry.js';
+import { QUAD_GLSL, QuadGeometry } from '../backend/quad-geometry.js';
+import type { ProxyContext } from '../core/proxy.js';
 import type { VertexFactory } from '../materials/index.js';
-import type { ProxyContext } from '../proxy.js';
 import { BatchProxy } from './batch-proxy.js';
 import { PARTICLE_TEXTURE_GLSL, textureUniforms } from './particle-texture.js';
 import { POINT_GLSL } from './point-glsl.js';

@@ -15,7 +15,7 @@ import {
   type WebGLRenderer,
   WebGLRenderTarget,
 } from 'three';
-import type { ProxyContext } from '../proxy.js';
+import type { ProxyContext } from '../core/proxy.js';
 import { redrawDepth } from './redraw-depth.js';
 
 /** A copy that no sprite has read for this long, or at most twice as long, is freed. */

@@ -1,5 +1,5 @@
 import { SPRITE, SPRITE_FACINGS } from '../../shared/particles/sprites.js';
-import { QUAD_GLSL } from '../gpu/quad-geometry.js';
+import { QUAD_GLSL } from '../backend/quad-geometry.js';
 import type { VertexFactory } from '../materials/index.js';
 import { PARTICLE_TEXTURE_GLSL } from './particle-texture.js';
 import { POINT_GLSL } from './point-glsl.js';

@@ -1,8 +1,8 @@
 import { type Camera, type IUniform, Mesh, Vector2, Vector3, Vector4 } from 'three';
 import { SPRITE_FACINGS, type SpritesDescription } from '../../shared/particles/sprites.js';
-import { QuadGeometry } from '../gpu/quad-geometry.js';
-import { RecordTexture } from '../gpu/record-texture.js';
-import type { ProxyContext } from '../proxy.js';
+import { QuadGeometry } from '../backend/quad-geometry.js';
+import { RecordTexture } from '../backend/record-texture.js';
+import type { ProxyContext } from '../core/proxy.js';
 import { BatchProxy } from './batch-proxy.js';
 import { textureUniforms } from './particle-texture.js';
 import { SPRITE_FACTORY } from './sprite-factory.js';

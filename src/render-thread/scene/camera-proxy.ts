@@ -1,7 +1,7 @@
 import { MathUtils } from 'three';
 import { CAMERA_RECORD } from '../../shared/camera.js';
 import type { CanvasStage } from '../canvas-stage.js';
-import { blendFor, type ProxyContext, type RenderProxy } from '../proxy.js';
+import { blendFor, type ProxyContext, type RenderProxy } from '../core/proxy.js';
 import { applyMotion } from './motion.js';
 import type { StageView } from './stage-view.js';
 

@@ -1,8 +1,8 @@
 import { type BakedClip, type BakedClipsDescription, CLIP_ENTRY } from '../../shared/skeletal/baked-clips.js';
 import { rigOf } from '../../shared/skeletal/rig.js';
 import { type DrawnModel, findModel } from '../assets/drawn-model.js';
-import { RecordTexture } from '../gpu/record-texture.js';
-import type { ProxyContext, RenderProxy } from '../proxy.js';
+import { RecordTexture } from '../backend/record-texture.js';
+import type { ProxyContext, RenderProxy } from '../core/proxy.js';
 
 /** One texture of a model's baked frames. A table of its clips comes first, and a clip that is not there yet rests. */
 export class BakedClipsProxy implements RenderProxy {

@@ -2,12 +2,12 @@ import { Group, type InstancedBufferGeometry, type IUniform, type Mesh, type Sph
 import type { Appearance } from '../../shared/skeletal/appearance.js';
 import { type RigDraw, rigOf } from '../../shared/skeletal/rig.js';
 import type { DrawnModel } from '../assets/drawn-model.js';
-import type { RecordTexture } from '../gpu/record-texture.js';
+import type { RecordTexture } from '../backend/record-texture.js';
+import { OBJECT_TYPES } from '../copies/part-groups.js';
+import type { ProxyContext } from '../core/proxy.js';
 import { bindMaterial, type MaterialBinding, type VertexFactory } from '../materials/index.js';
-import { OBJECT_TYPES } from '../meshes/part-groups.js';
 import type { PaintProxy } from '../paint/paint-proxy.js';
 import { paintUniforms } from '../paint/paint-uniforms.js';
-import type { ProxyContext } from '../proxy.js';
 import { MorphTexture } from './morph-texture.js';
 
 export interface CharacterLevelOptions {

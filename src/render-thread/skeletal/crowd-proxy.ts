@@ -8,9 +8,9 @@ import {
   type CrowdMesh,
   type CrowdMessage,
 } from '../../shared/skeletal/crowd.js';
-import { RecordTexture } from '../gpu/record-texture.js';
-import { ViewVolume } from '../meshes/view-volume.js';
-import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../proxy.js';
+import { RecordTexture } from '../backend/record-texture.js';
+import { ViewVolume } from '../copies/view-volume.js';
+import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../core/proxy.js';
 import { applyMotion } from '../scene/motion.js';
 import type { BakedClipsProxy } from './baked-clips-proxy.js';
 import { CharacterLevel } from './character-level.js';

@@ -4,7 +4,7 @@ import { roundUp } from '../../shared/layout.js';
 import { DISPLACEMENT } from '../../shared/particles/packing.js';
 import { ScratchSize } from '../../shared/particles/scratch-size.js';
 import { MEMBER, MEMBER_SHAPE, type MemberLayout, meshOf } from '../../shared/skeletal/crowd.js';
-import type { ViewVolume } from '../meshes/view-volume.js';
+import type { ViewVolume } from '../copies/view-volume.js';
 
 /** What the sorter needs to know of one entry of the mesh list. */
 export interface SortedMesh {

@@ -1,6 +1,6 @@
 import type { WebGLRenderer } from 'three';
 import type { Primitive } from '../../shared/assets/model-data.js';
-import { RecordTexture } from '../gpu/record-texture.js';
+import { RecordTexture } from '../backend/record-texture.js';
 
 const textures = new WeakMap<Primitive, MorphTexture>();
 

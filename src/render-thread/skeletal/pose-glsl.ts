@@ -1,4 +1,4 @@
-import { RECORD_TEXTURE_GLSL } from '../gpu/record-texture.js';
+import { RECORD_TEXTURE_GLSL } from '../backend/record-texture.js';
 
 /**
  * What crowds and single characters share. A shader adds up frames with `addFrame`, by weights that sum to 1, then

@@ -8,13 +8,13 @@ import {
   type SkeletalMeshMessage,
 } from '../../shared/skeletal/skeletal-mesh.js';
 import { type DrawnModel, findModel } from '../assets/drawn-model.js';
-import { RecordTexture } from '../gpu/record-texture.js';
+import { RecordTexture } from '../backend/record-texture.js';
+import { ViewVolume } from '../copies/view-volume.js';
+import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../core/proxy.js';
 import type { VertexFactory } from '../materials/index.js';
 import { RANDOM_GLSL } from '../materials/random-glsl.js';
-import { ViewVolume } from '../meshes/view-volume.js';
 import type { PaintProxy } from '../paint/paint-proxy.js';
 import { PAINT_GLSL } from '../paint/paint-uniforms.js';
-import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../proxy.js';
 import { applyMotion } from '../scene/motion.js';
 import { CharacterLevel } from './character-level.js';
 import { POSE_GLSL } from './pose-glsl.js';

@@ -1,7 +1,7 @@
 import { DataTexture } from 'three';
 import { now } from '../../shared/clock.js';
 import { type CaptureReply, MAX_KEPT_PIXELS } from '../../shared/widgets/capture.js';
-import type { ProxyContext } from '../proxy.js';
+import type { ProxyContext } from '../core/proxy.js';
 import { keepingTarget } from './quad-pass.js';
 import type { Sheet } from './sheet.js';
 import { createSheetCopier, SOURCE_KIND } from './sheet-copier.js';

@@ -1,6 +1,6 @@
 import { SRGBColorSpace, type Vector2, WebGLRenderTarget } from 'three';
 import { now } from '../../shared/clock.js';
-import type { ProxyContext } from '../proxy.js';
+import type { ProxyContext } from '../core/proxy.js';
 
 const IDLE_MS = 1000;
 

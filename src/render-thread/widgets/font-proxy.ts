@@ -1,6 +1,6 @@
 import { TwinloopError } from '../../shared/errors.js';
 import { type FontDescription, noteFontChange } from '../../shared/widgets/font.js';
-import type { ProxyContext, RenderProxy } from '../proxy.js';
+import type { ProxyContext, RenderProxy } from '../core/proxy.js';
 
 /** Counts the fonts that have come and gone, so that panels know when their text is stale. */
 export function createFontChanges() {

@@ -1,7 +1,7 @@
 import type { Texture } from 'three';
 import type { BoxItem } from '../../shared/widgets/draw-list.js';
+import type { ProxyContext } from '../core/proxy.js';
 import type { TextureProxy } from '../materials/index.js';
-import type { ProxyContext } from '../proxy.js';
 import { type Bounds, boundsAt, shift, unite } from './bounds.js';
 import type { LeafItem, Looks } from './draw-tree.js';
 import type { Raster, Rasters } from './rasters.js';

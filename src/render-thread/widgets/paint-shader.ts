@@ -1,6 +1,6 @@
 import { NormalBlending } from 'three';
 import { defineLayout } from '../../shared/layout.js';
-import type { ProxyContext } from '../proxy.js';
+import type { ProxyContext } from '../core/proxy.js';
 import { QuadPass } from './quad-pass.js';
 
 export const QUAD_KIND = { box: 0, shadow: 1, raster: 2, straightImage: 3, plainImage: 4, premultipliedImage: 5 };

@@ -1,7 +1,7 @@
 import { Vector4, WebGLRenderTarget } from 'three';
 import type { DrawColor } from '../../shared/widgets/draw-list.js';
-import { type Cell, ShelfPacker } from '../gpu/shelf-packer.js';
-import type { ProxyContext } from '../proxy.js';
+import { type Cell, ShelfPacker } from '../backend/shelf-packer.js';
+import type { ProxyContext } from '../core/proxy.js';
 import { addRegion, type Bounds, boundsAt, intersect, NOWHERE, scaleOut, shift, unite } from './bounds.js';
 import type { DrawTree } from './draw-tree.js';
 import type { Look } from './item-looks.js';

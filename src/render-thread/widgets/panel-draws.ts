@@ -1,10 +1,10 @@
 import { type Camera, type Frustum, LOD, Mesh, Sphere, type Texture, type Vector3 } from 'three';
 import type { PanelSetDescription } from '../../shared/widgets/panel.js';
-import { QuadGeometry } from '../gpu/quad-geometry.js';
-import { RecordTexture } from '../gpu/record-texture.js';
-import { withRoom } from '../gpu/with-room.js';
+import { QuadGeometry } from '../backend/quad-geometry.js';
+import { RecordTexture } from '../backend/record-texture.js';
+import { withRoom } from '../backend/with-room.js';
+import type { ProxyContext } from '../core/proxy.js';
 import { bindMaterial, type MaterialBinding } from '../materials/index.js';
-import type { ProxyContext } from '../proxy.js';
 import { CURVED_QUADS, PANEL_FACTORY, PANEL_PASS, SHOWN_PANEL } from './panel-factory.js';
 import type { PanelProxy } from './panel-proxy.js';
 import type { Slot } from './slots.js';

@@ -1,6 +1,6 @@
 import { type Ray, Raycaster, Vector2 } from 'three';
 import type { Rectangle } from '../../shared/widgets/draw-list.js';
-import type { ProxyContext } from '../proxy.js';
+import type { ProxyContext } from '../core/proxy.js';
 import { createPanelProbe } from './panel-probe.js';
 
 export interface PickedPanel {

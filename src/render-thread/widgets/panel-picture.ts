@@ -1,8 +1,8 @@
 import { now } from '../../shared/clock.js';
 import type { DrawColor } from '../../shared/widgets/draw-list.js';
 import type { PanelState } from '../../shared/widgets/panel.js';
+import type { ProxyContext } from '../core/proxy.js';
 import type { TextureProxy } from '../materials/index.js';
-import type { ProxyContext } from '../proxy.js';
 import { addRegion, EVERYWHERE } from './bounds.js';
 import { DrawTree } from './draw-tree.js';
 import { ItemLooks, type Look } from './item-looks.js';

@@ -3,7 +3,7 @@ import type { RecordRange } from '../../shared/handoff/transport.js';
 import { PANEL_RECORD, type PanelMessage, type PanelState } from '../../shared/widgets/panel.js';
 import { facingRotation, screenEdge } from '../../shared/widgets/placement.js';
 import { hitSurface, type SurfaceShape, surfacePoint } from '../../shared/widgets/surface.js';
-import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../proxy.js';
+import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../core/proxy.js';
 import { applyMotion } from '../scene/motion.js';
 import { createPanelPicker } from './panel-picker.js';
 import { PanelPicture } from './panel-picture.js';

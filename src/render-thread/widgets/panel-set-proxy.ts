@@ -1,7 +1,7 @@
 import type { ArrayCamera, Camera } from 'three';
 import { now } from '../../shared/clock.js';
 import type { PanelSetDescription } from '../../shared/widgets/panel.js';
-import type { ProxyContext, RenderProxy } from '../proxy.js';
+import type { ProxyContext, RenderProxy } from '../core/proxy.js';
 import { createFontChanges } from './font-proxy.js';
 import { Painter } from './painter.js';
 import { PanelDraws } from './panel-draws.js';

@@ -1,6 +1,6 @@
 import { Matrix4, Quaternion, Vector2, Vector3, Vector4, type WebGLRenderer } from 'three';
-import { ViewVolume } from '../meshes/view-volume.js';
-import type { Stage } from '../proxy.js';
+import { ViewVolume } from '../copies/view-volume.js';
+import type { Stage } from '../core/proxy.js';
 
 const matrix = new Matrix4();
 const unused = new Vector3();

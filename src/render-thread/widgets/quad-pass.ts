@@ -1,7 +1,7 @@
 import { type Blending, DoubleSide, Material, type Texture, type WebGLRenderer } from 'three';
 import { TwinloopError } from '../../shared/errors.js';
-import { RECORD_TEXTURE_GLSL, RecordTexture } from '../gpu/record-texture.js';
-import { withRoom } from '../gpu/with-room.js';
+import { RECORD_TEXTURE_GLSL, RecordTexture } from '../backend/record-texture.js';
+import { withRoom } from '../backend/with-room.js';
 
 const SAMPLERS = ['records', 'source', 'image'];
 const QUAD_VERTICES = 6;

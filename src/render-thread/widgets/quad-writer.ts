@@ -1,6 +1,6 @@
 import { NearestFilter, type Texture, type WebGLRenderer } from 'three';
 import type { BoxItem, CornerRadius, DrawColor, ImageItem } from '../../shared/widgets/draw-list.js';
-import { MAX_CELL } from '../gpu/canvas-atlas.js';
+import { MAX_CELL } from '../backend/canvas-atlas.js';
 import type { TextureProxy } from '../materials/index.js';
 import { type Bounds, boundsAt, EVERYWHERE, intersect, isEmpty, scaleOut, shift } from './bounds.js';
 import type { DrawNode, Setting } from './draw-tree.js';

@@ -3,7 +3,7 @@ import { TwinloopError } from '../../shared/errors.js';
 import type { DrawColor, DrawingItem, TextItem } from '../../shared/widgets/draw-list.js';
 import { canvasFont } from '../../shared/widgets/font.js';
 import type { PenCommand, RecordedGradient } from '../../shared/widgets/pen-commands.js';
-import { type AtlasCell, CanvasAtlas, type CanvasPen, inkOf, resetPen } from '../gpu/canvas-atlas.js';
+import { type AtlasCell, CanvasAtlas, type CanvasPen, inkOf, resetPen } from '../backend/canvas-atlas.js';
 import { type Bounds, boundsAt } from './bounds.js';
 
 const ATLAS_SIDE = 2048;

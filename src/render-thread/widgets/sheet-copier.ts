@@ -1,6 +1,6 @@
 import { NoBlending, type Texture, type WebGLRenderer } from 'three';
 import { defineLayout } from '../../shared/layout.js';
-import type { ProxyContext } from '../proxy.js';
+import type { ProxyContext } from '../core/proxy.js';
 import { addRegion, type Bounds, boundsAt } from './bounds.js';
 import { QuadPass } from './quad-pass.js';
 import type { Sheet } from './sheet.js';

@@ -1,5 +1,5 @@
 import type { WebGLRenderer } from 'three';
-import { type Cell, ShelfPacker } from '../gpu/shelf-packer.js';
+import { type Cell, ShelfPacker } from '../backend/shelf-packer.js';
 import { Sheet } from './sheet.js';
 
 const PAGE = { width: 2048, firstHeight: 128, keptHeight: 512, maxHeight: 8192 };

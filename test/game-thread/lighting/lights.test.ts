@@ -1,7 +1,7 @@
 import { Vector3 } from 'three';
 import { AmbientLight, DirectionalLight, Group, PointLight, SpotLight } from 'twinloop/game';
 import { expect, test } from 'vitest';
-import { Engine } from '../../../src/game-thread/engine.js';
+import { Engine } from '../../../src/game-thread/core/engine.js';
 import { World } from '../../../src/game-thread/world.js';
 import { checkRenderSettings, RENDER_DEFAULTS } from '../../../src/shared/render-settings.js';
 import { WORLD_DEFAULTS } from '../../../src/shared/settings.js';

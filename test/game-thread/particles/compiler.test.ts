@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { KernelCache } from '../../../src/game-thread/particles/compiler/kernel-cache.js';
-import { hoist, simplifier } from '../../../src/game-thread/particles/compiler/passes.js';
-import { mapProgram } from '../../../src/game-thread/particles/compiler/program.js';
-import { encodeKernel } from '../../../src/game-thread/particles/compiler/wasm-encoder.js';
-import { floatConstant, inOrder, intConstant, node } from '../../../src/game-thread/particles/expression/node.js';
+import { KernelCache } from '../../../src/game-thread/kernels/compiler/kernel-cache.js';
+import { hoist, simplifier } from '../../../src/game-thread/kernels/compiler/passes.js';
+import { mapProgram } from '../../../src/game-thread/kernels/compiler/program.js';
+import { encodeKernel } from '../../../src/game-thread/kernels/compiler/wasm-encoder.js';
+import { floatConstant, inOrder, intConstant, node } from '../../../src/game-thread/kernels/expression/node.js';
 import { Heap, MEGABYTE } from '../../../src/shared/heap.js';
 import { Vitals } from '../../../src/shared/vitals.js';
 import { asBits, asFloat, runProgram } from './scalar-evaluator.js';

@@ -1,7 +1,7 @@
 import { Vector3 } from 'three';
 import { createWorld, defineMaterial, Group, SkeletalMesh } from 'twinloop/game';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { SnapshotChannel } from '../../../src/game-thread/handoff/snapshot-channel.js';
+import { SnapshotChannel } from '../../../src/game-thread/core/handoff/snapshot-channel.js';
 import { parseWithThree } from '../assets/oracle.js';
 import { createOddCharacter } from './odd-character.js';
 import { poseWithThree } from './support.js';

@@ -1,9 +1,9 @@
 import { DirectionalLight, Group, HemisphereLight, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
 import { expect, onTestFinished, vi } from 'vitest';
-import { Engine } from '../../../src/game-thread/engine.js';
+import { Engine } from '../../../src/game-thread/core/engine.js';
 import { World } from '../../../src/game-thread/world.js';
 import { BUILT_IN_PROXIES } from '../../../src/render-thread/built-in-proxies.js';
-import { WorldMirror } from '../../../src/render-thread/world-mirror.js';
+import { WorldMirror } from '../../../src/render-thread/core/world-mirror.js';
 import { CAMERA_PROXY } from '../../../src/shared/camera.js';
 import { WORLD_DEFAULTS } from '../../../src/shared/settings.js';
 import { openEnds } from '../../fixtures/transport-ends.js';

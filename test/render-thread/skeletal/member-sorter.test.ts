@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Frustum, Group, Matrix4, PerspectiveCamera, Sphere, Vector3 } from 'three';
 import { expect, test } from 'vitest';
-import { ViewVolume } from '../../../src/render-thread/meshes/view-volume.js';
+import { ViewVolume } from '../../../src/render-thread/copies/view-volume.js';
 import { MemberSorter } from '../../../src/render-thread/skeletal/member-sorter.js';
 import { LOOK, MEMBER } from '../../../src/shared/skeletal/crowd.js';
 

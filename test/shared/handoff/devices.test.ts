@@ -1,6 +1,6 @@
 import { createWorld } from 'twinloop/game';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { GameLoop } from '../../../src/game-thread/loop/game-loop.js';
+import { GameLoop } from '../../../src/game-thread/core/loop/game-loop.js';
 import { MEGABYTE, PAGE_BYTES } from '../../../src/shared/heap.js';
 import { connectedPair, HandoffPair, Note, nextTask, track } from '../../fixtures/handoff-pair.js';
 

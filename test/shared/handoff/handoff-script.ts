@@ -1,7 +1,7 @@
 // The ticks and frames that the exhaustive checks put in every order. A plan has an entry for each tick: with "r" it
 // writes records, with "g" it grows their channel first, and with "a" it replaces an asset. Every tick sends a command.
-import { Publisher } from '../../../src/game-thread/handoff/publisher.js';
-import { SnapshotChannel } from '../../../src/game-thread/handoff/snapshot-channel.js';
+import { Publisher } from '../../../src/game-thread/core/handoff/publisher.js';
+import { SnapshotChannel } from '../../../src/game-thread/core/handoff/snapshot-channel.js';
 import { Heap } from '../../../src/shared/heap.js';
 
 /** Both counters wrap during the run, and each command fills a block of the ring. */

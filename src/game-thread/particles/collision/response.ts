@@ -1,6 +1,6 @@
 import { NOT_NEGATIVE } from '../../../shared/check.js';
+import { Bool, constant, type Float, int, type Vec4 } from '../../kernels/expression/values.js';
 import { ATTRIBUTES, Attribute, LETHAL_CONTACT, TIME_LEFT, TRAVEL_TIME } from '../attributes.js';
-import { Bool, constant, type Float, int, type Vec4 } from '../expression/values.js';
 import { type FloatInput, float, vec3, vec4 } from '../inputs.js';
 import type { ModuleContext } from '../module-context.js';
 import type { Particle } from '../particle.js';

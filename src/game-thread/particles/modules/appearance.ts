@@ -1,7 +1,7 @@
 import { NOT_NEGATIVE } from '../../../shared/check.js';
+import { multiplyQuaternions } from '../../kernels/expression/functions.js';
+import { constant, type Float } from '../../kernels/expression/values.js';
 import type { ColorLike } from '../../values/color.js';
-import { multiplyQuaternions } from '../expression/functions.js';
-import { constant, type Float } from '../expression/values.js';
 import { type ColorInput, type FloatInput, float, rgba, vec4 } from '../inputs.js';
 import { type UpdateModule, updateModule } from '../module.js';
 import { booleanProperty, colorProperty, configure, floatProperty } from '../properties.js';

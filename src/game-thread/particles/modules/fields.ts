@@ -1,6 +1,6 @@
 import { NOT_NEGATIVE } from '../../../shared/check.js';
-import { axisAngle, rotate } from '../expression/functions.js';
-import { constant, type Float } from '../expression/values.js';
+import { axisAngle, rotate } from '../../kernels/expression/functions.js';
+import { constant, type Float } from '../../kernels/expression/values.js';
 import { type FloatInput, float, type Vec3Input, vec3 } from '../inputs.js';
 import { type UpdateModule, updateModule } from '../module.js';
 import type { Space } from '../module-context.js';

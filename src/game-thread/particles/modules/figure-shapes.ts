@@ -1,6 +1,6 @@
 import { NOT_NEGATIVE } from '../../../shared/check.js';
-import { cos, sin } from '../expression/functions.js';
-import { number } from '../expression/values.js';
+import { cos, sin } from '../../kernels/expression/functions.js';
+import { number } from '../../kernels/expression/values.js';
 import { type FloatInput, float, type Vec3Input, vec3 } from '../inputs.js';
 import type { InitModule } from '../module.js';
 import { floatProperty, numberProperty, pointProperty, vec3Property } from '../properties.js';

@@ -1,6 +1,6 @@
 import { NOT_NEGATIVE } from '../../../shared/check.js';
-import { exp } from '../expression/functions.js';
-import { constant } from '../expression/values.js';
+import { exp } from '../../kernels/expression/functions.js';
+import { constant } from '../../kernels/expression/values.js';
 import { type FloatInput, float, type Vec3Input, vec3 } from '../inputs.js';
 import { type UpdateModule, updateModule } from '../module.js';
 import { configure, floatProperty, pointProperty } from '../properties.js';

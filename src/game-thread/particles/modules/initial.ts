@@ -1,6 +1,6 @@
 import { invalid, NOT_NEGATIVE } from '../../../shared/check.js';
+import type { Numeric } from '../../kernels/expression/values.js';
 import { ATTRIBUTES, Attribute } from '../attributes.js';
-import type { Numeric } from '../expression/values.js';
 import { type ColorInput, type FloatInput, float, type InputFor, rgba, type Vec3Input, vec3 } from '../inputs.js';
 import { type InitModule, initModule, type UpdateModule, updateModule } from '../module.js';
 import {

@@ -1,7 +1,7 @@
 import { Triangle } from 'three';
 import { checkModel, type Model } from '../../assets/model.js';
+import { constant } from '../../kernels/expression/values.js';
 import { TRIANGLE_FLOATS, trianglesOf } from '../collision/model-triangles.js';
-import { constant } from '../expression/values.js';
 import { vec3 } from '../inputs.js';
 import type { InitModule } from '../module.js';
 import { customProperty } from '../properties.js';

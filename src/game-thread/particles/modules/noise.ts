@@ -1,5 +1,5 @@
 import { Euler, Vector3 } from 'three';
-import type { Float, Vec3 } from '../expression/values.js';
+import type { Float, Vec3 } from '../../kernels/expression/values.js';
 import { type FloatInput, float, vec3 } from '../inputs.js';
 import { type UpdateModule, updateModule } from '../module.js';
 import { configure, floatProperty, numberProperty } from '../properties.js';

@@ -6,11 +6,11 @@ import {
   EMITTER_FRAME,
   EMITTER_INDEX_MASK,
 } from '../../../shared/particles/emitter-batch.js';
-import { Component } from '../../component.js';
-import type { ComponentLink } from '../../component-link.js';
-import type { SnapshotChannel } from '../../handoff/snapshot-channel.js';
+import { Component } from '../../core/component.js';
+import type { ComponentLink } from '../../core/component-link.js';
+import type { SnapshotChannel } from '../../core/handoff/snapshot-channel.js';
+import { LANES } from '../../kernels/compiler/wasm-encoder.js';
 import { serialOf } from '../../values/serial.js';
-import { LANES } from '../compiler/wasm-encoder.js';
 import type { RenderedEmitter } from '../renderer.js';
 import type { IntUniform } from '../uniforms.js';
 import { type Batch, BatchMember } from './batch-member.js';

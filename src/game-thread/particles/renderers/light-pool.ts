@@ -1,6 +1,6 @@
 import { Matrix4, Vector3 } from 'three';
-import { Component } from '../../component.js';
-import type { ComponentLink } from '../../component-link.js';
+import { Component } from '../../core/component.js';
+import type { ComponentLink } from '../../core/component-link.js';
 import { PointLight } from '../../lighting/direct-lights.js';
 import type { RenderedEmitter } from '../renderer.js';
 

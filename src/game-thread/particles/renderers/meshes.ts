@@ -1,8 +1,8 @@
 import { MESH_PARTICLE, MESH_PARTICLES_PROXY } from '../../../shared/particles/mesh-particles.js';
+import { axisAngle, multiplyQuaternions } from '../../kernels/expression/functions.js';
+import { largestMagnitude, packHalves, packSnorms } from '../../kernels/expression/packing.js';
+import type { Vec4 } from '../../kernels/expression/values.js';
 import { ATTRIBUTES } from '../attributes.js';
-import { axisAngle, multiplyQuaternions } from '../expression/functions.js';
-import { largestMagnitude, packHalves, packSnorms } from '../expression/packing.js';
-import type { Vec4 } from '../expression/values.js';
 import { vec3, vec4 } from '../inputs.js';
 import { directionProperty, type Settings, vec3Property, vec4Property } from '../properties.js';
 import {

@@ -1,6 +1,6 @@
 import type { BatchDescription } from '../../../shared/meshes/mesh-records.js';
 import { checkModel, type Model } from '../../assets/model.js';
-import type { ComponentLink } from '../../component-link.js';
+import type { ComponentLink } from '../../core/component-link.js';
 import type { Material } from '../../materials/index.js';
 import { useStyle } from '../../meshes/batch-style.js';
 import { booleanProperty, customProperty, type Settings } from '../properties.js';

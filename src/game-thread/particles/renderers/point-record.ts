@@ -1,7 +1,7 @@
 import { EMITTER_INDEX_MASK } from '../../../shared/particles/emitter-batch.js';
+import { packCoarse } from '../../kernels/expression/packing.js';
+import { type Float, type Int, int, type Vec3, type Vec4 } from '../../kernels/expression/values.js';
 import { ATTRIBUTES } from '../attributes.js';
-import { packCoarse } from '../expression/packing.js';
-import { type Float, type Int, int, type Vec3, type Vec4 } from '../expression/values.js';
 import type { Particle } from '../particle.js';
 import type { IntUniform } from '../uniforms.js';
 

@@ -1,7 +1,7 @@
 import { RadixSort } from '../../../shared/particles/radix-sort.js';
 import { RIBBON_POINT, RIBBONS_PROXY } from '../../../shared/particles/ribbons.js';
+import { LANES } from '../../kernels/compiler/wasm-encoder.js';
 import { attribute, ID } from '../attributes.js';
-import { LANES } from '../compiler/wasm-encoder.js';
 import { float } from '../inputs.js';
 import { floatProperty, type Settings } from '../properties.js';
 import {

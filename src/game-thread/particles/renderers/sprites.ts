@@ -6,11 +6,11 @@ import {
   SPRITES_PROXY,
   type SpritesDescription,
 } from '../../../shared/particles/sprites.js';
+import { packHalves, packUnorms } from '../../kernels/expression/packing.js';
+import { wrapClocks } from '../../kernels/expression/rounding.js';
+import { constant, Float } from '../../kernels/expression/values.js';
 import { toTuple, type VectorLike } from '../../values/vector.js';
 import { ATTRIBUTES } from '../attributes.js';
-import { packHalves, packUnorms } from '../expression/packing.js';
-import { wrapClocks } from '../expression/rounding.js';
-import { constant, Float } from '../expression/values.js';
 import { booleanProperty, choiceProperty, customProperty, numberProperty, type Settings } from '../properties.js';
 import {
   defineParticleRenderer,

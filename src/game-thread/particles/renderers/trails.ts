@@ -1,8 +1,8 @@
 import { FRACTION, POSITIVE } from '../../../shared/check.js';
 import { RIBBONS_PROXY } from '../../../shared/particles/ribbons.js';
+import { largestMagnitude } from '../../kernels/expression/packing.js';
+import { constant, type Float, type Vec3 } from '../../kernels/expression/values.js';
 import { attribute } from '../attributes.js';
-import { largestMagnitude } from '../expression/packing.js';
-import { constant, type Float, type Vec3 } from '../expression/values.js';
 import { float, vec3, vec4 } from '../inputs.js';
 import type { ModuleContext } from '../module-context.js';
 import type { Particle } from '../particle.js';

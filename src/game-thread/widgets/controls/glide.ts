@@ -1,5 +1,5 @@
 import { MathUtils } from 'three';
-import type { ComponentLink } from '../../component-link.js';
+import type { ComponentLink } from '../../core/component-link.js';
 
 /** Rates of decay, a second: of the memory of a finger's speed, and of the speed once it has let go. */
 const [FORGETTING, FRICTION] = [25, 3];

@@ -1,7 +1,7 @@
 import { invalid } from '../../../shared/check.js';
 import type { TwinloopError } from '../../../shared/errors.js';
 import { IMAGE_FITS, type ImageFit } from '../../../shared/widgets/draw-list.js';
-import type { ComponentLink } from '../../component-link.js';
+import type { ComponentLink } from '../../core/component-link.js';
 import { Texture } from '../../materials/index.js';
 import type { ColorLike } from '../../values/color.js';
 import type { Size } from '../layout/layout-node.js';

@@ -1,7 +1,7 @@
 import type { InputEvent, KeyInput, PointerInput } from '../../../shared/input.js';
 import type { PageUpdate } from '../../../shared/widget-page.js';
-import { Component } from '../../component.js';
-import type { ComponentLink } from '../../component-link.js';
+import { Component } from '../../core/component.js';
+import type { ComponentLink } from '../../core/component-link.js';
 import type { InputScreen } from '../../input/input.js';
 import type { World } from '../../world.js';
 import { TextField } from '../controls/text-field.js';

@@ -1,8 +1,8 @@
 import { Quaternion, Ray, type Vector3 } from 'three';
 import { checkBoolean, checkFunction, checkNumber, POSITIVE, withDefaults } from '../../../shared/check.js';
 import { TwinloopError } from '../../../shared/errors.js';
-import type { Component } from '../../component.js';
-import type { ComponentLink } from '../../component-link.js';
+import type { Component } from '../../core/component.js';
+import type { ComponentLink } from '../../core/component-link.js';
 import { SceneComponent } from '../../scene/scene-component.js';
 import type { Panel } from '../panel/panel.js';
 import type { Widget } from '../tree/widget.js';

@@ -1,5 +1,5 @@
 import { type DrawItem, type DrawListChange, ROOT_KEY } from '../../../shared/widgets/draw-list.js';
-import type { ComponentLink } from '../../component-link.js';
+import type { ComponentLink } from '../../core/component-link.js';
 import type { Texture } from '../../materials/index.js';
 import { useTexture } from '../../materials/use.js';
 

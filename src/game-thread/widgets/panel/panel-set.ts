@@ -1,6 +1,6 @@
 import { PANEL_SET_PROXY, type PanelSetDescription } from '../../../shared/widgets/panel.js';
-import { Component } from '../../component.js';
-import type { ComponentLink } from '../../component-link.js';
+import { Component } from '../../core/component.js';
+import type { ComponentLink } from '../../core/component-link.js';
 import { defineMaterial } from '../../materials/index.js';
 import { useMaterial } from '../../materials/use.js';
 

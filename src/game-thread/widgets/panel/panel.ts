@@ -1,8 +1,8 @@
 import { withDefaults } from '../../../shared/check.js';
 import { PANEL_PROXY, PANEL_RECORD, type PanelMessage, type PanelState } from '../../../shared/widgets/panel.js';
 import type { Pair } from '../../../shared/widgets/placement.js';
-import type { ComponentLink } from '../../component-link.js';
-import type { SnapshotChannel } from '../../handoff/snapshot-channel.js';
+import type { ComponentLink } from '../../core/component-link.js';
+import type { SnapshotChannel } from '../../core/handoff/snapshot-channel.js';
 import { Texture } from '../../materials/index.js';
 import { useTexture } from '../../materials/use.js';
 import { type ColorLike, toRgba } from '../../values/color.js';

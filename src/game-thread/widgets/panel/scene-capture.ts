@@ -1,7 +1,7 @@
 import { checkBoolean, invalid, withDefaults } from '../../../shared/check.js';
 import { CAPTURE_PROXY, type CaptureMessage, type CaptureReply } from '../../../shared/widgets/capture.js';
 import type { Pair } from '../../../shared/widgets/placement.js';
-import type { ComponentLink } from '../../component-link.js';
+import type { ComponentLink } from '../../core/component-link.js';
 import { Texture } from '../../materials/index.js';
 import { useTexture } from '../../materials/use.js';
 import { Camera, type Projection } from '../../scene/camera.js';

@@ -7,8 +7,8 @@ import {
   noteFontChange,
 } from '../../../shared/widgets/font.js';
 import type { NamedFile } from '../../assets/source.js';
-import { Component } from '../../component.js';
-import type { ComponentLink } from '../../component-link.js';
+import { Component } from '../../core/component.js';
+import type { ComponentLink } from '../../core/component-link.js';
 import { isEqual } from '../panel/draw-list.js';
 import { fontListenersOf, forgetFonts } from './font.js';
 

@@ -1,7 +1,7 @@
 import { checkSupport } from '../../../shared/check.js';
 import { TwinloopError } from '../../../shared/errors.js';
 import { ROOT_KEY } from '../../../shared/widgets/draw-list.js';
-import type { ComponentLink } from '../../component-link.js';
+import type { ComponentLink } from '../../core/component-link.js';
 import { TreeLayout } from '../layout/tree-layout.js';
 import { isYogaLoaded, loadYoga } from '../layout/yoga.js';
 import type { DrawList } from '../panel/draw-list.js';

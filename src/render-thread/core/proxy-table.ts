@@ -1,0 +1,209 @@
+import { listNames } from '../../shared/check.js';
+import { type ErrorReport, TwinloopError, toReport } from '../../shared/errors.js';
+import { type Creation, decodeMessage } from '../../shared/handoff/message-codec.js';
+import { type FrameSink, ID_INDEX_MASK, OPCODE, type RecordRange } from '../../shared/handoff/transport.js';
+import type { Frame, ProxyContext, ProxyFactory, ProxyRegistry, RenderProxy } from './proxy.js';
+
+interface Entry {
+  id: number;
+  name: string;
+  description: unknown;
+  /** None while its code loads, and after it has failed. */
+  proxy: RenderProxy | undefined;
+  /** What arrived while its code was loading. Only the newest records of a channel are still valid. */
+  queue: { commands: [opcode: number, pointer: number, bytes: number][]; ranges: RecordRange[] } | undefined;
+  updating: boolean;
+}
+
+/** The living proxies, by id. One that throws is reported and dropped, and the others draw on. */
+export class ProxyTable<Host> implements FrameSink {
+  count = 0;
+  /** Whether a command or a record has come since the last update. */
+  private arrived = false;
+  private readonly entries: (Entry | undefined)[] = [];
+  private readonly registry: ProxyRegistry<Host>;
+  /** Never shortened, because an array would give up its storage and have to grow again every frame. */
+  private readonly updating: (Entry | undefined)[] = [];
+  private updatingCount = 0;
+  private readonly preparing = new Set<Entry>();
+  private readonly waiting = new Set<Entry>();
+  /** The downloads that `waiting` waits for, by name. */
+  private readonly loading = new Map<string, Promise<ProxyFactory<Host>>>();
+
+  constructor(
+    registry: ProxyRegistry<Host>,
+    private readonly context: ProxyContext<Host>,
+    private readonly onError: (report: ErrorReport) => void,
+  ) {
+    this.registry = Object.assign(Object.create(null), registry);
+  }
+
+  /** Whether an update would change anything. */
+  get isChanging(): boolean {
+    return this.arrived || this.updatingCount > 0;
+  }
+
+  find(id: number): RenderProxy | undefined {
+    const entry = this.entries[id & ID_INDEX_MASK];
+    return entry?.id === id ? entry.proxy : undefined;
+  }
+
+  command(target: number, opcode: number, pointer: number, bytes: number): void {
+    this.arrived = true;
+    if (opcode === OPCODE.create) this.create(target, decodeMessage(this.context.heap, pointer, bytes) as Creation);
+    else if (opcode === OPCODE.destroy) this.destroy(this.entryOf(target));
+    else this.deliver(this.entryOf(target), opcode, pointer, bytes);
+  }
+
+  records(range: Readonly<RecordRange>): void {
+    const entry = this.entryOf(range.target);
+    this.arrived = true;
+    if (entry.queue) entry.queue.ranges[range.channel] = { ...range };
+    try {
+      entry.proxy?.records?.(range);
+      this.wake(entry);
+    } catch (thrown) {
+      this.fail(entry, thrown);
+    }
+  }
+
+  /** Updates the proxies that are changing. Those at rest are not visited. */
+  update(frame: Readonly<Frame>): void {
+    let kept = 0;
+    this.arrived = false;
+    for (let index = 0; index < this.updatingCount; index++) {
+      const entry = this.updating[index] as Entry;
+      try {
+        entry.updating = entry.proxy?.update?.(frame) ?? false;
+      } catch (thrown) {
+        this.fail(entry, thrown);
+      }
+      if (entry.updating) this.updating[kept++] = entry;
+    }
+    this.updating.fill(undefined, kept, this.updatingCount);
+    this.updatingCount = kept;
+  }
+
+  prepare(frame: Readonly<Frame>): void {
+    for (const entry of this.preparing) {
+      try {
+        entry.proxy?.prepare?.(frame);
+      } catch (thrown) {
+        this.fail(entry, thrown);
+      }
+    }
+  }
+
+  dispose(): void {
+    for (const entry of this.entries) if (entry) this.destroy(entry);
+  }
+
+  private entryOf(id: number): Entry {
+    const entry = this.entries[id & ID_INDEX_MASK];
+    if (entry?.id === id) return entry;
+    throw new TwinloopError('RENDERER_FAILED', `the handoff named proxy ${id}, which does not exist.`);
+  }
+
+  private create(id: number, [name, description]: Creation): void {
+    const entry: Entry = { id, name, description, proxy: undefined, queue: undefined, updating: false };
+    if (this.entries[id & ID_INDEX_MASK]) throw new TwinloopError('RENDERER_FAILED', `proxy id ${id} is in use.`);
+    this.entries[id & ID_INDEX_MASK] = entry;
+    this.count++;
+    const source = this.registry[name];
+    if (typeof source === 'function') {
+      this.start(entry, source);
+    } else if (source) {
+      entry.queue = { commands: [], ranges: [] };
+      this.waiting.add(entry);
+      if (!this.loading.has(name)) this.load(name, source);
+    } else {
+      const known = listNames(Object.keys(this.registry).sort(), String);
+      const message = `no proxy is registered as "${name}". Add it to defineRenderer() or attach(). The known ones are ${known}.`;
+      this.fail(entry, new TwinloopError('UNKNOWN_PROXY', message));
+    }
+  }
+
+  private load(name: string, source: { load(): Promise<ProxyFactory<Host>> }): void {
+    const download = (async () => source.load())();
+    // Its failure is reported for each proxy, once the downloads before it have ended.
+    download.catch(() => {});
+    this.loading.set(name, download);
+    // One hold for all, because the commands of the first to wait must stay valid until the last download ends.
+    if (this.loading.size === 1) this.context.hold(this.startWhenLoaded());
+  }
+
+  /** All start together and in their order of creation, because one may look for another. */
+  private async startWhenLoaded(): Promise<void> {
+    const factories: Record<string, ProxyFactory<Host>> = {};
+    const failures = new Map<string, unknown>();
+    for (const [name, download] of this.loading) {
+      try {
+        factories[name] = await download;
+      } catch (thrown) {
+        failures.set(name, thrown);
+      }
+    }
+    this.loading.clear();
+    Object.assign(this.registry, factories);
+    for (const entry of this.waiting) {
+      if (failures.has(entry.name)) this.fail(entry, failures.get(entry.name));
+      else this.start(entry, factories[entry.name]);
+    }
+  }
+
+  private start(entry: Entry, factory: ProxyFactory<Host>): void {
+    const { queue, description } = entry;
+    this.waiting.delete(entry);
+    entry.queue = entry.description = undefined;
+    try {
+      entry.proxy = factory(this.context, description as never, entry.id);
+      if (entry.proxy.prepare) this.preparing.add(entry);
+      this.wake(entry);
+    } catch (thrown) {
+      this.fail(entry, thrown);
+    }
+    for (const command of queue?.commands ?? []) this.deliver(entry, ...command);
+    for (const range of queue?.ranges ?? []) if (range) this.records(range);
+  }
+
+  private deliver(entry: Entry, opcode: number, pointer: number, bytes: number): void {
+    entry.queue?.commands.push([opcode, pointer, bytes]);
+    try {
+      if (opcode === OPCODE.message) entry.proxy?.message?.(decodeMessage(this.context.heap, pointer, bytes) as never);
+      else entry.proxy?.command?.(opcode, pointer, bytes);
+      this.wake(entry);
+    } catch (thrown) {
+      this.fail(entry, thrown);
+    }
+  }
+
+  private wake(entry: Entry): void {
+    if (entry.updating || !entry.proxy?.update) return;
+    entry.updating = true;
+    this.updating[this.updatingCount++] = entry;
+  }
+
+  private destroy(entry: Entry): void {
+    this.entries[entry.id & ID_INDEX_MASK] = undefined;
+    this.count--;
+    this.stop(entry);
+  }
+
+  private fail(entry: Entry, thrown: unknown): void {
+    this.onError(toReport(thrown, 'PROXY_FAILED', `proxy "${entry.name}" failed and is no longer drawn`));
+    this.stop(entry);
+  }
+
+  private stop(entry: Entry): void {
+    const { proxy } = entry;
+    entry.proxy = entry.queue = undefined;
+    entry.updating = false;
+    this.preparing.delete(entry);
+    this.waiting.delete(entry);
+    try {
+      proxy?.dispose();
+    } catch (thrown) {
+      this.fail(entry, thrown);
+    }
+  }
+}

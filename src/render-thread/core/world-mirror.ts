@@ -1,0 +1,145 @@
+import { toReport } from '../../shared/errors.js';
+import type { Receipt, Receiver } from '../../shared/handoff/transport.js';
+import type { Notice } from '../../shared/protocol.js';
+import type { Tracer } from '../../shared/trace.js';
+import type { Vitals } from '../../shared/vitals.js';
+import type { Frame, ProxyContext, ProxyRegistry, ProxyServices, Stage } from './proxy.js';
+import { ProxyTable } from './proxy-table.js';
+
+export interface WorldMirrorOptions<Host> {
+  receiver: Receiver;
+  registry: ProxyRegistry<Host>;
+  /** Joined to the services in every proxy's context. */
+  host: Host;
+  vitals: Vitals;
+  tracer: Tracer;
+  notify(notice: Notice): void;
+}
+
+/**
+ * The render thread's copy of a world: it takes publications, keeps the proxies in step and acknowledges.
+ * A frame is `receive`, `update`, the draw, then `acknowledge`. With nothing to draw, the first and last are enough.
+ */
+export class WorldMirror<Host> {
+  readonly frame: Frame = { tick: 0, time: 0, blend: 1 };
+  readonly context: ProxyContext<Host>;
+  private readonly table: ProxyTable<Host>;
+  private readonly sharedValues = new Map<unknown, { dispose(): void }>();
+  private taken: Readonly<Receipt> | undefined;
+  private applying = false;
+  private acknowledged = -1;
+  private timeDrawn = false;
+  /** For each unfinished hold, how far the acknowledgement may go meanwhile. */
+  private readonly holds = new Set<{ limit: Receipt | undefined }>();
+  /** The newest publication that would be acknowledged if nothing held it. */
+  private finished: Receipt | undefined;
+
+  constructor(private readonly options: WorldMirrorOptions<Host>) {
+    const { receiver, registry, host, notify } = options;
+    const services: ProxyServices = {
+      heap: receiver.heap,
+      sideViews: new Set(),
+      find: (id) => this.table.find(id) as never,
+      report: (error) => notify({ twinloop: 'problem', report: toReport(error, error.code, '') }),
+      reply: (id, message) => receiver.reply(id, message),
+      hold: (work) => {
+        // One hold may lead to another, as when a proxy's code arrives and it decodes an image.
+        const [oldest] = this.holds;
+        const hold = { limit: this.applying || !oldest ? this.finished && { ...this.finished } : oldest.limit };
+        this.holds.add(hold);
+        work
+          .catch((thrown) =>
+            notify({ twinloop: 'error', report: toReport(thrown, 'PROXY_FAILED', "a proxy's work failed") }),
+          )
+          .finally(() => this.holds.delete(hold));
+      },
+      drewTime: () => {
+        this.timeDrawn = true;
+      },
+      shared: (create) => {
+        if (!this.sharedValues.has(create)) this.sharedValues.set(create, create(this.context));
+        return this.sharedValues.get(create) as never;
+      },
+    };
+    // By prototype, so that a host's accessors stay live.
+    const camera = { get: () => this.context.sideView?.camera ?? (host as Partial<Stage>).camera };
+    this.context = Object.assign(Object.create(host as object, { camera }), services);
+    this.table = new ProxyTable(registry, this.context, (report) => notify({ twinloop: 'error', report }));
+  }
+
+  /** Whether fences wait for a proxy's work. */
+  get isHeld(): boolean {
+    return this.holds.size > 0;
+  }
+
+  /** Whether another frame may differ from the last, even if nothing more is published. */
+  get isUnsettled(): boolean {
+    return this.table.isChanging || this.isHeld || (this.timeDrawn && this.frame.time !== this.taken?.time);
+  }
+
+  /** Applies the newest publication, and says whether there was one. */
+  receive(): boolean {
+    const { receiver, vitals, tracer } = this.options;
+    const start = tracer.begin();
+    const previous = this.taken?.publication;
+    this.applying = true;
+    const taken = receiver.take(this.table);
+    this.applying = false;
+    if (!taken) return false;
+    this.taken = taken;
+    this.frame.tick = taken.tick;
+    vitals.add('snapshots', 1);
+    if (previous !== undefined) vitals.add('skippedSnapshots', taken.publication - previous - 1);
+    vitals.set('proxies', this.table.count);
+    tracer.end('receive', start, taken.publication);
+    return true;
+  }
+
+  /** Brings the proxies to `time` on the shared clock. */
+  update(time: number): void {
+    const { frame, taken, context } = this;
+    if (!taken) return;
+    const { tracer, vitals } = this.options;
+    const start = tracer.begin();
+    const { blendStart, blendDuration } = taken;
+    frame.blend = blendDuration > 0 ? Math.min(Math.max((time - blendStart) / blendDuration, 0), 1) : 1;
+    frame.time = taken.time - (1 - frame.blend) * taken.dt;
+    this.timeDrawn = false;
+    this.table.update(frame);
+    for (const view of context.sideViews) {
+      if (!view.aim(frame)) continue;
+      context.sideView = view;
+      try {
+        this.table.prepare(frame);
+        view.draw();
+      } finally {
+        context.sideView = undefined;
+      }
+    }
+    this.table.prepare(frame);
+    vitals.set('shownTick', frame.tick);
+    tracer.end('update', start);
+  }
+
+  acknowledge(): void {
+    if (!this.taken || this.taken.publication === this.acknowledged) return;
+    this.finished = Object.assign(this.finished ?? {}, this.taken);
+    let receipt = this.finished;
+    for (const { limit } of this.holds) {
+      if (!limit) return;
+      if (limit.publication < receipt.publication) receipt = limit;
+    }
+    if (receipt.publication <= this.acknowledged) return;
+    const { receiver, tracer } = this.options;
+    const start = tracer.begin();
+    this.acknowledged = receipt.publication;
+    receiver.acknowledge(receipt);
+    tracer.end('acknowledge', start, receipt.publication);
+  }
+
+  dispose(): void {
+    this.table.dispose();
+    for (const value of this.sharedValues.values()) value.dispose();
+    this.sharedValues.clear();
+  }
+}
