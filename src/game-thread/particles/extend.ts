@@ -7,8 +7,16 @@ export {
   packSnorms,
   packUnorms,
 } from '../kernels/expression/packing.js';
-export type { Births, SpawnSpan } from './module.js';
-export type { Column } from './particle-columns.js';
+export type { Births, SpawnSpan } from './effect/module.js';
+export type { Column } from './effect/particle-columns.js';
+export {
+  defineParticleRenderer,
+  type ParticleRendererDefinition,
+  type ParticleRendererInstance,
+  type Remark,
+  type RenderedEmitter,
+} from './effect/renderer.js';
+export { type IntUniform, intUniform } from './effect/uniforms.js';
 export {
   booleanProperty,
   type Configured,
@@ -26,13 +34,6 @@ export {
   vec3Property,
   vec4Property,
 } from './properties.js';
-export {
-  defineParticleRenderer,
-  type ParticleRendererDefinition,
-  type ParticleRendererInstance,
-  type Remark,
-  type RenderedEmitter,
-} from './renderer.js';
 export type { BatchMember } from './renderers/batch-member.js';
 export { type BatchOptions, joinBatch } from './renderers/emitter-batch.js';
 export { describeModel, type ModelSettings, modelKey, modelSchema } from './renderers/model-settings.js';
@@ -44,4 +45,3 @@ export {
   surfaceKey,
   surfaceSchema,
 } from './renderers/surface.js';
-export { type IntUniform, intUniform } from './uniforms.js';

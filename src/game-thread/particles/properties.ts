@@ -1,7 +1,14 @@
 import { checkBoolean, checkChoice, checkNumber, invalid, type NumberRule, withDefaults } from '../../shared/check.js';
 import { type ColorLike, toRgba } from '../values/color.js';
 import { toTuple, type VectorLike } from '../values/vector.js';
-import { type ColorInput, type FloatInput, isVarying, Variation, type Vec3Input, type Vec4Input } from './inputs.js';
+import {
+  type ColorInput,
+  type FloatInput,
+  isVarying,
+  Variation,
+  type Vec3Input,
+  type Vec4Input,
+} from './effect/inputs.js';
 
 /** One option of a module or a renderer: how it is checked, and what an editor needs to make a control for it. */
 export interface Property<Value = unknown> {

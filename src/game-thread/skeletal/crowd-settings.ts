@@ -1,8 +1,8 @@
 import { checkBoolean, checkNumber, invalid, NOT_NEGATIVE, withDefaults } from '../../shared/check.js';
 import { checkModel, Model } from '../assets/model.js';
 import type { Material } from '../materials/index.js';
-import { ATTRIBUTES, attribute } from '../particles/attributes.js';
-import type { FloatInput } from '../particles/inputs.js';
+import { ATTRIBUTES, attribute } from '../particles/effect/attributes.js';
+import type { FloatInput } from '../particles/effect/inputs.js';
 import {
   booleanProperty,
   colorProperty,

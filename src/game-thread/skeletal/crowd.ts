@@ -4,7 +4,7 @@ import { TwinloopError } from '../../shared/errors.js';
 import { meshOf } from '../../shared/skeletal/crowd.js';
 import type { Model } from '../assets/model.js';
 import type { Material } from '../materials/index.js';
-import type { ParticleSystem } from '../particles/particle-system.js';
+import type { ParticleSystem } from '../particles/runtime/particle-system.js';
 import type { CrowdBatch, SlotEvent } from './crowd-batch.js';
 import { type CrowdMeshInput, checkClips, LIMIT_RULE, toMeshEntries } from './crowd-settings.js';
 import type { MemberReader } from './member-reader.js';

@@ -8,8 +8,8 @@ import {
   type MemberLayout,
   meshOf,
 } from '../../shared/skeletal/crowd.js';
-import type { Attribute } from '../particles/attributes.js';
-import type { RenderedEmitter } from '../particles/renderer.js';
+import type { Attribute } from '../particles/effect/attributes.js';
+import type { RenderedEmitter } from '../particles/effect/renderer.js';
 import type { CrowdSettings } from './crowd-settings.js';
 import { FAR_TIME, isShaped, type PrivateAttributes } from './member-kernel.js';
 import { NO_SLOT } from './slot-pool.js';

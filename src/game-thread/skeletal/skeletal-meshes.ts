@@ -4,7 +4,7 @@ import {
   type ParticleRendererDefinition,
   type Remark,
   remarksThatApply,
-} from '../particles/renderer.js';
+} from '../particles/effect/renderer.js';
 import { addRayTarget } from '../raycast/ray-targets.js';
 import { CROWDS, Crowd } from './crowd.js';
 import { CrowdBatch } from './crowd-batch.js';

@@ -6,7 +6,7 @@ import type { ComponentLink } from '../core/component-link.js';
 import type { DynamicMaterial, Material } from '../materials/index.js';
 import type { MaterialResource } from '../materials/material-resource.js';
 import { checkMaterial, useMaterial } from '../materials/use.js';
-import type { ParticleSystem } from '../particles/particle-system.js';
+import type { ParticleSystem } from '../particles/runtime/particle-system.js';
 import { BakedClips, RETRY_TICKS } from './baked-clips.js';
 import type { AnimationEntry, CrowdSettings, MeshEntry } from './crowd-settings.js';
 import { valueForSlot } from './material-slots.js';

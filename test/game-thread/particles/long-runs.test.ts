@@ -1,6 +1,6 @@
 import { ATTRIBUTES, attribute, curlNoise, everyTick, initial, rate, sin, spin } from 'twinloop/game';
 import { expect, test } from 'vitest';
-import { Timeline } from '../../../src/game-thread/particles/timeline.js';
+import { Timeline } from '../../../src/game-thread/particles/effect/timeline.js';
 import { near, simulate } from './support.js';
 
 const MONTH = 30 * 24 * 3600;

@@ -1,8 +1,8 @@
 import { Matrix3, Matrix4, Vector3 } from 'three';
 import type { Float, Vec3 } from '../../kernels/expression/values.js';
 import type { SceneComponent } from '../../scene/scene-component.js';
-import { ATTRIBUTES, Attribute } from '../attributes.js';
-import type { ParticleColumns } from '../particle-columns.js';
+import { ATTRIBUTES, Attribute } from '../effect/attributes.js';
+import type { ParticleColumns } from '../effect/particle-columns.js';
 import { SKIN } from './response.js';
 import { type GriddedSurface, TriangleSweep } from './triangle-sweep.js';
 

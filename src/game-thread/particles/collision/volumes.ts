@@ -1,8 +1,8 @@
 import { NOT_NEGATIVE } from '../../../shared/check.js';
 import { rotate } from '../../kernels/expression/functions.js';
 import { type Bool, constant, type Float, type Vec3 } from '../../kernels/expression/values.js';
-import { type FloatInput, float, type Vec3Input, type Vec4Input, vec3, vec4 } from '../inputs.js';
-import type { ModuleContext } from '../module-context.js';
+import { type FloatInput, float, type Vec3Input, type Vec4Input, vec3, vec4 } from '../effect/inputs.js';
+import type { ModuleContext } from '../effect/module-context.js';
 import { type FieldOptions, placeSchema } from '../modules/fields.js';
 import {
   booleanProperty,

@@ -1,5 +1,4 @@
 import { NOT_NEGATIVE } from '../../../shared/check.js';
-import { ATTRIBUTES } from '../attributes.js';
 import { killAt, type ResponseOptions, respond, responseSchema } from '../collision/response.js';
 import {
   BOX,
@@ -11,10 +10,11 @@ import {
   type SphereVolumeOptions,
   type Volume,
 } from '../collision/volumes.js';
-import { type FloatInput, float } from '../inputs.js';
-import { type UpdateModule, updateModule } from '../module.js';
-import type { ModuleContext } from '../module-context.js';
-import type { Particle } from '../particle.js';
+import { ATTRIBUTES } from '../effect/attributes.js';
+import { type FloatInput, float } from '../effect/inputs.js';
+import { type UpdateModule, updateModule } from '../effect/module.js';
+import type { ModuleContext } from '../effect/module-context.js';
+import type { Particle } from '../effect/particle.js';
 import { configure, floatProperty, type Schema, type Settings } from '../properties.js';
 
 export interface MarginOptions {

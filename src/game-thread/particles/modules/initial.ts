@@ -1,8 +1,17 @@
 import { invalid, NOT_NEGATIVE } from '../../../shared/check.js';
 import type { Numeric } from '../../kernels/expression/values.js';
-import { ATTRIBUTES, Attribute } from '../attributes.js';
-import { type ColorInput, type FloatInput, float, type InputFor, rgba, type Vec3Input, vec3 } from '../inputs.js';
-import { type InitModule, initModule, type UpdateModule, updateModule } from '../module.js';
+import { refuseExtra } from '../effect/arguments.js';
+import { ATTRIBUTES, Attribute } from '../effect/attributes.js';
+import {
+  type ColorInput,
+  type FloatInput,
+  float,
+  type InputFor,
+  rgba,
+  type Vec3Input,
+  vec3,
+} from '../effect/inputs.js';
+import { type InitModule, initModule, type UpdateModule, updateModule } from '../effect/module.js';
 import {
   colorProperty,
   configure,
@@ -12,7 +21,6 @@ import {
   vec3Property,
   vec4Property,
 } from '../properties.js';
-import { refuseExtra } from './arguments.js';
 
 /** Seconds that each particle lives. With no such module, they live for ever. */
 export function lifetime(seconds: FloatInput, ...extra: []): InitModule {

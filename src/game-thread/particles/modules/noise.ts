@@ -1,7 +1,7 @@
 import { Euler, Vector3 } from 'three';
 import type { Float, Vec3 } from '../../kernels/expression/values.js';
-import { type FloatInput, float, vec3 } from '../inputs.js';
-import { type UpdateModule, updateModule } from '../module.js';
+import { type FloatInput, float, vec3 } from '../effect/inputs.js';
+import { type UpdateModule, updateModule } from '../effect/module.js';
 import { configure, floatProperty, numberProperty } from '../properties.js';
 
 export interface CurlNoiseOptions {

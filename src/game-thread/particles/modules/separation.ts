@@ -1,7 +1,7 @@
 import { POSITIVE } from '../../../shared/check.js';
-import { ATTRIBUTES } from '../attributes.js';
-import { columnModule, type UpdateModule } from '../module.js';
-import { NeighborGrid } from '../neighbor-grid.js';
+import { NeighborGrid } from '../collision/neighbor-grid.js';
+import { ATTRIBUTES } from '../effect/attributes.js';
+import { columnModule, type UpdateModule } from '../effect/module.js';
 import { booleanProperty, configure, numberProperty } from '../properties.js';
 
 export interface SeparationOptions {

@@ -1,10 +1,10 @@
 import { FRACTION, NOT_NEGATIVE } from '../../../shared/check.js';
 import { cos, pow, rotate, sin } from '../../kernels/expression/functions.js';
 import { constant, type Float, type Vec3 } from '../../kernels/expression/values.js';
-import { type FloatInput, float, type Vec3Input, vec3, vec4 } from '../inputs.js';
-import { type InitModule, initModule } from '../module.js';
-import type { ModuleContext } from '../module-context.js';
-import type { Particle } from '../particle.js';
+import { type FloatInput, float, type Vec3Input, vec3, vec4 } from '../effect/inputs.js';
+import { type InitModule, initModule } from '../effect/module.js';
+import type { ModuleContext } from '../effect/module-context.js';
+import type { Particle } from '../effect/particle.js';
 import {
   configure,
   directionProperty,

@@ -2,15 +2,15 @@ import { checkNumber, invalid, POSITIVE } from '../../../shared/check.js';
 import { checkModel, type Model } from '../../assets/model.js';
 import { SceneComponent } from '../../scene/scene-component.js';
 import { toTuple, type VectorLike } from '../../values/vector.js';
-import { ATTRIBUTES } from '../attributes.js';
 import { HeightField } from '../collision/height-field.js';
 import { trianglesOf } from '../collision/model-triangles.js';
 import { type ResponseOptions, respond, responseSchema } from '../collision/response.js';
 import { CONTACT, type Surface, SurfaceContacts } from '../collision/surface-contacts.js';
 import { TriangleGrid } from '../collision/triangle-grid.js';
 import type { GriddedSurface } from '../collision/triangle-sweep.js';
-import type { ColumnModule, UpdateModule } from '../module.js';
-import type { ParticleColumns } from '../particle-columns.js';
+import { ATTRIBUTES } from '../effect/attributes.js';
+import type { ColumnModule, UpdateModule } from '../effect/module.js';
+import type { ParticleColumns } from '../effect/particle-columns.js';
 import { configure, customProperty, type Editable, numberProperty, type Settings } from '../properties.js';
 
 export interface CollideMeshOptions extends ResponseOptions {

@@ -1,5 +1,5 @@
 import { MOTION, POSE } from '../../../shared/pose.js';
-import type { ParticleRendererInstance, RenderedEmitter } from '../renderer.js';
+import type { ParticleRendererInstance, RenderedEmitter } from '../effect/renderer.js';
 
 /** What a member asks of its batch. */
 export interface Batch {

@@ -1,14 +1,14 @@
 import { Matrix4, Vector3 } from 'three';
 import { NOT_NEGATIVE } from '../../../shared/check.js';
-import { ATTRIBUTES, ID } from '../attributes.js';
-import { float, rgba } from '../inputs.js';
-import { colorProperty, floatProperty, numberProperty, type Settings } from '../properties.js';
+import { ATTRIBUTES, ID } from '../effect/attributes.js';
+import { float, rgba } from '../effect/inputs.js';
 import {
   defineParticleRenderer,
   type ParticleRenderer,
   type ParticleRendererDefinition,
   type RenderedEmitter,
-} from '../renderer.js';
+} from '../effect/renderer.js';
+import { colorProperty, floatProperty, numberProperty, type Settings } from '../properties.js';
 import { LightPool, LOYALTY } from './light-pool.js';
 
 const schema = () => ({

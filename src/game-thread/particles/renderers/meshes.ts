@@ -2,16 +2,16 @@ import { MESH_PARTICLE, MESH_PARTICLES_PROXY } from '../../../shared/particles/m
 import { axisAngle, multiplyQuaternions } from '../../kernels/expression/functions.js';
 import { largestMagnitude, packHalves, packSnorms } from '../../kernels/expression/packing.js';
 import type { Vec4 } from '../../kernels/expression/values.js';
-import { ATTRIBUTES } from '../attributes.js';
-import { vec3, vec4 } from '../inputs.js';
-import { directionProperty, type Settings, vec3Property, vec4Property } from '../properties.js';
+import { ATTRIBUTES } from '../effect/attributes.js';
+import { vec3, vec4 } from '../effect/inputs.js';
 import {
   defineParticleRenderer,
   type ParticleRenderer,
   type ParticleRendererDefinition,
   remarksThatApply,
-} from '../renderer.js';
-import { intUniform } from '../uniforms.js';
+} from '../effect/renderer.js';
+import { intUniform } from '../effect/uniforms.js';
+import { directionProperty, type Settings, vec3Property, vec4Property } from '../properties.js';
 import { joinBatch } from './emitter-batch.js';
 import { describeModel, type ModelSettings, materialsOf, modelKey, modelSchema } from './model-settings.js';
 import { pointOf, pointWords } from './point-record.js';

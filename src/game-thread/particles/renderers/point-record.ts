@@ -1,9 +1,9 @@
 import { EMITTER_INDEX_MASK } from '../../../shared/particles/emitter-batch.js';
 import { packCoarse } from '../../kernels/expression/packing.js';
 import { type Float, type Int, int, type Vec3, type Vec4 } from '../../kernels/expression/values.js';
-import { ATTRIBUTES } from '../attributes.js';
-import type { Particle } from '../particle.js';
-import type { IntUniform } from '../uniforms.js';
+import { ATTRIBUTES } from '../effect/attributes.js';
+import type { Particle } from '../effect/particle.js';
+import type { IntUniform } from '../effect/uniforms.js';
 
 export interface Point {
   position: Vec3;

@@ -1,17 +1,17 @@
 import { RadixSort } from '../../../shared/particles/radix-sort.js';
 import { RIBBON_POINT, RIBBONS_PROXY } from '../../../shared/particles/ribbons.js';
 import { LANES } from '../../kernels/compiler/wasm-encoder.js';
-import { attribute, ID } from '../attributes.js';
-import { float } from '../inputs.js';
-import { floatProperty, type Settings } from '../properties.js';
+import { attribute, ID } from '../effect/attributes.js';
+import { float } from '../effect/inputs.js';
 import {
   defineParticleRenderer,
   type ParticleRenderer,
   type ParticleRendererDefinition,
   type ParticleRendererInstance,
   type RenderedEmitter,
-} from '../renderer.js';
-import { intUniform } from '../uniforms.js';
+} from '../effect/renderer.js';
+import { intUniform } from '../effect/uniforms.js';
+import { floatProperty, type Settings } from '../properties.js';
 import type { BatchMember } from './batch-member.js';
 import { joinBatch } from './emitter-batch.js';
 import { pointOf, pointWords } from './point-record.js';

@@ -10,15 +10,15 @@ import { packHalves, packUnorms } from '../../kernels/expression/packing.js';
 import { wrapClocks } from '../../kernels/expression/rounding.js';
 import { constant, Float } from '../../kernels/expression/values.js';
 import { toTuple, type VectorLike } from '../../values/vector.js';
-import { ATTRIBUTES } from '../attributes.js';
-import { booleanProperty, choiceProperty, customProperty, numberProperty, type Settings } from '../properties.js';
+import { ATTRIBUTES } from '../effect/attributes.js';
 import {
   defineParticleRenderer,
   type ParticleRenderer,
   type ParticleRendererDefinition,
   remarksThatApply,
-} from '../renderer.js';
-import { intUniform } from '../uniforms.js';
+} from '../effect/renderer.js';
+import { intUniform } from '../effect/uniforms.js';
+import { booleanProperty, choiceProperty, customProperty, numberProperty, type Settings } from '../properties.js';
 import { joinBatch } from './emitter-batch.js';
 import { pointOf, pointWords } from './point-record.js';
 import { blendOf, describeSurface, surfaceKey, surfaceSchema } from './surface.js';

@@ -1,18 +1,18 @@
-import { invalid, show } from '../../shared/check.js';
-import { TwinloopError } from '../../shared/errors.js';
-import type { Program } from '../kernels/compiler/program.js';
-import { encodeKernel } from '../kernels/compiler/wasm-encoder.js';
-import { inOrder, type Node, node } from '../kernels/expression/node.js';
-import { Float, Numeric } from '../kernels/expression/values.js';
-import { ATTRIBUTES, type Attribute, ID } from './attributes.js';
+import { invalid, show } from '../../../shared/check.js';
+import { TwinloopError } from '../../../shared/errors.js';
+import type { Program } from '../../kernels/compiler/program.js';
+import { encodeKernel } from '../../kernels/compiler/wasm-encoder.js';
+import { inOrder, type Node, node } from '../../kernels/expression/node.js';
+import { Float, Numeric } from '../../kernels/expression/values.js';
+import { ATTRIBUTES, type Attribute, ID } from '../effect/attributes.js';
+import type { EmitterSettings } from '../effect/emitter.js';
+import { BLOCK, blockNodes, clockNode, EVENT, type EventKind } from '../effect/emitter-block.js';
+import { float } from '../effect/inputs.js';
+import type { ColumnModule } from '../effect/module.js';
+import { TIME_TOLERANCE } from '../effect/timeline.js';
 import { BlockLayout } from './block-layout.js';
-import type { EmitterSettings } from './emitter.js';
-import { BLOCK, blockNodes, clockNode, EVENT, type EventKind } from './emitter-block.js';
 import { type AttributeUse, CORE_ATTRIBUTES, EmitterGraph, initialNodes, siteOf, varies } from './emitter-graph.js';
-import { float } from './inputs.js';
 import { buildProgram, columnOf, type KernelName } from './kernel-programs.js';
-import type { ColumnModule } from './module.js';
-import { TIME_TOLERANCE } from './timeline.js';
 
 /** A list of events that kernels append to. */
 export interface StreamPlan {

@@ -1,14 +1,14 @@
-import type { Heap } from '../../shared/heap.js';
-import { roundUp } from '../../shared/layout.js';
-import type { ComponentLink } from '../core/component-link.js';
-import { LANES } from '../kernels/compiler/wasm-encoder.js';
-import type { Attribute } from './attributes.js';
-import type { EmitterSettings } from './emitter.js';
-import { BLOCK, type EventKind } from './emitter-block.js';
-import type { EmitterPlan, StreamPlan } from './emitter-plan.js';
+import type { Heap } from '../../../shared/heap.js';
+import { roundUp } from '../../../shared/layout.js';
+import type { ComponentLink } from '../../core/component-link.js';
+import { LANES } from '../../kernels/compiler/wasm-encoder.js';
+import type { Attribute } from '../effect/attributes.js';
+import type { EmitterSettings } from '../effect/emitter.js';
+import { BLOCK, type EventKind } from '../effect/emitter-block.js';
+import { type Column, ParticleColumns } from '../effect/particle-columns.js';
+import { Table } from '../effect/uniforms.js';
+import type { EmitterPlan, StreamPlan } from '../plan/emitter-plan.js';
 import { EventStream } from './event-stream.js';
-import { type Column, ParticleColumns } from './particle-columns.js';
-import { Table } from './uniforms.js';
 
 const CACHE_LINE = 64;
 

@@ -1,11 +1,11 @@
-import { invalid } from '../../shared/check.js';
-import { TwinloopError } from '../../shared/errors.js';
-import { constant, type Float, fromNodes, Numeric, number, Vec3, Vec4 } from '../kernels/expression/values.js';
-import { type ColorLike, toRgba } from '../values/color.js';
-import type { VectorLike } from '../values/vector.js';
+import { invalid } from '../../../shared/check.js';
+import { TwinloopError } from '../../../shared/errors.js';
+import { constant, type Float, fromNodes, Numeric, number, Vec3, Vec4 } from '../../kernels/expression/values.js';
+import { type ColorLike, toRgba } from '../../values/color.js';
+import type { VectorLike } from '../../values/vector.js';
+import { refuseExtra } from './arguments.js';
 import { Attribute } from './attributes.js';
 import type { ModuleContext } from './module-context.js';
-import { refuseExtra } from './modules/arguments.js';
 import type { Particle } from './particle.js';
 
 /** Turns one of a `Variation`'s keys into an expression of the type that is wanted. */

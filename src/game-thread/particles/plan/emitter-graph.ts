@@ -1,13 +1,19 @@
-import { TwinloopError } from '../../shared/errors.js';
-import { multiplyQuaternions, rotate } from '../kernels/expression/functions.js';
-import { floatConstant, type Node, node, numberNode } from '../kernels/expression/node.js';
-import { type Bool, constant, type Float, Int, type Vec3 } from '../kernels/expression/values.js';
-import { AGE_MARGIN, ageError, livesLong, nextAge } from './aging.js';
-import { ATTRIBUTES, type Attribute, ID, LETHAL_CONTACT, NEWBORN, TIME_LEFT, TRAVEL_TIME } from './attributes.js';
-import { eventOf, systemPoseAt } from './birthplace.js';
-import type { EmitterSettings } from './emitter.js';
-import { BLOCK, EVENT } from './emitter-block.js';
-import { inScope, vec3, vec4 } from './inputs.js';
+import { TwinloopError } from '../../../shared/errors.js';
+import { multiplyQuaternions, rotate } from '../../kernels/expression/functions.js';
+import { floatConstant, type Node, node, numberNode } from '../../kernels/expression/node.js';
+import { type Bool, constant, type Float, Int, type Vec3 } from '../../kernels/expression/values.js';
+import {
+  ATTRIBUTES,
+  type Attribute,
+  ID,
+  LETHAL_CONTACT,
+  NEWBORN,
+  TIME_LEFT,
+  TRAVEL_TIME,
+} from '../effect/attributes.js';
+import type { EmitterSettings } from '../effect/emitter.js';
+import { BLOCK, EVENT } from '../effect/emitter-block.js';
+import { inScope, vec3, vec4 } from '../effect/inputs.js';
 import {
   blockFloat,
   blockInt,
@@ -15,8 +21,10 @@ import {
   createContext,
   type ModuleContext,
   type SourceEvent,
-} from './module-context.js';
-import { Particle } from './particle.js';
+} from '../effect/module-context.js';
+import { Particle } from '../effect/particle.js';
+import { AGE_MARGIN, ageError, livesLong, nextAge } from './aging.js';
+import { eventOf, systemPoseAt } from './birthplace.js';
 
 /** Which attributes an emitter's code touches. A first pass over the modules fills it, and the kernels rely on it. */
 export interface AttributeUse {

@@ -1,12 +1,12 @@
-import { invalid } from '../../shared/check.js';
-import { Component } from '../core/component.js';
-import type { ComponentLink } from '../core/component-link.js';
-import { type Node, node } from '../kernels/expression/node.js';
-import { Float, fromNodes, Int } from '../kernels/expression/values.js';
-import { type ColorLike, toRgba } from '../values/color.js';
-import { toTuple, type VectorLike } from '../values/vector.js';
+import { invalid } from '../../../shared/check.js';
+import { Component } from '../../core/component.js';
+import type { ComponentLink } from '../../core/component-link.js';
+import { type Node, node } from '../../kernels/expression/node.js';
+import { Float, fromNodes, Int } from '../../kernels/expression/values.js';
+import { type ColorLike, toRgba } from '../../values/color.js';
+import { toTuple, type VectorLike } from '../../values/vector.js';
+import { refuseExtra } from './arguments.js';
 import { Variation } from './inputs.js';
-import { refuseExtra } from './modules/arguments.js';
 
 /** Words of an emitter's block that something outside the kernel sets. */
 export class Uniform {

@@ -1,6 +1,6 @@
-import { invalid } from '../../shared/check.js';
-import type { Float, Numeric, Vec3, Vec4 } from '../kernels/expression/values.js';
-import { refuseExtra } from './modules/arguments.js';
+import { invalid } from '../../../shared/check.js';
+import type { Float, Numeric, Vec3, Vec4 } from '../../kernels/expression/values.js';
+import { refuseExtra } from './arguments.js';
 
 /** Something that each particle has. It gets a column only in an emitter that writes it, and else reads as `initial`. */
 export class Attribute<Value extends Numeric = Numeric> {

@@ -1,8 +1,8 @@
-import { checkNumber, POSITIVE } from '../../shared/check.js';
-import { ScratchSize } from '../../shared/particles/scratch-size.js';
-import { GOLDEN_STEP } from '../values/random.js';
-import { ATTRIBUTES } from './attributes.js';
-import type { ParticleColumns } from './particle-columns.js';
+import { checkNumber, POSITIVE } from '../../../shared/check.js';
+import { ScratchSize } from '../../../shared/particles/scratch-size.js';
+import { GOLDEN_STEP } from '../../values/random.js';
+import { ATTRIBUTES } from '../effect/attributes.js';
+import type { ParticleColumns } from '../effect/particle-columns.js';
 
 /** A search for pairs looks at no more than this many in a row of three cells, so a pile costs no more than a crowd. */
 const MOST_PER_ROW = 96;

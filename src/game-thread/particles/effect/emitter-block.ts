@@ -1,5 +1,5 @@
-import { defineLayout } from '../../shared/layout.js';
-import { type Node, node } from '../kernels/expression/node.js';
+import { defineLayout } from '../../../shared/layout.js';
+import { type Node, node } from '../../kernels/expression/node.js';
 
 /** The head of an emitter's block of uniforms, in words. Its parameters, cursors and constants follow. */
 export const BLOCK = defineLayout({

@@ -1,5 +1,5 @@
-import { invalid } from '../../shared/check.js';
-import { floatToBits, type Node } from '../kernels/expression/node.js';
+import { invalid } from '../../../shared/check.js';
+import { floatToBits, type Node } from '../../kernels/expression/node.js';
 import {
   Bool,
   constant,
@@ -11,7 +11,7 @@ import {
   type Plain,
   type Vec3,
   type Vec4,
-} from '../kernels/expression/values.js';
+} from '../../kernels/expression/values.js';
 import { ATTRIBUTES, Attribute, ID, NEWBORN } from './attributes.js';
 import { type ColorInput, type InputFor, resolve, rgba } from './inputs.js';
 

@@ -1,4 +1,4 @@
-import { checkNumber } from '../../shared/check.js';
+import { checkNumber } from '../../../shared/check.js';
 import type { SpawnSpan } from './module.js';
 
 export interface Timing {

@@ -1,5 +1,5 @@
-import { ScratchSize } from '../../shared/particles/scratch-size.js';
-import { GOLDEN_STEP } from '../values/random.js';
+import { ScratchSize } from '../../../shared/particles/scratch-size.js';
+import { GOLDEN_STEP } from '../../values/random.js';
 import type { RunningEmitter } from './running-emitter.js';
 
 const EMPTY = -1;

@@ -1,12 +1,12 @@
 import type { Matrix4 } from 'three';
-import type { ComponentLink } from '../core/component-link.js';
-import type { Float, Int, Numeric } from '../kernels/expression/values.js';
+import type { ComponentLink } from '../../core/component-link.js';
+import type { Float, Int, Numeric } from '../../kernels/expression/values.js';
+import { configure, type Editable, type Schema, type Settings } from '../properties.js';
+import type { ParticleSystem } from '../runtime/particle-system.js';
 import type { Attribute } from './attributes.js';
 import type { ModuleContext, Space } from './module-context.js';
 import type { Particle } from './particle.js';
 import type { Column } from './particle-columns.js';
-import type { ParticleSystem } from './particle-system.js';
-import { configure, type Editable, type Schema, type Settings } from './properties.js';
 import type { IntUniform } from './uniforms.js';
 
 /** A remark on a renderer's settings, for an editor to show. */

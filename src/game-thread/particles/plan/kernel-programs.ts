@@ -1,9 +1,9 @@
-import { invalid } from '../../shared/check.js';
-import { mapProgram, type Program } from '../kernels/compiler/program.js';
-import { type Node, node } from '../kernels/expression/node.js';
-import { type Bool, type Float, Int, Numeric } from '../kernels/expression/values.js';
-import type { Attribute } from './attributes.js';
-import { BLOCK } from './emitter-block.js';
+import { invalid } from '../../../shared/check.js';
+import { mapProgram, type Program } from '../../kernels/compiler/program.js';
+import { type Node, node } from '../../kernels/expression/node.js';
+import { type Bool, type Float, Int, Numeric } from '../../kernels/expression/values.js';
+import type { Attribute } from '../effect/attributes.js';
+import { BLOCK } from '../effect/emitter-block.js';
 import { EmitterGraph, initialNodes, siteOf } from './emitter-graph.js';
 import type { EmitterPlan, StreamPlan } from './emitter-plan.js';
 

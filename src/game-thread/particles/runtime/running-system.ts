@@ -1,6 +1,6 @@
-import { Component } from '../core/component.js';
-import type { ComponentLink } from '../core/component-link.js';
-import { GOLDEN_STEP, mix } from '../values/random.js';
+import { Component } from '../../core/component.js';
+import type { ComponentLink } from '../../core/component-link.js';
+import { GOLDEN_STEP, mix } from '../../values/random.js';
 import type { EmitterMemory } from './emitter-memory.js';
 import type { EventStream } from './event-stream.js';
 import type { ParticleSystem } from './particle-system.js';

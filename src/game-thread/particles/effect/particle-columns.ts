@@ -1,6 +1,6 @@
 import type { Matrix4 } from 'three';
-import { TwinloopError } from '../../shared/errors.js';
-import type { HeapViews } from '../../shared/heap-views.js';
+import { TwinloopError } from '../../../shared/errors.js';
+import type { HeapViews } from '../../../shared/heap-views.js';
 import { ATTRIBUTES, type Attribute, ID } from './attributes.js';
 
 /** Component `c` of particle `i` is `heap.f32[offsets[c] + i * stride]`. A stride of 0 means one value for all. */

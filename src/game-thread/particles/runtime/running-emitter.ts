@@ -1,18 +1,18 @@
-import type { ComponentLink } from '../core/component-link.js';
-import { type Kernel, KernelCache } from '../kernels/compiler/kernel-cache.js';
-import { writeAgeClock } from './aging.js';
-import { ATTRIBUTES } from './attributes.js';
-import type { EmitterSettings } from './emitter.js';
-import { BLOCK, EVENT } from './emitter-block.js';
+import type { ComponentLink } from '../../core/component-link.js';
+import { type Kernel, KernelCache } from '../../kernels/compiler/kernel-cache.js';
+import { ATTRIBUTES } from '../effect/attributes.js';
+import type { EmitterSettings } from '../effect/emitter.js';
+import { BLOCK, EVENT } from '../effect/emitter-block.js';
+import type { Births } from '../effect/module.js';
+import { BIRTH_TOLERANCE, type Timing } from '../effect/timeline.js';
+import { writeAgeClock } from '../plan/aging.js';
+import type { EmitterPlan } from '../plan/emitter-plan.js';
 import { EmitterMemory } from './emitter-memory.js';
-import type { EmitterPlan } from './emitter-plan.js';
 import type { EventStream } from './event-stream.js';
-import type { Births } from './module.js';
 import type { ParticleSystem } from './particle-system.js';
 import { RendererSet } from './renderer-set.js';
 import { Spawner } from './spawner.js';
 import type { SystemFrame } from './system-frame.js';
-import { BIRTH_TOLERANCE, type Timing } from './timeline.js';
 
 /** What a system tells its emitters of one step. */
 export interface SystemStep {

@@ -1,5 +1,5 @@
+import type { StreamPlan } from '../plan/emitter-plan.js';
 import type { EmitterMemory } from './emitter-memory.js';
-import type { StreamPlan } from './emitter-plan.js';
 
 /** A list that kernels append to. It has two halves, so last tick's can be read while this tick's is written. */
 export class EventStream {

@@ -1,7 +1,7 @@
 import { Vector3, Vector4 } from 'three';
-import { invalid } from '../../shared/check.js';
-import type { HeapViews } from '../../shared/heap-views.js';
-import { EVENT } from './emitter-block.js';
+import { invalid } from '../../../shared/check.js';
+import type { HeapViews } from '../../../shared/heap-views.js';
+import { EVENT } from '../effect/emitter-block.js';
 import type { EventStream } from './event-stream.js';
 
 /** One tick's events of one kind, read where the kernel wrote them. It is valid during the listener's call. */

@@ -2,12 +2,12 @@
 // So an age goes by a short clock that all particles share. Taking off its reading gives the age at the end of the
 // clock's period, which is the same float in each tick of that period, and so no error adds up.
 
-import type { Node } from '../kernels/expression/node.js';
-import { Float } from '../kernels/expression/values.js';
-import type { EmitterSettings } from './emitter.js';
-import { BLOCK } from './emitter-block.js';
-import { Variation } from './inputs.js';
-import { blockFloat } from './module-context.js';
+import type { Node } from '../../kernels/expression/node.js';
+import { Float } from '../../kernels/expression/values.js';
+import type { EmitterSettings } from '../effect/emitter.js';
+import { BLOCK } from '../effect/emitter-block.js';
+import { Variation } from '../effect/inputs.js';
+import { blockFloat } from '../effect/module-context.js';
 
 /** In seconds. Ages stay right while their last bit is worth no more than this, which is for two years. */
 const PERIOD = 4;

@@ -1,17 +1,17 @@
 import { Box3, Matrix4 } from 'three';
-import { checkFunction, checkNumber, invalid, withDefaults } from '../../shared/check.js';
-import { TwinloopError } from '../../shared/errors.js';
-import type { Float, Numeric } from '../kernels/expression/values.js';
-import { type ColorLike, toRgba } from '../values/color.js';
-import { toTuple, type VectorLike } from '../values/vector.js';
-import { ATTRIBUTES, type Attribute } from './attributes.js';
-import type { Emitter } from './emitter.js';
-import type { EventKind } from './emitter-block.js';
-import type { EmitterPlan } from './emitter-plan.js';
+import { checkFunction, checkNumber, invalid, withDefaults } from '../../../shared/check.js';
+import { TwinloopError } from '../../../shared/errors.js';
+import type { Float, Numeric } from '../../kernels/expression/values.js';
+import { type ColorLike, toRgba } from '../../values/color.js';
+import { toTuple, type VectorLike } from '../../values/vector.js';
+import { refuseExtra } from '../effect/arguments.js';
+import { ATTRIBUTES, type Attribute } from '../effect/attributes.js';
+import type { Emitter } from '../effect/emitter.js';
+import type { EventKind } from '../effect/emitter-block.js';
+import type { ParticleColumns } from '../effect/particle-columns.js';
+import type { EmitterPlan } from '../plan/emitter-plan.js';
 import { EventBatch } from './event-batch.js';
 import { IdIndex } from './id-index.js';
-import { refuseExtra } from './modules/arguments.js';
-import type { ParticleColumns } from './particle-columns.js';
 import type { ParticleSystem } from './particle-system.js';
 import type { RunningEmitter } from './running-emitter.js';
 

@@ -1,6 +1,6 @@
-import { checkNumber, invalid, withDefaults } from '../../shared/check.js';
-import { constant, type Float, fromNodes, type Numeric, Vec3 } from '../kernels/expression/values.js';
-import type { ColorLike } from '../values/color.js';
+import { checkNumber, invalid, withDefaults } from '../../../shared/check.js';
+import { constant, type Float, fromNodes, type Numeric, Vec3 } from '../../kernels/expression/values.js';
+import type { ColorLike } from '../../values/color.js';
 import { type FloatInput, float, Variation } from './inputs.js';
 
 /** Each key costs a few instructions for every particle. */

@@ -7,17 +7,17 @@ import {
   listNames,
   show,
   withDefaults,
-} from '../../shared/check.js';
-import { TwinloopError } from '../../shared/errors.js';
-import { MOTION, POSE } from '../../shared/pose.js';
-import type { ComponentLink } from '../core/component-link.js';
-import { SceneComponent } from '../scene/scene-component.js';
-import { Emitter } from './emitter.js';
+} from '../../../shared/check.js';
+import { TwinloopError } from '../../../shared/errors.js';
+import { MOTION, POSE } from '../../../shared/pose.js';
+import type { ComponentLink } from '../../core/component-link.js';
+import { SceneComponent } from '../../scene/scene-component.js';
+import { refuseExtra } from '../effect/arguments.js';
+import { Emitter } from '../effect/emitter.js';
+import type { Space } from '../effect/module-context.js';
+import { checkTiming, TIMING_DEFAULTS, type Timing } from '../effect/timeline.js';
 import { EmitterHandle } from './emitter-handle.js';
-import type { Space } from './module-context.js';
-import { refuseExtra } from './modules/arguments.js';
 import { RunningSystem } from './running-system.js';
-import { checkTiming, TIMING_DEFAULTS, type Timing } from './timeline.js';
 
 /** The timing is that of every emitter which has none of its own. */
 export interface ParticleSystemOptions extends Partial<Timing> {

@@ -1,8 +1,8 @@
-import { TwinloopError } from '../../shared/errors.js';
-import { rewriter, simplifier } from '../kernels/compiler/passes.js';
-import { floatToBits, isKnown, type Node, node } from '../kernels/expression/node.js';
-import { BLOCK } from './emitter-block.js';
-import { Parameter, type Uniform } from './uniforms.js';
+import { TwinloopError } from '../../../shared/errors.js';
+import { rewriter, simplifier } from '../../kernels/compiler/passes.js';
+import { floatToBits, isKnown, type Node, node } from '../../kernels/expression/node.js';
+import { BLOCK } from '../effect/emitter-block.js';
+import { Parameter, type Uniform } from '../effect/uniforms.js';
 
 /** Gives a word of the emitter's block to each uniform, cursor and constant that its kernels need. */
 export class BlockLayout {

@@ -1,7 +1,7 @@
-import { node } from '../kernels/expression/node.js';
-import { constant, Float, type Int, Vec3, Vec4 } from '../kernels/expression/values.js';
-import { BLOCK, blockNodes, EVENT } from './emitter-block.js';
-import { blockFloat, blockInt, blockVec3, type SourceEvent } from './module-context.js';
+import { node } from '../../kernels/expression/node.js';
+import { constant, Float, type Int, Vec3, Vec4 } from '../../kernels/expression/values.js';
+import { BLOCK, blockNodes, EVENT } from '../effect/emitter-block.js';
+import { blockFloat, blockInt, blockVec3, type SourceEvent } from '../effect/module-context.js';
 
 const blockVec4 = (word: number) => new Vec4(blockNodes(word, 4));
 

@@ -1,11 +1,11 @@
-import { checkFunction, withDefaults } from '../../shared/check.js';
+import { checkFunction, withDefaults } from '../../../shared/check.js';
+import { configure, type Editable } from '../properties.js';
 import type { Attribute } from './attributes.js';
 import type { EventKind } from './emitter-block.js';
 import type { FloatInput } from './inputs.js';
 import type { ModuleContext } from './module-context.js';
 import type { Particle } from './particle.js';
 import type { ParticleColumns } from './particle-columns.js';
-import { configure, type Editable } from './properties.js';
 
 /** Builds a module's expressions. It runs a few times when an emitter is defined, and never for a particle. */
 export type ModuleBuilder = (p: Particle, context: ModuleContext) => void;

@@ -1,10 +1,10 @@
-import { fold } from '../kernels/compiler/fold.js';
-import { bitsToFloat, isKnown } from '../kernels/expression/node.js';
-import { BLOCK } from './emitter-block.js';
+import { fold } from '../../kernels/compiler/fold.js';
+import { bitsToFloat, isKnown } from '../../kernels/expression/node.js';
+import { BLOCK } from '../effect/emitter-block.js';
+import type { Births, SpawnModule, SpawnSpan } from '../effect/module.js';
+import { Timeline, type Timing } from '../effect/timeline.js';
+import type { AmountStep } from '../plan/emitter-plan.js';
 import type { EmitterMemory } from './emitter-memory.js';
-import type { AmountStep } from './emitter-plan.js';
-import type { Births, SpawnModule, SpawnSpan } from './module.js';
-import { Timeline, type Timing } from './timeline.js';
 
 /** The bits of each step of the amount that is being worked out. */
 const results = [0];

@@ -1,7 +1,7 @@
-import { floatToBits } from '../kernels/expression/node.js';
-import { numberError } from '../kernels/expression/rounding.js';
-import { constant, Float, Int, Vec3, type Vec4 } from '../kernels/expression/values.js';
-import { GOLDEN_STEP, MIX, mix } from '../values/random.js';
+import { floatToBits } from '../../kernels/expression/node.js';
+import { numberError } from '../../kernels/expression/rounding.js';
+import { constant, Float, Int, Vec3, type Vec4 } from '../../kernels/expression/values.js';
+import { GOLDEN_STEP, MIX, mix } from '../../values/random.js';
 import type { Attribute } from './attributes.js';
 import { BLOCK, blockNodes, clockNode } from './emitter-block.js';
 import type { Particle } from './particle.js';

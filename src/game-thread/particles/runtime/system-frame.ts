@@ -1,9 +1,9 @@
 import { Matrix4, Quaternion, Vector3, Vector4 } from 'three';
-import { ORIGIN_GRID, sizeFactorOf } from '../../shared/particles/emitter-batch.js';
-import { POSE } from '../../shared/pose.js';
-import { BLOCK } from './emitter-block.js';
+import { ORIGIN_GRID, sizeFactorOf } from '../../../shared/particles/emitter-batch.js';
+import { POSE } from '../../../shared/pose.js';
+import { BLOCK } from '../effect/emitter-block.js';
+import type { Space } from '../effect/module-context.js';
 import type { EmitterMemory } from './emitter-memory.js';
-import type { Space } from './module-context.js';
 
 /** How a system got to where it is: along a path, by a teleport, or by a move that came with a restart. */
 export type Arrival = 'path' | 'teleport' | 'restart';

@@ -1,8 +1,8 @@
-import { checkChoice, checkNumber, invalid, withDefaults } from '../../shared/check.js';
-import { TwinloopError } from '../../shared/errors.js';
+import { checkChoice, checkNumber, invalid, withDefaults } from '../../../shared/check.js';
+import { TwinloopError } from '../../../shared/errors.js';
+import { type EmitterPlan, planEmitter } from '../plan/emitter-plan.js';
 import { Attribute } from './attributes.js';
 import { EVENT_KINDS, type EventKind } from './emitter-block.js';
-import { type EmitterPlan, planEmitter } from './emitter-plan.js';
 import type { InitModule, SpawnModule, UpdateModule } from './module.js';
 import type { Space } from './module-context.js';
 import type { ParticleRenderer } from './renderer.js';
