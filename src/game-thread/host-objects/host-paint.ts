@@ -29,7 +29,7 @@ export class HostPaint extends Component {
   }
 
   override publish(link: ComponentLink, fresh: boolean): void {
-    const pages = this.layer.takeChanges();
+    const pages = this.layer.dirty.take();
     if (fresh) this.send(link, 0, Infinity);
     else for (const page of pages) this.send(link, page * PAGE_VERTICES, (page + 1) * PAGE_VERTICES);
   }

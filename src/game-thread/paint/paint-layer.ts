@@ -1,5 +1,6 @@
 import type { ModelData } from '../../shared/assets/model-data.js';
 import { show } from '../../shared/check.js';
+import { DirtyPages } from '../../shared/dirty-pages.js';
 import { TwinloopError } from '../../shared/errors.js';
 import { PAGE_VERTICES, type PaintedPart, type PaintLayout, paintLayoutOf } from '../../shared/paint/paint-layout.js';
 import { spatialOrderOf } from './spatial-order.js';
@@ -13,18 +14,15 @@ export const PAGE_FLOATS = PAGE_VERTICES * 4;
 export class PaintLayer {
   readonly layout: PaintLayout;
   readonly colors: Float32Array;
-  /** Set while it is in a world. Called for the first page that changes after `takeChanges`. */
+  readonly dirty: DirtyPages;
+  /** Set while it is in a world. Called when a page changes while all are clean. */
   onChange: (() => void) | undefined;
-  private readonly isChanged: Uint8Array;
-  private readonly changed: Uint32Array;
-  private changedCount = 0;
 
   constructor(readonly model: ModelData) {
     this.layout = paintLayoutOf(model);
     const { colorTexels, lods } = this.layout;
     this.colors = new Float32Array(colorTexels * 4).fill(1);
-    this.isChanged = new Uint8Array(colorTexels / PAGE_VERTICES);
-    this.changed = new Uint32Array(this.isChanged.length);
+    this.dirty = new DirtyPages(colorTexels / PAGE_VERTICES);
     for (const painted of lods.flatMap(({ parts }) => parts)) {
       const { color } = model.primitives[painted.part.primitive].attributes;
       if (!color) continue;
@@ -41,18 +39,7 @@ export class PaintLayer {
   }
 
   markChanged(page: number): void {
-    if (this.isChanged[page]) return;
-    this.isChanged[page] = 1;
-    this.changed[this.changedCount++] = page;
-    if (this.changedCount === 1) this.onChange?.();
-  }
-
-  /** The pages that changed since the last call, in order. The list is valid until the next change. */
-  takeChanges(): Uint32Array {
-    const pages = this.changed.subarray(0, this.changedCount).sort();
-    for (let index = 0; index < pages.length; index++) this.isChanged[pages[index]] = 0;
-    this.changedCount = 0;
-    return pages;
+    if (this.dirty.mark(page) && this.dirty.count === 1) this.onChange?.();
   }
 }
 

@@ -35,15 +35,12 @@ export class PaintResource extends Component {
   }
 
   override publish(link: ComponentLink, fresh: boolean): void {
-    const pages = this.layer.takeChanges();
+    const { dirty } = this.layer;
     if (fresh) {
+      dirty.take();
       this.sendAll(link);
-      return;
-    }
-    for (let index = 0; index < pages.length; index++) {
-      const first = pages[index];
-      while (index + 1 < pages.length && pages[index + 1] - pages[index] <= MERGED_GAP + 1) index++;
-      this.sendColors(link, first * PAGE_VERTICES, (pages[index] + 1) * PAGE_VERTICES);
+    } else {
+      dirty.takeRuns((first, end) => this.sendColors(link, first * PAGE_VERTICES, end * PAGE_VERTICES), MERGED_GAP);
     }
   }
 
