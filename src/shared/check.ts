@@ -3,6 +3,7 @@ import { shorten, TwinloopError } from './errors.js';
 const MAX_SHOWN_LENGTH = 80;
 const MAX_SHOWN_ITEMS = 8;
 const MAX_LIST_LENGTH = 360;
+const NO_OPTIONS: object = {};
 
 export interface NumberRule {
   /** Least allowed value. */
@@ -44,9 +45,9 @@ export function checkBoolean(name: string, value: unknown): boolean {
   return checkChoice(name, value, [true, false]);
 }
 
-export function checkText(name: string, value: unknown): string {
-  if (typeof value === 'string') return value;
-  throw invalid(name, 'a string', value);
+export function checkText(name: string, value: unknown, maxLength = Infinity): string {
+  if (typeof value === 'string' && value.length <= maxLength) return value;
+  throw invalid(name, maxLength < Infinity ? `a string of at most ${maxLength} characters` : 'a string', value);
 }
 
 export function checkFunction<Callback>(name: string, value: Callback): Callback {
@@ -60,31 +61,34 @@ export function checkSupport(feature: string, present: unknown): void {
   throw new TwinloopError('UNSUPPORTED_BROWSER', `this browser lacks ${feature}, or has it turned off.`);
 }
 
-/**
- * Lays `options` over `defaults`, and refuses a misspelt option by name. An option set to `undefined` keeps its
- * default. `others` names the options that have no default.
- */
+/** Refuses a misspelt option, which is one that is neither in `names` nor a key of `table`. It allocates nothing. */
+export function checkNames(owner: string, options: object, names: readonly string[], table = NO_OPTIONS): void {
+  if (typeof options !== 'object' || options === null || Array.isArray(options)) {
+    throw invalid(`the options of ${owner}`, 'an object', options);
+  }
+  for (const key in options) {
+    if (names.includes(key) || Object.hasOwn(table, key) || !Object.hasOwn(options, key)) continue;
+    throw unknownOption(owner, key, [...Object.keys(table), ...names]);
+  }
+}
+
+function unknownOption(owner: string, key: string, known: string[]): TwinloopError {
+  // A long list is cut short, so the likely ones come first.
+  const likely = known.sort().filter((name) => name[0] === key[0]?.toLowerCase());
+  const list = listNames(new Set([...likely, ...known]), String);
+  return new TwinloopError('INVALID_ARGUMENT', `${owner} has no option ${show(key)}. Its options are ${list}.`);
+}
+
+/** Lays `options` over `defaults`. One set to `undefined` keeps its default. `others` names those that have none. */
 export function withDefaults<Options extends object, Defaults extends Partial<Options>>(
   owner: string,
   options: Options,
   defaults: Defaults,
   others: readonly (keyof Options & string)[] = [],
 ): Options & Required<Pick<Options, keyof Defaults & keyof Options>> {
-  if (typeof options !== 'object' || options === null || Array.isArray(options)) {
-    throw invalid(`the options of ${owner}`, 'an object', options);
-  }
-  const known = [...Object.keys(defaults), ...others];
+  checkNames(owner, options, others, defaults);
   const merged: Record<string, unknown> = { ...defaults };
-  for (const [key, value] of Object.entries(options)) {
-    if (!known.includes(key)) {
-      // A long list is cut short, so the likely ones come first.
-      const likely = known.sort().filter((name) => name[0] === key[0]?.toLowerCase());
-      const list = listNames(new Set([...likely, ...known]), String);
-      const message = `${owner} has no option ${show(key)}. Its options are ${list}.`;
-      throw new TwinloopError('INVALID_ARGUMENT', message);
-    }
-    if (value !== undefined) merged[key] = value;
-  }
+  for (const [key, value] of Object.entries(options)) if (value !== undefined) merged[key] = value;
   return merged as Options & Required<Pick<Options, keyof Defaults & keyof Options>>;
 }
 

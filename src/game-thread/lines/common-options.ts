@@ -1,4 +1,4 @@
-import { checkNumber, invalid, POSITIVE, withDefaults } from '../../shared/check.js';
+import { checkNumber, invalid, POSITIVE } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import { BYTE_MAX, CHANNEL_BITS, CHANNEL_MAX, type LineDepth } from '../../shared/lines/line-records.js';
 import { type ColorLike, toRgba } from '../values/color.js';
@@ -15,13 +15,6 @@ export interface CommonOptions {
   lifetime?: number;
   /** A name to clear it by. */
   batch?: BatchId;
-}
-
-/** Refuses a misspelt option. `withDefaults` allocates, so it is called only to word the error. */
-export function checkNames(owner: string, options: object, names: ReadonlySet<string>): void {
-  let known = typeof options === 'object' && options !== null && !Array.isArray(options);
-  for (const key in options) known &&= names.has(key);
-  if (!known) withDefaults(owner, options as Record<string, unknown>, {}, [...names]);
 }
 
 export function checkBatch(batch: BatchId | undefined): BatchId | undefined {

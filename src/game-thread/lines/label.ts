@@ -1,17 +1,10 @@
-import { checkBoolean, checkChoice, checkNumber, checkText, invalid } from '../../shared/check.js';
+import { checkBoolean, checkChoice, checkNames, checkNumber, checkText, invalid } from '../../shared/check.js';
 import { LABEL } from '../../shared/lines/label-records.js';
 import { LINE_DEPTHS } from '../../shared/lines/line-records.js';
 import type { ComponentLink } from '../core/component-link.js';
 import { SceneComponent } from '../scene/scene-component.js';
 import { readVector, type VectorLike } from '../values/vector.js';
-import {
-  type BatchId,
-  type CommonOptions,
-  checkBatch,
-  checkLifetime,
-  checkNames,
-  PackedColor,
-} from './common-options.js';
+import { type BatchId, type CommonOptions, checkBatch, checkLifetime, PackedColor } from './common-options.js';
 
 export interface LabelOptions extends CommonOptions {
   /** In CSS pixels at any distance. */
@@ -30,7 +23,7 @@ export const LABEL_DEFAULTS = {
   hideOverlap: false,
 } as const;
 
-const NAMES = new Set(['color', 'fontSize', 'offset', 'hideOverlap', 'depth', 'lifetime', 'batch']);
+const NAMES = ['color', 'fontSize', 'offset', 'hideOverlap', 'depth', 'lifetime', 'batch'];
 const SIZE_RULE = { min: 4, max: 128 };
 const LENGTH_RULE = { max: 1024 };
 const scratch = [0, 0, 0];

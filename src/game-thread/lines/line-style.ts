@@ -1,13 +1,6 @@
-import { checkChoice, checkNumber, NOT_NEGATIVE, POSITIVE } from '../../shared/check.js';
+import { checkChoice, checkNames, checkNumber, NOT_NEGATIVE, POSITIVE } from '../../shared/check.js';
 import { BYTE_MAX, LINE_DEPTHS, PHASE_STEPS, STROKE } from '../../shared/lines/line-records.js';
-import {
-  type BatchId,
-  type CommonOptions,
-  checkBatch,
-  checkLifetime,
-  checkNames,
-  PackedColor,
-} from './common-options.js';
+import { type BatchId, type CommonOptions, checkBatch, checkLifetime, PackedColor } from './common-options.js';
 
 export interface LineOptions extends CommonOptions {
   thickness?: number;
@@ -21,7 +14,7 @@ export interface LineOptions extends CommonOptions {
 
 export const LINE_DEFAULTS = { color: '#ffffff', thickness: 2, units: 'pixels', depth: 'world' } as const;
 
-const NAMES = new Set(['color', 'thickness', 'units', 'dash', 'gap', 'depth', 'lifetime', 'batch']);
+const NAMES = ['color', 'thickness', 'units', 'dash', 'gap', 'depth', 'lifetime', 'batch'];
 const UNITS = ['pixels', 'world'];
 const PIXELS_RULE = { above: 0, max: 1024 };
 

@@ -1,7 +1,7 @@
 import { STYLE } from '../../shared/lines/line-records.js';
 import type { ComponentLink } from '../core/component-link.js';
 import type { SnapshotChannel } from '../core/handoff/snapshot-channel.js';
-import { createFiniteScan, type FiniteScan } from './finite-scan.js';
+import { createFiniteScan, type FiniteScan } from '../kernels/finite-scan.js';
 import { LineBatch } from './line-batch.js';
 import type { LineStyle } from './line-style.js';
 
@@ -50,7 +50,7 @@ export class TickBatch extends LineBatch {
     for (let first = 0; first < ends.length; first += PIECE_WORDS) {
       const piece = ends.subarray(first, first + PIECE_WORDS);
       this.floats.set(piece, record + first);
-      if (this.scan((record + first) * 4, (record + first + piece.length) * 4) !== 0) return false;
+      if (!this.scan(record + first, record + first + piece.length)) return false;
     }
     this.elements.next += ends.length;
     return true;

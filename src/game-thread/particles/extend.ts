@@ -7,6 +7,18 @@ export {
   packSnorms,
   packUnorms,
 } from '../kernels/expression/packing.js';
+export {
+  booleanProperty,
+  type Configured,
+  choiceProperty,
+  configure,
+  customProperty,
+  type Editable,
+  numberProperty,
+  type Property,
+  type Schema,
+  type Settings,
+} from '../values/schema.js';
 export type { Births, SpawnSpan } from './effect/module.js';
 export type { Column } from './effect/particle-columns.js';
 export {
@@ -17,23 +29,7 @@ export {
   type RenderedEmitter,
 } from './effect/renderer.js';
 export { type IntUniform, intUniform } from './effect/uniforms.js';
-export {
-  booleanProperty,
-  type Configured,
-  choiceProperty,
-  colorProperty,
-  configure,
-  customProperty,
-  type Editable,
-  floatProperty,
-  numberProperty,
-  type Property,
-  pointProperty,
-  type Schema,
-  type Settings,
-  vec3Property,
-  vec4Property,
-} from './properties.js';
+export { colorProperty, floatProperty, pointProperty, vec3Property, vec4Property } from './properties.js';
 export type { BatchMember } from './renderers/batch-member.js';
 export { type BatchOptions, joinBatch } from './renderers/emitter-batch.js';
 export { describeModel, type ModelSettings, modelKey, modelSchema } from './renderers/model-settings.js';

@@ -1,5 +1,6 @@
-import { checkBoolean, checkChoice, checkNumber, invalid, type NumberRule, withDefaults } from '../../shared/check.js';
+import { checkNumber, invalid, type NumberRule } from '../../shared/check.js';
 import { type ColorLike, toRgba } from '../values/color.js';
+import { numberIn, type Property } from '../values/schema.js';
 import { toTuple, type VectorLike } from '../values/vector.js';
 import {
   type ColorInput,
@@ -10,45 +11,6 @@ import {
   type Vec4Input,
 } from './effect/inputs.js';
 
-/** One option of a module or a renderer: how it is checked, and what an editor needs to make a control for it. */
-export interface Property<Value = unknown> {
-  /** The first four take any particle value, such as a range or an attribute. The rest are fixed settings. */
-  kind: 'float' | 'vec3' | 'vec4' | 'color' | 'number' | 'boolean' | 'choice' | 'custom';
-  default: Value;
-  rule?: NumberRule;
-  choices?: readonly unknown[];
-  /** Throws if `value` will not do. */
-  check(name: string, value: unknown): unknown;
-}
-
-export type Schema = Record<string, Property>;
-
-export type Settings<Of extends Schema> = { [Name in keyof Of]: Of[Name]['default'] };
-
-/** What an editor sees of a module or a renderer. */
-export interface Editable<Self> {
-  readonly properties: Schema;
-  readonly settings: Readonly<Record<string, unknown>>;
-  /** A copy with other settings. */
-  with(changes: Record<string, unknown>): Self;
-}
-
-export type Configured<Built> = Built & Editable<Configured<Built>>;
-
-/** Checks `options` against `schema`, and builds something from them that an editor can read and rebuild. */
-export function configure<Of extends Schema, Built extends object>(
-  owner: string,
-  schema: Of,
-  options: Partial<Settings<Of>>,
-  build: (settings: Settings<Of>) => Built,
-): Configured<Built> {
-  const defaults = Object.fromEntries(Object.entries(schema).map(([name, property]) => [name, property.default]));
-  const settings = withDefaults(`${owner}()`, options as Record<string, unknown>, defaults);
-  for (const [name, property] of Object.entries(schema)) property.check(`"${name}" of ${owner}()`, settings[name]);
-  const edit = (changes: object) => configure(owner, schema, { ...(settings as Settings<Of>), ...changes }, build);
-  return { ...build(settings as Settings<Of>), properties: schema, settings, with: edit };
-}
-
 /** The constants in a value, as far as they can be seen before its module is built, each pass `check`. */
 function valueProperty<Value>(kind: Property['kind'], initial: unknown, check: Property['check']): Property<Value> {
   const checkAll = (name: string, value: unknown): unknown => {
@@ -58,14 +20,9 @@ function valueProperty<Value>(kind: Property['kind'], initial: unknown, check: P
   return { kind, default: initial as Value, check: checkAll };
 }
 
-/** A rule whose `max` is `Infinity` allows that too. */
-function numberCheck(rule: NumberRule): Property['check'] {
-  return (name, value) => (value === Infinity && rule.max === Infinity) || checkNumber(name, value, rule);
-}
-
 /** With no default, the option is required. */
 export function floatProperty(initial?: FloatInput, rule: NumberRule = {}): Property<FloatInput> {
-  return { ...valueProperty('float', initial, numberCheck(rule)), rule };
+  return { ...valueProperty('float', initial, numberIn(rule)), rule };
 }
 
 export function vec3Property(initial?: Vec3Input, rule: NumberRule = {}): Property<Vec3Input> {
@@ -104,25 +61,4 @@ export function vec4Property(initial?: Vec4Input): Property<Vec4Input> {
 
 export function colorProperty(initial?: ColorInput): Property<ColorInput> {
   return valueProperty('color', initial, (name, value) => toRgba(name, value as ColorLike));
-}
-
-/** With no default, the option may be left out. */
-export function numberProperty<Initial extends number | undefined>(
-  initial: Initial,
-  rule: NumberRule = {},
-): Property<Initial extends number ? number : number | undefined> {
-  const check = (name: string, value: unknown) => value === undefined || numberCheck(rule)(name, value);
-  return { kind: 'number', default: initial as never, rule, check };
-}
-
-export function booleanProperty(initial: boolean): Property<boolean> {
-  return { kind: 'boolean', default: initial, check: checkBoolean };
-}
-
-export function choiceProperty<const Choice>(initial: NoInfer<Choice>, choices: readonly Choice[]): Property<Choice> {
-  return { kind: 'choice', default: initial, choices, check: (name, value) => checkChoice(name, value, choices) };
-}
-
-export function customProperty<Value>(initial: Value | undefined, check: Property['check']): Property<Value> {
-  return { kind: 'custom', default: initial as Value, check };
 }

@@ -3,16 +3,8 @@ import { checkModel, Model } from '../assets/model.js';
 import type { Material } from '../materials/index.js';
 import { ATTRIBUTES, attribute } from '../particles/effect/attributes.js';
 import type { FloatInput } from '../particles/effect/inputs.js';
-import {
-  booleanProperty,
-  colorProperty,
-  customProperty,
-  floatProperty,
-  numberProperty,
-  type Settings,
-  vec3Property,
-  vec4Property,
-} from '../particles/properties.js';
+import { colorProperty, floatProperty, vec3Property, vec4Property } from '../particles/properties.js';
+import { booleanProperty, customProperty, numberProperty, type Settings } from '../values/schema.js';
 import {
   type ByMaterial,
   checkOverrides,

@@ -1,10 +1,11 @@
 import { NOT_NEGATIVE } from '../../../shared/check.js';
 import { Bool, constant, type Float, int, type Vec4 } from '../../kernels/expression/values.js';
+import { booleanProperty, type Settings } from '../../values/schema.js';
 import { ATTRIBUTES, Attribute, LETHAL_CONTACT, TIME_LEFT, TRAVEL_TIME } from '../effect/attributes.js';
 import { type FloatInput, float, vec3, vec4 } from '../effect/inputs.js';
 import type { ModuleContext } from '../effect/module-context.js';
 import type { Particle } from '../effect/particle.js';
-import { booleanProperty, floatProperty, type Settings } from '../properties.js';
+import { floatProperty } from '../properties.js';
 import type { Contact } from './volumes.js';
 
 export interface ResponseOptions {

@@ -1,19 +1,11 @@
 import { NOT_NEGATIVE } from '../../../shared/check.js';
 import { rotate } from '../../kernels/expression/functions.js';
 import { type Bool, constant, type Float, type Vec3 } from '../../kernels/expression/values.js';
+import { booleanProperty, type Schema, type Settings } from '../../values/schema.js';
 import { type FloatInput, float, type Vec3Input, type Vec4Input, vec3, vec4 } from '../effect/inputs.js';
 import type { ModuleContext } from '../effect/module-context.js';
 import { type FieldOptions, placeSchema } from '../modules/fields.js';
-import {
-  booleanProperty,
-  directionProperty,
-  floatProperty,
-  pointProperty,
-  type Schema,
-  type Settings,
-  vec3Property,
-  vec4Property,
-} from '../properties.js';
+import { directionProperty, floatProperty, pointProperty, vec3Property, vec4Property } from '../properties.js';
 
 /** Where a tick's motion first meets a solid. A particle that starts inside one meets it at the nearest way out. */
 export interface Contact {

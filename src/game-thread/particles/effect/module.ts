@@ -1,5 +1,5 @@
 import { checkFunction, withDefaults } from '../../../shared/check.js';
-import { configure, type Editable } from '../properties.js';
+import { configure, type Editable } from '../../values/schema.js';
 import type { Attribute } from './attributes.js';
 import type { EventKind } from './emitter-block.js';
 import type { FloatInput } from './inputs.js';

@@ -1,7 +1,7 @@
 import type { Matrix4 } from 'three';
 import type { ComponentLink } from '../../core/component-link.js';
 import type { Float, Int, Numeric } from '../../kernels/expression/values.js';
-import { configure, type Editable, type Schema, type Settings } from '../properties.js';
+import { configure, type Editable, type Schema, type Settings } from '../../values/schema.js';
 import type { ParticleSystem } from '../runtime/particle-system.js';
 import type { Attribute } from './attributes.js';
 import type { ModuleContext, Space } from './module-context.js';

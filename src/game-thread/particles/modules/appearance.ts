@@ -2,11 +2,12 @@ import { NOT_NEGATIVE } from '../../../shared/check.js';
 import { multiplyQuaternions } from '../../kernels/expression/functions.js';
 import { constant, type Float } from '../../kernels/expression/values.js';
 import type { ColorLike } from '../../values/color.js';
+import { booleanProperty, configure } from '../../values/schema.js';
 import { refuseExtra } from '../effect/arguments.js';
 import { type ColorInput, type FloatInput, float, rgba, vec4 } from '../effect/inputs.js';
 import { type UpdateModule, updateModule } from '../effect/module.js';
 import { type CurveKeys, curve } from '../effect/variations.js';
-import { booleanProperty, colorProperty, configure, floatProperty } from '../properties.js';
+import { colorProperty, floatProperty } from '../properties.js';
 
 const LATE = { late: true };
 /** An even number of turns, so that a quaternion keeps its sign. */

@@ -1,4 +1,5 @@
 import { NOT_NEGATIVE } from '../../../shared/check.js';
+import { configure, type Schema, type Settings } from '../../values/schema.js';
 import { killAt, type ResponseOptions, respond, responseSchema } from '../collision/response.js';
 import {
   BOX,
@@ -15,7 +16,7 @@ import { type FloatInput, float } from '../effect/inputs.js';
 import { type UpdateModule, updateModule } from '../effect/module.js';
 import type { ModuleContext } from '../effect/module-context.js';
 import type { Particle } from '../effect/particle.js';
-import { configure, floatProperty, type Schema, type Settings } from '../properties.js';
+import { floatProperty } from '../properties.js';
 
 export interface MarginOptions {
   /** How far from the surface a particle's centre stops, such as its own radius. */

@@ -1,10 +1,11 @@
 import { NOT_NEGATIVE } from '../../../shared/check.js';
 import { axisAngle, rotate } from '../../kernels/expression/functions.js';
 import { constant, type Float } from '../../kernels/expression/values.js';
+import { choiceProperty, configure } from '../../values/schema.js';
 import { type FloatInput, float, type Vec3Input, vec3 } from '../effect/inputs.js';
 import { type UpdateModule, updateModule } from '../effect/module.js';
 import type { Space } from '../effect/module-context.js';
-import { choiceProperty, configure, directionProperty, floatProperty, pointProperty } from '../properties.js';
+import { directionProperty, floatProperty, pointProperty } from '../properties.js';
 
 export interface FieldOptions {
   center?: Vec3Input;

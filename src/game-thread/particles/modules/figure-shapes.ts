@@ -1,9 +1,10 @@
 import { NOT_NEGATIVE } from '../../../shared/check.js';
 import { cos, sin } from '../../kernels/expression/functions.js';
 import { number } from '../../kernels/expression/values.js';
+import { numberProperty } from '../../values/schema.js';
 import { type FloatInput, float, type Vec3Input, vec3 } from '../effect/inputs.js';
 import type { InitModule } from '../effect/module.js';
-import { floatProperty, numberProperty, pointProperty, vec3Property } from '../properties.js';
+import { floatProperty, pointProperty, vec3Property } from '../properties.js';
 import { fill, onRing, type RoundShapeOptions, roundSchema, type ShapeOptions, shape, TURN } from './shapes.js';
 
 export interface TorusOptions extends RoundShapeOptions {

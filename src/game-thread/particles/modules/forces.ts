@@ -1,10 +1,11 @@
 import { NOT_NEGATIVE } from '../../../shared/check.js';
 import { exp } from '../../kernels/expression/functions.js';
 import { constant } from '../../kernels/expression/values.js';
+import { configure } from '../../values/schema.js';
 import { refuseExtra, withOptions } from '../effect/arguments.js';
 import { type FloatInput, float, type Vec3Input, vec3 } from '../effect/inputs.js';
 import { type UpdateModule, updateModule } from '../effect/module.js';
-import { configure, floatProperty, pointProperty } from '../properties.js';
+import { floatProperty, pointProperty } from '../properties.js';
 
 /** Keeps a velocity that dies away above the subnormal floats, on which some CPUs are many times slower. */
 const LEAST_SPEED = 1e-28;

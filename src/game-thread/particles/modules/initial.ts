@@ -1,5 +1,6 @@
 import { invalid, NOT_NEGATIVE } from '../../../shared/check.js';
 import type { Numeric } from '../../kernels/expression/values.js';
+import { configure, type Property } from '../../values/schema.js';
 import { refuseExtra } from '../effect/arguments.js';
 import { ATTRIBUTES, Attribute } from '../effect/attributes.js';
 import {
@@ -12,15 +13,7 @@ import {
   vec3,
 } from '../effect/inputs.js';
 import { type InitModule, initModule, type UpdateModule, updateModule } from '../effect/module.js';
-import {
-  colorProperty,
-  configure,
-  floatProperty,
-  type Property,
-  pointProperty,
-  vec3Property,
-  vec4Property,
-} from '../properties.js';
+import { colorProperty, floatProperty, pointProperty, vec3Property, vec4Property } from '../properties.js';
 
 /** Seconds that each particle lives. With no such module, they live for ever. */
 export function lifetime(seconds: FloatInput, ...extra: []): InitModule {

@@ -1,11 +1,11 @@
 import { Triangle } from 'three';
 import { checkModel, type Model } from '../../assets/model.js';
 import { constant } from '../../kernels/expression/values.js';
+import { customProperty } from '../../values/schema.js';
 import { TRIANGLE_FLOATS, trianglesOf } from '../collision/model-triangles.js';
 import { vec3 } from '../effect/inputs.js';
 import type { InitModule } from '../effect/module.js';
 import { Table } from '../effect/uniforms.js';
-import { customProperty } from '../properties.js';
 import { type ShapeOptions, shape } from './shapes.js';
 
 const tablesByModel = new WeakMap<Model, { count: number; corners: Table; odds: Table }>();

@@ -1,8 +1,9 @@
 import { Euler, Vector3 } from 'three';
 import type { Float, Vec3 } from '../../kernels/expression/values.js';
+import { configure, numberProperty } from '../../values/schema.js';
 import { type FloatInput, float, vec3 } from '../effect/inputs.js';
 import { type UpdateModule, updateModule } from '../effect/module.js';
-import { configure, floatProperty, numberProperty } from '../properties.js';
+import { floatProperty } from '../properties.js';
 
 export interface CurlNoiseOptions {
   /** The usual acceleration, in metres a second squared. */

@@ -1,8 +1,8 @@
 import { POSITIVE } from '../../../shared/check.js';
+import { booleanProperty, configure, numberProperty } from '../../values/schema.js';
 import { NeighborGrid } from '../collision/neighbor-grid.js';
 import { ATTRIBUTES } from '../effect/attributes.js';
 import { columnModule, type UpdateModule } from '../effect/module.js';
-import { booleanProperty, configure, numberProperty } from '../properties.js';
 
 export interface SeparationOptions {
   /** Particles nearer than this push each other away. */

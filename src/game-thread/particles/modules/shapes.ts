@@ -1,19 +1,12 @@
 import { FRACTION, NOT_NEGATIVE } from '../../../shared/check.js';
 import { cos, pow, rotate, sin } from '../../kernels/expression/functions.js';
 import { constant, type Float, type Vec3 } from '../../kernels/expression/values.js';
+import { configure, type Schema, type Settings } from '../../values/schema.js';
 import { type FloatInput, float, type Vec3Input, vec3, vec4 } from '../effect/inputs.js';
 import { type InitModule, initModule } from '../effect/module.js';
 import type { ModuleContext } from '../effect/module-context.js';
 import type { Particle } from '../effect/particle.js';
-import {
-  configure,
-  directionProperty,
-  floatProperty,
-  pointProperty,
-  type Schema,
-  type Settings,
-  vec3Property,
-} from '../properties.js';
+import { directionProperty, floatProperty, pointProperty, vec3Property } from '../properties.js';
 
 export interface ShapeOptions {
   /** Where the shape is in its system. */

@@ -1,10 +1,11 @@
 import { invalid, NOT_NEGATIVE } from '../../../shared/check.js';
+import { choiceProperty, configure, customProperty, numberProperty } from '../../values/schema.js';
 import { refuseExtra, withOptions } from '../effect/arguments.js';
 import { EVENT_KINDS, type EventKind } from '../effect/emitter-block.js';
 import type { FloatInput } from '../effect/inputs.js';
 import type { SpawnModule, SpawnSpan } from '../effect/module.js';
 import { BIRTH_TOLERANCE, TIME_TOLERANCE } from '../effect/timeline.js';
-import { choiceProperty, configure, customProperty, floatProperty, numberProperty } from '../properties.js';
+import { floatProperty } from '../properties.js';
 
 /** Births at an even pace, `perSecond` of them, each at its own moment within the tick. */
 export function rate(perSecond: FloatInput, ...extra: []): SpawnModule {

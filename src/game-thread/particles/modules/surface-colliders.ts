@@ -1,6 +1,7 @@
 import { checkNumber, invalid, POSITIVE } from '../../../shared/check.js';
 import { checkModel, type Model } from '../../assets/model.js';
 import { SceneComponent } from '../../scene/scene-component.js';
+import { configure, customProperty, type Editable, numberProperty, type Settings } from '../../values/schema.js';
 import { toTuple, type VectorLike } from '../../values/vector.js';
 import { HeightField } from '../collision/height-field.js';
 import { trianglesOf } from '../collision/model-triangles.js';
@@ -11,7 +12,6 @@ import type { GriddedSurface } from '../collision/triangle-sweep.js';
 import { ATTRIBUTES } from '../effect/attributes.js';
 import type { ColumnModule, UpdateModule } from '../effect/module.js';
 import type { ParticleColumns } from '../effect/particle-columns.js';
-import { configure, customProperty, type Editable, numberProperty, type Settings } from '../properties.js';
 
 export interface CollideMeshOptions extends ResponseOptions {
   /** Its LOD 0 at rest is the surface. By default, the model of `mesh`. */

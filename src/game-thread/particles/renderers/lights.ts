@@ -1,5 +1,6 @@
 import { Matrix4, Vector3 } from 'three';
 import { NOT_NEGATIVE } from '../../../shared/check.js';
+import { numberProperty, type Settings } from '../../values/schema.js';
 import { ATTRIBUTES, ID } from '../effect/attributes.js';
 import { float, rgba } from '../effect/inputs.js';
 import {
@@ -8,7 +9,7 @@ import {
   type ParticleRendererDefinition,
   type RenderedEmitter,
 } from '../effect/renderer.js';
-import { colorProperty, floatProperty, numberProperty, type Settings } from '../properties.js';
+import { colorProperty, floatProperty } from '../properties.js';
 import { LightPool, LOYALTY } from './light-pool.js';
 
 const schema = () => ({

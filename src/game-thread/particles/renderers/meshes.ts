@@ -2,6 +2,7 @@ import { MESH_PARTICLE, MESH_PARTICLES_PROXY } from '../../../shared/particles/m
 import { axisAngle, multiplyQuaternions } from '../../kernels/expression/functions.js';
 import { largestMagnitude, packHalves, packSnorms } from '../../kernels/expression/packing.js';
 import type { Vec4 } from '../../kernels/expression/values.js';
+import type { Settings } from '../../values/schema.js';
 import { ATTRIBUTES } from '../effect/attributes.js';
 import { vec3, vec4 } from '../effect/inputs.js';
 import {
@@ -11,7 +12,7 @@ import {
   remarksThatApply,
 } from '../effect/renderer.js';
 import { intUniform } from '../effect/uniforms.js';
-import { directionProperty, type Settings, vec3Property, vec4Property } from '../properties.js';
+import { directionProperty, vec3Property, vec4Property } from '../properties.js';
 import { joinBatch } from './emitter-batch.js';
 import { describeModel, type ModelSettings, materialsOf, modelKey, modelSchema } from './model-settings.js';
 import { pointOf, pointWords } from './point-record.js';

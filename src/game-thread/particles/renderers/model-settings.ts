@@ -3,7 +3,7 @@ import { checkModel, type Model } from '../../assets/model.js';
 import type { ComponentLink } from '../../core/component-link.js';
 import type { Material } from '../../materials/index.js';
 import { useStyle } from '../../meshes/batch-style.js';
-import { booleanProperty, customProperty, type Settings } from '../properties.js';
+import { booleanProperty, customProperty, type Settings } from '../../values/schema.js';
 import { materialProperty } from './surface.js';
 
 /** The settings of a renderer that draws a model. `factory` names the vertex factory that will draw it. */

@@ -1,6 +1,7 @@
 import { RadixSort } from '../../../shared/particles/radix-sort.js';
 import { RIBBON_POINT, RIBBONS_PROXY } from '../../../shared/particles/ribbons.js';
 import { LANES } from '../../kernels/compiler/wasm-encoder.js';
+import type { Settings } from '../../values/schema.js';
 import { attribute, ID } from '../effect/attributes.js';
 import { float } from '../effect/inputs.js';
 import {
@@ -11,7 +12,7 @@ import {
   type RenderedEmitter,
 } from '../effect/renderer.js';
 import { intUniform } from '../effect/uniforms.js';
-import { floatProperty, type Settings } from '../properties.js';
+import { floatProperty } from '../properties.js';
 import type { BatchMember } from './batch-member.js';
 import { joinBatch } from './emitter-batch.js';
 import { pointOf, pointWords } from './point-record.js';

@@ -9,6 +9,7 @@ import {
 import { packHalves, packUnorms } from '../../kernels/expression/packing.js';
 import { wrapClocks } from '../../kernels/expression/rounding.js';
 import { constant, Float } from '../../kernels/expression/values.js';
+import { booleanProperty, choiceProperty, customProperty, numberProperty, type Settings } from '../../values/schema.js';
 import { toTuple, type VectorLike } from '../../values/vector.js';
 import { ATTRIBUTES } from '../effect/attributes.js';
 import {
@@ -18,7 +19,6 @@ import {
   remarksThatApply,
 } from '../effect/renderer.js';
 import { intUniform } from '../effect/uniforms.js';
-import { booleanProperty, choiceProperty, customProperty, numberProperty, type Settings } from '../properties.js';
 import { joinBatch } from './emitter-batch.js';
 import { pointOf, pointWords } from './point-record.js';
 import { blendOf, describeSurface, surfaceKey, surfaceSchema } from './surface.js';

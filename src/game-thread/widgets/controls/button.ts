@@ -1,11 +1,12 @@
 import { checkFunction } from '../../../shared/check.js';
 import { TwinloopError } from '../../../shared/errors.js';
+import { oneOf } from '../../values/schema.js';
 import type { Size } from '../layout/layout-node.js';
 import type { LayoutStyle } from '../layout/layout-style.js';
+import { checkString } from '../limits.js';
 import type { PanelItem } from '../panel/draw-list.js';
 import { TextWidget } from '../text/text.js';
 import { FONT_CHECKS, type FontOptions, TextBlock } from '../text/text-block.js';
-import { checkString, oneOf } from '../tree/checks.js';
 import { type Child, checkChildren } from '../tree/container.js';
 import type { Semantics, WidgetKeyEvent } from '../tree/events.js';
 import { contentBox, paintRing } from '../tree/surfaces.js';

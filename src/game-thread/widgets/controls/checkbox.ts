@@ -1,10 +1,10 @@
 import { checkBoolean, checkFunction } from '../../../shared/check.js';
 import type { Size } from '../layout/layout-node.js';
 import type { LayoutStyle } from '../layout/layout-style.js';
+import { checkString } from '../limits.js';
 import type { PanelItem } from '../panel/draw-list.js';
 import { FONT_CHECKS, type FontOptions, TextBlock } from '../text/text-block.js';
 import { ink } from '../theme/theme.js';
-import { checkString } from '../tree/checks.js';
 import type { Semantics, WidgetKeyEvent } from '../tree/events.js';
 import { facing, filledBox, insidePadding, paintRing } from '../tree/surfaces.js';
 import { WIDGET_CHECKS, type WidgetOptions } from '../tree/widget-options.js';

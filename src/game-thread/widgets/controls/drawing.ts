@@ -1,8 +1,8 @@
 import { checkFunction } from '../../../shared/check.js';
 import { fromReport, toReport } from '../../../shared/errors.js';
+import { checkString } from '../limits.js';
 import type { PanelItem } from '../panel/draw-list.js';
 import { type Pen, recordDrawing } from '../panel/pen.js';
-import { checkString } from '../tree/checks.js';
 import { DUE } from '../tree/due.js';
 import type { Semantics, WidgetPointerEvent } from '../tree/events.js';
 import { contentBox } from '../tree/surfaces.js';

@@ -1,9 +1,9 @@
 import { MathUtils } from 'three';
 import { checkChoice, checkFunction, invalid } from '../../../shared/check.js';
 import type { LayoutStyle } from '../layout/layout-style.js';
+import { checkString } from '../limits.js';
 import type { PanelItem } from '../panel/draw-list.js';
 import { FONT_CHECKS, type FontOptions, TextBlock } from '../text/text-block.js';
-import { checkString } from '../tree/checks.js';
 import { DUE } from '../tree/due.js';
 import type { Semantics, WidgetKeyEvent } from '../tree/events.js';
 import { contentBox, paintRing } from '../tree/surfaces.js';

@@ -4,10 +4,10 @@ import { IMAGE_FITS, type ImageFit } from '../../../shared/widgets/draw-list.js'
 import type { ComponentLink } from '../../core/component-link.js';
 import { Texture } from '../../materials/index.js';
 import type { ColorLike } from '../../values/color.js';
+import { checkColor, oneOf } from '../../values/schema.js';
 import type { Size } from '../layout/layout-node.js';
 import type { PanelItem } from '../panel/draw-list.js';
 import { ink } from '../theme/theme.js';
-import { checkColor, oneOf } from '../tree/checks.js';
 import { DUE } from '../tree/due.js';
 import type { Semantics } from '../tree/events.js';
 import { contentBox } from '../tree/surfaces.js';

@@ -1,10 +1,10 @@
 import { MathUtils } from 'three';
 import { checkFunction, checkNumber, invalid, POSITIVE } from '../../../shared/check.js';
 import type { ColorLike } from '../../values/color.js';
+import { checkColor, numberIn } from '../../values/schema.js';
 import type { Size } from '../layout/layout-node.js';
 import type { PanelItem } from '../panel/draw-list.js';
 import { ink, keyFacing } from '../theme/theme.js';
-import { checkColor, numberIn } from '../tree/checks.js';
 import type { Semantics, WidgetKeyEvent, WidgetPointerEvent } from '../tree/events.js';
 import { facing, filledBox, insidePadding, paintRing, pointWithin } from '../tree/surfaces.js';
 import { WIDGET_CHECKS, type WidgetOptions } from '../tree/widget-options.js';

@@ -1,10 +1,11 @@
 import { checkBoolean, checkFunction } from '../../../shared/check.js';
 import type { BoxItem, Rectangle } from '../../../shared/widgets/draw-list.js';
+import { numberIn, oneOf } from '../../values/schema.js';
 import type { LayoutStyle } from '../layout/layout-style.js';
+import { checkString, MAX_TEXT_LENGTH } from '../limits.js';
 import type { PanelItem } from '../panel/draw-list.js';
 import { segment } from '../text/segments.js';
 import { FONT_CHECKS, type FontOptions } from '../text/text-block.js';
-import { checkString, MAX_TEXT_LENGTH, numberIn, oneOf } from '../tree/checks.js';
 import { column } from '../tree/container.js';
 import { DUE } from '../tree/due.js';
 import type { Semantics, TextEdit, WidgetKeyEvent, WidgetPointerEvent } from '../tree/events.js';

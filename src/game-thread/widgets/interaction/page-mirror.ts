@@ -1,9 +1,9 @@
 import type { CanvasBox, MirrorEvent, MirroredWidget, PageUpdate } from '../../../shared/widget-page.js';
 import { TextField } from '../controls/text-field.js';
+import { MAX_TEXT_LENGTH } from '../limits.js';
 import type { Panel } from '../panel/panel.js';
 import { rebaseEdit } from '../text/rebase-edit.js';
 import { TextWidget } from '../text/text.js';
-import { MAX_TEXT_LENGTH } from '../tree/checks.js';
 import type { Widget } from '../tree/widget.js';
 import type { Focus } from './focus.js';
 import { MirrorOrder } from './mirror-order.js';

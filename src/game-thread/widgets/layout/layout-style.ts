@@ -1,6 +1,7 @@
 import type { Node } from 'yoga-layout/load';
-import { checkNumber, invalid } from '../../../shared/check.js';
-import { type Checks, checkPixels, MAX_PIXELS, numberIn, oneOf } from '../tree/checks.js';
+import { checkBoolean, checkNumber, invalid } from '../../../shared/check.js';
+import { type Checks, numberIn, oneOf } from '../../values/schema.js';
+import { checkPixels, MAX_PIXELS } from '../limits.js';
 
 /** Pixels, or a share of the parent. */
 export type Length = number | `${number}%`;
@@ -76,7 +77,6 @@ const lengthFrom = (min: number) => (name: string, value: unknown) => {
 const checkLength = lengthFrom(0);
 const checkOffset = lengthFrom(-MAX_PIXELS);
 const checkSize = (name: string, value: unknown) => (value === 'auto' ? value : checkLength(name, value));
-const checkFlag = oneOf([true, false]);
 
 const listFrom = (min: number, lengths: number[]) => (name: string, value: unknown) => {
   const check = (part: unknown) => checkNumber(name, part, { min, max: MAX_PIXELS });
@@ -106,14 +106,14 @@ export const LAYOUT_CHECKS: Checks<LayoutOptions> = {
   top: checkOffset,
   right: checkOffset,
   bottom: checkOffset,
-  visible: checkFlag,
+  visible: checkBoolean,
 };
 
 export const FLOW_CHECKS: Checks<FlowOptions> = {
   gap: listFrom(0, [2]),
   align: oneOf(Object.keys(ALIGNS)),
   justify: oneOf(Object.keys(JUSTIFIES)),
-  wrap: checkFlag,
+  wrap: checkBoolean,
 };
 
 /** Side 0 is the top, and the others follow clockwise. */

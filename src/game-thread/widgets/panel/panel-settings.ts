@@ -1,7 +1,7 @@
-import { checkBoolean, checkChoice, checkNumber, invalid, type NumberRule, POSITIVE } from '../../../shared/check.js';
+import { checkBoolean, checkNumber, invalid, type NumberRule, POSITIVE } from '../../../shared/check.js';
 import { FACINGS, type Facing, type Pair } from '../../../shared/widgets/placement.js';
 import type { ColorLike } from '../../values/color.js';
-import { checkColor, checkShare } from '../tree/checks.js';
+import { type Checks, checkColor, checkFraction, numberIn, oneOf } from '../../values/schema.js';
 
 const BLENDS = ['opaque', 'masked', 'transparent'] as const;
 const SPACES = ['world', 'screen'] as const;
@@ -76,38 +76,29 @@ export const PANEL_DEFAULTS: Readonly<PanelSettings> = {
   interactive: true,
 };
 
-type Check = (name: string, value: never) => unknown;
-
-const CHECKS: Record<keyof PanelSettings, Check> = {
+export const PANEL_CHECKS: Checks<PanelSettings> = {
   drawSize: checkDrawSize,
   width: (name, value) => (value === 'auto' ? value : checkNumber(name, value, POSITIVE)),
-  pixelsPerMeter: (name, value) => checkNumber(name, value, POSITIVE),
+  pixelsPerMeter: numberIn(POSITIVE),
   arc: (_name, value) => checkNumber('arc, in radians,', value, { min: -2 * Math.PI, max: 2 * Math.PI }),
   pivot: (name, value) => (value === 'auto' ? value : checkPair(name, value)),
-  faceCamera: (name, value) => checkChoice(name, value, FACINGS),
-  space: (name, value) => checkChoice(name, value, SPACES),
+  faceCamera: oneOf(FACINGS),
+  space: oneOf(SPACES),
   anchor: (name, value) => (value === null ? value : checkPair(name, value)),
-  offset: (name, value) => checkPair(name, value),
-  order: (name, value) => checkNumber(name, value),
+  offset: checkPair,
+  order: checkNumber,
   resolution: (name, value) => (value === 'auto' ? value : checkNumber(name, value, { min: 0.125, max: 8 })),
   background: checkColor,
   tint: checkColor,
-  opacity: checkShare,
+  opacity: checkFraction,
   opacityFromTexture: checkBoolean,
-  blend: (name, value) => checkChoice(name, value, BLENDS),
+  blend: oneOf(BLENDS),
   twoSided: checkBoolean,
-  redrawInterval: (name, value) => checkNumber(name, value, { min: 0 }),
+  redrawInterval: numberIn({ min: 0 }),
   manualRedraw: checkBoolean,
   redrawOffscreen: checkBoolean,
   interactive: checkBoolean,
 };
-
-/** Checks the settings that `names` lists, and copies what their owner could change later. */
-export function checkPanelSettings(settings: PanelSettings, names: readonly string[]): Readonly<PanelSettings> {
-  for (const name of names as (keyof PanelSettings)[])
-    settings[name] = CHECKS[name](name, settings[name] as never) as never;
-  return Object.freeze(settings);
-}
 
 export function checkPair(name: string, pair: Pair, rule?: NumberRule): Pair {
   if (!Array.isArray(pair) || pair.length !== 2) throw invalid(name, 'an array of two numbers', pair);

@@ -1,4 +1,4 @@
-import { withDefaults } from '../../../shared/check.js';
+import { checkNames } from '../../../shared/check.js';
 import { PANEL_PROXY, PANEL_RECORD, type PanelMessage, type PanelState } from '../../../shared/widgets/panel.js';
 import type { Pair } from '../../../shared/widgets/placement.js';
 import type { ComponentLink } from '../../core/component-link.js';
@@ -6,6 +6,7 @@ import type { SnapshotChannel } from '../../core/handoff/snapshot-channel.js';
 import { Texture } from '../../materials/index.js';
 import { useTexture } from '../../materials/use.js';
 import { type ColorLike, toRgba } from '../../values/color.js';
+import { checkOptions } from '../../values/schema.js';
 import { Interaction } from '../interaction/interaction.js';
 import { isInteractive, solidAreas } from '../interaction/solid.js';
 import type { Widget } from '../tree/widget.js';
@@ -13,7 +14,7 @@ import { WidgetTree } from '../tree/widget-tree.js';
 import { DrawList } from './draw-list.js';
 import { panelsOf } from './panel-roster.js';
 import { PanelSet } from './panel-set.js';
-import { checkPanelSettings, PANEL_DEFAULTS, type PanelSettings } from './panel-settings.js';
+import { PANEL_CHECKS, PANEL_DEFAULTS, type PanelSettings } from './panel-settings.js';
 import { PanelSurface } from './panel-surface.js';
 
 export interface PanelOptions extends Partial<PanelSettings> {
@@ -49,7 +50,7 @@ export class Panel extends PanelSurface {
 
   constructor(options: PanelOptions = {}) {
     super();
-    withDefaults('Panel', options, PANEL_DEFAULTS, ['content']);
+    checkNames('Panel', options, ['content'], PANEL_CHECKS);
     const { content, ...settings } = options;
     this.set(settings).fitTree();
     this.content = content;
@@ -91,12 +92,14 @@ export class Panel extends PanelSurface {
 
   /** Changes the named settings. Only a new size, resolution or background redraws the picture. */
   set(changes: Partial<PanelSettings>): this {
-    const merged = withDefaults('Panel.set()', changes, this.current) as PanelSettings;
+    const checked = checkOptions('Panel.set()', PANEL_CHECKS, changes);
     const names = (Object.keys(changes) as (keyof PanelSettings)[]).filter(
-      (name) => merged[name] !== this.current[name],
+      (name) => changes[name] !== undefined && changes[name] !== this.current[name],
     );
     const wasInteractive = isInteractive(this);
-    this.current = checkPanelSettings(merged, names);
+    const settings = { ...this.current };
+    for (const name of names) settings[name] = checked[name] as never;
+    this.current = Object.freeze(settings);
     if (isInteractive(this) !== wasInteractive) this.interaction?.refresh(this);
     for (const name of names) this.askToSend(name === 'arc' ? 'motion' : 'state');
     if (names.includes('drawSize')) this.followDrawSize();

@@ -1,6 +1,7 @@
 import { invalid } from '../../../shared/check.js';
 import { canvasFont } from '../../../shared/widgets/font.js';
-import { checkString, numberIn } from '../tree/checks.js';
+import { numberIn } from '../../values/schema.js';
+import { checkString } from '../limits.js';
 import { estimateWidth } from './estimate.js';
 
 const MAX_FONTS = 256;

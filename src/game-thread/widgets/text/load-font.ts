@@ -1,8 +1,9 @@
 import { invalid } from '../../../shared/check.js';
 import type { FontDescriptors } from '../../../shared/widgets/font.js';
 import { type AssetSource, resolveSource } from '../../assets/source.js';
+import { checkOptions } from '../../values/schema.js';
 import { World } from '../../world.js';
-import { checkOptions, checkString } from '../tree/checks.js';
+import { checkString } from '../limits.js';
 import { FontLibrary } from './font-library.js';
 
 const checkDescriptor = (name: string, value: unknown) =>

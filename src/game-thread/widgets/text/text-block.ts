@@ -1,10 +1,10 @@
 import { checkBoolean } from '../../../shared/check.js';
 import type { Rectangle, TextItem } from '../../../shared/widgets/draw-list.js';
 import type { ColorLike } from '../../values/color.js';
+import { type Checks, checkColor, numberIn, oneOf } from '../../values/schema.js';
 import type { Size } from '../layout/layout-node.js';
 import type { PanelItem } from '../panel/draw-list.js';
 import { ink, type Theme } from '../theme/theme.js';
-import { type Checks, checkColor, numberIn, oneOf } from '../tree/checks.js';
 import { checkFontFamily, checkFontSize, type Font, getFont } from './font.js';
 import { breakLines, type Line } from './line-breaker.js';
 import type { Direction } from './segments.js';

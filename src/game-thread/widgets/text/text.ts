@@ -1,7 +1,6 @@
-import { checkBoolean } from '../../../shared/check.js';
+import { checkBoolean, checkText } from '../../../shared/check.js';
 import type { Size } from '../layout/layout-node.js';
 import type { PanelItem } from '../panel/draw-list.js';
-import { checkString } from '../tree/checks.js';
 import type { Semantics } from '../tree/events.js';
 import { contentBox } from '../tree/surfaces.js';
 import { Widget } from '../tree/widget.js';
@@ -16,8 +15,11 @@ export interface TextOptions extends WidgetOptions, ParagraphOptions {
 
 /** Enough for the credits or a licence. */
 const MAX_LENGTH = 100_000;
-const checkText = (name: string, value: unknown) => checkString(name, value, MAX_LENGTH);
-const KIND = { name: 'text', checks: { ...WIDGET_CHECKS, ...PARAGRAPH_CHECKS, text: checkText, live: checkBoolean } };
+const checkContent = (name: string, value: unknown) => checkText(name, value, MAX_LENGTH);
+const KIND = {
+  name: 'text',
+  checks: { ...WIDGET_CHECKS, ...PARAGRAPH_CHECKS, text: checkContent, live: checkBoolean },
+};
 
 export class TextWidget extends Widget<TextOptions> {
   private readonly block = new TextBlock();
@@ -32,7 +34,7 @@ export class TextWidget extends Widget<TextOptions> {
   }
 
   set text(text: string) {
-    this.store('text', checkText('text', text));
+    this.store('text', checkContent('text', text));
   }
 
   /** @internal */

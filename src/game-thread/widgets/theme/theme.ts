@@ -1,7 +1,8 @@
 import { type ColorLike, type Rgba, toRgba } from '../../values/color.js';
+import { checkColor, checkFraction, checkOptions, oneOf } from '../../values/schema.js';
+import { checkPixels } from '../limits.js';
 import { checkFontFamily, checkFontSize, checkLanguage } from '../text/font.js';
 import type { Direction } from '../text/segments.js';
-import { checkColor, checkOptions, checkPixels, checkShare, oneOf } from '../tree/checks.js';
 
 /** How widgets look. A widget's `theme` option changes parts of it for that widget and all inside it. */
 export interface Theme {
@@ -79,7 +80,7 @@ const CHECKS = {
   direction: oneOf(['ltr', 'rtl']),
   lang: checkLanguage,
   radius: checkPixels,
-  disabledOpacity: checkShare,
+  disabledOpacity: checkFraction,
 };
 
 export function checkTheme(name: string, theme: Partial<Theme>): Partial<Theme> {

@@ -1,7 +1,7 @@
 import { checkBoolean, checkNumber, invalid } from '../../../shared/check.js';
 import { TwinloopError } from '../../../shared/errors.js';
+import type { Checks } from '../../values/schema.js';
 import { FLOW_CHECKS, type FlowOptions, type LayoutStyle } from '../layout/layout-style.js';
-import type { Checks } from './checks.js';
 import { DUE } from './due.js';
 import { Widget } from './widget.js';
 import { WIDGET_CHECKS, type WidgetKind, type WidgetOptions } from './widget-options.js';

@@ -1,9 +1,10 @@
 import { checkBoolean } from '../../../shared/check.js';
 import type { CornerRadius } from '../../../shared/widgets/draw-list.js';
 import type { ColorLike } from '../../values/color.js';
+import { type Check, type Checks, checkColor, checkFraction } from '../../values/schema.js';
 import { checkCorners, LAYOUT_CHECKS, type LayoutOptions } from '../layout/layout-style.js';
+import { checkPixels, checkString } from '../limits.js';
 import { checkTheme, type Theme } from '../theme/theme.js';
-import { type Check, type Checks, checkColor, checkPixels, checkShare, checkString } from './checks.js';
 
 /** What every widget takes. Lengths are in the panel's pixels. */
 export interface WidgetOptions extends LayoutOptions {
@@ -31,7 +32,7 @@ export const WIDGET_CHECKS: Checks<WidgetOptions> = {
   borderWidth: checkPixels,
   borderColor: checkColor,
   shadow: checkPixels,
-  opacity: checkShare,
+  opacity: checkFraction,
   disabled: checkBoolean,
   name: checkString,
   theme: checkTheme,

@@ -1,11 +1,11 @@
 import { TwinloopError } from '../../../shared/errors.js';
 import type { Rectangle } from '../../../shared/widgets/draw-list.js';
+import { checkOptions } from '../../values/schema.js';
 import type { Chunk, ChunkedList } from '../layout/chunked-list.js';
 import type { LayoutNode, Size } from '../layout/layout-node.js';
 import type { LayoutStyle } from '../layout/layout-style.js';
 import { isEqual, type PanelItem } from '../panel/draw-list.js';
 import { DARK_THEME, type Theme } from '../theme/theme.js';
-import { checkOptions } from './checks.js';
 import { DUE } from './due.js';
 import type { Semantics, WidgetKeyEvent, WidgetPointerEvent } from './events.js';
 import { paintBackground } from './surfaces.js';
