@@ -2,6 +2,7 @@ import { listNames } from '../../shared/check.js';
 import { type ErrorReport, TwinloopError, toReport } from '../../shared/errors.js';
 import { type Creation, decodeMessage } from '../../shared/handoff/message-codec.js';
 import { type FrameSink, ID_INDEX_MASK, OPCODE, type RecordRange } from '../../shared/handoff/transport.js';
+import { Lifetime, type Lifetimes } from './lifetimes.js';
 import type { Frame, ProxyContext, ProxyFactory, ProxyRegistry, RenderProxy } from './proxy.js';
 
 interface Entry {
@@ -13,6 +14,7 @@ interface Entry {
   /** What arrived while its code was loading. Only the newest records of a channel are still valid. */
   queue: { commands: [opcode: number, pointer: number, bytes: number][]; ranges: RecordRange[] } | undefined;
   updating: boolean;
+  readonly lifetime: Lifetime;
 }
 
 /** The living proxies, by id. One that throws is reported and dropped, and the others draw on. */
@@ -21,6 +23,13 @@ export class ProxyTable<Host> implements FrameSink {
   /** Whether a command or a record has come since the last update. */
   private arrived = false;
   private readonly entries: (Entry | undefined)[] = [];
+  /** Those whose components are gone, but that are still in use. */
+  private readonly removed = new Map<number, Entry>();
+  /** Uses the proxy of every living component. */
+  private readonly components = new Lifetime();
+  /** Uses what is removed during the downloads, since the descriptions and commands that wait may name it. */
+  private downloads: Lifetime | undefined;
+  private readonly context: ProxyContext<Host>;
   private readonly registry: ProxyRegistry<Host>;
   /** Never shortened, because an array would give up its storage and have to grow again every frame. */
   private readonly updating: (Entry | undefined)[] = [];
@@ -32,9 +41,10 @@ export class ProxyTable<Host> implements FrameSink {
 
   constructor(
     registry: ProxyRegistry<Host>,
-    private readonly context: ProxyContext<Host>,
+    private readonly lifetimes: Lifetimes<Host>,
     private readonly onError: (report: ErrorReport) => void,
   ) {
+    this.context = lifetimes.rootContext;
     this.registry = Object.assign(Object.create(null), registry);
   }
 
@@ -44,8 +54,12 @@ export class ProxyTable<Host> implements FrameSink {
   }
 
   find(id: number): RenderProxy | undefined {
-    const entry = this.entries[id & ID_INDEX_MASK];
-    return entry?.id === id ? entry.proxy : undefined;
+    const living = this.entries[id & ID_INDEX_MASK];
+    const entry = living?.id === id ? living : this.removed.get(id);
+    // One that was removed while it waited is made only if another asks for it.
+    const source = entry?.queue && this.registry[entry.name];
+    if (entry && typeof source === 'function') this.start(entry, source);
+    return entry?.proxy;
   }
 
   command(target: number, opcode: number, pointer: number, bytes: number): void {
@@ -56,15 +70,8 @@ export class ProxyTable<Host> implements FrameSink {
   }
 
   records(range: Readonly<RecordRange>): void {
-    const entry = this.entryOf(range.target);
     this.arrived = true;
-    if (entry.queue) entry.queue.ranges[range.channel] = { ...range };
-    try {
-      entry.proxy?.records?.(range);
-      this.wake(entry);
-    } catch (thrown) {
-      this.fail(entry, thrown);
-    }
+    this.deliverRecords(this.entryOf(range.target), range);
   }
 
   /** Updates the proxies that are changing. Those at rest are not visited. */
@@ -96,6 +103,7 @@ export class ProxyTable<Host> implements FrameSink {
 
   dispose(): void {
     for (const entry of this.entries) if (entry) this.destroy(entry);
+    this.downloads?.end();
   }
 
   private entryOf(id: number): Entry {
@@ -105,8 +113,10 @@ export class ProxyTable<Host> implements FrameSink {
   }
 
   private create(id: number, [name, description]: Creation): void {
-    const entry: Entry = { id, name, description, proxy: undefined, queue: undefined, updating: false };
     if (this.entries[id & ID_INDEX_MASK]) throw new TwinloopError('RENDERER_FAILED', `proxy id ${id} is in use.`);
+    const lifetime = new Lifetime(() => this.stop(entry));
+    const entry: Entry = { id, name, description, proxy: undefined, queue: undefined, updating: false, lifetime };
+    this.components.use(lifetime);
     this.entries[id & ID_INDEX_MASK] = entry;
     this.count++;
     const source = this.registry[name];
@@ -128,8 +138,10 @@ export class ProxyTable<Host> implements FrameSink {
     // Its failure is reported for each proxy, once the downloads before it have ended.
     download.catch(() => {});
     this.loading.set(name, download);
+    if (this.downloads) return;
+    this.downloads = new Lifetime();
     // One hold for all, because the commands of the first to wait must stay valid until the last download ends.
-    if (this.loading.size === 1) this.context.hold(this.startWhenLoaded());
+    this.context.hold(this.startWhenLoaded());
   }
 
   /** All start together and in their order of creation, because one may look for another. */
@@ -149,6 +161,8 @@ export class ProxyTable<Host> implements FrameSink {
       if (failures.has(entry.name)) this.fail(entry, failures.get(entry.name));
       else this.start(entry, factories[entry.name]);
     }
+    this.downloads?.end();
+    this.downloads = undefined;
   }
 
   private start(entry: Entry, factory: ProxyFactory<Host>): void {
@@ -156,14 +170,15 @@ export class ProxyTable<Host> implements FrameSink {
     this.waiting.delete(entry);
     entry.queue = entry.description = undefined;
     try {
-      entry.proxy = factory(this.context, description as never, entry.id);
+      entry.proxy = factory(this.lifetimes.contextOf(entry.lifetime), description as never, entry.id);
+      this.lifetimes.byValue.set(entry.proxy, entry.lifetime);
       if (entry.proxy.prepare) this.preparing.add(entry);
       this.wake(entry);
     } catch (thrown) {
       this.fail(entry, thrown);
     }
     for (const command of queue?.commands ?? []) this.deliver(entry, ...command);
-    for (const range of queue?.ranges ?? []) if (range) this.records(range);
+    for (const range of queue?.ranges ?? []) if (range) this.deliverRecords(entry, range);
   }
 
   private deliver(entry: Entry, opcode: number, pointer: number, bytes: number): void {
@@ -171,6 +186,16 @@ export class ProxyTable<Host> implements FrameSink {
     try {
       if (opcode === OPCODE.message) entry.proxy?.message?.(decodeMessage(this.context.heap, pointer, bytes) as never);
       else entry.proxy?.command?.(opcode, pointer, bytes);
+      this.wake(entry);
+    } catch (thrown) {
+      this.fail(entry, thrown);
+    }
+  }
+
+  private deliverRecords(entry: Entry, range: Readonly<RecordRange>): void {
+    if (entry.queue) entry.queue.ranges[range.channel] = { ...range };
+    try {
+      entry.proxy?.records?.(range);
       this.wake(entry);
     } catch (thrown) {
       this.fail(entry, thrown);
@@ -186,12 +211,15 @@ export class ProxyTable<Host> implements FrameSink {
   private destroy(entry: Entry): void {
     this.entries[entry.id & ID_INDEX_MASK] = undefined;
     this.count--;
-    this.stop(entry);
+    this.waiting.delete(entry);
+    if (entry.proxy || entry.queue) this.removed.set(entry.id, entry);
+    if (entry.proxy?.resource || entry.queue) this.downloads?.use(entry.lifetime);
+    this.components.release(entry.lifetime);
   }
 
   private fail(entry: Entry, thrown: unknown): void {
     this.onError(toReport(thrown, 'PROXY_FAILED', `proxy "${entry.name}" failed and is no longer drawn`));
-    this.stop(entry);
+    entry.lifetime.end();
   }
 
   private stop(entry: Entry): void {
@@ -200,6 +228,7 @@ export class ProxyTable<Host> implements FrameSink {
     entry.updating = false;
     this.preparing.delete(entry);
     this.waiting.delete(entry);
+    if (this.removed.get(entry.id) === entry) this.removed.delete(entry.id);
     try {
       proxy?.dispose();
     } catch (thrown) {

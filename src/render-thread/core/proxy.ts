@@ -19,6 +19,8 @@ export function blendFor(frame: Readonly<Frame>, tick: number): number {
 
 /** The render thread's half of a component. It holds nothing that its component cannot give it again. */
 export interface RenderProxy {
+  /** Whether it draws nothing itself, as a material does. If removed, it then stays for proxies whose code is loading. */
+  readonly resource?: boolean;
   /** Gets what the component passed to `link.send`. */
   message?(message: never): void;
   /** Gets a `link.command`. The payload is valid during the call. */
@@ -66,8 +68,19 @@ export interface ProxyServices {
   hold(work: Promise<unknown>): void;
   /** Says, during a draw, that the picture depends on `frame.time`. A host that draws on demand then follows ticks. */
   drewTime(): void;
-  /** What all proxies of this renderer share under `create`. It is made on first use, and disposed with the renderer. */
+}
+
+/** How a proxy keeps what it uses alive. Whatever it has not released is released once it is disposed. */
+export interface ProxyUses {
+  /** Finds a proxy as `find` does, or takes one, and keeps it from being disposed even if its component is removed. */
+  use<Found extends RenderProxy>(target: number | Found | undefined): Found | undefined;
+  /** Undoes one `use` of a proxy, or lets go of a shared value. */
+  release(value: object | undefined): void;
+  /** What all users of `create` and `key` share. It is made for the first, and disposed with the last. */
   shared<Value extends { dispose(): void }>(create: (context: this) => Value): Value;
+  shared<Value extends { dispose(): void }, Key>(create: (context: this, key: Key) => Value, key: Key): Value;
+  /** A shared value that stays until the renderer is disposed. For what is slow to make again, such as a shader. */
+  service<Value extends { dispose(): void }>(create: (context: this) => Value): Value;
 }
 
 /** Where proxies draw. */
@@ -82,7 +95,7 @@ export interface Stage {
   readonly guest: boolean;
 }
 
-export type ProxyContext<Host = Stage> = ProxyServices & Host;
+export type ProxyContext<Host = Stage> = ProxyServices & ProxyUses & Host;
 
 /** Makes a proxy from what its component's `describe` returned. `id` is the component's `link.id`. */
 export type ProxyFactory<Host = Stage> = (context: ProxyContext<Host>, description: never, id: number) => RenderProxy;

@@ -3,6 +3,7 @@ import type { Receipt, Receiver } from '../../shared/handoff/transport.js';
 import type { Notice } from '../../shared/protocol.js';
 import type { Tracer } from '../../shared/trace.js';
 import type { Vitals } from '../../shared/vitals.js';
+import { Lifetimes } from './lifetimes.js';
 import type { Frame, ProxyContext, ProxyRegistry, ProxyServices, Stage } from './proxy.js';
 import { ProxyTable } from './proxy-table.js';
 
@@ -24,7 +25,9 @@ export class WorldMirror<Host> {
   readonly frame: Frame = { tick: 0, time: 0, blend: 1 };
   readonly context: ProxyContext<Host>;
   private readonly table: ProxyTable<Host>;
-  private readonly sharedValues = new Map<unknown, { dispose(): void }>();
+  private readonly lifetimes: Lifetimes<Host>;
+  /** What every proxy's context inherits. */
+  private readonly common: ProxyServices & Host;
   private taken: Readonly<Receipt> | undefined;
   private applying = false;
   private acknowledged = -1;
@@ -56,15 +59,13 @@ export class WorldMirror<Host> {
       drewTime: () => {
         this.timeDrawn = true;
       },
-      shared: (create) => {
-        if (!this.sharedValues.has(create)) this.sharedValues.set(create, create(this.context));
-        return this.sharedValues.get(create) as never;
-      },
     };
     // By prototype, so that a host's accessors stay live.
-    const camera = { get: () => this.context.sideView?.camera ?? (host as Partial<Stage>).camera };
-    this.context = Object.assign(Object.create(host as object, { camera }), services);
-    this.table = new ProxyTable(registry, this.context, (report) => notify({ twinloop: 'error', report }));
+    const camera = { get: () => this.common.sideView?.camera ?? (host as Partial<Stage>).camera };
+    this.common = Object.assign(Object.create(host as object, { camera }), services);
+    this.lifetimes = new Lifetimes(this.common);
+    this.context = this.lifetimes.rootContext;
+    this.table = new ProxyTable(registry, this.lifetimes, (report) => notify({ twinloop: 'error', report }));
   }
 
   /** Whether fences wait for a proxy's work. */
@@ -97,7 +98,7 @@ export class WorldMirror<Host> {
 
   /** Brings the proxies to `time` on the shared clock. */
   update(time: number): void {
-    const { frame, taken, context } = this;
+    const { frame, taken, common } = this;
     if (!taken) return;
     const { tracer, vitals } = this.options;
     const start = tracer.begin();
@@ -106,14 +107,14 @@ export class WorldMirror<Host> {
     frame.time = taken.time - (1 - frame.blend) * taken.dt;
     this.timeDrawn = false;
     this.table.update(frame);
-    for (const view of context.sideViews) {
+    for (const view of common.sideViews) {
       if (!view.aim(frame)) continue;
-      context.sideView = view;
+      common.sideView = view;
       try {
         this.table.prepare(frame);
         view.draw();
       } finally {
-        context.sideView = undefined;
+        common.sideView = undefined;
       }
     }
     this.table.prepare(frame);
@@ -139,7 +140,6 @@ export class WorldMirror<Host> {
 
   dispose(): void {
     this.table.dispose();
-    for (const value of this.sharedValues.values()) value.dispose();
-    this.sharedValues.clear();
+    this.lifetimes.dispose();
   }
 }

@@ -67,7 +67,7 @@ export class GuestRenderer implements Guest {
     if (start.signal.aborted) return receiver.dispose();
     const loop = new GuestLoop(this.stage, this.demand, receiver, this.registry, start);
     this.loop = loop;
-    const probe = loop.mirror?.context.shared(createPanelProbe);
+    const probe = loop.mirror?.context.service(createPanelProbe);
     if (probe) probe.isOccluded = (ray, distance) => this.objects.occludes(ray, distance, this.stage.camera);
     receiver.sendFeedback(this.view);
     start.signal.addEventListener('abort', () => {
@@ -88,7 +88,7 @@ export class GuestRenderer implements Guest {
     const across = (u - left) / width;
     const down = (v - top) / height;
     if (across < 0 || across > 1 || down < 0 || down > 1) return false;
-    return this.loop?.mirror?.context.shared(createPanelProbe).test(across, down) ?? false;
+    return this.loop?.mirror?.context.service(createPanelProbe).test(across, down) ?? false;
   }
 
   /** A host may draw the world in a part of its canvas, and sets that viewport only for the draw. */

@@ -64,8 +64,8 @@ export class EnvironmentProxy implements RenderProxy {
   }
 
   private showBackground(source: TextureProxy | undefined): void {
-    source?.retain();
-    this.shownBackground?.dispose();
+    this.context.use(source);
+    this.context.release(this.shownBackground);
     this.shownBackground = source;
     this.sky.show(source?.texture ?? null);
   }

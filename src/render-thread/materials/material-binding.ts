@@ -32,6 +32,7 @@ let hidden: Material | undefined;
 export class MaterialBinding {
   /** Called before each draw of the object, with the camera of that pass. */
   onBeforeDraw: ((camera: Camera, pass: Pass) => void) | undefined;
+  private readonly system: MaterialSystem;
   private proxy!: MaterialProxy;
   private factory: VertexFactory;
   private casts: boolean;
@@ -44,15 +45,16 @@ export class MaterialBinding {
 
   /** @internal */
   constructor(
-    private readonly system: MaterialSystem,
+    private readonly context: ProxyContext,
     private readonly object: Drawable,
     { material, factory, uniforms = {}, castShadow = false }: BindingOptions,
   ) {
+    this.system = context.service(createMaterialSystem);
     this.factory = factory;
     this.uniforms = uniforms;
     this.casts = castShadow;
     // Before anything of the object's is replaced.
-    findMaterial(system.context, material);
+    findMaterial(context, material);
     this.show(undefined);
     object.onBeforeRender = (_renderer, _scene, camera, _geometry, color) => this.beforeDraw(camera, color);
     object.onAfterRender = (_renderer, _scene, _camera, _geometry, color) => this.afterDraw(color);
@@ -83,9 +85,11 @@ export class MaterialBinding {
   }
 
   setMaterial(id: number): void {
-    const proxy = findMaterial(this.system.context, id);
+    const proxy = findMaterial(this.context, id);
     if (proxy === this.proxy) return;
     this.proxy?.bindings.delete(this);
+    this.context.use(proxy);
+    this.context.release(this.proxy);
     this.proxy = proxy;
     proxy.bindings.add(this);
     this.refresh();
@@ -127,10 +131,9 @@ export class MaterialBinding {
     if (failed) {
       const { failure, excess, shader } = failed;
       const fitting = shader.pass === 'color' ? excess?.fitting : undefined;
-      const next = fitting ? wanted.state.withMap(fitting) : system.fallbacks.failed.retain();
+      const next = fitting ? wanted.state.withMap(fitting) : system.fallbacks.failed;
       // The fallback fails too if the fault is the factory's, and that has been reported.
       this.wanted = wanted.state === next ? undefined : this.look(next);
-      next.release();
       const problem = `material ${show(proxy.description.name)} ${excess?.problem ?? `did not compile${failure}`}`;
       if (this.wanted) system.reportOnce(problem, excess && 'LIMIT_REACHED');
       this.drop(wanted);
@@ -149,6 +152,7 @@ export class MaterialBinding {
     this.proxy.bindings.delete(this);
     this.finish(undefined);
     this.drop(wanted);
+    this.context.release(this.proxy);
   }
 
   private look(state: MaterialState): Look {
@@ -165,7 +169,9 @@ export class MaterialBinding {
     if (isNew && !isFallback && this.proxy.description.whilePending === 'fallback') {
       this.fallback ??= this.look(fallbacks.pending);
     }
-    return { state: state.retain(), shaders, variants: shaders.flatMap((shader) => cache.request(shader, 'object')) };
+    // The material may go on to other textures while this state is still drawn.
+    for (const texture of state.textures) this.context.use(texture);
+    return { state, shaders, variants: shaders.flatMap((shader) => cache.request(shader, 'object')) };
   }
 
   private finish(look: Look | undefined): void {
@@ -194,7 +200,7 @@ export class MaterialBinding {
     if (!look) return;
     const kept = [this.shown, this.wanted, this.fallback].flatMap((other) => other?.shaders ?? []);
     for (const shader of look.shaders) if (!kept.includes(shader)) shader.users.delete(this);
-    look.state.release();
+    for (const texture of look.state.textures) this.context.release(texture);
   }
 
   private beforeDraw(camera: Camera, material: Material): void {
@@ -222,7 +228,7 @@ export class MaterialBinding {
  * callbacks. The object is not drawn until its shaders and textures are ready, and fences wait until then.
  */
 export function bindMaterial(context: ProxyContext, object: Drawable, options: BindingOptions): MaterialBinding {
-  return new MaterialBinding(context.shared(createMaterialSystem), object, options);
+  return new MaterialBinding(context, object, options);
 }
 
 function findMaterial(context: ProxyContext, id: number): MaterialProxy {

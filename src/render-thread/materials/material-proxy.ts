@@ -13,6 +13,7 @@ import type { TextureProxy } from './texture-proxy.js';
 
 /** Holds a material's values. It has no three.js material: all instances of a variant share one. */
 export class MaterialProxy implements RenderProxy {
+  readonly resource = true;
   state!: MaterialState;
   /** Told when `state` is replaced. */
   readonly bindings = new Set<{ refresh(): void }>();
@@ -26,29 +27,29 @@ export class MaterialProxy implements RenderProxy {
 
   message({ map, textures, collections }: MaterialMessage): void {
     const { context } = this;
-    this.state?.release();
+    const former = this.state?.textures ?? [];
     this.state = new MaterialState(
       (context.find(map) as ShaderMapProxy).code,
-      textures.map((id) => (context.find(id) as TextureProxy).retain()),
+      textures.map((id) => context.use(id) as TextureProxy),
       collections.map((id) => (context.find(id) as CollectionProxy).values),
     );
     for (const binding of this.bindings) binding.refresh();
+    for (const texture of former) context.release(texture);
   }
 
   command(_opcode: number, pointer: number): void {
     readValues(this.context.heap, pointer, this.state.values);
   }
 
-  dispose(): void {
-    this.state?.release();
-  }
+  dispose(): void {}
 }
 
 export class ShaderMapProxy implements RenderProxy {
+  readonly resource = true;
   readonly code: MapCode;
 
   constructor(context: ProxyContext, { id, map }: ShaderMapDescription) {
-    context.shared(createMaterialSystem).cache.loadSupport();
+    context.service(createMaterialSystem).cache.loadSupport();
     this.code = new MapCode(map, id);
   }
 
@@ -56,6 +57,7 @@ export class ShaderMapProxy implements RenderProxy {
 }
 
 export class CollectionProxy implements RenderProxy {
+  readonly resource = true;
   readonly values: Float32Array;
 
   constructor(

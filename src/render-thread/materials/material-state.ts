@@ -31,8 +31,6 @@ export class MapCode {
 
 /** A material at one time. A new map or texture makes a new state, and the old one is drawn until that is ready. */
 export class MaterialState {
-  private users = 1;
-
   constructor(
     readonly code: MapCode,
     /** In the order of the map's layout. One that is missing reads as blank. */
@@ -60,19 +58,8 @@ export class MaterialState {
   /** The same material, values and all, under a map that has fewer texture slots. */
   withMap(map: ShaderMap): MaterialState {
     const code = new MapCode(map);
-    const textures = code.layout.textures.map((name) =>
-      this.textures[this.code.layout.textures.indexOf(name)].retain(),
-    );
+    const textures = code.layout.textures.map((name) => this.textures[this.code.layout.textures.indexOf(name)]);
     return new MaterialState(code, textures, this.collections, this.values);
-  }
-
-  retain(): this {
-    this.users++;
-    return this;
-  }
-
-  release(): void {
-    if (--this.users === 0) for (const texture of this.textures) texture.dispose();
   }
 }
 

@@ -21,7 +21,7 @@ export class ShadersProxy implements RenderProxy {
     private readonly storeName: string | null,
     private readonly id: number,
   ) {
-    this.system = context.shared(createMaterialSystem);
+    this.system = context.service(createMaterialSystem);
     this.system.afterCompiling = () => this.publishChanges();
     this.reply({ started: true });
     if (storeName) context.hold(this.warmFromStore(storeName));

@@ -26,6 +26,7 @@ const FILTERING = {
 
 /** The render thread's half of a `Texture`. */
 export class TextureProxy implements RenderProxy {
+  readonly resource = true;
   /** Null until it is decoded or set, and if it could not be decoded. */
   texture: Texture | null = null;
   readonly loaded: Promise<void> = Promise.resolve();
@@ -36,8 +37,7 @@ export class TextureProxy implements RenderProxy {
   /** @internal Whether v runs down the image, as in glTF. */
   readonly topDown: boolean = false;
   private readonly original: TextureProxy | undefined;
-  /** An object goes on drawing its old material, textures included, until its new one is ready. */
-  private users = 1;
+  private disposed = false;
 
   /** @internal */
   constructor(
@@ -48,7 +48,7 @@ export class TextureProxy implements RenderProxy {
     this.external = image.kind === 'external';
     if (image.kind === 'external') return;
     if (image.kind === 'view') {
-      const original = (context.find(image.of) as TextureProxy).retain();
+      const original = context.use(image.of) as TextureProxy;
       this.original = original;
       this.topDown = original.topDown;
       if (original.ready) this.adopt(original.texture?.clone());
@@ -77,18 +77,10 @@ export class TextureProxy implements RenderProxy {
     this.texture = texture;
   }
 
-  /** @internal */
-  retain(): this {
-    this.users++;
-    return this;
-  }
-
-  /** @internal Also undoes one `retain`. */
   dispose(): void {
-    if (--this.users > 0) return;
+    this.disposed = true;
     if (!this.external) this.free(this.texture);
     this.texture = null;
-    this.original?.dispose();
   }
 
   private fits({ width, height }: Texture): boolean {
@@ -104,7 +96,7 @@ export class TextureProxy implements RenderProxy {
     const { context, description } = this;
     this.ready = false;
     const loaded = decoding
-      .then((texture) => (this.users > 0 ? this.adopt(texture) : this.free(texture)))
+      .then((texture) => (this.disposed ? this.free(texture) : this.adopt(texture)))
       .catch((thrown) => {
         const problem = `texture "${description.name}" could not be decoded (${thrown}), and is drawn blank`;
         context.report(new TwinloopError('ASSET_INVALID', `${problem}. Use PNG, JPEG, WebP, AVIF, KTX2 or HDR.`));

@@ -7,6 +7,7 @@ const HEADER_BYTES = PAINT_PATCH.stride * 4;
 
 /** The paint of one mesh. It draws nothing itself: the mesh's vertex factory reads it. */
 export class PaintProxy implements RenderProxy {
+  readonly resource = true;
   readonly texels: RecordTexture;
 
   constructor(

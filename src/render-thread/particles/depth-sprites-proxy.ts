@@ -14,7 +14,7 @@ export class DepthSpritesProxy extends SpritesProxy {
   constructor(context: ProxyContext, description: SpritesDescription) {
     super(context, description);
     this.sorter = description.sort ? new DepthSorter(description.recordWords) : undefined;
-    this.sceneDepth = description.depthFade > 0 ? context.shared(createSceneDepth) : undefined;
+    this.sceneDepth = description.depthFade > 0 ? context.service(createSceneDepth) : undefined;
     this.fadeDistance = description.depthFade;
   }
 

@@ -6,6 +6,7 @@ import type { ProxyContext, RenderProxy } from '../core/proxy.js';
 
 /** One texture of a model's baked frames. A table of its clips comes first, and a clip that is not there yet rests. */
 export class BakedClipsProxy implements RenderProxy {
+  readonly resource = true;
   readonly model: DrawnModel;
   readonly radius: number;
   readonly frames: RecordTexture;

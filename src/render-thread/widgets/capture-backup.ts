@@ -48,7 +48,9 @@ export class CaptureBackup {
     const source = new DataTexture(pixels, sheet.target.width, sheet.target.height);
     source.needsUpdate = true;
     context.renderer.initTexture(source);
-    keepingTarget(context.renderer, () => context.shared(createSheetCopier).fill(source, SOURCE_KIND.srgbScene, sheet));
+    keepingTarget(context.renderer, () =>
+      context.service(createSheetCopier).fill(source, SOURCE_KIND.srgbScene, sheet),
+    );
     source.dispose();
     this.savedSerial = serial;
   }

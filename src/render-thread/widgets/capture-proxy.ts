@@ -39,7 +39,7 @@ class CaptureProxy implements RenderProxy, SideView {
     this.targets = context.shared(createCaptureTargets);
     this.backup = new CaptureBackup(context, id);
     context.sideViews.add(this);
-    context.shared(createSheetCopier);
+    context.service(createSheetCopier);
   }
 
   get camera(): Camera {
@@ -72,7 +72,7 @@ class CaptureProxy implements RenderProxy, SideView {
     const { context, record, state } = this;
     const { interval } = state;
     // A single picture would keep the holes that objects leave while their shaders compile.
-    const isRequested = this.requested && context.shared(createMaterialSystem).waiting.size === 0;
+    const isRequested = this.requested && context.service(createMaterialSystem).waiting.size === 0;
     const isDue = interval < Infinity && now() - this.drawnAt >= interval * 1000 - EARLY_MS;
     if (!this.sheet || !(isRequested || isDue)) {
       this.targets.freeIfIdle(this.targetKey);
@@ -112,7 +112,7 @@ class CaptureProxy implements RenderProxy, SideView {
       }
       const isLinear = offscreen || renderer.outputColorSpace !== SRGBColorSpace;
       context
-        .shared(createSheetCopier)
+        .service(createSheetCopier)
         .fill(target.texture, SOURCE_KIND[isLinear ? 'linearScene' : 'srgbScene'], this.sheet as Sheet);
     });
     this.saveIfFinal();

@@ -35,7 +35,7 @@ export class ItemLooks implements Looks<Look> {
   create(item: LeafItem, key: number): Look {
     if (item.kind === 'box') return { ink: inkOfBox(item) };
     if (item.kind === 'image') {
-      const image = (this.context.find(item.texture) as TextureProxy).retain();
+      const image = this.context.use(item.texture) as TextureProxy;
       const { texture } = image;
       if (image.external || !image.ready) this.watched.set(key, { image, texture, version: texture?.version });
       return { ink: boundsAt(0, 0, item.width, item.height), image };
@@ -47,7 +47,7 @@ export class ItemLooks implements Looks<Look> {
 
   release({ raster, image }: Look, key: number): void {
     if (raster) this.owner.rasters.release(raster);
-    image?.dispose();
+    this.context.release(image);
     if (image) this.watched.delete(key);
   }
 

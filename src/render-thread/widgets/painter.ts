@@ -33,9 +33,9 @@ export class Painter {
   private cleared = 0;
 
   constructor(private readonly context: ProxyContext) {
-    this.pass = context.shared(createPaintPass);
+    this.pass = context.service(createPaintPass);
     // Linked now, since the first panel may not be seen until play.
-    context.shared(createSheetCopier);
+    context.service(createSheetCopier);
     this.rasters = this.createRasters();
     this.writer = new QuadWriter(context.renderer, this.pass, this);
   }
@@ -64,7 +64,7 @@ export class Painter {
     if (copies.length === 0) return;
     keepingTarget(context.renderer, () => {
       this.drawQuads();
-      context.shared(createSheetCopier).copy(this.easel.texture, SOURCE_KIND.painting, copies);
+      context.service(createSheetCopier).copy(this.easel.texture, SOURCE_KIND.painting, copies);
     });
     copies.length = this.cleared = 0;
     this.packer.clear();

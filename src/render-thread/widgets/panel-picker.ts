@@ -11,7 +11,7 @@ export interface PickedPanel {
 /** For `context.shared`: the solid parts of each panel, by which the probe answers. Only an attached world has any. */
 export function createPanelPicker(context: ProxyContext) {
   const areas = new Map<PickedPanel, readonly Rectangle[]>();
-  const probe = context.shared(createPanelProbe);
+  const probe = context.service(createPanelProbe);
   const caster = new Raycaster();
   const pointer = new Vector2();
 

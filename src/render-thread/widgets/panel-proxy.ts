@@ -56,7 +56,7 @@ export class PanelProxy implements RenderProxy {
       this.motion.due = true;
     }
     if (drawList) this.picture.tree.apply(drawList);
-    if (areas) this.context.shared(createPanelPicker).areas.set(this, areas);
+    if (areas) this.context.service(createPanelPicker).areas.set(this, areas);
     if (redraw) this.picture.requested = true;
     this.set.restless.add(this);
   }
@@ -121,7 +121,7 @@ export class PanelProxy implements RenderProxy {
   }
 
   dispose(): void {
-    this.context.shared(createPanelPicker).areas.delete(this);
+    this.context.service(createPanelPicker).areas.delete(this);
     this.picture.dispose();
     this.set.delete(this);
   }

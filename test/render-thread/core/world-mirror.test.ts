@@ -112,3 +112,82 @@ test("carries a proxy's reply to its component, and drops one for a component th
   pair.mirror.context.reply(id, 'late');
   expect(note.onReply.mock.calls).toEqual([['ready']]);
 });
+
+/** A pair whose proxies note their context, and their disposal in `disposed`. */
+function watchedPair(registry = {}) {
+  const contexts = {};
+  const disposed = [];
+  const watched = (name, fields) => (context) => {
+    contexts[name] = context;
+    return { name, dispose: () => disposed.push(name), ...fields };
+  };
+  const proxies = { a: watched('a'), b: watched('b'), image: watched('image', { resource: true }) };
+  return Object.assign(connectedPair({ registry: { ...proxies, ...registry } }), { contexts, disposed, watched });
+}
+
+function remove(pair, ...notes) {
+  for (const note of notes) pair.world.remove(note);
+  pair.cycle();
+}
+
+test('keeps a used proxy until its last user releases it or is disposed', () => {
+  const pair = watchedPair();
+  const [image, a] = ['image', 'a', 'b'].map((name) => addNote(pair, name));
+  const { id } = image.link;
+  pair.cycle();
+  const { contexts, disposed } = pair;
+  const proxy = contexts.a.use(id);
+  contexts.b.use(id);
+  contexts.b.use(proxy);
+  remove(pair, image, a);
+  contexts.b.release(proxy);
+  expect([disposed, contexts.b.find(id)]).toEqual([['a'], proxy]);
+  contexts.b.release(proxy);
+  expect([disposed, contexts.b.find(id)]).toEqual([['a', 'image'], undefined]);
+});
+
+test('disposes a shared value with its last user, and a service with the renderer', () => {
+  const pair = watchedPair();
+  const [a, b] = ['a', 'b'].map((name) => addNote(pair, name));
+  pair.cycle();
+  const { contexts, disposed, watched } = pair;
+  const inner = watched('inner');
+  const outer = (context, key) => watched(key, { inner: context.shared(inner) })(context);
+  contexts.a.service(watched('service'));
+  expect(contexts.a.shared(outer, 'both')).toBe(contexts.b.shared(outer, 'both'));
+  contexts.a.shared(outer, 'own');
+  remove(pair, a);
+  expect(disposed.splice(0)).toEqual(['a', 'own']);
+  remove(pair, b);
+  expect(disposed.splice(0)).toEqual(['b', 'both', 'inner']);
+  pair.mirror.dispose();
+  expect(disposed).toEqual(['service']);
+});
+
+test('lets go of what a factory took before it threw', () => {
+  const dispose = vi.fn();
+  const broken = (context) => context.shared(() => ({ dispose })).missing();
+  const pair = watchedPair({ broken });
+  addNote(pair, 'broken');
+  pair.cycle();
+  expect(dispose).toHaveBeenCalledOnce();
+});
+
+test('a loading proxy finds what was removed meanwhile, while what is drawn goes at once', async () => {
+  const registry = { user: download(), lazyImage: download(), unwanted: download() };
+  const pair = watchedPair(registry);
+  const removed = ['image', 'lazyImage', 'unwanted', 'a'].map((name) => addNote(pair, name));
+  const ids = removed.slice(0, 2).map(({ link }) => link.id);
+  addNote(pair, 'user');
+  pair.cycle();
+  remove(pair, ...removed);
+  expect(pair.disposed.splice(0)).toEqual(['a']);
+  let found = [];
+  for (const name of ['lazyImage', 'unwanted']) registry[name].resolve(pair.watched(name));
+  registry.user.resolve((context) => {
+    found = ids.map((id) => context.find(id).name);
+    return { dispose() {} };
+  });
+  await nextTask();
+  expect([found, pair.disposed.sort(), pair.errors]).toEqual([['image', 'lazyImage'], found, []]);
+});
