@@ -2,8 +2,8 @@ import { checkFunction } from '../shared/check.js';
 import { TwinloopError } from '../shared/errors.js';
 import type { EventMap, GameTypes } from '../shared/game-definition.js';
 import { inWorker } from '../shared/worker-scope.js';
+import type { World } from './core/world.js';
 import { hostGame } from './game-host.js';
-import type { World } from './world.js';
 
 export interface GameDefinition<Api, Data, Events> extends GameTypes<Awaited<Api>, Data, Events> {
   /** The set-up callback, for running the game in a world that is stepped by hand. */

@@ -5,7 +5,8 @@ import { WorkerScope } from '../shared/worker-scope.js';
 import { Engine } from './core/engine.js';
 import { loadTransport } from './core/handoff/open-sender.js';
 import { GameLoop } from './core/loop/game-loop.js';
-import { World } from './world.js';
+import type { World } from './core/world.js';
+import { GameWorld } from './game-world.js';
 
 interface Session {
   engine: Engine;
@@ -26,7 +27,7 @@ export function hostGame(setUp: (world: World, data: unknown) => unknown): void 
     if (!session) return;
     const { engine, loop } = session;
     engine.takeFeedback();
-    if (message.twinloop === 'input') return engine.input.receive(message.event);
+    if (message.twinloop === 'input') return engine.world.input.receive(message.event);
     Object.assign(engine.world.viewport, message.viewport);
     loop.setSuspended(message.hidden);
   };
@@ -34,7 +35,7 @@ export function hostGame(setUp: (world: World, data: unknown) => unknown): void 
   const start = ({ settings, renderSettings, baseUrl, viewport, hostView, ...common }: GameStart) => {
     const { notify, tracer } = scope;
     const engine = new Engine({ settings, renderSettings, baseUrl, notify, tracer, vitals: scope.start(common) });
-    new World(engine);
+    new GameWorld(engine);
     session = { engine, loop: new GameLoop(engine, report) };
     Object.assign(engine.world.viewport, viewport);
     engine.feedbackListeners.add((view) => engine.world.camera.followHost(view));

@@ -6,10 +6,10 @@ import { Listeners } from '../shared/listeners.js';
 import type { Notice } from '../shared/protocol.js';
 import { checkWorldSettings, WORLD_DEFAULTS, type WorldOptions, type WorldSettings } from '../shared/settings.js';
 import { Engine } from './core/engine.js';
-import { World } from './world.js';
+import { GameWorld } from './game-world.js';
 
 /** A world with no workers and no GPU, which ticks when told to and acknowledges itself. */
-export class SteppedWorld<Events = EventMap> extends World<Events> {
+export class SteppedWorld<Events = EventMap> extends GameWorld<Events> {
   /** What the page's `onError` would have been told of, such as a missing texture. */
   readonly problems: TwinloopError[] = [];
   private readonly listeners = new Listeners();

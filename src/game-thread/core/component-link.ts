@@ -1,14 +1,14 @@
-import { checkChoice, checkNumber } from '../../shared/check.js';
+import { checkChoice, checkFunction, checkNumber } from '../../shared/check.js';
 import { TwinloopError, toReport } from '../../shared/errors.js';
 import { OPCODE } from '../../shared/handoff/transport.js';
 import type { Heap } from '../../shared/heap.js';
 import type { RenderSettings } from '../../shared/render-settings.js';
 import type { Vitals } from '../../shared/vitals.js';
-import type { World } from '../world.js';
 import type { Component } from './component.js';
 import type { Engine } from './engine.js';
 import { SnapshotChannel } from './handoff/snapshot-channel.js';
 import { STAGE_NAMES, type StageName, type TickCallback } from './loop/stage.js';
+import type { World } from './world.js';
 
 const OPCODE_RULE = { integer: true, min: 0, max: 0xffff };
 const BYTES_RULE = { integer: true, min: 0 };
@@ -31,7 +31,7 @@ export class ComponentLink {
   private blocks: Set<number> | undefined;
   /** The blocks that the renderer may read, and those of them that it has yet to be sent. */
   private assets: { all: Set<number>; unsent: Set<number> } | undefined;
-  private subscriptions: Set<() => void> | undefined;
+  private cleanups: Set<() => void> | undefined;
 
   /** @internal */
   constructor(
@@ -99,13 +99,13 @@ export class ComponentLink {
   /** Calls `callback` in a stage of every tick. Returns a function that stops it. */
   on(stage: StageName, callback: TickCallback): () => void {
     this.checkOpen();
-    return this.keep(this.engine.stages[checkChoice('the stage', stage, STAGE_NAMES)].add(callback));
+    return this.defer(this.engine.stages[checkChoice('the stage', stage, STAGE_NAMES)].add(callback));
   }
 
   /** @internal Calls `callback` with each new feedback record of the renderer. */
   onFeedback(callback: (values: Float64Array) => void): void {
     const listeners = this.engine.feedbackListeners.add(callback);
-    this.keep(() => listeners.delete(callback));
+    this.defer(() => listeners.delete(callback));
   }
 
   /** Sends plain data to the proxy's `message`. For rare, structured changes. Only inside `publish`. */
@@ -186,7 +186,24 @@ export class ComponentLink {
     return shared.component as Shared;
   }
 
-  /** Undoes one `use`. */
+  /** Keeps `component` in the world as `use` does, with itself as the key. */
+  own<Owned extends Component>(component: Owned): Owned {
+    return this.use(component, () => component);
+  }
+
+  /** Calls `cleanup` once: when the component is removed, or sooner if the returned function is called. */
+  defer(cleanup: () => unknown): () => void {
+    this.checkOpen();
+    checkFunction('the argument of defer()', cleanup);
+    const run = () => {
+      if (this.cleanups?.delete(run)) cleanup();
+    };
+    this.cleanups ??= new Set();
+    this.cleanups.add(run);
+    return run;
+  }
+
+  /** Undoes one `use` or `own`. */
   release(component: Component): void {
     this.checkOpen();
     const index = this.dependencies.lastIndexOf(component?.link as ComponentLink);
@@ -218,7 +235,7 @@ export class ComponentLink {
   close(): void {
     const { publisher, components } = this.engine;
     this.closed = true;
-    for (const unsubscribe of this.subscriptions ?? NONE) unsubscribe();
+    for (const cleanup of this.cleanups ?? NONE) cleanup();
     publisher.changes.destroy(this);
     const pointers = [...(this.blocks ?? NONE), ...this.channels.flatMap((channel) => channel.close())];
     this.blocks = undefined;
@@ -230,15 +247,6 @@ export class ComponentLink {
       components.ids.free(this.id);
     }
     for (const shared of this.dependencies) components.unshare(shared);
-  }
-
-  private keep(unsubscribe: () => void): () => void {
-    this.subscriptions ??= new Set();
-    this.subscriptions.add(unsubscribe);
-    return () => {
-      unsubscribe();
-      this.subscriptions?.delete(unsubscribe);
-    };
   }
 
   private checkOpen(): void {

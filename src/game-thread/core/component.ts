@@ -1,9 +1,9 @@
-import type { World } from '../world.js';
 import type { ComponentLink } from './component-link.js';
+import type { World } from './world.js';
 
 /**
  * The game thread's half of anything in a world. It holds the truth, and tells its proxy on the render thread what
- * changed. The built-in features use this interface and no other.
+ * changed. The built-in features are components too.
  *
  * @example
  * class Beacon extends Component {

@@ -7,12 +7,11 @@ import type { RenderSettings } from '../../shared/render-settings.js';
 import type { WorldSettings } from '../../shared/settings.js';
 import { Tracer } from '../../shared/trace.js';
 import { Vitals } from '../../shared/vitals.js';
-import { Input } from '../input/input.js';
-import type { World } from '../world.js';
 import { ComponentRegistry } from './component-registry.js';
 import { LocalSender } from './handoff/local-sender.js';
 import { Publisher } from './handoff/publisher.js';
 import { STAGE_NAMES, Stage, type StageName } from './loop/stage.js';
+import type { World } from './world.js';
 
 /** No new tick starts while more than this share of the heap waits for the renderer to let go of it. */
 const RETIRED_SHARE = 1 / 16;
@@ -42,7 +41,6 @@ export class Engine {
   readonly heap: Heap;
   readonly publisher: Publisher;
   readonly components = new ComponentRegistry(this);
-  readonly input = new Input((request) => this.notify({ twinloop: 'inputRequest', request }));
   readonly stages = Object.fromEntries(STAGE_NAMES.map((name) => [name, new Stage()])) as Record<StageName, Stage>;
   /** How many `fence()` promises are waiting. */
   openFences = 0;
@@ -50,6 +48,8 @@ export class Engine {
   readonly holds = new Set<Promise<unknown>>();
   /** Called when there is something to do between ticks. */
   onWork = (): void => {};
+  /** Called once in each tick, before its first stage. */
+  onTickStart = (): void => {};
   /** Each gets every new feedback record of the renderer, which is valid during the call. */
   readonly feedbackListeners = new Set<(values: Float64Array) => void>();
   /** The stage to run next. Negative between ticks. */
@@ -109,7 +109,7 @@ export class Engine {
         this.publisher.tick++;
         this.stageIndex = 0;
         this.takeFeedback();
-        this.input.latch();
+        this.onTickStart();
       }
       for (; this.stageIndex < STAGE_NAMES.length; this.stageIndex++) {
         const name = STAGE_NAMES[this.stageIndex];

@@ -4,6 +4,7 @@ import { HOST_SURFACE_PROXY, type HostSurface, type SurfaceReply } from '../../s
 import { createModel } from '../assets/create-model.js';
 import { Component } from '../core/component.js';
 import type { ComponentLink } from '../core/component-link.js';
+import type { World } from '../core/world.js';
 import { defineMaterial } from '../materials/index.js';
 import type { BatchStyle } from '../meshes/batch-style.js';
 import { STYLE_DEFAULTS } from '../meshes/styled-component.js';
@@ -11,7 +12,6 @@ import { PaintableComponent } from '../paint/paintable-component.js';
 import type { RayQuery } from '../raycast/ray-query.js';
 import { addRayTarget } from '../raycast/ray-targets.js';
 import { raycastModel } from '../raycast/raycast-model.js';
-import type { World } from '../world.js';
 import { HostObject } from './host-object.js';
 import { HostPaint } from './host-paint.js';
 import { followHost } from './host-pose.js';

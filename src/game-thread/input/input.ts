@@ -1,6 +1,5 @@
 import { invalid } from '../../shared/check.js';
 import type { InputEvent, InputRequest, PointerInput } from '../../shared/input.js';
-import type { Panel } from '../widgets/index.js';
 import type { Buttons } from './buttons.js';
 import { Devices } from './devices.js';
 import { Gamepad } from './gamepad.js';
@@ -8,21 +7,22 @@ import { Keys } from './keys.js';
 import { Pointer } from './pointer.js';
 
 /** @internal What sees each event as it arrives, before the game does. */
-export interface InputScreen {
-  /** Returns the panel that the event fell on. */
-  point(event: PointerInput): Panel | undefined;
+export interface InputFilter {
+  /** Returns whether a press that begins with this event is kept from the game. */
+  point(event: PointerInput, pointer: Pointer): boolean;
   /** Returns whether the event is kept from the game. */
   takes(event: Exclude<InputEvent, PointerInput>): boolean;
-  panelOf(pointerId: number): Panel | undefined;
+  /** Called for each pointer that is present as a tick begins. */
+  latch(pointer: Pointer): void;
 }
 
 /** The user's input, latched at the start of each tick. What arrives in between is merged, never queued. */
 export class Input {
   /** By `KeyboardEvent.code`, as in `keys.held('KeyW')`. */
   readonly keys: Buttons<string> = new Keys();
-  /** @internal Set while the world has a panel. */
-  widgets: InputScreen | undefined;
-  /** @internal Called with each event that the widgets leave to the game, as it arrives. */
+  /** @internal */
+  filter: InputFilter | undefined;
+  /** @internal Called with each event that the filter leaves to the game, as it arrives. */
   readonly followers = new Set<(event: InputEvent) => void>();
   private readonly pointerDevices = new Devices<Pointer>();
   private readonly gamepadDevices = new Devices<Gamepad>();
@@ -74,16 +74,17 @@ export class Input {
 
   /** @internal */
   receive(event: InputEvent): void {
-    const { widgets } = this;
-    if (event.type === 'pointer') this.accept(this.pointerOf(event).screen(event, widgets?.point(event)));
-    else if (!widgets?.takes(event)) this.accept(event);
+    if (event.type === 'pointer') {
+      const pointer = this.pointerOf(event);
+      this.accept(pointer.mask(event, this.filter?.point(event, pointer) ?? false));
+    } else if (!this.filter?.takes(event)) this.accept(event);
   }
 
   /** @internal */
   latch(): void {
     this.keys.latch();
     this.pointerDevices.latch();
-    for (const pointer of this.pointers) if (!pointer.gone) pointer.panel = this.widgets?.panelOf(pointer.id);
+    for (const pointer of this.pointers) if (!pointer.gone) this.filter?.latch(pointer);
     this.gamepadDevices.latch();
     this.lock.latched = this.lock.incoming;
     this.scroll.x = this.incomingScroll.x;
@@ -117,9 +118,6 @@ export class Input {
         break;
       case 'blur':
         for (const source of [this.keys, this.pointerDevices, this.gamepadDevices]) source.releaseAll();
-        break;
-      case 'mirror':
-        // It was on its way when the last panel was removed.
         break;
       default:
         throw invalid('the type of an input event', 'one that InputEvent lists', (event as InputEvent).type);

@@ -1,6 +1,5 @@
 import { checkChoice } from '../../shared/check.js';
 import type { PointerInput } from '../../shared/input.js';
-import type { Panel } from '../widgets/index.js';
 import { Buttons } from './buttons.js';
 
 /** In the order of the DOM's `buttons` bits. A touch or a pen tip is `'left'`. */
@@ -18,12 +17,10 @@ export class Pointer extends Buttons<PointerButton> {
   dragY = 0;
   /** Set it to keep the present drag from the orbit controls. It is cleared once the buttons are up. */
   claimed = false;
-  /** The panel that it is on, or that holds its drag. A press that begins on a panel is kept from the game. */
-  panel: Panel | undefined;
   /** @internal Whether it has left. It is listed for one more tick, which sees its release. */
   gone = false;
   /** Who has the press that is under way. */
-  private holder: 'game' | 'panel' | undefined;
+  private holder: 'game' | 'filter' | undefined;
   private readonly next = { x: 0, y: 0, dx: 0, dy: 0, dragX: 0, dragY: 0 };
 
   /** @internal */
@@ -39,11 +36,10 @@ export class Pointer extends Buttons<PointerButton> {
     this.next.y = y;
   }
 
-  /** @internal The event as the game may see it, given the panel that it fell on. */
-  screen(event: PointerInput, panel: Panel | undefined): PointerInput {
-    this.panel = panel;
-    this.holder = event.buttons === 0 ? undefined : (this.holder ?? (panel ? 'panel' : 'game'));
-    return this.holder === 'panel' ? { ...event, buttons: 0 } : event;
+  /** @internal The event as the game may see it, given whether the filter wants a press that begins with it. */
+  mask(event: PointerInput, filtered: boolean): PointerInput {
+    this.holder = event.buttons === 0 ? undefined : (this.holder ?? (filtered ? 'filter' : 'game'));
+    return this.holder === 'filter' ? { ...event, buttons: 0 } : event;
   }
 
   /** @internal */

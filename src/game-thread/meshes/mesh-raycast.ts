@@ -1,11 +1,11 @@
 import { Matrix4 } from 'three';
 import { placeSphere, SPHERE } from '../../shared/meshes/sphere.js';
 import type { ComponentLink } from '../core/component-link.js';
+import type { World } from '../core/world.js';
 import type { RayQuery } from '../raycast/ray-query.js';
-import { addRayTarget, type RayTarget } from '../raycast/ray-targets.js';
+import { type RayTarget, RayTargets } from '../raycast/ray-targets.js';
 import { raycastModel } from '../raycast/raycast-model.js';
 import { SphereTree } from '../raycast/sphere-tree.js';
-import type { World } from '../world.js';
 import type { StaticMesh } from './static-mesh.js';
 
 /** A mesh's place among those that rays can hit. */
@@ -34,7 +34,7 @@ export class MeshRaycaster implements RayTarget {
     if (!raycaster) {
       raycaster = new MeshRaycaster();
       byWorld.set(link.world, raycaster);
-      addRayTarget(link, raycaster);
+      link.world.service(RayTargets).targets.add(raycaster);
     }
     return raycaster;
   }

@@ -1,10 +1,10 @@
 import { checkBoolean, checkNumber, invalid, listNames, NOT_NEGATIVE } from '../../shared/check.js';
 import { checkModel, type Model } from '../assets/model.js';
+import type { World } from '../core/world.js';
 import type { Material } from '../materials/index.js';
 import { checkMaterial } from '../materials/use.js';
 import { SceneComponent } from '../scene/scene-component.js';
 import { mix } from '../values/random.js';
-import type { World } from '../world.js';
 import type { BatchStyle } from './batch-style.js';
 
 export interface StyleOptions {

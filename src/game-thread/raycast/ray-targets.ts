@@ -20,9 +20,10 @@ export class RayTargets extends Component {
   }
 }
 
-/** Lets rays hit `target`. Returns a function that ends it, to call in `onRemove`. */
+/** Lets rays hit `target` until the link's component is removed. Returns a function that ends it sooner. */
 export function addRayTarget(link: ComponentLink, target: RayTarget): () => void {
   const { targets } = link.world.service(RayTargets);
+  const stop = link.defer(() => targets.delete(target));
   targets.add(target);
-  return () => void targets.delete(target);
+  return stop;
 }

@@ -1,6 +1,6 @@
 import { checkBoolean, invalid } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
-import type { World } from '../world.js';
+import type { World } from '../core/world.js';
 import { PlacedComponent } from './placed-component.js';
 import { relatePoses } from './pose-math.js';
 

@@ -15,7 +15,7 @@ export class Prop extends Component {
 
   onAdd(link) {
     this.asset = useModel(link, this.model);
-    this.onRemove = addRayTarget(link, this);
+    addRayTarget(link, this);
   }
 
   raycast(query) {

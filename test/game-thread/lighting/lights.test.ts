@@ -2,13 +2,13 @@ import { Vector3 } from 'three';
 import { AmbientLight, DirectionalLight, Group, PointLight, SpotLight } from 'twinloop/game';
 import { expect, test } from 'vitest';
 import { Engine } from '../../../src/game-thread/core/engine.js';
-import { World } from '../../../src/game-thread/world.js';
+import { GameWorld } from '../../../src/game-thread/game-world.js';
 import { checkRenderSettings, RENDER_DEFAULTS } from '../../../src/shared/render-settings.js';
 import { WORLD_DEFAULTS } from '../../../src/shared/settings.js';
 
 const settingsFor = (options) => checkRenderSettings({ ...RENDER_DEFAULTS, ...options });
 const worldWith = (options) =>
-  new World(new Engine({ settings: WORLD_DEFAULTS, renderSettings: settingsFor(options), notify() {} }));
+  new GameWorld(new Engine({ settings: WORLD_DEFAULTS, renderSettings: settingsFor(options), notify() {} }));
 
 test('starts out aimed from its position at its target', () => {
   const aim = (light) => new Vector3(0, 0, -1).applyQuaternion(light.quaternion);

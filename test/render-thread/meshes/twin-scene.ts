@@ -1,7 +1,7 @@
 import { DirectionalLight, Group, HemisphereLight, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
 import { expect, onTestFinished, vi } from 'vitest';
 import { Engine } from '../../../src/game-thread/core/engine.js';
-import { World } from '../../../src/game-thread/world.js';
+import { GameWorld } from '../../../src/game-thread/game-world.js';
 import { BUILT_IN_PROXIES } from '../../../src/render-thread/built-in-proxies.js';
 import { WorldMirror } from '../../../src/render-thread/core/world-mirror.js';
 import { CAMERA_PROXY } from '../../../src/shared/camera.js';
@@ -23,7 +23,7 @@ export class TwinScene {
   sun = new DirectionalLight(0xffffff, 2);
   problems = [];
   engine = new Engine({ settings: WORLD_DEFAULTS, notify: (notice) => this.note(notice) });
-  world = new World(this.engine);
+  world = new GameWorld(this.engine);
 
   constructor() {
     sharedRenderer ??= new WebGLRenderer({ preserveDrawingBuffer: true });

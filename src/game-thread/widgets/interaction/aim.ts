@@ -1,6 +1,6 @@
 import { Ray, Vector3 } from 'three';
+import type { World } from '../../core/world.js';
 import type { Camera } from '../../scene/camera.js';
-import type { World } from '../../world.js';
 import type { Panel } from '../panel/panel.js';
 import type { PanelHit } from '../panel/panel-surface.js';
 import type { Widget } from '../tree/widget.js';

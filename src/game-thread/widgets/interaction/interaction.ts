@@ -2,8 +2,9 @@ import type { InputEvent, KeyInput, PointerInput } from '../../../shared/input.j
 import type { PageUpdate } from '../../../shared/widget-page.js';
 import { Component } from '../../core/component.js';
 import type { ComponentLink } from '../../core/component-link.js';
-import type { InputScreen } from '../../input/input.js';
-import type { World } from '../../world.js';
+import type { World } from '../../core/world.js';
+import type { InputFilter } from '../../input/input.js';
+import type { Pointer } from '../../input/pointer.js';
 import { TextField } from '../controls/text-field.js';
 import type { Panel } from '../panel/panel.js';
 import type { Widget } from '../tree/widget.js';
@@ -18,11 +19,23 @@ const KEY_OF_CODE: Record<string, string> = { Space: ' ', NumpadEnter: 'Enter' }
 /** The codes of the keys that make a letter a shortcut. */
 const MODIFIER = /^(Control|Meta|Alt)/;
 
+/** Takes over when the last panel is removed. The page's events for it may still be on their way. */
+const NO_PANELS: InputFilter = {
+  point(_, pointer) {
+    this.latch(pointer);
+    return false;
+  },
+  takes: ({ type }) => type === 'mirror',
+  latch(pointer) {
+    pointer.panel = undefined;
+  },
+};
+
 /**
  * Takes input to the widgets of a world. It acts on each event as it arrives, between ticks, so nothing is merged
  * away and a paused world's panels still work.
  */
-export class Interaction extends Component implements InputScreen {
+export class Interaction extends Component implements InputFilter {
   readonly proxy = undefined;
   private readonly panels = new Set<Panel>();
   readonly focus = new Focus(this.panels);
@@ -74,7 +87,7 @@ export class Interaction extends Component implements InputScreen {
     return new PointerTrack(aim, kind, this.panels, this.focus);
   }
 
-  point({ id, kind, x, y, buttons, shift = false, blocked = false }: PointerInput): Panel | undefined {
+  point({ id, kind, x, y, buttons, shift = false, blocked = false }: PointerInput, pointer: Pointer): boolean {
     const track = this.pointers.get(id) ?? this.track(new CanvasAim(this.home), kind);
     this.pointers.set(id, track);
     if (kind !== 'touch') this.hovering = track;
@@ -87,7 +100,8 @@ export class Interaction extends Component implements InputScreen {
     if (isDeclined && this.link?.renderSettings?.attached) this.tellPage({ declined: id });
     this.flush();
     // A tap's handler may have hidden the panel, and the game should still learn where the tap fell.
-    return track.panel ?? (kind === 'touch' ? held : undefined);
+    pointer.panel = track.panel ?? (kind === 'touch' ? held : undefined);
+    return pointer.panel !== undefined;
   }
 
   takes(event: Exclude<InputEvent, PointerInput>): boolean {
@@ -105,15 +119,15 @@ export class Interaction extends Component implements InputScreen {
     // What has scrolled under the mouse is now hovered.
     if (taken) this.hovering?.update();
     this.flush();
-    return taken;
+    return taken || event.type === 'mirror';
   }
 
-  panelOf(pointerId: number): Panel | undefined {
-    return this.pointers.get(pointerId)?.panel;
+  latch(pointer: Pointer): void {
+    pointer.panel = this.pointers.get(pointer.id)?.panel;
   }
 
   override onAdd(link: ComponentLink): void {
-    this.home.input.widgets = this;
+    this.home.input.filter = this;
     link.on('endOfTick', (dt) => {
       if (this.mirror.age(dt)) this.markChanged();
       // The camera, a panel or a mesh may have moved under a pointer that is still, or carried the caret along.
@@ -123,7 +137,7 @@ export class Interaction extends Component implements InputScreen {
   }
 
   override onRemove(): void {
-    this.home.input.widgets = undefined;
+    this.home.input.filter = NO_PANELS;
     for (const id of this.pointers.keys()) this.leave(id);
     this.flush();
   }

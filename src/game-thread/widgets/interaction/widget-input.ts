@@ -1,6 +1,6 @@
 import { checkBoolean, checkText, invalid, withDefaults } from '../../../shared/check.js';
 import { TwinloopError } from '../../../shared/errors.js';
-import { World } from '../../world.js';
+import { CoreWorld, type World } from '../../core/world.js';
 import { TextField } from '../controls/text-field.js';
 import { panelsOf } from '../panel/panel-roster.js';
 import { Widget } from '../tree/widget.js';
@@ -78,8 +78,8 @@ export class WidgetInput {
   }
 
   private get focus(): Focus | undefined {
-    const { widgets } = this.world.input;
-    return widgets instanceof Interaction ? widgets.focus : undefined;
+    const { filter } = this.world.input;
+    return filter instanceof Interaction ? filter.focus : undefined;
   }
 
   private get field(): TextField | undefined {
@@ -97,6 +97,6 @@ export class WidgetInput {
  * });
  */
 export function widgetInput<Events>(world: World<Events>): WidgetInput {
-  if (!(world instanceof World)) throw invalid('the world', 'a world', world);
+  if (!(world instanceof CoreWorld)) throw invalid('the world', 'a world', world);
   return new WidgetInput(world as World);
 }

@@ -1,4 +1,4 @@
-import type { World } from '../../world.js';
+import type { World } from '../../core/world.js';
 import type { Panel } from './panel.js';
 
 const rosters = new WeakMap<World, Set<Panel>>();

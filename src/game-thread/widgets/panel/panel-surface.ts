@@ -3,8 +3,8 @@ import { checkNumber, invalid } from '../../../shared/check.js';
 import { TwinloopError } from '../../../shared/errors.js';
 import { facingRotation, type Pair, screenEdge } from '../../../shared/widgets/placement.js';
 import { hitSurface, type SurfaceShape, surfacePoint } from '../../../shared/widgets/surface.js';
+import type { World } from '../../core/world.js';
 import { SceneComponent } from '../../scene/scene-component.js';
-import type { World } from '../../world.js';
 import type { PanelSettings } from './panel-settings.js';
 
 export interface PanelHit {

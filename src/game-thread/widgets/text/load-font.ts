@@ -1,8 +1,8 @@
 import { invalid } from '../../../shared/check.js';
 import type { FontDescriptors } from '../../../shared/widgets/font.js';
 import { type AssetSource, resolveSource } from '../../assets/source.js';
+import { CoreWorld, type World } from '../../core/world.js';
 import { checkOptions } from '../../values/schema.js';
-import { World } from '../../world.js';
 import { checkString } from '../limits.js';
 import { FontLibrary } from './font-library.js';
 
@@ -41,7 +41,7 @@ export function unloadFont<Events>(world: World<Events>, family: string): void {
 }
 
 function libraryOf<Events>(caller: string, world: World<Events>): FontLibrary {
-  if (!(world instanceof World)) throw invalid(`the first argument of ${caller}`, 'a world', world);
+  if (!(world instanceof CoreWorld)) throw invalid(`the first argument of ${caller}`, 'a world', world);
   return world.service(FontLibrary);
 }
 

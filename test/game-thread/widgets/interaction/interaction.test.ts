@@ -276,7 +276,7 @@ test('survives a click that removes the last panel, and leaves nothing behind', 
   point(MIDDLE, 1);
   world.step();
   expect(world.input.pointer.pressed('left')).toBe(true);
-  expect(world.input.widgets).toBeUndefined();
+  expect(world.input.filter).not.toHaveProperty('panels');
 });
 
 test('tells the page only what changed, and nothing for a label until the user acts', async () => {

@@ -1,14 +1,11 @@
-import { checkNumber, invalid } from '../shared/check.js';
+import { checkNumber } from '../shared/check.js';
 import type { EventMap } from '../shared/game-definition.js';
-import type { Viewport } from '../shared/input.js';
-import type { Stats } from '../shared/vitals.js';
 import type { AssetLibrary, LoadModelOptions, LoadTextureOptions } from './assets/asset-library.js';
 import type { Model } from './assets/model.js';
 import type { AssetSource } from './assets/source.js';
-import type { Component } from './core/component.js';
 import type { Engine } from './core/engine.js';
-import type { TickCallback } from './core/loop/stage.js';
-import type { Input } from './input/input.js';
+import { CoreWorld } from './core/world.js';
+import { Input } from './input/input.js';
 import { Environment } from './lighting/environment.js';
 import { Lines } from './lines/lines.js';
 import type { Texture } from './materials/index.js';
@@ -18,47 +15,26 @@ import { RayTargets } from './raycast/ray-targets.js';
 import { Camera } from './scene/camera.js';
 import { createRandom } from './values/random.js';
 
-/** The arguments after an event's name. A payload that may be undefined may be left out. */
-type Payload<Value> = undefined extends Value ? [payload?: Value] : [payload: Value];
+declare module './core/world.js' {
+  interface World<Events> extends GameWorld<Events> {}
+}
 
-/** Everything that game code can reach. `Events` types what it emits to the page. */
-export class World<Events = EventMap> {
+/** A world with the built-in features. */
+export class GameWorld<Events = EventMap> extends CoreWorld<Events> {
   readonly camera: Camera;
-  /** The size of the canvas, in CSS pixels. */
-  readonly viewport: Readonly<Viewport> = { width: 1, height: 1, pixelRatio: 1 };
+  readonly input: Input;
   /** A number from 0 up to 1. The sequence depends only on the world's seed. */
   readonly random: () => number;
-  private readonly services = new Map<unknown, Component>();
 
   /** @internal */
-  constructor(
-    /** @internal */
-    protected readonly engine: Engine,
-  ) {
-    engine.world = this as World;
+  constructor(engine: Engine) {
+    super(engine);
+    this.input = new Input((request) => engine.notify({ twinloop: 'inputRequest', request }));
+    engine.onTickStart = () => this.input.latch();
     this.random = createRandom(engine.settings.seed);
     this.camera = this.add(new Camera());
     // The stored cache is warmed while the game loads, also if its first material comes later.
     if (engine.renderSettings?.shaderCache) this.service(Shaders);
-  }
-
-  /** The number of the tick that is running, or else of the last one. The first is 1. */
-  get tick(): number {
-    return this.engine.publisher.tick;
-  }
-
-  /** Simulated seconds at the end of that tick. */
-  get time(): number {
-    return this.tick * this.dt;
-  }
-
-  /** The fixed step, in seconds. */
-  get dt(): number {
-    return this.engine.dt;
-  }
-
-  get seed(): number {
-    return this.engine.settings.seed;
   }
 
   /** Draws lines and shapes, one call each. */
@@ -74,30 +50,6 @@ export class World<Events = EventMap> {
   /** The shader variants of this world's materials. */
   get shaders(): Shaders {
     return this.service(Shaders);
-  }
-
-  /** @internal The world's one instance of a component class, which is added when first asked for. */
-  service<Service extends Component>(type: new () => Service): Service {
-    let service = this.services.get(type);
-    if (!service?.link) {
-      service = this.add(new type());
-      this.services.set(type, service);
-    }
-    return service as Service;
-  }
-
-  get input(): Input {
-    return this.engine.input;
-  }
-
-  add<Added extends Component>(component: Added): Added {
-    this.engine.components.add(component);
-    return component;
-  }
-
-  /** Takes a component out, if it is in. It may be added again. */
-  remove(component: Component): void {
-    this.engine.components.remove(component);
   }
 
   /**
@@ -137,37 +89,6 @@ export class World<Events = EventMap> {
       checkNumber('the y to pick at', pixel.y),
     );
     return this.service(RayTargets).cast(new RayQuery(ray, options, false).clipTo(this.camera))[0];
-  }
-
-  /** Calls `callback` every tick, before particles simulate. Returns a function that stops it. */
-  onTick(callback: TickCallback): () => void {
-    return this.engine.stages.tick.add(callback);
-  }
-
-  /** Calls `callback` every tick, once particles are final and pools are assigned. Returns a function that stops it. */
-  onPostSystemTick(callback: TickCallback): () => void {
-    return this.engine.stages.postSystemTick.add(callback);
-  }
-
-  /** Sends an event to `app.on`. The payload is copied now, and a tick's events arrive together, in order. */
-  emit<Name extends keyof Events & string>(name: Name, ...[payload]: Payload<Events[Name]>): void {
-    let copy: unknown;
-    try {
-      copy = structuredClone(payload);
-    } catch {
-      throw invalid(`the payload of event "${name}"`, 'data that can be posted, with no function in it', payload);
-    }
-    this.engine.emit([name, copy]);
-  }
-
-  /** The figures that the page's `app.stats()` gives, for scaling a game's load. */
-  stats(): Stats {
-    return this.engine.vitals.read();
-  }
-
-  /** Resolves when the renderer has applied every change made so far. */
-  fence(): Promise<void> {
-    return this.engine.fence();
   }
 
   private async assets(): Promise<AssetLibrary> {
