@@ -1,13 +1,14 @@
 import { Matrix4 } from 'three';
 import { TwinloopError } from '../../shared/errors.js';
 import { HOST_SURFACE_PROXY, type HostSurface, type SurfaceReply } from '../../shared/host-objects/records.js';
+import type { BatchStyle } from '../appearance/batch-style.js';
+import { STYLE_DEFAULTS } from '../appearance/styled-component.js';
 import { createModel } from '../assets/create-model.js';
 import { Component } from '../core/component.js';
 import type { ComponentLink } from '../core/component-link.js';
 import type { World } from '../core/world.js';
 import { defineMaterial } from '../materials/index.js';
-import type { BatchStyle } from '../meshes/batch-style.js';
-import { STYLE_DEFAULTS } from '../meshes/styled-component.js';
+import type { PaintLayer } from '../paint/paint-layer.js';
 import { PaintableComponent } from '../paint/paintable-component.js';
 import type { RayQuery } from '../raycast/ray-query.js';
 import { addRayTarget } from '../raycast/ray-targets.js';
@@ -81,7 +82,8 @@ export class HostMesh extends PaintableComponent {
 
   #sendPaint(link: ComponentLink, { paint }: BatchStyle): void {
     const former = this.#paint;
-    this.#paint = paint && link.use(paint, () => new HostPaint(paint, { name: this.name, ranges: this.#ranges }));
+    this.#paint =
+      paint && link.use(paint, () => new HostPaint(paint as PaintLayer, { name: this.name, ranges: this.#ranges }));
     if (former) link.release(former);
   }
 }

@@ -7,11 +7,11 @@ import {
 } from '../../shared/meshes/mesh-records.js';
 import { MESH_BATCH_PROXY } from '../../shared/meshes/proxy-names.js';
 import { MOTION, POSE } from '../../shared/pose.js';
+import { type BatchStyle, useStyle } from '../appearance/batch-style.js';
 import { Component } from '../core/component.js';
 import type { ComponentLink } from '../core/component-link.js';
 import type { SnapshotChannel } from '../core/handoff/snapshot-channel.js';
 import { useMaterial } from '../materials/use.js';
-import { type BatchStyle, useStyle } from './batch-style.js';
 import type { Finish } from './material-family.js';
 import type { StaticMesh } from './static-mesh.js';
 

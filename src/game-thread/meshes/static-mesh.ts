@@ -1,9 +1,10 @@
 import { withDefaults } from '../../shared/check.js';
+import { type BatchStyle, keyOf } from '../appearance/batch-style.js';
+import { STYLE_DEFAULTS, type StyleOptions } from '../appearance/styled-component.js';
 import type { Model } from '../assets/model.js';
 import type { ComponentLink } from '../core/component-link.js';
 import { PaintableComponent } from '../paint/paintable-component.js';
 import { type ColorLike, type Rgba, toRgba } from '../values/color.js';
-import { type BatchStyle, keyOf } from './batch-style.js';
 import {
   type FamilyMember,
   familyMemberOf,
@@ -13,7 +14,6 @@ import {
 } from './material-family.js';
 import { MeshBatch, type Seat } from './mesh-batch.js';
 import { MeshRaycaster, type RayEntry } from './mesh-raycast.js';
-import { STYLE_DEFAULTS, type StyleOptions } from './styled-component.js';
 
 export interface StaticMeshOptions extends StyleOptions {
   /** Multiplies the colour of every material. */

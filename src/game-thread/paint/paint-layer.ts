@@ -3,6 +3,8 @@ import { show } from '../../shared/check.js';
 import { DirtyPages } from '../../shared/dirty-pages.js';
 import { TwinloopError } from '../../shared/errors.js';
 import { PAGE_VERTICES, type PaintedPart, type PaintLayout, paintLayoutOf } from '../../shared/paint/paint-layout.js';
+import type { ComponentLink } from '../core/component-link.js';
+import { PaintResource } from './paint-resource.js';
 import { spatialOrderOf } from './spatial-order.js';
 
 /** With their table of places, this many fill a record texture of 8,192 rows to less than two thirds. */
@@ -36,6 +38,11 @@ export class PaintLayer {
   /** For each vertex of a part, where its colour lies after the part's first. */
   placesOf({ part }: PaintedPart): Uint32Array {
     return spatialOrderOf(this.model.primitives[part.primitive]).places;
+  }
+
+  /** Puts it in the world for as long as `link` uses it. The result's `id` names its `PaintProxy`. */
+  use(link: ComponentLink): PaintResource {
+    return link.use(this, () => new PaintResource(this));
   }
 
   markChanged(page: number): void {

@@ -7,11 +7,6 @@ import type { PaintLayer } from './paint-layer.js';
 /** Sending this many unchanged pages costs less than another command and upload. */
 const MERGED_GAP = 4;
 
-/** Puts a layer in the world for as long as `link` uses it. The result's `id` names its `PaintProxy`. */
-export function usePaint(link: ComponentLink, layer: PaintLayer): PaintResource {
-  return link.use(layer, () => new PaintResource(layer));
-}
-
 /** Sends the pages that changed as commands, which are never skipped. Strokes between two publications coalesce. */
 export class PaintResource extends Component {
   readonly proxy = PAINT_PROXY;

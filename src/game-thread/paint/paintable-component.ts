@@ -4,7 +4,7 @@ import { checkNumber, invalid, NOT_NEGATIVE, withDefaults } from '../../shared/c
 import { TwinloopError } from '../../shared/errors.js';
 import { MEGABYTE } from '../../shared/heap.js';
 import { paintLayoutOf } from '../../shared/paint/paint-layout.js';
-import { StyledComponent } from '../meshes/styled-component.js';
+import { StyledComponent } from '../appearance/styled-component.js';
 import {
   BRUSH_DEFAULTS,
   type PaintBoxOptions,
@@ -13,7 +13,7 @@ import {
   type PaintSphereOptions,
 } from './brush.js';
 import { INK_DEFAULTS, INK_OPTIONS, type InkOptions } from './ink.js';
-import { readColors } from './paint-layer.js';
+import { type PaintLayer, readColors } from './paint-layer.js';
 import { Painter } from './painter.js';
 import { vertexIndexOf } from './vertex-index.js';
 
@@ -101,7 +101,7 @@ export abstract class PaintableComponent extends StyledComponent {
   /** A copy of a LOD's colours as linear RGBA, for all its primitives in order: its paint, the model's own, or white. */
   getVertexColors(lod = 0): Float32Array {
     this.#countVertices(lod);
-    return readColors(this.model, lod, this.style.paint);
+    return readColors(this.model, lod, this.style.paint as PaintLayer | undefined);
   }
 
   /** Replaces a LOD's colours with a list such as `getVertexColors` gives. */

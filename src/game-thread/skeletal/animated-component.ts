@@ -1,11 +1,11 @@
 import { checkBoolean, checkNumber, NOT_NEGATIVE, withDefaults } from '../../shared/check.js';
+import { Animator } from '../animation/animator.js';
+import type { SkeletonPose } from '../animation/skeleton-pose.js';
+import { STYLE_DEFAULTS, type StyleOptions } from '../appearance/styled-component.js';
 import type { Model } from '../assets/model.js';
 import type { ComponentLink } from '../core/component-link.js';
-import { STYLE_DEFAULTS, type StyleOptions } from '../meshes/styled-component.js';
 import { PaintableComponent } from '../paint/paintable-component.js';
-import { Animator } from './animator.js';
-import { Callbacks } from './callbacks.js';
-import type { SkeletonPose } from './skeleton-pose.js';
+import { Callbacks } from '../particles/crowds/callbacks.js';
 import { Socket } from './socket.js';
 
 export interface PlayOptions {

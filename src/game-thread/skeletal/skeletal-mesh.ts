@@ -4,18 +4,17 @@ import { MOTION } from '../../shared/pose.js';
 import { SKELETAL_MESH_PROXY } from '../../shared/skeletal/proxy-names.js';
 import { FRAME_HEADER, rigOf } from '../../shared/skeletal/rig.js';
 import type { SkeletalMeshDescription, SkeletalMeshMessage } from '../../shared/skeletal/skeletal-mesh.js';
+import { reachOfFrame } from '../animation/frame-bounds.js';
+import type { BatchStyle, VertexColors } from '../appearance/batch-style.js';
 import { type ModelResource, useModel } from '../assets/model-resource.js';
 import type { ComponentLink } from '../core/component-link.js';
 import type { SnapshotChannel } from '../core/handoff/snapshot-channel.js';
 import type { MaterialResource } from '../materials/material-resource.js';
 import { useMaterial } from '../materials/use.js';
-import type { BatchStyle } from '../meshes/batch-style.js';
-import { type PaintResource, usePaint } from '../paint/paint-resource.js';
 import type { RayQuery } from '../raycast/ray-query.js';
 import { addRayTarget } from '../raycast/ray-targets.js';
 import { raycastModel } from '../raycast/raycast-model.js';
 import { AnimatedComponent } from './animated-component.js';
-import { reachOfFrame } from './frame-bounds.js';
 
 const matrix = new Matrix4();
 
@@ -30,7 +29,7 @@ const matrix = new Matrix4();
 export class SkeletalMesh extends AnimatedComponent {
   readonly proxy = SKELETAL_MESH_PROXY;
   #used: MaterialResource[] = [];
-  #paint: PaintResource | undefined;
+  #paint: ReturnType<VertexColors['use']> | undefined;
   #asset!: ModelResource;
   #channels!: { motion: SnapshotChannel; frames: SnapshotChannel };
   #stopRays!: () => void;
@@ -42,7 +41,7 @@ export class SkeletalMesh extends AnimatedComponent {
     super.onAdd(link);
     this.#asset = useModel(link, this.model);
     this.#used = this.materials.map((material) => useMaterial(link, material));
-    this.#paint = this.style.paint && usePaint(link, this.style.paint);
+    this.#paint = this.style.paint?.use(link);
     const owner = `a SkeletalMesh of "${this.model.name}"`;
     this.#channels = { motion: link.openChannel(owner), frames: link.openChannel(owner) };
     this.#channels.motion.resize(MOTION.stride * 8);
@@ -96,7 +95,7 @@ export class SkeletalMesh extends AnimatedComponent {
     const used: MaterialResource[] = [];
     try {
       for (const material of materials) used.push(useMaterial(link, material));
-      this.#paint = paint && usePaint(link, paint);
+      this.#paint = paint?.use(link);
     } catch (error) {
       for (const taken of used) link.release(taken);
       throw error;

@@ -1,7 +1,7 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import { POSE } from '../../shared/pose.js';
+import type { Animator } from '../animation/animator.js';
 import { SceneComponent } from '../scene/scene-component.js';
-import type { Animator } from './animator.js';
 
 const matrix = new Matrix4();
 const vector = new Vector3();

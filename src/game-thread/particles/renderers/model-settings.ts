@@ -1,8 +1,8 @@
 import type { BatchDescription } from '../../../shared/meshes/mesh-records.js';
+import { useStyle } from '../../appearance/batch-style.js';
 import { checkModel, type Model } from '../../assets/model.js';
 import type { ComponentLink } from '../../core/component-link.js';
 import type { Material } from '../../materials/index.js';
-import { useStyle } from '../../meshes/batch-style.js';
 import { booleanProperty, customProperty, type Settings } from '../../values/schema.js';
 import { materialProperty } from './surface.js';
 

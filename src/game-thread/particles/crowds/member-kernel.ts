@@ -1,11 +1,11 @@
-import { LOOK, ROTATION_ONE } from '../../shared/skeletal/crowd.js';
-import { packDisplacement, packHalves } from '../kernels/expression/packing.js';
-import { roundingErrorOf } from '../kernels/expression/rounding.js';
-import { constant, Float, type Int, type Numeric, type Vec4 } from '../kernels/expression/values.js';
-import { ATTRIBUTES, Attribute, attribute } from '../particles/effect/attributes.js';
-import { float, isVarying, rgba, vec3, vec4 } from '../particles/effect/inputs.js';
-import type { ModuleContext } from '../particles/effect/module-context.js';
-import type { Particle } from '../particles/effect/particle.js';
+import { LOOK, ROTATION_ONE } from '../../../shared/skeletal/crowd.js';
+import { packDisplacement, packHalves } from '../../kernels/expression/packing.js';
+import { roundingErrorOf } from '../../kernels/expression/rounding.js';
+import { constant, Float, type Int, type Numeric, type Vec4 } from '../../kernels/expression/values.js';
+import { ATTRIBUTES, Attribute, attribute } from '../effect/attributes.js';
+import { float, isVarying, rgba, vec3, vec4 } from '../effect/inputs.js';
+import type { ModuleContext } from '../effect/module-context.js';
+import type { Particle } from '../effect/particle.js';
 import { type CrowdSettings, MOST_ANIMATIONS, MOST_MESHES, OWN_RANDOM } from './crowd-settings.js';
 import { NO_SLOT } from './slot-pool.js';
 

@@ -1,17 +1,17 @@
-import { checkBoolean, checkNumber, invalid, NOT_NEGATIVE, withDefaults } from '../../shared/check.js';
-import { checkModel, Model } from '../assets/model.js';
-import type { Material } from '../materials/index.js';
-import { ATTRIBUTES, attribute } from '../particles/effect/attributes.js';
-import type { FloatInput } from '../particles/effect/inputs.js';
-import { colorProperty, floatProperty, vec3Property, vec4Property } from '../particles/properties.js';
-import { booleanProperty, customProperty, numberProperty, type Settings } from '../values/schema.js';
+import { checkBoolean, checkNumber, invalid, NOT_NEGATIVE, withDefaults } from '../../../shared/check.js';
 import {
   type ByMaterial,
   checkOverrides,
   checkRecord,
   checkSlotNames,
   type MaterialOverrides,
-} from './material-slots.js';
+} from '../../appearance/material-slots.js';
+import { checkModel, Model } from '../../assets/model.js';
+import type { Material } from '../../materials/index.js';
+import { booleanProperty, customProperty, numberProperty, type Settings } from '../../values/schema.js';
+import { ATTRIBUTES, attribute } from '../effect/attributes.js';
+import type { FloatInput } from '../effect/inputs.js';
+import { colorProperty, floatProperty, vec3Property, vec4Property } from '../properties.js';
 
 export const MOST_MESHES = 64;
 export const MOST_ANIMATIONS = 4096;

@@ -1,4 +1,4 @@
-import type { HeapViews } from '../../shared/heap-views.js';
+import type { HeapViews } from '../../../shared/heap-views.js';
 import {
   JUMP_TICKS,
   LOOK,
@@ -7,9 +7,9 @@ import {
   MEMBER_SHAPE,
   type MemberLayout,
   meshOf,
-} from '../../shared/skeletal/crowd.js';
-import type { Attribute } from '../particles/effect/attributes.js';
-import type { RenderedEmitter } from '../particles/effect/renderer.js';
+} from '../../../shared/skeletal/crowd.js';
+import type { Attribute } from '../effect/attributes.js';
+import type { RenderedEmitter } from '../effect/renderer.js';
 import type { CrowdSettings } from './crowd-settings.js';
 import { FAR_TIME, isShaped, type PrivateAttributes } from './member-kernel.js';
 import { NO_SLOT } from './slot-pool.js';

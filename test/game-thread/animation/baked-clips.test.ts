@@ -1,8 +1,8 @@
 import { createWorld, parameter, range } from 'twinloop/game';
 import { expect, test } from 'vitest';
-import { frameTimes } from '../../../src/game-thread/skeletal/frame-times.js';
-import { createOddCharacter } from './odd-character.js';
-import { addCrowd } from './support.js';
+import { frameTimes } from '../../../src/game-thread/animation/frame-times.js';
+import { createOddCharacter } from '../skeletal/odd-character.js';
+import { addCrowd } from '../skeletal/support.js';
 
 const glb = await createOddCharacter(70);
 const clipWith = (interpolation, times) => ({

@@ -1,7 +1,7 @@
 import { ATTRIBUTES, createWorld, parameter, SkeletalMesh } from 'twinloop/game';
 import { expect, test } from 'vitest';
-import { createOddCharacter } from './odd-character.js';
-import { addCrowd } from './support.js';
+import { createOddCharacter } from '../../skeletal/odd-character.js';
+import { addCrowd } from '../../skeletal/support.js';
 
 const glb = await createOddCharacter();
 const MONTH = 30 * 24 * 3600;

@@ -1,11 +1,11 @@
+import { addRayTarget } from '../../raycast/ray-targets.js';
 import {
   defineParticleRenderer,
   type ParticleRenderer,
   type ParticleRendererDefinition,
   type Remark,
   remarksThatApply,
-} from '../particles/effect/renderer.js';
-import { addRayTarget } from '../raycast/ray-targets.js';
+} from '../effect/renderer.js';
 import { CROWDS, Crowd } from './crowd.js';
 import { CrowdBatch } from './crowd-batch.js';
 import {

@@ -1,15 +1,15 @@
-import { TwinloopError } from '../../shared/errors.js';
-import { REST_CLIP } from '../../shared/skeletal/baked-clips.js';
-import { type CrowdMessage, LOOK } from '../../shared/skeletal/crowd.js';
-import { checkModel, type Model } from '../assets/model.js';
-import type { ComponentLink } from '../core/component-link.js';
-import type { DynamicMaterial, Material } from '../materials/index.js';
-import type { MaterialResource } from '../materials/material-resource.js';
-import { checkMaterial, useMaterial } from '../materials/use.js';
-import type { ParticleSystem } from '../particles/runtime/particle-system.js';
-import { BakedClips, RETRY_TICKS } from './baked-clips.js';
+import { TwinloopError } from '../../../shared/errors.js';
+import { REST_CLIP } from '../../../shared/skeletal/baked-clips.js';
+import { type CrowdMessage, LOOK } from '../../../shared/skeletal/crowd.js';
+import { BakedClips, RETRY_TICKS } from '../../animation/baked-clips.js';
+import { valueForSlot } from '../../appearance/material-slots.js';
+import { checkModel, type Model } from '../../assets/model.js';
+import type { ComponentLink } from '../../core/component-link.js';
+import type { DynamicMaterial, Material } from '../../materials/index.js';
+import type { MaterialResource } from '../../materials/material-resource.js';
+import { checkMaterial, useMaterial } from '../../materials/use.js';
+import type { ParticleSystem } from '../runtime/particle-system.js';
 import type { AnimationEntry, CrowdSettings, MeshEntry } from './crowd-settings.js';
-import { valueForSlot } from './material-slots.js';
 
 /** One entry of the mesh list, with its bindings resolved. */
 export interface Outfit {

@@ -5,8 +5,6 @@ import type { Component } from '../core/component.js';
 import type { ComponentLink } from '../core/component-link.js';
 import type { Material } from '../materials/index.js';
 import { useMaterial } from '../materials/use.js';
-import type { PaintLayer } from '../paint/paint-layer.js';
-import { usePaint } from '../paint/paint-resource.js';
 import { serialOf } from '../values/serial.js';
 
 /** All that decides how a model is drawn, but for its pose and colour. Meshes of equal style share their draws. */
@@ -18,7 +16,12 @@ export interface BatchStyle {
   readonly receiveShadow: boolean;
   readonly boundsMargin: number;
   /** It belongs to one mesh, which therefore has a batch of its own. */
-  readonly paint?: PaintLayer | undefined;
+  readonly paint?: VertexColors | undefined;
+}
+
+/** Colours that replace a model's own. */
+export interface VertexColors {
+  use(link: ComponentLink): Component & { id: number };
 }
 
 /** A style whose model and materials are in a world. */
@@ -44,7 +47,7 @@ export function useStyle(link: ComponentLink, style: BatchStyle, former?: BatchD
   try {
     used.push(useModel(link, model));
     for (const material of materials) used.push(useMaterial(link, material));
-    if (paint) used.push(usePaint(link, paint));
+    if (paint) used.push(paint.use(link));
   } catch (error) {
     release();
     throw error;

@@ -1,4 +1,4 @@
-import { Listeners } from '../../shared/listeners.js';
+import { Listeners } from '../../../shared/listeners.js';
 
 /** Calls to game code, kept until the work that causes them is done, so that a callback sees a finished state. */
 export class Callbacks<Payloads extends Record<string, unknown>> {

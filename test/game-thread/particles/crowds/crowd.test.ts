@@ -21,8 +21,8 @@ import {
   velocity,
 } from 'twinloop/game';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { createOddCharacter } from './odd-character.js';
-import { addCrowd, perParticle } from './support.js';
+import { createOddCharacter } from '../../skeletal/odd-character.js';
+import { addCrowd, perParticle } from '../../skeletal/support.js';
 
 const glb = await createOddCharacter();
 const box = boxModel();

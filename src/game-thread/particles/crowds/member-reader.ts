@@ -1,15 +1,15 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
-import { MOTION, POSE } from '../../shared/pose.js';
-import { LOOK, MEMBER, MEMBER_FADE, MEMBER_SHAPE, meshOf } from '../../shared/skeletal/crowd.js';
-import type { ModelClip } from '../assets/clip.js';
-import type { Model } from '../assets/model.js';
-import type { RayQuery } from '../raycast/ray-query.js';
-import { raycastModel } from '../raycast/raycast-model.js';
-import { fitTime } from './animator.js';
+import { MOTION, POSE } from '../../../shared/pose.js';
+import { LOOK, MEMBER, MEMBER_FADE, MEMBER_SHAPE, meshOf } from '../../../shared/skeletal/crowd.js';
+import { fitTime } from '../../animation/animator.js';
+import { SkeletonPose } from '../../animation/skeleton-pose.js';
+import type { ModelClip } from '../../assets/clip.js';
+import type { Model } from '../../assets/model.js';
+import type { RayQuery } from '../../raycast/ray-query.js';
+import { raycastModel } from '../../raycast/raycast-model.js';
 import type { CrowdBatch } from './crowd-batch.js';
-import { SkeletonPose } from './skeleton-pose.js';
+import type { Outfit } from './mesh-table.js';
 import { NO_SLOT } from './slot-pool.js';
-import type { Outfit } from './wardrobe.js';
 
 const motion = new Float64Array(MOTION.stride);
 const frame = new Matrix4();

@@ -1,18 +1,18 @@
-import type { TwinloopError } from '../../shared/errors.js';
-import { MOTION } from '../../shared/pose.js';
-import { type CrowdDescription, LOOK } from '../../shared/skeletal/crowd.js';
-import { CROWD_PROXY } from '../../shared/skeletal/proxy-names.js';
-import { Component } from '../core/component.js';
-import type { ComponentLink } from '../core/component-link.js';
-import type { SnapshotChannel } from '../core/handoff/snapshot-channel.js';
-import { ID } from '../particles/effect/attributes.js';
-import type { RenderedEmitter } from '../particles/effect/renderer.js';
+import type { TwinloopError } from '../../../shared/errors.js';
+import { MOTION } from '../../../shared/pose.js';
+import { type CrowdDescription, LOOK } from '../../../shared/skeletal/crowd.js';
+import { CROWD_PROXY } from '../../../shared/skeletal/proxy-names.js';
+import { Component } from '../../core/component.js';
+import type { ComponentLink } from '../../core/component-link.js';
+import type { SnapshotChannel } from '../../core/handoff/snapshot-channel.js';
+import { ID } from '../effect/attributes.js';
+import type { RenderedEmitter } from '../effect/renderer.js';
 import { Callbacks } from './callbacks.js';
 import { type AnimationEntry, type CrowdSettings, type MeshEntry, MOST_ANIMATIONS } from './crowd-settings.js';
 import type { PrivateAttributes } from './member-kernel.js';
 import { MemberRecords } from './member-records.js';
+import { type Outfit, Wardrobe } from './mesh-table.js';
 import { SlotAssigner, type SlotListener } from './slot-assigner.js';
-import { type Outfit, Wardrobe } from './wardrobe.js';
 
 /** A slot and the particle that takes it or leaves it. */
 export interface SlotEvent {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { SlotAssigner } from '../../../src/game-thread/skeletal/slot-assigner.js';
+import { SlotAssigner } from '../../../../src/game-thread/particles/crowds/slot-assigner.js';
 
 const CAPACITY = 11;
 const TIMEOUT = 3;

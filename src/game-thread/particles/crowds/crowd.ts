@@ -1,10 +1,10 @@
 import { Matrix4, Vector3 } from 'three';
-import { checkBoolean, checkNumber, invalid } from '../../shared/check.js';
-import { TwinloopError } from '../../shared/errors.js';
-import { meshOf } from '../../shared/skeletal/crowd.js';
-import type { Model } from '../assets/model.js';
-import type { Material } from '../materials/index.js';
-import type { ParticleSystem } from '../particles/runtime/particle-system.js';
+import { checkBoolean, checkNumber, invalid } from '../../../shared/check.js';
+import { TwinloopError } from '../../../shared/errors.js';
+import { meshOf } from '../../../shared/skeletal/crowd.js';
+import type { Model } from '../../assets/model.js';
+import type { Material } from '../../materials/index.js';
+import type { ParticleSystem } from '../runtime/particle-system.js';
 import type { CrowdBatch, SlotEvent } from './crowd-batch.js';
 import { type CrowdMeshInput, checkClips, LIMIT_RULE, toMeshEntries } from './crowd-settings.js';
 import type { MemberReader } from './member-reader.js';
