@@ -1,6 +1,7 @@
-import { type Light, MathUtils, type Object3D, type Scene, type Texture } from 'three';
+import { type Light, MathUtils, type Texture } from 'three';
 import type { Pass, ShaderMap } from '../../shared/materials/shader-map.js';
 import { SCENE_FIELDS, type SceneState } from '../../shared/materials/variant.js';
+import { sceneOf } from '../backend/renderer-access.js';
 import type { Stage } from '../core/proxy.js';
 
 /** three's `isPointLight` and the like, and the names of their counts. */
@@ -19,10 +20,6 @@ const LEAST_ENVIRONMENT_SIZE = 256;
 
 export function emptyScene(): SceneState {
   return Object.fromEntries(SCENE_FIELDS.map((field) => [field, 0])) as SceneState;
-}
-
-export function sceneOf(object: Object3D): Object3D & Partial<Pick<Scene, 'fog' | 'environment'>> {
-  return object.parent ? sceneOf(object.parent) : object;
 }
 
 /** What three would key a program on, if it drew the stage's scene now. */

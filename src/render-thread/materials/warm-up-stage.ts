@@ -21,9 +21,10 @@ import {
 } from 'three';
 import { SunLight } from 'three/addons/lights/SunLight.js';
 import type { SceneState } from '../../shared/materials/variant.js';
+import { sceneOf } from '../backend/renderer-access.js';
 import type { Stage } from '../core/proxy.js';
 import { createStandIn } from './geometry-traits.js';
-import { emptyScene, LIGHT_KINDS, sceneOf } from './scene-state.js';
+import { emptyScene, LIGHT_KINDS } from './scene-state.js';
 import type { Variant } from './shader.js';
 
 const SIZE = 8;

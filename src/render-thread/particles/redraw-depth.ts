@@ -1,5 +1,5 @@
 import type { BufferGeometry, Camera, Object3D, Scene, WebGLRenderer } from 'three';
-import { sceneOf } from '../materials/scene-state.js';
+import { sceneOf } from '../backend/renderer-access.js';
 
 /**
  * Draws again, into `framebuffer`, all that has written depth in this render before `next`. three is not told of the
