@@ -16,9 +16,9 @@ import { TwinloopError } from '../shared/errors.js';
 import type { Viewport } from '../shared/input.js';
 import { Listeners } from '../shared/listeners.js';
 import type { RenderSettings } from '../shared/render-settings.js';
+import { StageRoot } from './backend/stage-root.js';
 import type { Frame, Stage } from './core/proxy.js';
 import { CanvasLightRig } from './lighting/canvas-light-rig.js';
-import { StageRoot } from './scene/stage-root.js';
 import { StageView } from './scene/stage-view.js';
 
 const TONE_MAPPING = {

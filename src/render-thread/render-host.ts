@@ -4,12 +4,12 @@ import { fromReport, TwinloopError, toReport } from '../shared/errors.js';
 import type { GameTypes } from '../shared/game-definition.js';
 import type { RenderControl, RenderStart } from '../shared/protocol.js';
 import { inWorker, WorkerScope } from '../shared/worker-scope.js';
-import { BUILT_IN_PROXIES } from './built-in-proxies.js';
 import { CanvasStage, type RenderStage } from './canvas-stage.js';
 import { FrameLoop } from './core/frame-loop.js';
 import { openReceiver } from './core/open-receiver.js';
 import type { ProxyRegistry } from './core/proxy.js';
 import { WorldMirror } from './core/world-mirror.js';
+import { BUILT_IN_PROXIES } from './features.js';
 
 export interface RendererOptions<Api = unknown> {
   /** The proxies of your own components, by the name in their `proxy` field. */

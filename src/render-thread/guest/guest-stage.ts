@@ -1,11 +1,11 @@
 import { type Camera, Matrix4, type Object3D, type Scene, type WebGLRenderer } from 'three';
 import { invalid } from '../../shared/check.js';
 import type { RenderSettings } from '../../shared/render-settings.js';
+import { StageRoot } from '../backend/stage-root.js';
+import { refreshWorldMatrix } from '../backend/world-matrix.js';
 import type { Stage } from '../core/proxy.js';
 import { LightRig } from '../lighting/light-rig.js';
-import { StageRoot } from '../scene/stage-root.js';
 import { checkCamera, type HostCamera } from './host-camera.js';
-import { refreshWorldMatrix } from './world-matrix.js';
 
 /** The parts of a three.js app that a world is attached to. */
 export interface Host {

@@ -10,8 +10,8 @@ import {
   type SurfaceReply,
 } from '../../shared/host-objects/records.js';
 import { POSE } from '../../shared/pose.js';
+import { refreshWorldMatrix } from '../backend/world-matrix.js';
 import type { ProxyRegistry } from '../core/proxy.js';
-import { refreshWorldMatrix } from '../guest/world-matrix.js';
 import { HostPaintProxy } from './host-paint-proxy.js';
 import { meshesIn, readSurface, someMesh, sourcesAmong } from './host-surface.js';
 import { isMeshHit } from './mesh-hit.js';

@@ -1,8 +1,8 @@
 import { TwinloopError } from '../../shared/errors.js';
 import { PAINTED_VERTEX } from '../../shared/host-objects/records.js';
 import type { ProxyContext, RenderProxy } from '../core/proxy.js';
-import { Coat } from './coat.js';
 import type { SurfaceSource } from './host-surface.js';
+import { Coat } from './painted-mesh.js';
 
 /** Shows a game's paint on a host's meshes, and leaves them as it found them. */
 export class HostPaintProxy implements RenderProxy {

@@ -1,7 +1,7 @@
 import { type InstancedMesh, Matrix4, type Mesh, type Object3D, type SkinnedMesh, Vector3 } from 'three';
 import type { SurfaceRange, SurfaceRanges } from '../../shared/host-objects/records.js';
-import { refreshWorldMatrix } from '../guest/world-matrix.js';
-import { originalOf } from './coat.js';
+import { refreshWorldMatrix } from '../backend/world-matrix.js';
+import { originalOf } from './painted-mesh.js';
 
 export interface SurfaceSource extends SurfaceRange {
   mesh: Mesh;

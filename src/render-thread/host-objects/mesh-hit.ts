@@ -1,5 +1,5 @@
 import { Box3, type BufferAttribute, type BufferGeometry, Matrix4, Mesh, Ray, type Raycaster, Vector3 } from 'three';
-import { originalOf } from './coat.js';
+import { originalOf } from './painted-mesh.js';
 
 /** A large geometry has a box for each run of this many corners. */
 const RUN_CORNERS = 3 * 256;

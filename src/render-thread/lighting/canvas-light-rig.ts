@@ -1,9 +1,9 @@
 import { CubeTexture, Fog, type Scene, type Texture, type WebGLRenderer } from 'three';
 import { LIGHT_RECORD } from '../../shared/lighting/light-record.js';
 import { type RenderSettings, SLOT_KINDS } from '../../shared/render-settings.js';
+import { patchLighting } from '../backend/shaders/lighting-patches.js';
 import { LightRig } from './light-rig.js';
 import { createDefaultLights, type LightSource } from './light-source.js';
-import { patchLighting } from './shader-patches.js';
 
 /** Fog that begins this many metres away is no fog. */
 const OUT_OF_SIGHT = 1e30;

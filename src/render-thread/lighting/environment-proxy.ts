@@ -1,10 +1,10 @@
 import { Color, type WebGLRenderTarget } from 'three';
 import type { EnvironmentState } from '../../shared/lighting/environment-state.js';
+import { Sky } from '../backend/sky.js';
 import type { CanvasStage } from '../canvas-stage.js';
 import type { ProxyContext, RenderProxy } from '../core/proxy.js';
 import type { TextureProxy } from '../materials/texture-proxy.js';
 import { Prefilter } from './prefilter.js';
-import { Sky } from './sky.js';
 
 /** Draws `world.environment`. A background or a lighting stays until the one that replaces it is ready. */
 export class EnvironmentProxy implements RenderProxy {

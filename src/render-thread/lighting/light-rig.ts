@@ -1,9 +1,9 @@
 import { Color, HemisphereLight, type Object3D, type WebGLRenderer } from 'three';
 import { LIGHT_RECORD } from '../../shared/lighting/light-record.js';
 import { type RenderSettings, SLOT_KINDS, type SlotKind } from '../../shared/render-settings.js';
+import { checkSlots } from '../backend/shaders/light-limits.js';
 import { LightSlot } from './light-slot.js';
 import type { LightSource } from './light-source.js';
-import { checkSlots } from './slot-limits.js';
 
 const color = new Color();
 

@@ -1,9 +1,9 @@
 import { now } from '../../shared/clock.js';
 import type { SceneState } from '../../shared/materials/variant.js';
+import { findFailure } from '../backend/shaders/compile-error.js';
+import { WarmUpStage } from '../backend/shaders/warm-up-scene.js';
 import type { Stage } from '../core/proxy.js';
-import { findFailure } from './compile-error.js';
 import type { MapSupport, Variant } from './shader.js';
-import { WarmUpStage } from './warm-up-stage.js';
 
 /** No further step starts in a frame once this much of it has gone on compiling. */
 const FRAME_BUDGET_MS = 4;

@@ -36,7 +36,7 @@ async function decode(
   const { pixels = 0 } = readImageHeader(bytes) ?? {};
   if (pixels > MAX_PIXELS) throw `it has ${pixels} pixels, and the most is ${MAX_PIXELS}`;
   const start = String.fromCharCode(...bytes.subarray(0, 4));
-  if (start === KTX2_START) return (await import('./decode-ktx2.js')).decodeKtx2(bytes, renderer, stalled);
+  if (start === KTX2_START) return (await import('../backend/decode-ktx2.js')).decodeKtx2(bytes, renderer, stalled);
   if (start.startsWith(RADIANCE_START)) {
     const { HDRLoader } = await import('three/addons/loaders/HDRLoader.js');
     const { data, width, height } = new HDRLoader().parse(bytes.buffer);

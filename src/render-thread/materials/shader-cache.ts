@@ -2,13 +2,13 @@ import { BackSide, DoubleSide, FrontSide, type Side, VSMShadowMap, type WebGLRen
 import { now } from '../../shared/clock.js';
 import { isBlended, type Pass } from '../../shared/materials/shader-map.js';
 import type { GeometryTraits, SceneState, VariantOrigin } from '../../shared/materials/variant.js';
+import { findFailure } from '../backend/shaders/compile-error.js';
+import { normalizeFlags } from '../backend/shaders/geometry-traits.js';
+import { drawsPass, normalizeScene, readScene, sceneKey } from '../backend/shaders/scene-state.js';
 import type { ProxyContext } from '../core/proxy.js';
 import { BlankTextures } from './blank-textures.js';
-import { findFailure } from './compile-error.js';
 import { CompileQueue } from './compile-queue.js';
-import { normalizeFlags } from './geometry-traits.js';
 import type { MapCode } from './material-state.js';
-import { drawsPass, normalizeScene, readScene, sceneKey } from './scene-state.js';
 import { type MapSupport, Shader, type ShaderHost, type Variant } from './shader.js';
 import { ShaderClock } from './shader-clock.js';
 import type { FactoryCode } from './vertex-factory.js';

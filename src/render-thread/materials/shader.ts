@@ -2,13 +2,13 @@ import type { IUniform, Side, Texture, WebGLProgramParametersWithUniforms, WebGL
 import { forgetOldest } from '../../shared/materials/forget-oldest.js';
 import { type Pass, wordsOf } from '../../shared/materials/shader-map.js';
 import type { GeometryTraits, SceneState, ShaderState, VariantOrigin } from '../../shared/materials/variant.js';
+import type { Program } from '../backend/shaders/compile-error.js';
+import type { Excess } from '../backend/shaders/gpu-limits.js';
+import { partsOf, type ShaderInputs } from '../backend/shaders/shader-inputs.js';
+import { patchFragment, patchVertex } from '../backend/shaders/shader-source.js';
 import type { BlankTextures } from './blank-textures.js';
-import type { Program } from './compile-error.js';
-import type { Excess } from './gpu-limits.js';
 import { type MapCode, MaterialState } from './material-state.js';
 import type { ShaderClock } from './shader-clock.js';
-import { partsOf, type ShaderInputs } from './shader-inputs.js';
-import { patchFragment, patchVertex } from './shader-source.js';
 import { applyBuiltIns, applyMask, createThreeMaterial, type SharedMaterial } from './three-material.js';
 import type { FactoryCode } from './vertex-factory.js';
 

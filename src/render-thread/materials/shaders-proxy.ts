@@ -1,9 +1,9 @@
 import type { ShadersMessage, ShadersReply } from '../../shared/materials/messages.js';
 import type { ShaderState } from '../../shared/materials/variant.js';
+import { sceneKey } from '../backend/shaders/scene-state.js';
 import type { Frame, ProxyContext, RenderProxy } from '../core/proxy.js';
 import type { MaterialProxy } from './material-proxy.js';
 import { createMaterialSystem, type MaterialSystem } from './material-system.js';
-import { sceneKey } from './scene-state.js';
 import { recipeOf } from './variant-recipes.js';
 
 /** A map is in the first of these states that any of its variants is in. */

@@ -1,9 +1,9 @@
 import { PASSES, type ShaderMap } from '../../shared/materials/shader-map.js';
 import type { MaterialReport, ShaderReport, VariantReport } from '../../shared/materials/variant.js';
 import { SCENE_FIELDS } from '../../shared/materials/variant.js';
-import { normalizeFlags } from './geometry-traits.js';
+import { normalizeFlags } from '../backend/shaders/geometry-traits.js';
+import { drawsPass } from '../backend/shaders/scene-state.js';
 import type { KnownMaterial, MaterialSystem } from './material-system.js';
-import { drawsPass } from './scene-state.js';
 import type { Variant } from './shader.js';
 import { shaderKey } from './shader-cache.js';
 import { variantsOf } from './variant-recipes.js';

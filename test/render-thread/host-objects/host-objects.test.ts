@@ -11,9 +11,9 @@ import {
 import { Line2 } from 'three/addons/lines/Line2.js';
 import { LineGeometry } from 'three/addons/lines/LineGeometry.js';
 import { expect, test, vi } from 'vitest';
-import { Coat } from '../../../src/render-thread/host-objects/coat.js';
 import { HostObjects } from '../../../src/render-thread/host-objects/host-objects.js';
 import { readSurface, sourcesAmong } from '../../../src/render-thread/host-objects/host-surface.js';
+import { Coat } from '../../../src/render-thread/host-objects/painted-mesh.js';
 
 test('only a mesh that the camera shows hides a panel', () => {
   const [objects, camera, ray] = [new HostObjects(new Group()), new PerspectiveCamera(), new Ray()];

@@ -2,8 +2,8 @@ import { DirectionalLight, Group, HemisphereLight, PerspectiveCamera, Scene, Web
 import { expect, onTestFinished, vi } from 'vitest';
 import { Engine } from '../../../src/game-thread/core/engine.js';
 import { GameWorld } from '../../../src/game-thread/game-world.js';
-import { BUILT_IN_PROXIES } from '../../../src/render-thread/built-in-proxies.js';
 import { WorldMirror } from '../../../src/render-thread/core/world-mirror.js';
+import { BUILT_IN_PROXIES } from '../../../src/render-thread/features.js';
 import { CAMERA_PROXY } from '../../../src/shared/camera.js';
 import { WORLD_DEFAULTS } from '../../../src/shared/settings.js';
 import { openEnds } from '../../fixtures/transport-ends.js';

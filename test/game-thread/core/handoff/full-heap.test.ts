@@ -20,7 +20,7 @@ import {
 } from 'twinloop/game';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { GameLoop } from '../../../../src/game-thread/core/loop/game-loop.js';
-import { BUILT_IN_PROXIES } from '../../../../src/render-thread/built-in-proxies.js';
+import { BUILT_IN_PROXIES } from '../../../../src/render-thread/features.js';
 import { MEGABYTE } from '../../../../src/shared/heap.js';
 import { connectedPair, HandoffPair, Note, nextTask, track } from '../../../fixtures/handoff-pair.js';
 import { createOddCharacter } from '../../skeletal/odd-character.js';

@@ -1,7 +1,7 @@
 import type { WebGLRenderer } from 'three';
-import { listNames } from '../../shared/check.js';
-import type { ShaderMap } from '../../shared/materials/shader-map.js';
-import type { SceneState } from '../../shared/materials/variant.js';
+import { listNames } from '../../../shared/check.js';
+import type { ShaderMap } from '../../../shared/materials/shader-map.js';
+import type { SceneState } from '../../../shared/materials/variant.js';
 import { emptyScene } from './scene-state.js';
 import type { ShaderInputs } from './shader-inputs.js';
 import { needsOf, type ShaderNeeds } from './shader-needs.js';

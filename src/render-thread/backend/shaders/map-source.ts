@@ -1,5 +1,5 @@
 // The GLSL that a map adds to that of a plain material.
-import { withExactTime } from './exact-time.js';
+import { withExactTime } from '../../materials/exact-time.js';
 import { declare, surfaceHook, VARYINGS, varyingsOf, vertexHook } from './hook-source.js';
 import type { ShaderInputs } from './shader-inputs.js';
 import type { MapSource } from './shader-source.js';

@@ -1,5 +1,5 @@
 // Declares and calls the GLSL that a material brings.
-import { type Declaration, QUALITIES, type ShaderMap, wordsOf } from '../../shared/materials/shader-map.js';
+import { type Declaration, QUALITIES, type ShaderMap, wordsOf } from '../../../shared/materials/shader-map.js';
 import { numberedPart, type ShaderInputs } from './shader-inputs.js';
 
 type Stage = 'vertex' | 'surface';

@@ -1,8 +1,8 @@
 import { type Light, MathUtils, type Texture } from 'three';
-import type { Pass, ShaderMap } from '../../shared/materials/shader-map.js';
-import { SCENE_FIELDS, type SceneState } from '../../shared/materials/variant.js';
-import { sceneOf } from '../backend/renderer-access.js';
-import type { Stage } from '../core/proxy.js';
+import type { Pass, ShaderMap } from '../../../shared/materials/shader-map.js';
+import { SCENE_FIELDS, type SceneState } from '../../../shared/materials/variant.js';
+import type { Stage } from '../../core/proxy.js';
+import { sceneOf } from '../renderer-access.js';
 
 /** three's `isPointLight` and the like, and the names of their counts. */
 export const LIGHT_KINDS = {

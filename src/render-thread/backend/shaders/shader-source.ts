@@ -1,5 +1,5 @@
-import type { ShaderMap } from '../../shared/materials/shader-map.js';
-import type { GeometryFlag } from '../../shared/materials/variant.js';
+import type { ShaderMap } from '../../../shared/materials/shader-map.js';
+import type { GeometryFlag } from '../../../shared/materials/variant.js';
 import { hasFinish, numberedPart, type ShaderInputs } from './shader-inputs.js';
 
 /** What a map adds to the GLSL of a plain material. */

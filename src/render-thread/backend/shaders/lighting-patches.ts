@@ -1,6 +1,6 @@
 import { type Light, type LightShadow, ShaderChunk, type WebGLRenderer } from 'three';
 import { SunLightShadow } from 'three/addons/lights/SunLightShadow.js';
-import { TwinloopError } from '../../shared/errors.js';
+import { TwinloopError } from '../../../shared/errors.js';
 
 type Patch = [chunk: keyof typeof ShaderChunk, find: RegExp, replacement: string];
 

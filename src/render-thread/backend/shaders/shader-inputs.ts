@@ -1,5 +1,5 @@
-import type { Pass, ShaderMap } from '../../shared/materials/shader-map.js';
-import type { FactorySource, GeometryFlag } from '../../shared/materials/variant.js';
+import type { Pass, ShaderMap } from '../../../shared/materials/shader-map.js';
+import type { FactorySource, GeometryFlag } from '../../../shared/materials/variant.js';
 
 export interface ShaderInputs {
   map: ShaderMap;

@@ -1,6 +1,6 @@
 import type { WebGLRenderer } from 'three';
-import { TwinloopError } from '../../shared/errors.js';
-import { type RenderSettings, SLOT_KINDS } from '../../shared/render-settings.js';
+import { TwinloopError } from '../../../shared/errors.js';
+import { type RenderSettings, SLOT_KINDS } from '../../../shared/render-settings.js';
 
 /** The uniform vectors that each takes of a fragment shader. A driver need not pack them, so a float counts as one. */
 export const LIGHT_VECTORS = { directional: 2, point: 4, spot: 7 };

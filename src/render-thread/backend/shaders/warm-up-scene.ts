@@ -20,12 +20,12 @@ import {
   WebGLRenderTarget,
 } from 'three';
 import { SunLight } from 'three/addons/lights/SunLight.js';
-import type { SceneState } from '../../shared/materials/variant.js';
-import { sceneOf } from '../backend/renderer-access.js';
-import type { Stage } from '../core/proxy.js';
+import type { SceneState } from '../../../shared/materials/variant.js';
+import type { Stage } from '../../core/proxy.js';
+import type { Variant } from '../../materials/shader.js';
+import { sceneOf } from '../renderer-access.js';
 import { createStandIn } from './geometry-traits.js';
 import { emptyScene, LIGHT_KINDS } from './scene-state.js';
-import type { Variant } from './shader.js';
 
 const SIZE = 8;
 /** three prefilters an environment down to this width. */

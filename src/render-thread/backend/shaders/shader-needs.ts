@@ -1,8 +1,8 @@
 // Counts what a variant takes of a GPU, before it is linked: a driver that refuses it says only that it did.
-import { type ShaderMap, withoutComments, wordsOf } from '../../shared/materials/shader-map.js';
-import type { SceneState } from '../../shared/materials/variant.js';
-import { LIGHT_VECTORS, LIT_VECTORS, SHADOW_VECTORS } from '../lighting/slot-limits.js';
+import { type ShaderMap, withoutComments, wordsOf } from '../../../shared/materials/shader-map.js';
+import type { SceneState } from '../../../shared/materials/variant.js';
 import { argumentsOf, VARYINGS, varyingsOf } from './hook-source.js';
+import { LIGHT_VECTORS, LIT_VECTORS, SHADOW_VECTORS } from './light-limits.js';
 import { hasVolume } from './map-source.js';
 import { hasFinish, type ShaderInputs } from './shader-inputs.js';
 

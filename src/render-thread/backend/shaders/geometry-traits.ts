@@ -10,8 +10,8 @@ import {
   Mesh,
   type Points,
 } from 'three';
-import type { ShaderMap } from '../../shared/materials/shader-map.js';
-import { GEOMETRY_FLAGS, type GeometryFlag, type GeometryTraits } from '../../shared/materials/variant.js';
+import type { ShaderMap } from '../../../shared/materials/shader-map.js';
+import { GEOMETRY_FLAGS, type GeometryFlag, type GeometryTraits } from '../../../shared/materials/variant.js';
 
 export type Drawable = Mesh | Line | Points;
 
