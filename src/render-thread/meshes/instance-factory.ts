@@ -1,5 +1,5 @@
-import { QUATERNION_BIAS } from '../../shared/meshes/blend.js';
 import { LOOK, MIXED, PAGE_BITS, SAMPLE_COUNT, SCHEDULE, TRACK } from '../../shared/meshes/instance-records.js';
+import { QUATERNION_BIAS } from '../../shared/pose-blend.js';
 import { createCopyFactory } from '../copies/copy-factory.js';
 
 /** Does what `InstanceReader` does. The columns lie in one texture, and the uniforms give the first texel of each. */

@@ -1,8 +1,8 @@
 import type { RecordRange } from '../../shared/handoff/transport.js';
-import { blendMotion } from '../../shared/meshes/blend.js';
 import { type BatchDescription, MESH_OPCODE, MOVING_MESH, RESTING_MESH } from '../../shared/meshes/mesh-records.js';
 import { isMirrored } from '../../shared/meshes/sphere.js';
 import { POSE } from '../../shared/pose.js';
+import { blendMotion } from '../../shared/pose-blend.js';
 import { BatchRenderer } from '../copies/batch-renderer.js';
 import { type CopyPage, type CopySource, MIRRORED, UNMIRRORED } from '../copies/copy-page.js';
 import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../core/proxy.js';

@@ -1,5 +1,5 @@
 import { POSE } from '../pose.js';
-import { blendRotation } from './blend.js';
+import { blendRotation } from '../pose-blend.js';
 import { COLUMN, LOOK, MIXED, PAGE_BITS, SAMPLE_COUNT, SCHEDULE, TRACK } from './instance-records.js';
 
 /** Works out what instances show, for raycasts on one thread and culling on the other. The vertex shader does the same. */

@@ -1,4 +1,4 @@
-import { MOTION, POSE } from '../pose.js';
+import { MOTION, POSE } from './pose.js';
 
 /** Added to a quaternion's w, so that one of length 0 comes out as no rotation. */
 export const QUATERNION_BIAS = 1e-15;
@@ -27,7 +27,7 @@ export function blendRotation(
   for (let part = 0; part < 4; part++) pose[POSE.quaternion + part] *= inverseLength;
 }
 
-/** `applyMotion` for a loop over many records: three's vectors would box every number that passes through them. */
+/** Writes the `POSE` between the two of the `MOTION` record at `offset`. */
 export function blendMotion(values: Float64Array, offset: number, blend: number, pose: Float64Array): void {
   const from = offset + MOTION.previous;
   const to = offset + MOTION.current;
