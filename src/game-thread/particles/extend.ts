@@ -21,6 +21,7 @@ export {
 } from '../values/schema.js';
 export type { Births, SpawnSpan } from './effect/module.js';
 export type { Column } from './effect/particle-columns.js';
+export { colorProperty, floatProperty, pointProperty, vec3Property, vec4Property } from './effect/properties.js';
 export {
   defineParticleRenderer,
   type ParticleRendererDefinition,
@@ -29,7 +30,6 @@ export {
   type RenderedEmitter,
 } from './effect/renderer.js';
 export { type IntUniform, intUniform } from './effect/uniforms.js';
-export { colorProperty, floatProperty, pointProperty, vec3Property, vec4Property } from './properties.js';
 export type { BatchMember } from './renderers/batch-member.js';
 export { type BatchOptions, joinBatch } from './renderers/emitter-batch.js';
 export { describeModel, type ModelSettings, modelKey, modelSchema } from './renderers/model-settings.js';

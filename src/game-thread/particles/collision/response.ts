@@ -5,7 +5,7 @@ import { ATTRIBUTES, Attribute, LETHAL_CONTACT, TIME_LEFT, TRAVEL_TIME } from '.
 import { type FloatInput, float, vec3, vec4 } from '../effect/inputs.js';
 import type { ModuleContext } from '../effect/module-context.js';
 import type { Particle } from '../effect/particle.js';
-import { floatProperty } from '../properties.js';
+import { floatProperty } from '../effect/properties.js';
 import type { Contact } from './volumes.js';
 
 export interface ResponseOptions {

@@ -4,8 +4,8 @@ import { type Bool, constant, type Float, type Vec3 } from '../../kernels/expres
 import { booleanProperty, type Schema, type Settings } from '../../values/schema.js';
 import { type FloatInput, float, type Vec3Input, type Vec4Input, vec3, vec4 } from '../effect/inputs.js';
 import type { ModuleContext } from '../effect/module-context.js';
+import { directionProperty, floatProperty, pointProperty, vec3Property, vec4Property } from '../effect/properties.js';
 import { type FieldOptions, placeSchema } from '../modules/fields.js';
-import { directionProperty, floatProperty, pointProperty, vec3Property, vec4Property } from '../properties.js';
 
 /** Where a tick's motion first meets a solid. A particle that starts inside one meets it at the nearest way out. */
 export interface Contact {

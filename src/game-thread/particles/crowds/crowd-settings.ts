@@ -11,7 +11,7 @@ import type { Material } from '../../materials/index.js';
 import { booleanProperty, customProperty, numberProperty, type Settings } from '../../values/schema.js';
 import { ATTRIBUTES, attribute } from '../effect/attributes.js';
 import type { FloatInput } from '../effect/inputs.js';
-import { colorProperty, floatProperty, vec3Property, vec4Property } from '../properties.js';
+import { colorProperty, floatProperty, vec3Property, vec4Property } from '../effect/properties.js';
 
 export const MOST_MESHES = 64;
 export const MOST_ANIMATIONS = 4096;

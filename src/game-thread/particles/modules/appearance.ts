@@ -6,8 +6,8 @@ import { booleanProperty, configure } from '../../values/schema.js';
 import { refuseExtra } from '../effect/arguments.js';
 import { type ColorInput, type FloatInput, float, rgba, vec4 } from '../effect/inputs.js';
 import { type UpdateModule, updateModule } from '../effect/module.js';
+import { colorProperty, floatProperty } from '../effect/properties.js';
 import { type CurveKeys, curve } from '../effect/variations.js';
-import { colorProperty, floatProperty } from '../properties.js';
 
 const LATE = { late: true };
 /** An even number of turns, so that a quaternion keeps its sign. */

@@ -16,7 +16,7 @@ import { type FloatInput, float } from '../effect/inputs.js';
 import { type UpdateModule, updateModule } from '../effect/module.js';
 import type { ModuleContext } from '../effect/module-context.js';
 import type { Particle } from '../effect/particle.js';
-import { floatProperty } from '../properties.js';
+import { floatProperty } from '../effect/properties.js';
 
 export interface MarginOptions {
   /** How far from the surface a particle's centre stops, such as its own radius. */

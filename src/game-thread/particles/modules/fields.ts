@@ -5,7 +5,7 @@ import { choiceProperty, configure } from '../../values/schema.js';
 import { type FloatInput, float, type Vec3Input, vec3 } from '../effect/inputs.js';
 import { type UpdateModule, updateModule } from '../effect/module.js';
 import type { Space } from '../effect/module-context.js';
-import { directionProperty, floatProperty, pointProperty } from '../properties.js';
+import { directionProperty, floatProperty, pointProperty } from '../effect/properties.js';
 
 export interface FieldOptions {
   center?: Vec3Input;

@@ -4,7 +4,7 @@ import { number } from '../../kernels/expression/values.js';
 import { numberProperty } from '../../values/schema.js';
 import { type FloatInput, float, type Vec3Input, vec3 } from '../effect/inputs.js';
 import type { InitModule } from '../effect/module.js';
-import { floatProperty, pointProperty, vec3Property } from '../properties.js';
+import { floatProperty, pointProperty, vec3Property } from '../effect/properties.js';
 import { fill, onRing, type RoundShapeOptions, roundSchema, type ShapeOptions, shape, TURN } from './shapes.js';
 
 export interface TorusOptions extends RoundShapeOptions {

@@ -5,7 +5,7 @@ import { configure } from '../../values/schema.js';
 import { refuseExtra, withOptions } from '../effect/arguments.js';
 import { type FloatInput, float, type Vec3Input, vec3 } from '../effect/inputs.js';
 import { type UpdateModule, updateModule } from '../effect/module.js';
-import { floatProperty, pointProperty } from '../properties.js';
+import { floatProperty, pointProperty } from '../effect/properties.js';
 
 /** Keeps a velocity that dies away above the subnormal floats, on which some CPUs are many times slower. */
 const LEAST_SPEED = 1e-28;

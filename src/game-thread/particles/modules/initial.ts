@@ -13,7 +13,7 @@ import {
   vec3,
 } from '../effect/inputs.js';
 import { type InitModule, initModule, type UpdateModule, updateModule } from '../effect/module.js';
-import { colorProperty, floatProperty, pointProperty, vec3Property, vec4Property } from '../properties.js';
+import { colorProperty, floatProperty, pointProperty, vec3Property, vec4Property } from '../effect/properties.js';
 
 /** Seconds that each particle lives. With no such module, they live for ever. */
 export function lifetime(seconds: FloatInput, ...extra: []): InitModule {

@@ -3,7 +3,7 @@ import type { Float, Vec3 } from '../../kernels/expression/values.js';
 import { configure, numberProperty } from '../../values/schema.js';
 import { type FloatInput, float, vec3 } from '../effect/inputs.js';
 import { type UpdateModule, updateModule } from '../effect/module.js';
-import { floatProperty } from '../properties.js';
+import { floatProperty } from '../effect/properties.js';
 
 export interface CurlNoiseOptions {
   /** The usual acceleration, in metres a second squared. */

@@ -6,7 +6,7 @@ import { type FloatInput, float, type Vec3Input, vec3, vec4 } from '../effect/in
 import { type InitModule, initModule } from '../effect/module.js';
 import type { ModuleContext } from '../effect/module-context.js';
 import type { Particle } from '../effect/particle.js';
-import { directionProperty, floatProperty, pointProperty, vec3Property } from '../properties.js';
+import { directionProperty, floatProperty, pointProperty, vec3Property } from '../effect/properties.js';
 
 export interface ShapeOptions {
   /** Where the shape is in its system. */

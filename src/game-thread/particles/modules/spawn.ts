@@ -4,8 +4,8 @@ import { refuseExtra, withOptions } from '../effect/arguments.js';
 import { EVENT_KINDS, type EventKind } from '../effect/emitter-block.js';
 import type { FloatInput } from '../effect/inputs.js';
 import type { SpawnModule, SpawnSpan } from '../effect/module.js';
+import { floatProperty } from '../effect/properties.js';
 import { BIRTH_TOLERANCE, TIME_TOLERANCE } from '../effect/timeline.js';
-import { floatProperty } from '../properties.js';
 
 /** Births at an even pace, `perSecond` of them, each at its own moment within the tick. */
 export function rate(perSecond: FloatInput, ...extra: []): SpawnModule {

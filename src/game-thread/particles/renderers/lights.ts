@@ -3,13 +3,13 @@ import { NOT_NEGATIVE } from '../../../shared/check.js';
 import { numberProperty, type Settings } from '../../values/schema.js';
 import { ATTRIBUTES, ID } from '../effect/attributes.js';
 import { float, rgba } from '../effect/inputs.js';
+import { colorProperty, floatProperty } from '../effect/properties.js';
 import {
   defineParticleRenderer,
   type ParticleRenderer,
   type ParticleRendererDefinition,
   type RenderedEmitter,
 } from '../effect/renderer.js';
-import { colorProperty, floatProperty } from '../properties.js';
 import { LightPool, LOYALTY } from './light-pool.js';
 
 const schema = () => ({

@@ -5,6 +5,7 @@ import type { Vec4 } from '../../kernels/expression/values.js';
 import type { Settings } from '../../values/schema.js';
 import { ATTRIBUTES } from '../effect/attributes.js';
 import { vec3, vec4 } from '../effect/inputs.js';
+import { directionProperty, vec3Property, vec4Property } from '../effect/properties.js';
 import {
   defineParticleRenderer,
   type ParticleRenderer,
@@ -12,7 +13,6 @@ import {
   remarksThatApply,
 } from '../effect/renderer.js';
 import { intUniform } from '../effect/uniforms.js';
-import { directionProperty, vec3Property, vec4Property } from '../properties.js';
 import { joinBatch } from './emitter-batch.js';
 import { describeModel, type ModelSettings, materialsOf, modelKey, modelSchema } from './model-settings.js';
 import { pointOf, pointWords } from './point-record.js';

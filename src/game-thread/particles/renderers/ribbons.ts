@@ -4,6 +4,7 @@ import { LANES } from '../../kernels/compiler/wasm-encoder.js';
 import type { Settings } from '../../values/schema.js';
 import { attribute, ID } from '../effect/attributes.js';
 import { float } from '../effect/inputs.js';
+import { floatProperty } from '../effect/properties.js';
 import {
   defineParticleRenderer,
   type ParticleRenderer,
@@ -12,7 +13,6 @@ import {
   type RenderedEmitter,
 } from '../effect/renderer.js';
 import { intUniform } from '../effect/uniforms.js';
-import { floatProperty } from '../properties.js';
 import type { BatchMember } from './batch-member.js';
 import { joinBatch } from './emitter-batch.js';
 import { pointOf, pointWords } from './point-record.js';

@@ -1,15 +1,8 @@
-import { checkNumber, invalid, type NumberRule } from '../../shared/check.js';
-import { type ColorLike, toRgba } from '../values/color.js';
-import { numberIn, type Property } from '../values/schema.js';
-import { toTuple, type VectorLike } from '../values/vector.js';
-import {
-  type ColorInput,
-  type FloatInput,
-  isVarying,
-  Variation,
-  type Vec3Input,
-  type Vec4Input,
-} from './effect/inputs.js';
+import { checkNumber, invalid, type NumberRule } from '../../../shared/check.js';
+import { type ColorLike, toRgba } from '../../values/color.js';
+import { numberIn, type Property } from '../../values/schema.js';
+import { toTuple, type VectorLike } from '../../values/vector.js';
+import { type ColorInput, type FloatInput, isVarying, Variation, type Vec3Input, type Vec4Input } from './inputs.js';
 
 /** The constants in a value, as far as they can be seen before its module is built, each pass `check`. */
 function valueProperty<Value>(kind: Property['kind'], initial: unknown, check: Property['check']): Property<Value> {
