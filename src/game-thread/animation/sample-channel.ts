@@ -1,5 +1,5 @@
 import { Quaternion } from 'three';
-import type { ClipChannel } from '../assets/clip.js';
+import type { ClipChannel, ModelClip } from '../assets/clip.js';
 
 /** three's slerp on flat arrays. Its typings ask for plain ones, but it takes any. */
 export const slerpFlat = Quaternion.slerpFlat as unknown as (
@@ -40,6 +40,12 @@ export function sampleChannel(channel: ClipChannel, time: number, target: Float6
     target[offset + index] += tangents * span * share * (1 - share);
   }
   if (turns) rotation.fromArray(target, offset).normalize().toArray(target, offset);
+}
+
+/** Wraps a time into a clip that loops, and clamps it to one that does not. */
+export function fitTime(clip: ModelClip | undefined, loop: boolean, time: number): number {
+  if (!clip?.duration) return 0;
+  return loop ? time - Math.floor(time / clip.duration) * clip.duration : Math.min(Math.max(time, 0), clip.duration);
 }
 
 /** The last key at or before `time`, or else the first. */

@@ -1,13 +1,12 @@
 import { Matrix4 } from 'three';
 import { TwinloopError } from '../../shared/errors.js';
 import { HOST_SURFACE_PROXY, type HostSurface, type SurfaceReply } from '../../shared/host-objects/records.js';
-import type { BatchStyle } from '../appearance/batch-style.js';
-import { STYLE_DEFAULTS } from '../appearance/styled-component.js';
 import { createModel } from '../assets/create-model.js';
+import type { Model } from '../assets/model.js';
 import { Component } from '../core/component.js';
 import type { ComponentLink } from '../core/component-link.js';
 import type { World } from '../core/world.js';
-import { defineMaterial } from '../materials/index.js';
+import { defineMaterial, type Material } from '../materials/index.js';
 import type { PaintLayer } from '../paint/paint-layer.js';
 import { PaintableComponent } from '../paint/paintable-component.js';
 import type { RayQuery } from '../raycast/ray-query.js';
@@ -44,29 +43,30 @@ export async function loadHostMesh(world: World, name: string): Promise<HostMesh
 /** Stands for an object that the host draws. It follows that, rays hit it, and its paint shows on the host's meshes. */
 export class HostMesh extends PaintableComponent {
   readonly proxy = undefined;
+  readonly model: Model;
   readonly #ranges: HostSurface['ranges'];
   #paint: HostPaint | undefined;
-  #stops: (() => void)[] = [];
 
   /** @internal */
   constructor(
     readonly name: string,
     { ranges, ...arrays }: HostSurface,
   ) {
-    super(createModel({ ...arrays, name }, defineMaterial({ twoSided: true })), STYLE_DEFAULTS);
+    super();
+    this.model = createModel({ ...arrays, name }, defineMaterial({ twoSided: true }));
     this.#ranges = ranges;
+  }
+
+  /** Its model's, which rays and exports use. The host draws with its own. */
+  get materials(): readonly Material[] {
+    return this.model.materials;
   }
 
   /** @internal */
   override onAdd(link: ComponentLink): void {
-    this.#stops = [followHost(link, this.name, this), addRayTarget(link, this)];
-    this.#sendPaint(link, this.style);
-  }
-
-  /** @internal */
-  override onRemove(): void {
-    for (const stop of this.#stops) stop();
-    this.#paint = undefined;
+    followHost(link, this.name, this);
+    addRayTarget(link, this);
+    if (this.#paint) link.own(this.#paint);
   }
 
   /** @internal */
@@ -76,15 +76,11 @@ export class HostMesh extends PaintableComponent {
   }
 
   /** @internal */
-  protected override restyle(style: BatchStyle): void {
-    if (this.link) this.#sendPaint(this.link, style);
-  }
-
-  #sendPaint(link: ComponentLink, { paint }: BatchStyle): void {
-    const former = this.#paint;
-    this.#paint =
-      paint && link.use(paint, () => new HostPaint(paint as PaintLayer, { name: this.name, ranges: this.#ranges }));
-    if (former) link.release(former);
+  protected override showPaint(layer: PaintLayer | undefined): void {
+    const paint = layer && new HostPaint(layer, { name: this.name, ranges: this.#ranges });
+    if (paint) this.link?.own(paint);
+    if (this.#paint) this.link?.release(this.#paint);
+    this.#paint = paint;
   }
 }
 

@@ -12,7 +12,6 @@ import { followHost } from './host-pose.js';
  */
 export class HostObject extends Group {
   readonly name: string;
-  #stop!: () => void;
 
   constructor(name: string) {
     super();
@@ -21,11 +20,6 @@ export class HostObject extends Group {
 
   /** @internal */
   override onAdd(link: ComponentLink): void {
-    this.#stop = followHost(link, this.name, this);
-  }
-
-  /** @internal */
-  override onRemove(): void {
-    this.#stop();
+    followHost(link, this.name, this);
   }
 }

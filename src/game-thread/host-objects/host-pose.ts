@@ -7,12 +7,12 @@ import type { ComponentLink } from '../core/component-link.js';
 import { createPose } from '../scene/pose-math.js';
 import type { SceneComponent } from '../scene/scene-component.js';
 
-/** Keeps `follower` where the host's object of that name is. Returns a function that stops it. */
-export function followHost(link: ComponentLink, name: string, follower: SceneComponent): () => void {
+/** Keeps `follower` where the host's object of that name is, until `link` closes. */
+export function followHost(link: ComponentLink, name: string, follower: SceneComponent): void {
   const source = link.use(`host object ${name}`, () => new HostPose(name));
   source.followers.add(follower);
   source.place(follower);
-  return () => void source.followers.delete(follower);
+  link.defer(() => source.followers.delete(follower));
 }
 
 /** Hands each pose in the host's feedback to the component that asked for it. */
@@ -35,8 +35,7 @@ class HostPose extends Component {
   readonly followers = new Set<SceneComponent>();
   private readonly pose = createPose();
   private shown = false;
-  private heard = false;
-  private all!: HostPoses;
+  private isKnown = false;
 
   constructor(private readonly name: string) {
     super();
@@ -49,15 +48,12 @@ class HostPose extends Component {
         `this world has no host to ask for "${this.name}". Start it with attach().`,
       );
     }
-    this.all = link.use(HostPoses, () => new HostPoses());
-    if (this.all.byId.size >= MAX_HOST_OBJECTS) {
+    const { byId } = link.use(HostPoses, () => new HostPoses());
+    if (byId.size >= MAX_HOST_OBJECTS) {
       throw new TwinloopError('LIMIT_REACHED', `a world can follow ${MAX_HOST_OBJECTS} objects of its host.`);
     }
-    this.all.byId.set(link.id, this);
-  }
-
-  override onRemove(link: ComponentLink): void {
-    this.all.byId.delete(link.id);
+    byId.set(link.id, this);
+    link.defer(() => byId.delete(link.id));
   }
 
   override describe(): string {
@@ -66,13 +62,13 @@ class HostPose extends Component {
 
   /** The first pose comes as a reply too, because feedback waits for a frame of the host's and a tick of ours. */
   override onReply(values: Float64Array): void {
-    if (!this.heard) this.take(values, 0);
+    if (!this.isKnown) this.take(values, 0);
   }
 
   take(values: Float64Array, at: number): void {
     const { pose } = this;
     const wasShown = this.shown;
-    this.heard = true;
+    this.isKnown = true;
     this.shown = values[at + HOST_POSE.shown] === 1;
     let changed = this.shown !== wasShown;
     for (let index = 0; index < POSE.stride; index++) {

@@ -15,6 +15,8 @@ export interface FamilyMember extends Finish {
   readonly key: string;
   /** What draws the whole family, if this member is the first of a batch. */
   neutral?: Material;
+  /** Only for a dynamic material, whose meshes each have a member of their own. */
+  stopFollowing?(): void;
 }
 
 const NEUTRAL = { color: [1, 1, 1, 1], opacity: 1, roughness: 1, metalness: 1 } as const;
@@ -30,18 +32,16 @@ const members = new WeakMap<Material, FamilyMember>();
 export function familyMemberOf(materials: readonly Material[]): FamilyMember | undefined {
   const [material] = materials;
   if (!material?.source.isPlain || materials.some((other) => other !== material)) return undefined;
-  if (material instanceof DynamicMaterial)
+  if (material instanceof DynamicMaterial) {
     return material.resources.size < MOST_FOLLOWERS ? describe(material) : undefined;
+  }
   if (!members.has(material)) members.set(material, describe(material));
   return members.get(material);
 }
 
-/**
- * Keeps `member` in step with its material, if that is dynamic, and calls `onChange` with whether it is still of the
- * same family. Returns a function that stops it.
- */
-export function followMaterial(member: FamilyMember, material: Material, onChange: (stays: boolean) => void) {
-  if (!(material instanceof DynamicMaterial)) return undefined;
+/** Keeps `member` in step with a dynamic material, and tells `onChange` whether that is still of the same family. */
+export function followMaterial(member: FamilyMember, material: Material, onChange: (stays: boolean) => void): void {
+  if (!(material instanceof DynamicMaterial)) return;
   const follower = {
     valueChanged(name: string) {
       Object.assign(member, finishOf(material));
@@ -50,7 +50,7 @@ export function followMaterial(member: FamilyMember, material: Material, onChang
     relink: () => onChange(false),
   };
   material.resources.add(follower);
-  return () => void material.resources.delete(follower);
+  member.stopFollowing = () => material.resources.delete(follower);
 }
 
 /** The materials that draw the whole family of `member`, given its own. */

@@ -7,24 +7,26 @@ import {
 } from '../../shared/meshes/mesh-records.js';
 import { MESH_BATCH_PROXY } from '../../shared/meshes/proxy-names.js';
 import { MOTION, POSE } from '../../shared/pose.js';
-import { type BatchStyle, useStyle } from '../appearance/batch-style.js';
+import type { Appearance } from '../appearance/appearance.js';
+import { AppearanceBinding } from '../appearance/appearance-binding.js';
 import { Component } from '../core/component.js';
 import type { ComponentLink } from '../core/component-link.js';
 import type { SnapshotChannel } from '../core/handoff/snapshot-channel.js';
-import { useMaterial } from '../materials/use.js';
-import type { Finish } from './material-family.js';
+import { serialOf } from '../values/serial.js';
+import { type FamilyMember, NEUTRAL_FINISH, withNeutralFinish } from './material-family.js';
 import type { StaticMesh } from './static-mesh.js';
 
 /** A mesh rests after this many ticks without a move, so that one that stops and goes is not sent by command each time. */
 export const TICKS_TO_REST = 20;
 
 /** A mesh's place in a batch. */
-export interface Seat {
+export interface BatchEntry {
   readonly batch: MeshBatch;
   readonly mesh: StaticMesh;
   /** Names the mesh to the proxy. It is never given out again. */
   readonly slot: number;
-  readonly finish: Finish;
+  /** Its material's place in a family, if the batch draws one. */
+  readonly member: FamilyMember | undefined;
   /** How the renderer has the mesh. */
   state: 'absent' | 'resting' | 'moving';
   movedTick: number;
@@ -32,17 +34,34 @@ export interface Seat {
 
 const motion = new Float64Array(MOTION.stride);
 
-/** The meshes of one style. It visits only those that changed, and those that moved a moment ago. */
+/** The batch that all meshes of an equal appearance share, or with `member`, all whose materials are of its family. */
+export function useMeshBatch(
+  link: ComponentLink,
+  appearance: Appearance,
+  member: FamilyMember | undefined,
+  former: Appearance | undefined,
+): MeshBatch {
+  const { model, materials, castShadow, receiveShadow, boundsMargin, paint } = appearance;
+  const materialKey = member?.key ?? materials.map(serialOf);
+  const key = `meshes ${serialOf(model)} ${materialKey} ${castShadow} ${receiveShadow} ${boundsMargin} ${paint && serialOf(paint)}`;
+  return link.use(key, () => {
+    if (!member) return new MeshBatch(appearance, former);
+    const neutral = withNeutralFinish(member, materials);
+    return new MeshBatch({ ...appearance, materials: neutral }, former && { ...former, materials: neutral });
+  });
+}
+
+/** The meshes of one appearance. It visits only those that changed, and those that moved a moment ago. */
 export class MeshBatch extends Component {
   readonly proxy = MESH_BATCH_PROXY;
-  private readonly seats = new Set<Seat>();
+  binding!: AppearanceBinding;
+  private readonly entries = new Set<BatchEntry>();
   private nextSlot = 0;
-  private readonly movers = new Set<Seat>();
-  /** Seats that may need another state, or to be sent again. */
-  private readonly pending = new Set<Seat>();
-  private readonly lifted: number[] = [];
-  private description!: BatchDescription;
-  private formerMaterials: ReturnType<typeof useMaterial>[] = [];
+  private readonly movers = new Set<BatchEntry>();
+  /** Entries that may need another state, or to be sent again. */
+  private readonly pending = new Set<BatchEntry>();
+  /** The slots of meshes that have stopped resting. */
+  private readonly clearedSlots: number[] = [];
   private channel!: SnapshotChannel;
   private moversDue = false;
   private lastMoveTick = 0;
@@ -50,99 +69,102 @@ export class MeshBatch extends Component {
 
   /** `former` is how the first mesh was drawn before it came here. */
   constructor(
-    private readonly style: BatchStyle,
-    public former: BatchStyle | undefined,
+    private readonly appearance: Appearance,
+    private former: Appearance | undefined,
   ) {
     super();
   }
 
   override onAdd(link: ComponentLink): void {
-    const { former } = this;
-    this.formerMaterials = former?.materials.map((material) => useMaterial(link, material)) ?? [];
-    const materials = this.formerMaterials.map(({ id }) => id);
-    this.description = useStyle(link, this.style, former && { materials, castShadow: former.castShadow }).description;
-    this.channel = link.openChannel(`the moving meshes of "${this.style.model.name}"`);
+    this.binding = new AppearanceBinding(link, this.appearance, this.former);
+    this.former = undefined;
+    this.channel = link.openChannel(`the moving meshes of "${this.appearance.model.name}"`);
   }
 
   override describe(): BatchDescription {
-    return this.description;
+    return this.binding.description;
   }
 
-  join(mesh: StaticMesh, finish: Finish): Seat {
-    const seat: Seat = { batch: this, mesh, slot: this.nextSlot++, finish, state: 'absent', movedTick: -TICKS_TO_REST };
-    this.seats.add(seat);
-    this.refresh(seat);
-    return seat;
+  add(mesh: StaticMesh, member: FamilyMember | undefined): BatchEntry {
+    const entry: BatchEntry = {
+      batch: this,
+      mesh,
+      slot: this.nextSlot++,
+      member,
+      state: 'absent',
+      movedTick: -TICKS_TO_REST,
+    };
+    this.entries.add(entry);
+    this.refresh(entry);
+    return entry;
   }
 
-  leave(seat: Seat): void {
-    this.setState(seat, 'absent');
-    this.pending.delete(seat);
-    this.seats.delete(seat);
+  remove(entry: BatchEntry): void {
+    this.setState(entry, 'absent');
+    this.pending.delete(entry);
+    this.entries.delete(entry);
     this.markChanged();
   }
 
   /** Notes a change of colour or visibility. */
-  refresh(seat: Seat): void {
-    if (seat.state === 'moving') this.moversDue = true;
-    this.pending.add(seat);
+  refresh(entry: BatchEntry): void {
+    if (entry.state === 'moving') this.moversDue = true;
+    this.pending.add(entry);
     this.markChanged();
   }
 
-  move(seat: Seat): void {
-    if (seat.state === 'absent') return;
-    seat.movedTick = this.lastMoveTick = (this.link as ComponentLink).world.tick;
-    if (seat.state === 'moving') this.moversDue = true;
-    else this.pending.add(seat);
+  move(entry: BatchEntry): void {
+    if (entry.state === 'absent') return;
+    entry.movedTick = this.lastMoveTick = (this.link as ComponentLink).world.tick;
+    if (entry.state === 'moving') this.moversDue = true;
+    else this.pending.add(entry);
     this.markChanged();
   }
 
   override publish(link: ComponentLink, fresh: boolean): void {
-    if (fresh) this.startOver(link);
+    if (fresh) this.resendAll();
     const restedTick = link.world.tick - TICKS_TO_REST;
-    for (const seat of this.movers) if (seat.movedTick <= restedTick) this.pending.add(seat);
-    if (this.pending.size > 0 || this.lifted.length > 0) this.writeCommands(link, restedTick);
+    for (const entry of this.movers) if (entry.movedTick <= restedTick) this.pending.add(entry);
+    if (this.pending.size > 0 || this.clearedSlots.length > 0) this.writeCommands(link, restedTick);
     if (this.moversDue) this.writeMovers(link);
     this.watchMovers(link);
   }
 
-  private startOver(link: ComponentLink): void {
-    // The proxy holds on to them for as long as it needs them.
-    for (const material of this.formerMaterials.splice(0)) link.release(material);
-    this.former = undefined;
-    for (const seat of this.seats) {
-      if (seat.state !== 'resting') continue;
-      seat.state = 'absent';
-      this.pending.add(seat);
+  private resendAll(): void {
+    this.binding.markPublished();
+    for (const entry of this.entries) {
+      if (entry.state !== 'resting') continue;
+      entry.state = 'absent';
+      this.pending.add(entry);
     }
-    this.lifted.length = 0;
+    this.clearedSlots.length = 0;
   }
 
   private writeCommands(link: ComponentLink, restedTick: number): void {
-    const { pending, lifted } = this;
-    for (const seat of pending) {
-      const { shown } = seat.mesh;
-      const moves = shown && seat.state !== 'absent' && seat.movedTick > restedTick;
-      this.setState(seat, moves ? 'moving' : 'absent');
-      if (moves || !shown) pending.delete(seat);
+    const { pending, clearedSlots } = this;
+    for (const entry of pending) {
+      const { shown } = entry.mesh;
+      const moves = shown && entry.state !== 'absent' && entry.movedTick > restedTick;
+      this.setState(entry, moves ? 'moving' : 'absent');
+      if (moves || !shown) pending.delete(entry);
     }
-    if (lifted.length > 0) {
-      const pointer = link.command(MESH_OPCODE.lift, lifted.length * 8);
-      link.heap.f64.set(lifted, pointer / 8);
-      lifted.length = 0;
+    if (clearedSlots.length > 0) {
+      const pointer = link.command(MESH_OPCODE.lift, clearedSlots.length * 8);
+      link.heap.f64.set(clearedSlots, pointer / 8);
+      clearedSlots.length = 0;
     }
     if (pending.size === 0) return;
     let record = link.command(MESH_OPCODE.rest, pending.size * RESTING_MESH.stride * 8) / 8;
     const { f64 } = link.heap;
-    for (const seat of pending) {
+    for (const entry of pending) {
       // Through a motion record, so that the mesh's next move starts from here.
-      seat.mesh.writeMotion(motion, 0);
-      f64[record + RESTING_MESH.slot] = seat.slot;
+      entry.mesh.writeMotion(motion, 0);
+      f64[record + RESTING_MESH.slot] = entry.slot;
       for (let index = 0; index < POSE.stride; index++) {
         f64[record + RESTING_MESH.pose + index] = motion[MOTION.current + index];
       }
-      writeLook(seat, f64, record + RESTING_MESH.look);
-      seat.state = 'resting';
+      writeShading(entry, f64, record + RESTING_MESH.look);
+      entry.state = 'resting';
       record += RESTING_MESH.stride;
     }
     pending.clear();
@@ -152,16 +174,16 @@ export class MeshBatch extends Component {
     const bytes = this.movers.size * MOVING_MESH.stride * 8;
     let record = this.channel.begin(bytes) / 8;
     const { f64 } = heap;
-    for (const seat of this.movers) {
-      seat.mesh.writeMotion(f64, record + MOVING_MESH.motion);
-      writeLook(seat, f64, record + MOVING_MESH.look);
+    for (const entry of this.movers) {
+      entry.mesh.writeMotion(f64, record + MOVING_MESH.motion);
+      writeShading(entry, f64, record + MOVING_MESH.look);
       record += MOVING_MESH.stride;
     }
     this.channel.commit(bytes);
     this.moversDue = false;
   }
 
-  /** When the last mover stops, nothing else would ask for the publication that lays it to rest. */
+  /** When the last mover stops, nothing else would ask for the publication that sends it as resting. */
   private watchMovers(link: ComponentLink): void {
     if (this.movers.size > 0) {
       this.stopWatching ??= link.on('endOfTick', this.checkRest);
@@ -175,16 +197,17 @@ export class MeshBatch extends Component {
     if ((this.link as ComponentLink).world.tick - this.lastMoveTick >= TICKS_TO_REST) this.markChanged();
   };
 
-  private setState(seat: Seat, state: 'absent' | 'moving'): void {
-    if (seat.state === state) return;
-    if (seat.state === 'resting') this.lifted.push(seat.slot);
-    if (state === 'moving') this.movers.add(seat);
-    if (state === 'moving' || this.movers.delete(seat)) this.moversDue = true;
-    seat.state = state;
+  private setState(entry: BatchEntry, state: 'absent' | 'moving'): void {
+    if (entry.state === state) return;
+    if (entry.state === 'resting') this.clearedSlots.push(entry.slot);
+    if (state === 'moving') this.movers.add(entry);
+    if (state === 'moving' || this.movers.delete(entry)) this.moversDue = true;
+    entry.state = state;
   }
 }
 
-function writeLook({ mesh: { color, seed }, finish }: Seat, values: Float64Array, offset: number): void {
+function writeShading({ mesh: { color, seed }, member }: BatchEntry, values: Float64Array, offset: number): void {
+  const finish = member ?? NEUTRAL_FINISH;
   for (let channel = 0; channel < 4; channel++) {
     values[offset + MESH_LOOK.color + channel] = color[channel] * finish.color[channel];
   }

@@ -72,13 +72,13 @@ export class PaintHistory {
   }
 
   /** The step that would be undone or redone next. */
-  peek(way: 'undo' | 'redo'): Step | undefined {
-    return (way === 'undo' ? this.done : this.undone).at(-1);
+  peek(action: 'undo' | 'redo'): Step | undefined {
+    return (action === 'undo' ? this.done : this.undone).at(-1);
   }
 
   /** Undoes or redoes the step that `peek` gives. */
-  swap(way: 'undo' | 'redo', layer: PaintLayer): void {
-    const [from, to] = way === 'undo' ? [this.done, this.undone] : [this.undone, this.done];
+  swap(action: 'undo' | 'redo', layer: PaintLayer): void {
+    const [from, to] = action === 'undo' ? [this.done, this.undone] : [this.undone, this.done];
     const step = from.pop() as Step;
     for (const [page, saved] of step.pages) {
       const present = layer.colors.subarray(page * PAGE_FLOATS, (page + 1) * PAGE_FLOATS);

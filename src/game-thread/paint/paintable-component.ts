@@ -4,7 +4,9 @@ import { checkNumber, invalid, NOT_NEGATIVE, withDefaults } from '../../shared/c
 import { TwinloopError } from '../../shared/errors.js';
 import { MEGABYTE } from '../../shared/heap.js';
 import { paintLayoutOf } from '../../shared/paint/paint-layout.js';
-import { StyledComponent } from '../appearance/styled-component.js';
+import type { Model } from '../assets/model.js';
+import type { Material } from '../materials/index.js';
+import { SceneComponent } from '../scene/scene-component.js';
 import {
   BRUSH_DEFAULTS,
   type PaintBoxOptions,
@@ -31,18 +33,22 @@ const BOX_OPTIONS = [...FILL_OPTIONS, 'center', 'size', 'quaternion'] as const;
 const toWorld = /* @__PURE__ */ new Matrix4();
 
 /**
- * The painting half of a `StaticMesh` or a `SkeletalMesh`. Paint belongs to the one mesh, and never changes its model.
+ * A `StaticMesh`, a `SkeletalMesh` or a `HostMesh`. Paint belongs to the one mesh, and never changes its model.
  * Brushes are in world space, cover all LODs, and return how many vertices they reached.
  *
  * @example
  * statue.paintSphere({ center: [0, 1, 0], radius: 0.5, color: '#ff0000', falloff: 0.5 });
  */
-export abstract class PaintableComponent extends StyledComponent {
-  #madePainter: Painter | undefined;
+export abstract class PaintableComponent extends SceneComponent {
+  /** None until it is needed, since most meshes are never painted. */
+  #ownPainter: Painter | undefined;
+
+  abstract get model(): Model;
+  abstract get materials(): readonly Material[];
 
   /** Whether it has colours of its own. Until then it shares its draws and its memory with others like it. */
   get painted(): boolean {
-    return this.style.paint !== undefined;
+    return this.#ownPainter?.layer !== undefined;
   }
 
   /**
@@ -50,7 +56,7 @@ export abstract class PaintableComponent extends StyledComponent {
    * starts, nothing is recorded.
    */
   get undoLimit(): number {
-    return (this.#madePainter?.history.limit ?? 0) / MEGABYTE;
+    return (this.#ownPainter?.history.limit ?? 0) / MEGABYTE;
   }
 
   set undoLimit(megabytes: number) {
@@ -59,7 +65,7 @@ export abstract class PaintableComponent extends StyledComponent {
 
   /** The bytes that undo and redo hold now. */
   get undoBytes(): number {
-    return this.#madePainter?.history.bytes ?? 0;
+    return this.#ownPainter?.history.bytes ?? 0;
   }
 
   paintSphere(options: PaintSphereOptions): number {
@@ -94,14 +100,14 @@ export abstract class PaintableComponent extends StyledComponent {
     const vertices = isList(all.index) ? all.index : [all.index];
     for (let at = 0; at < vertices.length; at++) checkNumber('index', vertices[at], rule);
     this.#painter.ink.set(all);
-    this.#painter.dot(all.lod, vertices);
+    this.#painter.paintVertices(all.lod, vertices);
     return vertices.length;
   }
 
   /** A copy of a LOD's colours as linear RGBA, for all its primitives in order: its paint, the model's own, or white. */
   getVertexColors(lod = 0): Float32Array {
     this.#countVertices(lod);
-    return readColors(this.model, lod, this.style.paint as PaintLayer | undefined);
+    return readColors(this.model, lod, this.#ownPainter?.layer);
   }
 
   /** Replaces a LOD's colours with a list such as `getVertexColors` gives. */
@@ -124,16 +130,16 @@ export abstract class PaintableComponent extends StyledComponent {
 
   /** Returns whether there was a step to undo. */
   undoPaint(): boolean {
-    return this.#travel('undo');
+    return this.#undoOrRedo('undo');
   }
 
   redoPaint(): boolean {
-    return this.#travel('redo');
+    return this.#undoOrRedo('redo');
   }
 
   /** Gives back the memory of its paint, and shares its draws again. It is one step of undo. */
   clearPaint(): void {
-    this.#madePainter?.clear();
+    this.#ownPainter?.clear();
   }
 
   /** Builds the model's vertex index now, which the first stroke on any mesh of that model would otherwise do. */
@@ -164,14 +170,17 @@ export abstract class PaintableComponent extends StyledComponent {
     this.#painter.assign(checked);
   }
 
+  /** @internal Called with each new layer, or none. If it throws, nothing has changed. */
+  protected abstract showPaint(layer: PaintLayer | undefined): void;
+
   /** @internal The pose that brushes see. None for the rest pose. */
   protected get paintedPose(): ModelPose | undefined {
     return undefined;
   }
 
   get #painter(): Painter {
-    this.#madePainter ??= new Painter(this.model, (paint) => this.changeStyle({ paint }));
-    return this.#madePainter;
+    this.#ownPainter ??= new Painter(this.model, (paint) => this.showPaint(paint));
+    return this.#ownPainter;
   }
 
   #stroke(ink: InkOptions): number {
@@ -179,12 +188,9 @@ export abstract class PaintableComponent extends StyledComponent {
     return this.#painter.stroke(this.getWorldMatrix(toWorld), this.paintedPose);
   }
 
-  #travel(way: 'undo' | 'redo'): boolean {
-    if (this.undoLimit > 0) return this.#painter.travel(way);
-    throw new TwinloopError(
-      'INVALID_STATE',
-      `this mesh records no steps to ${way}. Set its undoLimit before painting.`,
-    );
+  #undoOrRedo(action: 'undo' | 'redo'): boolean {
+    if (this.undoLimit > 0) return this.#painter.undoOrRedo(action);
+    throw new TwinloopError('INVALID_STATE', `this mesh has no steps to ${action}. Set its undoLimit before painting.`);
   }
 
   #countVertices(lod: number): number {
@@ -199,5 +205,5 @@ function isList(value: unknown): value is ArrayLike<number> {
 
 export function checkPaintableComponent(mesh: unknown): PaintableComponent {
   if (mesh instanceof PaintableComponent) return mesh;
-  throw invalid('mesh', 'a StaticMesh or a SkeletalMesh', mesh);
+  throw invalid('mesh', 'a StaticMesh, a SkeletalMesh or a HostMesh', mesh);
 }

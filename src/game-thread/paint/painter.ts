@@ -18,7 +18,7 @@ export class Painter {
   readonly ink = new Ink();
   readonly history = new PaintHistory();
   /** None until a colour is written. */
-  private layer: PaintLayer | undefined;
+  layer: PaintLayer | undefined;
   readonly layout: PaintLayout;
   private readonly posed = new PosedPart();
   private readonly search: BrushSearch;
@@ -49,7 +49,7 @@ export class Painter {
   }
 
   /** Applies the ink to some vertices of a LOD. */
-  dot(lod: number, vertices: ArrayLike<number>): void {
+  paintVertices(lod: number, vertices: ArrayLike<number>): void {
     const { parts } = this.layout.lods[lod];
     for (let index = 0; index < vertices.length; index++) {
       this.painted = findPart(parts, vertices[index]);
@@ -87,14 +87,14 @@ export class Painter {
   }
 
   /** Returns whether there was a step to undo or redo. */
-  travel(way: 'undo' | 'redo'): boolean {
+  undoOrRedo(action: 'undo' | 'redo'): boolean {
     const { history } = this;
     history.endStep();
-    const step = history.peek(way);
+    const step = history.peek(action);
     if (!step) return false;
     const layer = this.layer ?? this.createLayer();
-    if (way === 'redo' && step.clears) this.dropLayer();
-    history.swap(way, layer);
+    if (action === 'redo' && step.clears) this.dropLayer();
+    history.swap(action, layer);
     return true;
   }
 

@@ -1,20 +1,34 @@
 import { Matrix4 } from 'three';
-import type { ModelPose } from '../../shared/assets/pose-vertices.js';
+import { withDefaults } from '../../shared/check.js';
 import { MOTION } from '../../shared/pose.js';
 import { SKELETAL_MESH_PROXY } from '../../shared/skeletal/proxy-names.js';
 import { FRAME_HEADER, rigOf } from '../../shared/skeletal/rig.js';
 import type { SkeletalMeshDescription, SkeletalMeshMessage } from '../../shared/skeletal/skeletal-mesh.js';
+import { Animator, type PlayOptions } from '../animation/animator.js';
 import { reachOfFrame } from '../animation/frame-bounds.js';
-import type { BatchStyle, VertexColors } from '../appearance/batch-style.js';
-import { type ModelResource, useModel } from '../assets/model-resource.js';
+import { SkeletonPose } from '../animation/skeleton-pose.js';
+import {
+  type Appearance,
+  createAppearance,
+  type HasAppearance,
+  STYLE_DEFAULTS,
+  type StyleOptions,
+  withMaterial,
+  withMaterialIn,
+  withShadow,
+} from '../appearance/appearance.js';
+import { AppearanceBinding } from '../appearance/appearance-binding.js';
+import { takeSeed } from '../appearance/seeds.js';
+import type { Model } from '../assets/model.js';
 import type { ComponentLink } from '../core/component-link.js';
 import type { SnapshotChannel } from '../core/handoff/snapshot-channel.js';
-import type { MaterialResource } from '../materials/material-resource.js';
-import { useMaterial } from '../materials/use.js';
+import type { Material } from '../materials/index.js';
+import type { PaintLayer } from '../paint/paint-layer.js';
+import { PaintableComponent } from '../paint/paintable-component.js';
 import type { RayQuery } from '../raycast/ray-query.js';
 import { addRayTarget } from '../raycast/ray-targets.js';
 import { raycastModel } from '../raycast/raycast-model.js';
-import { AnimatedComponent } from './animated-component.js';
+import { Socket } from './socket.js';
 
 const matrix = new Matrix4();
 
@@ -26,48 +40,167 @@ const matrix = new Matrix4();
  * fox.socket('b_Head_05').add(hat);
  * fox.crossFade('Run', 0.3);
  */
-export class SkeletalMesh extends AnimatedComponent {
+export class SkeletalMesh extends PaintableComponent implements HasAppearance {
   readonly proxy = SKELETAL_MESH_PROXY;
-  #used: MaterialResource[] = [];
-  #paint: ReturnType<VertexColors['use']> | undefined;
-  #asset!: ModelResource;
-  #channels!: { motion: SnapshotChannel; frames: SnapshotChannel };
-  #stopRays!: () => void;
+  readonly #animator: Animator;
+  readonly #pose: SkeletonPose;
+  readonly #sockets = new Map<number, Socket>();
   /** The frame that was last published. */
-  readonly #frame = new Float32Array(rigOf(this.model).frameFloats);
+  readonly #frame: Float32Array;
   readonly #due = { appearance: true, motion: true, pose: true, jump: true };
+  #isPoseStale = true;
+  #seed: number | undefined;
+  #appearance: Appearance;
+  #binding!: AppearanceBinding;
+  #channels!: { motion: SnapshotChannel; frames: SnapshotChannel };
+
+  constructor(model: Model, options: StyleOptions = {}) {
+    super();
+    const settings = withDefaults('SkeletalMesh', options, STYLE_DEFAULTS, ['material']);
+    this.#appearance = createAppearance(model, settings, 'skinned');
+    this.#animator = new Animator(model, this, (jumped) => this.#onPoseChange(jumped));
+    this.#pose = new SkeletonPose(model);
+    this.#frame = new Float32Array(rigOf(model).frameFloats);
+  }
+
+  /** The nodes' matrices in the model's space, and their morph weights, as they are now. Do not write to them. */
+  get pose(): SkeletonPose {
+    if (this.#isPoseStale) this.#animator.sample(this.#pose).update();
+    this.#isPoseStale = false;
+    return this.#pose;
+  }
+
+  /** The name of the clip that was last played. None at rest. */
+  get clip(): string | undefined {
+    return this.#animator.clip;
+  }
+
+  /** Seconds into that clip. */
+  get time(): number {
+    return this.#animator.time;
+  }
+
+  /** 0 pauses the clip. */
+  get speed(): number {
+    return this.#animator.speed;
+  }
+
+  set speed(speed: number) {
+    this.#animator.speed = speed;
+  }
+
+  get loop(): boolean {
+    return this.#animator.loop;
+  }
+
+  set loop(loop: boolean) {
+    this.#animator.loop = loop;
+  }
+
+  /** Whether a clip that does not loop has reached its end. */
+  get finished(): boolean {
+    return this.#animator.finished;
+  }
+
+  /** Starts a clip, given by its name or its index. */
+  play(clip: string | number = 0, options: PlayOptions = {}): this {
+    this.#animator.play(clip, options);
+    return this;
+  }
+
+  /** Fades to a clip. The present one plays on, with any `speed` or `loop` that is given, so this can be called every tick. */
+  crossFade(clip: string | number, seconds = 0.25, options: Omit<PlayOptions, 'fade'> = {}): this {
+    this.#animator.crossFade(clip, seconds, options);
+    return this;
+  }
+
+  /** Returns to the rest pose. */
+  stop(fade = 0): this {
+    this.#animator.stop(fade);
+    return this;
+  }
+
+  /** Jumps to a time in the clip. It wraps round in one that loops. */
+  seek(seconds: number): this {
+    this.#animator.seek(seconds);
+    return this;
+  }
+
+  /** Calls `callback` with the clip's name whenever one that does not loop ends. Returns a function that stops it. */
+  onFinish(callback: (clip: string) => void): () => void {
+    return this.#animator.onFinish(callback);
+  }
+
+  /** The child that follows a bone, or any other node. */
+  socket(bone: string): Socket {
+    const node = this.model.nodeIndex(bone);
+    const socket = this.#sockets.get(node) ?? new Socket(this, node);
+    this.#sockets.set(node, socket);
+    socket.follow(false);
+    if (socket.parent !== this) this.add(socket);
+    return socket;
+  }
+
+  get model(): Model {
+    return this.#appearance.model;
+  }
+
+  get materials(): readonly Material[] {
+    return this.#appearance.materials;
+  }
+
+  get material(): Material {
+    return this.materials[0];
+  }
+
+  set material(material: Material | undefined) {
+    this.#setAppearance(withMaterial(this.#appearance, material, 'skinned'));
+  }
+
+  get castShadow(): boolean {
+    return this.#appearance.castShadow;
+  }
+
+  set castShadow(castShadow: boolean) {
+    this.#setAppearance(withShadow(this.#appearance, 'castShadow', castShadow));
+  }
+
+  get receiveShadow(): boolean {
+    return this.#appearance.receiveShadow;
+  }
+
+  set receiveShadow(receiveShadow: boolean) {
+    this.#setAppearance(withShadow(this.#appearance, 'receiveShadow', receiveShadow));
+  }
+
+  setMaterial(slot: number | string, material: Material | undefined): this {
+    this.#setAppearance(withMaterialIn(this.#appearance, slot, material, 'skinned'));
+    return this;
+  }
 
   override onAdd(link: ComponentLink): void {
-    super.onAdd(link);
-    this.#asset = useModel(link, this.model);
-    this.#used = this.materials.map((material) => useMaterial(link, material));
-    this.#paint = this.style.paint?.use(link);
+    this.#binding = new AppearanceBinding(link, this.#appearance);
     const owner = `a SkeletalMesh of "${this.model.name}"`;
     this.#channels = { motion: link.openChannel(owner), frames: link.openChannel(owner) };
     this.#channels.motion.resize(MOTION.stride * 8);
     this.#channels.frames.resize(this.#frame.byteLength * 2);
     Object.assign(this.#due, { motion: true, pose: true, jump: true });
-    this.#stopRays = addRayTarget(link, { raycast: (query) => this.#raycast(query) });
-  }
-
-  override onRemove(): void {
-    this.#stopRays();
+    this.#seed ??= takeSeed(link.world);
+    this.#animator.resume();
+    addRayTarget(link, { raycast: (query) => this.#raycast(query) });
   }
 
   /** @internal */
   override describe(): SkeletalMeshDescription {
-    return { model: this.#asset.id, radius: this.model.sphere.radius, seed: this.seed };
+    return { model: this.#binding.description.model, radius: this.model.sphere.radius, seed: this.#seed as number };
   }
 
   override publish(link: ComponentLink, fresh: boolean): void {
     const due = this.#due;
     const { shown } = this;
-    if (fresh || due.appearance) {
-      const materials = this.#used.map(({ id }) => id);
-      const { castShadow, receiveShadow, boundsMargin } = this.style;
-      const paint = this.#paint?.id ?? -1;
-      link.send({ materials, castShadow, receiveShadow, boundsMargin, shown, paint } satisfies SkeletalMeshMessage);
-    }
+    if (fresh || due.appearance)
+      link.send({ paint: -1, ...this.#binding.description, shown } satisfies SkeletalMeshMessage);
+    this.#binding.markPublished();
     if (due.motion) {
       this.writeMotion(link.heap.f64, this.#channels.motion.begin(MOTION.stride * 8) / 8);
       this.#channels.motion.commit(MOTION.stride * 8);
@@ -78,32 +211,13 @@ export class SkeletalMesh extends AnimatedComponent {
   }
 
   /** @internal */
-  protected override get factory(): string {
-    return 'skinned';
-  }
-
-  /** @internal */
-  protected override get paintedPose(): ModelPose {
+  protected override get paintedPose(): SkeletonPose {
     return this.pose;
   }
 
   /** @internal */
-  protected restyle({ materials, paint }: BatchStyle): void {
-    const { link } = this;
-    if (!link) return;
-    const oldPaint = this.#paint;
-    const used: MaterialResource[] = [];
-    try {
-      for (const material of materials) used.push(useMaterial(link, material));
-      this.#paint = paint?.use(link);
-    } catch (error) {
-      for (const taken of used) link.release(taken);
-      throw error;
-    }
-    for (const old of this.#used) link.release(old);
-    this.#used = used;
-    if (oldPaint) link.release(oldPaint);
-    this.#change('appearance');
+  protected override showPaint(paint: PaintLayer | undefined): void {
+    this.#setAppearance({ ...this.#appearance, paint });
   }
 
   protected override onMove(): void {
@@ -114,9 +228,18 @@ export class SkeletalMesh extends AnimatedComponent {
     this.#change('appearance');
   }
 
-  protected onPoseChange(jumped: boolean): void {
+  #setAppearance(appearance: Appearance): void {
+    if (appearance === this.#appearance) return;
+    if (this.link) this.#binding = this.#binding.replace(appearance);
+    this.#appearance = appearance;
+    this.#change('appearance');
+  }
+
+  #onPoseChange(jumped: boolean): void {
+    this.#isPoseStale = true;
     this.#due.jump ||= jumped;
     this.#change('pose');
+    if (this.#sockets.size > 0) for (const socket of this.#sockets.values()) socket.follow(jumped);
   }
 
   #change(what: 'appearance' | 'motion' | 'pose'): void {

@@ -1,6 +1,6 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
+import type { ModelPose } from '../../shared/assets/pose-vertices.js';
 import { POSE } from '../../shared/pose.js';
-import type { Animator } from '../animation/animator.js';
 import { SceneComponent } from '../scene/scene-component.js';
 
 const matrix = new Matrix4();
@@ -14,7 +14,7 @@ export class Socket extends SceneComponent {
 
   /** @internal */
   constructor(
-    private readonly animator: Animator,
+    private readonly mesh: { readonly pose: ModelPose },
     private readonly node: number,
   ) {
     super();
@@ -29,7 +29,7 @@ export class Socket extends SceneComponent {
   protected override onMove(): void {}
 
   protected override computePose(pose: number[]): void {
-    matrix.fromArray(this.animator.pose.matrices, this.node * 16).decompose(vector, turn, scale);
+    matrix.fromArray(this.mesh.pose.matrices, this.node * 16).decompose(vector, turn, scale);
     // three gives a scale of 1 for a matrix that it cannot take apart, such as that of a bone scaled away.
     if (matrix.determinant() === 0) scale.setFromMatrixScale(matrix);
     vector.toArray(pose, POSE.position);

@@ -1,7 +1,7 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import { MOTION, POSE } from '../../../shared/pose.js';
 import { LOOK, MEMBER, MEMBER_FADE, MEMBER_SHAPE, meshOf } from '../../../shared/skeletal/crowd.js';
-import { fitTime } from '../../animation/animator.js';
+import { fitTime } from '../../animation/sample-channel.js';
 import { SkeletonPose } from '../../animation/skeleton-pose.js';
 import type { ModelClip } from '../../assets/clip.js';
 import type { Model } from '../../assets/model.js';

@@ -1,5 +1,5 @@
 import type { BatchDescription } from '../../../shared/meshes/mesh-records.js';
-import { useStyle } from '../../appearance/batch-style.js';
+import { AppearanceBinding } from '../../appearance/appearance-binding.js';
 import { checkModel, type Model } from '../../assets/model.js';
 import type { ComponentLink } from '../../core/component-link.js';
 import type { Material } from '../../materials/index.js';
@@ -23,8 +23,8 @@ export type ModelSettings = Settings<ReturnType<typeof modelSchema>>;
 /** Brings the model and its materials into the world of `link`. */
 export function describeModel(link: ComponentLink, settings: ModelSettings): BatchDescription {
   const { model, castShadow, receiveShadow } = settings;
-  const style = { model, materials: materialsOf(settings), castShadow, receiveShadow, boundsMargin: 0 };
-  return useStyle(link, style).description;
+  const appearance = { model, materials: materialsOf(settings), castShadow, receiveShadow, boundsMargin: 0 };
+  return new AppearanceBinding(link, appearance).description;
 }
 
 /** Equal for settings that can share a batch. */
