@@ -17,7 +17,7 @@ const FLOORS = {
   'render-thread': [
     ['core'],
     ['backend'],
-    ['scene', 'materials', 'lighting', 'assets', 'copies'],
+    ['scene', 'materials', 'lighting', 'assets', 'text', 'copies'],
     ['paint', 'meshes', 'particles', 'skeletal', 'host-objects', 'lines', 'widgets'],
     ['', 'guest'],
   ],

@@ -1,4 +1,5 @@
 import { ExternalTexture, MathUtils, type WebGLRenderer } from 'three';
+import { glOf } from './renderer-access.js';
 import { type Cell, ShelfPacker } from './shelf-packer.js';
 
 /** The longest side of a cell. What is larger is cut into tiles. */
@@ -11,11 +12,11 @@ export interface AtlasCell extends Cell {
   readonly generation: number;
 }
 
-/** What a 2D canvas has drawn, premultiplied, in one square texture. When it is full, its owner starts it afresh. */
+/** What a 2D canvas has drawn, premultiplied, in one square texture. It is emptied only as a whole. */
 export class CanvasAtlas {
   readonly texture = new ExternalTexture();
   side = 0;
-  /** Counts the fresh starts. Each spoils every cell from before it. */
+  /** Counts the calls of `clear`. A cell of an earlier generation is invalid. */
   generation = 0;
   private readonly gl: WebGL2RenderingContext;
   /** One for each size class, because resizing a canvas costs more than drawing and uploading a line of text. */
@@ -26,11 +27,11 @@ export class CanvasAtlas {
     private readonly renderer: WebGLRenderer,
     side: number,
   ) {
-    this.gl = renderer.getContext() as WebGL2RenderingContext;
+    this.gl = glOf(renderer);
     this.clear(side);
   }
 
-  /** Starts afresh, at `side` texels a side. */
+  /** Empties it, at `side` texels a side. */
   clear(side = this.side): void {
     const { gl, texture } = this;
     this.generation++;
@@ -59,7 +60,7 @@ export class CanvasAtlas {
   }
 
   /** A clear canvas of at least this size, in its first state. */
-  penFor(width: number, height: number): CanvasPen {
+  private penFor(width: number, height: number): CanvasPen {
     const [columns, rows] = [width, height].map((side) => MathUtils.ceilPowerOfTwo(Math.max(side, LEAST_CANVAS)));
     const key = columns * 2 * MAX_CELL + rows;
     let pen = this.pens.get(key);
@@ -83,14 +84,4 @@ export class CanvasAtlas {
 export function resetPen({ canvas }: CanvasPen): void {
   const { width } = canvas;
   canvas.width = width;
-}
-
-/** The whole pixels that text covers, from its anchor, with `margin` all round. */
-export function inkOf(metrics: TextMetrics, margin: number) {
-  return {
-    left: Math.floor(-metrics.actualBoundingBoxLeft - margin),
-    top: Math.floor(-metrics.actualBoundingBoxAscent - margin),
-    right: Math.ceil(metrics.actualBoundingBoxRight + margin),
-    bottom: Math.ceil(metrics.actualBoundingBoxDescent + margin),
-  };
 }

@@ -3,14 +3,18 @@ import { now } from '../../shared/clock.js';
 import { TwinloopError } from '../../shared/errors.js';
 import type { RecordRange } from '../../shared/handoff/transport.js';
 import { LABEL_CHANNEL, type LabelsDescription } from '../../shared/lines/label-records.js';
+import type { CanvasAtlas } from '../backend/canvas-atlas.js';
 import { readViewportSize } from '../backend/viewport.js';
 import type { Frame, ProxyContext, RenderProxy } from '../core/proxy.js';
-import { type Glyph, GlyphCache, LABEL_ATLAS } from './glyph-cache.js';
-import { LabelSheet } from './label-sheet.js';
+import { ATLAS, createRasters } from '../text/rasters.js';
+import { type Glyph, GlyphCache } from './glyph-cache.js';
+import { LabelBatch } from './label-batch.js';
 import { OverlapFilter } from './overlap-filter.js';
 
-/** An atlas larger than `side` shrinks once what is in view has filled less than `share` of it for `ms`. */
-const SHRINK = { side: 2048, share: 1 / 32, ms: 1000 };
+/** An atlas larger than `ATLAS.keptSide` shrinks once what is in view has filled less than `share` of it for `ms`. */
+const SHRINK = { share: 1 / 32, ms: 1000 };
+/** The most of the atlas that the labels in view should fill: when they have filled it, and when panels have. */
+const SHARE = { alone: 1 / 2, withPanels: 1 / 4 };
 /** The largest atlas takes labels by their area in pixels, so that if it runs out it is the huge ones that suffer. */
 const SMALL_FIRST = [2 ** 13, 2 ** 16, Infinity];
 
@@ -19,16 +23,17 @@ const SMALL_FIRST = [2 ** 13, 2 ** 16, Infinity];
  * neither they nor the view change, a frame does no work for them.
  */
 class LabelsProxy implements RenderProxy {
+  private readonly atlas: CanvasAtlas;
   private readonly cache: GlyphCache;
   private readonly viewport = new Vector2();
   private readonly toClip = new Matrix4();
   private readonly filter = new OverlapFilter(this.viewport);
-  private readonly sheets: LabelSheet[];
-  private readonly placed = { toClip: new Matrix4(), viewport: new Vector2(), pixelRatio: 0 };
+  private readonly batches: LabelBatch[];
+  private readonly placed = { toClip: new Matrix4(), viewport: new Vector2(), pixelRatio: 0, generation: 0 };
   private frame: Readonly<Frame> = { tick: 0, time: 0, blend: 1 };
   private due = false;
   /** Whether even the largest atlas could not hold what was in view. */
-  private isShort = false;
+  private overflows = false;
   private hasReported = false;
   /** When the view last needed much of a large atlas. Infinite while it does. */
   private neededAt = 0;
@@ -38,15 +43,18 @@ class LabelsProxy implements RenderProxy {
     { material }: LabelsDescription,
   ) {
     const beforeDraw = (camera: Camera) => this.beforeDraw(camera);
-    this.cache = new GlyphCache(context.renderer);
-    this.sheets = Object.values(LABEL_CHANNEL).map(
-      () => new LabelSheet(context, this.cache, this.viewport, material, beforeDraw),
+    const rasters = context.shared(createRasters);
+    this.atlas = rasters.atlas;
+    this.placed.generation = rasters.atlas.generation;
+    this.cache = new GlyphCache(rasters);
+    this.batches = Object.values(LABEL_CHANNEL).map(
+      () => new LabelBatch(context, this.cache, this.atlas.texture, this.viewport, material, beforeDraw),
     );
   }
 
   records({ channel, pointer, bytes, tick }: RecordRange): void {
-    Object.assign(this.sheets[channel].source, { pointer, bytes, tick });
-    this.sheets[channel].list();
+    Object.assign(this.batches[channel].source, { pointer, bytes, tick });
+    this.batches[channel].list();
     this.due = true;
     // With no label left, no draw will say so.
     this.neededAt = Math.min(this.neededAt, now());
@@ -54,76 +62,91 @@ class LabelsProxy implements RenderProxy {
 
   prepare(frame: Readonly<Frame>): void {
     this.frame = frame;
-    this.due ||= this.sheets.some(isMoving);
-    if (this.cache.atlas.side > SHRINK.side && now() - this.neededAt > SHRINK.ms) this.restart(LABEL_ATLAS.firstSide);
+    this.due ||= this.batches.some(isMoving);
+    if (this.atlas.side > ATLAS.keptSide && now() - this.neededAt > SHRINK.ms) this.restart(ATLAS.firstSide);
   }
 
   dispose(): void {
-    for (const part of [...this.sheets, this.cache.atlas]) part.dispose();
+    for (const batch of this.batches) batch.dispose();
+    // Panels may go on using it.
+    if (this.atlas.side > ATLAS.keptSide) this.atlas.clear(ATLAS.firstSide);
   }
 
   private beforeDraw(camera: Camera): void {
-    const { sheets, toClip, viewport, placed } = this;
+    const { batches, toClip, viewport, placed } = this;
     const { renderer, root } = this.context;
-    if (placed.pixelRatio !== renderer.getPixelRatio()) {
-      placed.pixelRatio = renderer.getPixelRatio();
-      for (const sheet of sheets) sheet.list();
-      this.due = true;
-    }
+    const panelsCleared = placed.generation !== this.atlas.generation;
+    if (panelsCleared || placed.pixelRatio !== renderer.getPixelRatio()) this.relist();
     readViewportSize(renderer, camera, viewport);
     toClip.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse).multiply(root.matrixWorld);
     if (!this.due && toClip.equals(placed.toClip) && viewport.equals(placed.viewport)) return;
     placed.toClip.copy(toClip);
     placed.viewport.copy(viewport);
     this.place(camera);
-    if (this.isShort || !this.store(Infinity)) this.refill(camera);
-    for (const sheet of sheets) sheet.upload();
+    const share = panelsCleared ? SHARE.withPanels : SHARE.alone;
+    const isCrowded = panelsCleared && this.sideFor(share) > this.atlas.side;
+    if (this.overflows || isCrowded || !this.store(Infinity)) this.refill(camera, this.sideFor(share));
+    for (const batch of batches) batch.upload();
     this.due = false;
-    const { side } = this.cache.atlas;
-    if (side <= SHRINK.side) return;
+    const { side } = this.atlas;
+    if (side <= ATLAS.keptSide) return;
     this.neededAt = this.areaInView() > SHRINK.share * side ** 2 ? Infinity : Math.min(this.neededAt, now());
   }
 
   private place(camera: Camera): void {
-    for (const sheet of this.sheets) sheet.place(camera, this.toClip, this.frame, this.filter);
+    for (const batch of this.batches) batch.place(camera, this.toClip, this.frame, this.filter);
     this.filter.resolve();
   }
 
   private store(maxArea: number): boolean {
     let fits = true;
-    for (const sheet of this.sheets) fits = sheet.store(maxArea) && fits;
+    for (const batch of this.batches) fits = batch.store(maxArea) && fits;
     return fits;
   }
 
-  /** Starts the atlas afresh with only what is in view, at a size that this fills by half at most. */
-  private refill(camera: Camera): void {
-    const { atlas, maxSide } = this.cache;
-    const wanted = MathUtils.ceilPowerOfTwo(Math.sqrt(2 * this.areaInView()));
-    let side = Math.min(Math.max(wanted, atlas.side), maxSide);
-    for (; ; side *= 2) {
+  /** Clears the atlas, and stores only what is in view. */
+  private refill(camera: Camera, leastSide: number): void {
+    const { maxSide } = this;
+    for (let side = Math.max(leastSide, this.atlas.side); ; side *= 2) {
       this.restart(Math.min(side, maxSide));
       this.place(camera);
-      this.isShort = false;
-      for (const maxArea of SMALL_FIRST) this.isShort = !this.store(maxArea) || this.isShort;
-      if (!this.isShort || side >= maxSide) break;
+      this.overflows = false;
+      for (const maxArea of SMALL_FIRST) this.overflows = !this.store(maxArea) || this.overflows;
+      if (!this.overflows || side >= maxSide) break;
     }
     this.neededAt = now();
-    if (!this.isShort || this.hasReported) return;
+    if (!this.overflows || this.hasReported) return;
     this.hasReported = true;
-    const limit = `${maxSide} texels a side${maxSide < LABEL_ATLAS.maxSide ? " (this GPU's MAX_TEXTURE_SIZE)" : ''}`;
+    const limit = `${maxSide} texels a side${maxSide < ATLAS.maxSide ? " (this GPU's MAX_TEXTURE_SIZE)" : ''}`;
     const cause = `the labels in view need more than an atlas of ${limit}, so the largest lose glyphs.`;
     this.context.report(new TwinloopError('LIMIT_REACHED', `${cause} Use hideOverlap, or a smaller fontSize.`));
   }
 
   private restart(side: number): void {
-    this.cache.clear(side);
-    for (const sheet of this.sheets) sheet.list();
+    this.atlas.clear(side);
+    this.relist();
+  }
+
+  private relist(): void {
+    this.placed.generation = this.atlas.generation;
+    this.placed.pixelRatio = this.context.renderer.getPixelRatio();
+    this.cache.clear();
+    for (const batch of this.batches) batch.list();
     this.due = true;
+  }
+
+  /** The side of an atlas that the labels in view would fill by `share` at most. */
+  private sideFor(share: number): number {
+    return Math.min(MathUtils.ceilPowerOfTwo(Math.sqrt(this.areaInView() / share)), this.maxSide);
+  }
+
+  private get maxSide(): number {
+    return Math.min(ATLAS.maxSide, this.context.renderer.capabilities.maxTextureSize);
   }
 
   private areaInView(): number {
     const glyphs = new Set<Glyph>();
-    for (const sheet of this.sheets) sheet.collect(glyphs);
+    for (const batch of this.batches) batch.collect(glyphs);
     let area = 0;
     for (const { width, height } of glyphs) area += width * height;
     return area;
@@ -134,6 +157,6 @@ export function createLabelsProxy(context: ProxyContext, description: LabelsDesc
   return new LabelsProxy(context, description);
 }
 
-function isMoving(sheet: LabelSheet): boolean {
-  return sheet.moves;
+function isMoving(batch: LabelBatch): boolean {
+  return batch.moves;
 }

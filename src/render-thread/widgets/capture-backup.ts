@@ -1,10 +1,10 @@
 import { DataTexture } from 'three';
 import { now } from '../../shared/clock.js';
 import { type CaptureReply, MAX_KEPT_PIXELS } from '../../shared/widgets/capture.js';
+import type { PictureTarget } from '../backend/picture-target.js';
+import { isContextLost, keepingTarget } from '../backend/renderer-access.js';
 import type { ProxyContext } from '../core/proxy.js';
-import { keepingTarget } from './quad-pass.js';
-import type { Sheet } from './sheet.js';
-import { createSheetCopier, SOURCE_KIND } from './sheet-copier.js';
+import { createPictureCopier, SOURCE_KIND } from './picture-copier.js';
 
 /** After this many pictures with shorter pauses than `ms`, only the last of the stream is read back. */
 const STREAM = { pictures: 4, ms: 500 };
@@ -21,17 +21,17 @@ export class CaptureBackup {
     private readonly id: number,
   ) {}
 
-  /** Call it when `sheet` holds picture `serial`, and `cancel` before that changes. */
-  save(sheet: Sheet, serial: number): void {
-    if (serial === this.savedSerial || sheet.target.width * sheet.target.height > MAX_KEPT_PIXELS) return;
+  /** Call it when `target` holds picture `serial`, and `cancel` before that changes. */
+  save(target: PictureTarget, serial: number): void {
+    if (serial === this.savedSerial || target.width * target.height > MAX_KEPT_PIXELS) return;
     this.cancel();
     this.streak = now() - this.lastAt < STREAM.ms ? this.streak + 1 : 0;
     this.lastAt = now();
     if (this.streak >= STREAM.pictures) {
-      this.timer = setTimeout(() => this.readBack(sheet, serial), STREAM.ms);
+      this.timer = setTimeout(() => this.readBack(target, serial), STREAM.ms);
       return;
     }
-    const reading = this.readBack(sheet, serial);
+    const reading = this.readBack(target, serial);
     const fences = this.context.shared(createFenceHold);
     // Holds that overlap are one hold, which a capture in every frame would never end.
     if (fences.isHeld) return;
@@ -43,25 +43,25 @@ export class CaptureBackup {
     clearTimeout(this.timer);
   }
 
-  restore(sheet: Sheet, serial: number, pixels: Uint8Array): void {
+  restore(target: PictureTarget, serial: number, pixels: Uint8Array): void {
     const { context } = this;
-    const source = new DataTexture(pixels, sheet.target.width, sheet.target.height);
+    const source = new DataTexture(pixels, target.width, target.height);
     source.needsUpdate = true;
     context.renderer.initTexture(source);
     keepingTarget(context.renderer, () =>
-      context.service(createSheetCopier).fill(source, SOURCE_KIND.srgbScene, sheet),
+      context.service(createPictureCopier).fill(source, SOURCE_KIND.srgbScene, target),
     );
     source.dispose();
     this.savedSerial = serial;
   }
 
-  private async readBack({ target }: Sheet, serial: number): Promise<void> {
+  private async readBack({ renderTarget, width, height }: PictureTarget, serial: number): Promise<void> {
     const { renderer, reply } = this.context;
-    const pixels = new Uint8Array(target.width * target.height * 4);
+    const pixels = new Uint8Array(width * height * 4);
     this.savedSerial = serial;
     try {
-      await renderer.readRenderTargetPixelsAsync(target, 0, 0, target.width, target.height, pixels);
-      if (!renderer.getContext().isContextLost()) reply(this.id, { serial, pixels } satisfies CaptureReply);
+      await renderer.readRenderTargetPixelsAsync(renderTarget, 0, 0, width, height, pixels);
+      if (!isContextLost(renderer)) reply(this.id, { serial, pixels } satisfies CaptureReply);
     } catch {
       // The context was lost first, so the next renderer takes the picture again.
     }

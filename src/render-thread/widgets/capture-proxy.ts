@@ -2,7 +2,8 @@ import { type Camera, type Scene, SRGBColorSpace, Vector2 } from 'three';
 import { now } from '../../shared/clock.js';
 import type { RecordRange } from '../../shared/handoff/transport.js';
 import type { CaptureMessage } from '../../shared/widgets/capture.js';
-import { sceneOf } from '../backend/renderer-access.js';
+import { findSizeError, PictureTarget } from '../backend/picture-target.js';
+import { keepingTarget, reverseDepth, sceneOf } from '../backend/renderer-access.js';
 import { blendFor, type Frame, type ProxyContext, type RenderProxy, type SideView } from '../core/proxy.js';
 import type { LightRig } from '../lighting/light-rig.js';
 import type { TextureProxy } from '../materials/index.js';
@@ -11,9 +12,7 @@ import { aimView } from '../scene/camera-proxy.js';
 import { StageView } from '../scene/stage-view.js';
 import { CaptureBackup } from './capture-backup.js';
 import { type CaptureTargets, createCaptureTargets } from './capture-targets.js';
-import { keepingTarget } from './quad-pass.js';
-import { findSizeError, Sheet } from './sheet.js';
-import { createSheetCopier, SOURCE_KIND } from './sheet-copier.js';
+import { createPictureCopier, SOURCE_KIND } from './picture-copier.js';
 
 /** Frames come a little early or late, and a rate that divides theirs must not skip one for that. */
 const EARLY_MS = 2;
@@ -24,8 +23,8 @@ class CaptureProxy implements RenderProxy, SideView {
   private readonly view = new StageView();
   private readonly record = { offset: 0, tick: 0 };
   private state!: CaptureMessage;
-  private sheet: Sheet | undefined;
-  private readonly targets: CaptureTargets;
+  private target: PictureTarget | undefined;
+  private readonly sceneTargets: CaptureTargets;
   /** Of the target that it last drew into. */
   private targetKey = '';
   private readonly backup: CaptureBackup;
@@ -36,10 +35,10 @@ class CaptureProxy implements RenderProxy, SideView {
     private readonly context: ProxyContext,
     id: number,
   ) {
-    this.targets = context.shared(createCaptureTargets);
+    this.sceneTargets = context.shared(createCaptureTargets);
     this.backup = new CaptureBackup(context, id);
     context.sideViews.add(this);
-    context.service(createSheetCopier);
+    context.service(createPictureCopier);
   }
 
   get camera(): Camera {
@@ -52,8 +51,8 @@ class CaptureProxy implements RenderProxy, SideView {
     this.state = state;
     this.requested ||= state.request;
     if (width !== this.size.x || height !== this.size.y) this.resize(width, height);
-    if (pixels && this.sheet) {
-      this.backup.restore(this.sheet, state.serial, pixels);
+    if (pixels && this.target) {
+      this.backup.restore(this.target, state.serial, pixels);
       this.requested = false;
     }
     this.saveIfFinal();
@@ -65,7 +64,7 @@ class CaptureProxy implements RenderProxy, SideView {
   }
 
   update(): boolean {
-    return this.requested && this.sheet !== undefined;
+    return this.requested && this.target !== undefined;
   }
 
   aim(frame: Readonly<Frame>): boolean {
@@ -74,8 +73,8 @@ class CaptureProxy implements RenderProxy, SideView {
     // A single picture would keep the holes that objects leave while their shaders compile.
     const isRequested = this.requested && context.service(createMaterialSystem).waiting.size === 0;
     const isDue = interval < Infinity && now() - this.drawnAt >= interval * 1000 - EARLY_MS;
-    if (!this.sheet || !(isRequested || isDue)) {
-      this.targets.freeIfIdle(this.targetKey);
+    if (!this.target || !(isRequested || isDue)) {
+      this.sceneTargets.freeIfIdle(this.targetKey);
       return false;
     }
     if (isRequested) this.requested = false;
@@ -84,7 +83,7 @@ class CaptureProxy implements RenderProxy, SideView {
     const { camera } = this.view;
     // As the main camera's, so that the same lights count, and with them the same programs.
     camera.layers.mask = context.camera.layers.mask;
-    if (context.camera.reversedDepth) Object.assign(camera, { _reversedDepth: true }).updateProjectionMatrix();
+    if (context.camera.reversedDepth) reverseDepth(camera);
     camera.applyMatrix4(context.root.matrixWorld);
     camera.scale.setScalar(1);
     camera.updateMatrixWorld();
@@ -92,17 +91,17 @@ class CaptureProxy implements RenderProxy, SideView {
   }
 
   draw(): void {
-    const { context, size, state, targets } = this;
+    const { context, size, state, sceneTargets } = this;
     const { renderer, offscreen } = context;
     const { autoClear, shadowMap } = renderer;
     const { needsUpdate } = shadowMap;
-    const key = targets.keyOf(size, state.antialias);
-    if (key !== this.targetKey) targets.free(this.targetKey);
+    const key = sceneTargets.keyOf(size, state.antialias);
+    if (key !== this.targetKey) sceneTargets.free(this.targetKey);
     this.targetKey = key;
-    const target = targets.take(size, state.antialias);
+    const sceneTarget = sceneTargets.take(size, state.antialias);
     (context as { lightRig?: LightRig }).lightRig?.assignSlots();
     keepingTarget(renderer, () => {
-      renderer.setRenderTarget(target);
+      renderer.setRenderTarget(sceneTarget);
       renderer.autoClear = true;
       try {
         renderer.render(sceneOf(context.root) as Scene, this.camera);
@@ -112,8 +111,8 @@ class CaptureProxy implements RenderProxy, SideView {
       }
       const isLinear = offscreen || renderer.outputColorSpace !== SRGBColorSpace;
       context
-        .service(createSheetCopier)
-        .fill(target.texture, SOURCE_KIND[isLinear ? 'linearScene' : 'srgbScene'], this.sheet as Sheet);
+        .service(createPictureCopier)
+        .fill(sceneTarget.texture, SOURCE_KIND[isLinear ? 'linearScene' : 'srgbScene'], this.target as PictureTarget);
     });
     this.saveIfFinal();
   }
@@ -121,7 +120,7 @@ class CaptureProxy implements RenderProxy, SideView {
   dispose(): void {
     this.context.sideViews.delete(this);
     this.show(undefined);
-    this.targets.free(this.targetKey);
+    this.sceneTargets.free(this.targetKey);
     this.backup.cancel();
   }
 
@@ -131,23 +130,23 @@ class CaptureProxy implements RenderProxy, SideView {
     this.view.setAspect(width / height);
     const error = findSizeError(context.renderer, 'a scene capture', width, height, 'Lower its size.');
     if (error) context.report(error);
-    this.show(error ? undefined : new Sheet(context.renderer, width, height));
-    // A new sheet is blank, whatever the rate.
+    this.show(error ? undefined : new PictureTarget(context.renderer, width, height));
+    // A new target is blank, whatever the rate.
     this.requested = true;
   }
 
-  private show(sheet: Sheet | undefined): void {
+  private show(target: PictureTarget | undefined): void {
     const external = this.context.find<TextureProxy>(this.state.texture);
     // A capture that is removed and added in one tick has filled the texture anew before its old proxy goes.
-    if (sheet || external?.texture === this.sheet?.target.texture) external?.set(sheet?.target.texture ?? null);
-    this.sheet?.dispose();
-    this.sheet = sheet;
+    if (target || external?.texture === this.target?.texture) external?.set(target?.texture ?? null);
+    this.target?.dispose();
+    this.target = target;
   }
 
   /** A picture is final while nothing asks for another. */
   private saveIfFinal(): void {
-    const { sheet, state } = this;
-    if (sheet && !this.requested && state.interval === Infinity) this.backup.save(sheet, state.serial);
+    const { target, state } = this;
+    if (target && !this.requested && state.interval === Infinity) this.backup.save(target, state.serial);
   }
 }
 

@@ -1,5 +1,6 @@
 import { SRGBColorSpace, type Vector2, WebGLRenderTarget } from 'three';
 import { now } from '../../shared/clock.js';
+import { treatAsCanvas } from '../backend/renderer-access.js';
 import type { ProxyContext } from '../core/proxy.js';
 
 const IDLE_MS = 1000;
@@ -42,8 +43,7 @@ export class CaptureTargets {
     const { offscreen, renderer } = this.context;
     const target = new WebGLRenderTarget(size.x, size.y, { samples: antialias ? 4 : 0, colorSpace: SRGBColorSpace });
     if (!offscreen) {
-      // three tone maps and encodes for a headset's target as it does for the canvas.
-      Object.assign(target, { isXRRenderTarget: true });
+      treatAsCanvas(target);
       Object.assign(target.texture, { internalFormat: 'RGBA8', colorSpace: renderer.outputColorSpace });
     }
     return target;

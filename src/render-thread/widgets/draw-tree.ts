@@ -10,7 +10,7 @@ import {
   overlap,
   shift,
   unite,
-} from './bounds.js';
+} from '../backend/bounds.js';
 
 export type LeafItem = Exclude<DrawItem, GroupItem>;
 
@@ -21,7 +21,7 @@ export interface RoundedClip {
 }
 
 /** What a group's ancestors and the group itself do to its children, in panel pixels. */
-export interface Setting {
+export interface GroupState {
   x: number;
   y: number;
   clip: Bounds;
@@ -31,39 +31,39 @@ export interface Setting {
   layer: number;
 }
 
-export interface DrawNode<Look> {
+export interface DrawNode<Visual> {
   item: DrawItem;
   /** What was worked out to draw a leaf. None for a group. */
-  look: Look | undefined;
+  visual: Visual | undefined;
   /** None while no group that is drawn lists it. */
-  parent: DrawNode<Look> | undefined;
+  parent: DrawNode<Visual> | undefined;
   /** A leaf shares its parent's. */
-  setting: Setting;
+  state: GroupState;
   /** Holds all that it and its descendants draw. */
   bounds: Bounds;
   /** The same in its parent's space, and cut by no clip from above. None while something in it has changed. */
   extent: Bounds | undefined;
-  /** It is clipped away, and its setting and those below it are not kept up, so a long list scrolls cheaply. */
-  asleep: boolean;
+  /** It is clipped away, and its state and those below it are not kept up, so a long list scrolls cheaply. */
+  culled: boolean;
   changed: boolean;
 }
 
-export interface Looks<Look> {
-  create(item: LeafItem, key: number): Look;
-  release(look: Look, key: number): void;
+export interface Visuals<Visual> {
+  create(item: LeafItem, key: number): Visual;
+  release(visual: Visual, key: number): void;
 }
 
-const PLAIN: Setting = { x: 0, y: 0, clip: EVERYWHERE, rounded: undefined, opacity: 1, layer: 0 };
+const PLAIN: GroupState = { x: 0, y: 0, clip: EVERYWHERE, rounded: undefined, opacity: 1, layer: 0 };
 const NO_CHILDREN: readonly number[] = [];
 
 /** The render thread's copy of a draw list. It knows where each item lies, and so what each change makes stale. */
-export class DrawTree<Look extends { ink: Bounds }> {
+export class DrawTree<Visual extends { ink: Bounds }> {
   /** What must be painted again. The owner empties it. */
   readonly stale: Bounds[] = [];
-  private readonly nodes: (DrawNode<Look> | undefined)[] = [];
-  private readonly top = createNode<Look>({ kind: 'group', x: 0, y: 0, children: [ROOT_KEY] });
+  private readonly nodes: (DrawNode<Visual> | undefined)[] = [];
+  private readonly top = createNode<Visual>({ kind: 'group', x: 0, y: 0, children: [ROOT_KEY] });
 
-  constructor(private readonly looks: Looks<Look>) {}
+  constructor(private readonly visuals: Visuals<Visual>) {}
 
   apply(change: DrawListChange): void {
     // All removals come first, because an item may have moved to a group that is earlier in the change.
@@ -74,51 +74,51 @@ export class DrawTree<Look extends { ink: Bounds }> {
     }
     for (const [key] of change) {
       const changed = this.nodes[key];
-      if (!changed?.changed || hasChangedLine(changed.parent)) continue;
-      const node = outermostAsleep(changed.parent) ?? changed;
+      if (!changed?.changed || isBelowChange(changed.parent)) continue;
+      const node = outermostCulled(changed.parent) ?? changed;
       const parent = key === ROOT_KEY ? this.top : node.parent;
       if (!parent) continue;
       this.place(node, parent);
-      for (let above: DrawNode<Look> | undefined = parent; above; above = above.parent) {
+      for (let above: DrawNode<Visual> | undefined = parent; above; above = above.parent) {
         above.bounds = unite(above.bounds, node.bounds);
       }
     }
   }
 
-  /** Works out every look again, as after a font has arrived. */
+  /** Makes every visual again, as after a font has arrived. */
   refresh(): void {
     this.apply(this.nodes.flatMap((node, key): DrawListChange => (node ? [[key, node.item]] : [])));
   }
 
-  /** Takes note that a leaf looks different, though its item is the same. */
+  /** Takes note that a leaf is drawn differently, though its item is the same. */
   invalidate(key: number): void {
     addRegion(this.stale, this.nodes[key]?.bounds ?? NOWHERE);
   }
 
   /** The leaves that touch `region`, from back to front. */
-  collect(region: Bounds): DrawNode<Look>[] {
-    const leaves: DrawNode<Look>[] = [];
+  collect(region: Bounds): DrawNode<Visual>[] {
+    const leaves: DrawNode<Visual>[] = [];
     this.visit(this.top, region, leaves);
-    return leaves.sort((first, second) => first.setting.layer - second.setting.layer);
+    return leaves.sort((first, second) => first.state.layer - second.state.layer);
   }
 
   dispose(): void {
     this.nodes.forEach((node, key) => {
-      if (node?.look) this.looks.release(node.look, key);
+      if (node?.visual) this.visuals.release(node.visual, key);
     });
   }
 
-  private visit(group: DrawNode<Look>, region: Bounds, leaves: DrawNode<Look>[]): void {
+  private visit(group: DrawNode<Visual>, region: Bounds, leaves: DrawNode<Visual>[]): void {
     for (const key of childrenOf(group.item)) {
       const node = this.nodes[key];
       if (node?.parent !== group || !overlap(node.bounds, region)) continue;
-      if (node.look) leaves.push(node);
+      if (node.visual) leaves.push(node);
       else this.visit(node, region, leaves);
     }
   }
 
-  /** Lifts the children that `next` no longer lists, or lists out of their old order. */
-  private dropChildren(group: DrawNode<Look> | undefined, next: DrawItem | null): void {
+  /** Detaches the children that `next` no longer lists, or lists out of their old order. */
+  private dropChildren(group: DrawNode<Visual> | undefined, next: DrawItem | null): void {
     if (group?.item.kind !== 'group') return;
     const before = group.item.children;
     const after = childrenOf(next);
@@ -128,74 +128,74 @@ export class DrawTree<Look extends { ink: Bounds }> {
     for (const key of before) {
       const place = places.get(key) ?? -1;
       if (place > lastPlace) lastPlace = place;
-      else this.lift(this.nodes[key], group);
+      else this.detach(this.nodes[key], group);
     }
   }
 
-  private lift(node: DrawNode<Look> | undefined, parent: DrawNode<Look> | undefined): void {
+  private detach(node: DrawNode<Visual> | undefined, parent: DrawNode<Visual> | undefined): void {
     if (!parent || node?.parent !== parent) return;
-    if (node.look) addRegion(this.stale, node.bounds);
-    for (const key of childrenOf(node.item)) this.lift(this.nodes[key], node);
+    if (node.visual) addRegion(this.stale, node.bounds);
+    for (const key of childrenOf(node.item)) this.detach(this.nodes[key], node);
     node.parent = node.extent = undefined;
     node.bounds = NOWHERE;
   }
 
   private replace(key: number, item: DrawItem | null): void {
     const node = this.nodes[key];
-    if (node?.look) {
+    if (node?.visual) {
       addRegion(this.stale, node.bounds);
-      this.looks.release(node.look, key);
+      this.visuals.release(node.visual, key);
     }
-    const next = item ? (node ?? createNode<Look>(item)) : undefined;
+    const next = item ? (node ?? createNode<Visual>(item)) : undefined;
     this.nodes[key] = next;
     if (!next || !item) return;
     next.item = item;
-    next.look = item.kind === 'group' ? undefined : this.looks.create(item, key);
+    next.visual = item.kind === 'group' ? undefined : this.visuals.create(item, key);
     next.bounds = NOWHERE;
     next.changed = true;
   }
 
-  private place(node: DrawNode<Look>, parent: DrawNode<Look>): void {
-    const { item, look } = node;
-    const { setting } = parent;
-    if (node.parent !== parent) this.lift(node, node.parent);
+  private place(node: DrawNode<Visual>, parent: DrawNode<Visual>): void {
+    const { item, visual } = node;
+    const { state } = parent;
+    if (node.parent !== parent) this.detach(node, node.parent);
     const isNew = node.changed || !node.parent;
     node.parent = parent;
-    node.changed = node.asleep = false;
+    node.changed = node.culled = false;
     if (item.kind === 'group') {
-      node.setting = enter(setting, item, node.setting);
+      node.state = enter(state, item, node.state);
       node.bounds = NOWHERE;
       let inside: Bounds = NOWHERE;
       for (const key of item.children) {
         const child = this.nodes[key];
         if (!child) continue;
-        if (child.parent === node && staysOutOfSight(child, node.setting)) child.asleep = true;
+        if (child.parent === node && staysOutOfSight(child, node.state)) child.culled = true;
         else this.place(child, node);
         if (child.bounds !== NOWHERE) node.bounds = unite(node.bounds, child.bounds);
         if (!node.extent) inside = unite(inside, child.extent as Bounds);
       }
       // A higher layer escapes the clips above it.
       node.extent ??= item.layer ? EVERYWHERE : shift(inside, item.x, item.y);
-    } else if (look && (isNew || !node.extent || !isSame(node.setting, setting))) {
+    } else if (visual && (isNew || !node.extent || !isSame(node.state, state))) {
       addRegion(this.stale, node.bounds);
-      node.setting = setting;
-      node.extent = shift(look.ink, item.x, item.y);
-      const ink = shift(node.extent, setting.x, setting.y);
-      node.bounds = setting.opacity > 0 ? intersect(ink, setting.clip) : NOWHERE;
+      node.state = state;
+      node.extent = shift(visual.ink, item.x, item.y);
+      const ink = shift(node.extent, state.x, state.y);
+      node.bounds = state.opacity > 0 ? intersect(ink, state.clip) : NOWHERE;
       addRegion(this.stale, node.bounds);
     }
   }
 }
 
-function createNode<Look>(item: DrawItem): DrawNode<Look> {
+function createNode<Visual>(item: DrawItem): DrawNode<Visual> {
   return {
     item,
-    look: undefined,
+    visual: undefined,
     parent: undefined,
-    setting: PLAIN,
+    state: PLAIN,
     bounds: NOWHERE,
     extent: undefined,
-    asleep: false,
+    culled: false,
     changed: false,
   };
 }
@@ -205,26 +205,26 @@ function childrenOf(item: DrawItem | null): readonly number[] {
 }
 
 /** Whether it or an ancestor is still to be placed, which will place all below it. */
-function hasChangedLine(node: DrawNode<unknown> | undefined): boolean {
-  return node !== undefined && (node.changed || hasChangedLine(node.parent));
+function isBelowChange(node: DrawNode<unknown> | undefined): boolean {
+  return node !== undefined && (node.changed || isBelowChange(node.parent));
 }
 
-function outermostAsleep<Look>(node: DrawNode<Look> | undefined): DrawNode<Look> | undefined {
-  return node && (outermostAsleep(node.parent) ?? (node.asleep ? node : undefined));
+function outermostCulled<Visual>(node: DrawNode<Visual> | undefined): DrawNode<Visual> | undefined {
+  return node && (outermostCulled(node.parent) ?? (node.culled ? node : undefined));
 }
 
-function staysOutOfSight({ bounds, extent }: DrawNode<unknown>, { x, y, clip }: Setting): boolean {
+function staysOutOfSight({ bounds, extent }: DrawNode<unknown>, { x, y, clip }: GroupState): boolean {
   if (bounds !== NOWHERE || !extent) return false;
   const { left, top, right, bottom } = extent;
   return top + y > clip.bottom || bottom + y < clip.top || left + x > clip.right || right + x < clip.left;
 }
 
-/** The setting inside a group. It is `previous` if that is equal, so that the children compare it by identity. */
+/** The state inside a group. It is `previous` if that is equal, so that the children compare it by identity. */
 function enter(
-  outer: Setting,
+  outer: GroupState,
   { x, y, clip, opacity = 1, layer = outer.layer }: GroupItem,
-  previous: Setting,
-): Setting {
+  previous: GroupState,
+): GroupState {
   const inherited = layer > outer.layer ? PLAIN : outer;
   const inner = { ...inherited, x: outer.x + x, y: outer.y + y, opacity: outer.opacity * opacity, layer };
   if (clip) {
@@ -235,7 +235,7 @@ function enter(
   return isSame(inner, previous) ? previous : inner;
 }
 
-function isSame(first: Setting, second: Setting): boolean {
+function isSame(first: GroupState, second: GroupState): boolean {
   return (
     first === second ||
     (first.x === second.x &&

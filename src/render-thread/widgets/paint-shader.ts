@@ -1,7 +1,7 @@
 import { NormalBlending } from 'three';
 import { defineLayout } from '../../shared/layout.js';
+import { QuadPass } from '../backend/quad-pass.js';
 import type { ProxyContext } from '../core/proxy.js';
-import { QuadPass } from './quad-pass.js';
 
 export const QUAD_KIND = { box: 0, shadow: 1, raster: 2, straightImage: 3, plainImage: 4, premultipliedImage: 5 };
 

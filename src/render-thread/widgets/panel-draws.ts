@@ -24,12 +24,12 @@ const CUTOFFS = { opaque: 0, masked: 0.5, transparent: 1 / 512 };
 const SCREEN_ORDER = 2 ** 53;
 const SPARE_RUNS = 32;
 
-/** Panels that follow each other in the drawing order, and share a sheet, a kind of draw and whether they bend. */
+/** Panels that follow each other in the drawing order, and share a target, a kind of draw and whether they bend. */
 class Run {
   readonly uniforms = {
     firstPanel: { value: 0 },
     panelsCurve: { value: false },
-    panelSheet: { value: null as Texture | null },
+    panelPictures: { value: null as Texture | null },
   };
   readonly parts: { mesh: Mesh; binding: MaterialBinding }[] = [];
   /** What three sorts it by. */
@@ -139,7 +139,7 @@ export class PanelDraws {
     run.count = 0;
     run.uniforms.firstPanel.value = first;
     run.uniforms.panelsCurve.value = panel.shape.arc !== 0;
-    run.uniforms.panelSheet.value = (panel.picture.slot as Slot).sheet.target.texture;
+    run.uniforms.panelPictures.value = (panel.picture.slot as Slot).target.texture;
     if (kind !== SCREEN) run.place.center.subVectors(panel.bounds.center, this.anchor.position);
     return run;
   }
@@ -189,5 +189,5 @@ function kindOf({ state }: PanelProxy): number {
 
 function areAlike(first: PanelProxy, second: PanelProxy): boolean {
   const bendAlike = (first.shape.arc === 0) === (second.shape.arc === 0);
-  return bendAlike && kindOf(first) === kindOf(second) && first.picture.slot?.sheet === second.picture.slot?.sheet;
+  return bendAlike && kindOf(first) === kindOf(second) && first.picture.slot?.target === second.picture.slot?.target;
 }

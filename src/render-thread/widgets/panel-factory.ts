@@ -13,7 +13,7 @@ const HIDING_ALPHA = 0.9;
 
 export const PANEL_PASS = { color: 0, depth: 1, screen: 2 };
 
-/** `matrix` is three rows. `texels` is the picture's corner and size in its sheet. `winding` is -1 when mirrored. */
+/** `matrix` is three rows. `texels` is the picture's corner and size in its target. `winding` is -1 when mirrored. */
 export const SHOWN_PANEL = defineLayout({
   matrix: 12,
   size: 2,
@@ -81,11 +81,11 @@ vec4 projectVertex(vec4 viewPosition) {
   return panelPass == ${PANEL_PASS.screen} ? vec4(panelPlace.xy, 0.5, 1.0) : projectionMatrix * viewPosition;
 }`,
   fragment: /* glsl */ `${VARYINGS}
-uniform sampler2D panelSheet;
+uniform sampler2D panelPictures;
 
 void coverFragment(inout vec4 color) {
   // Filtered while premultiplied, so that clear texels lend no dark fringe. A finer mipmap keeps small text sharp.
-  vec4 texel = texture(panelSheet, vPanelUv / vec2(textureSize(panelSheet, 0)), -0.6);
+  vec4 texel = texture(panelPictures, vPanelUv / vec2(textureSize(panelPictures, 0)), -0.6);
   color = vPanelTint * (vPanelStyle.y > 0.5 ? vec4(texel.rgb / max(texel.a, 1e-4), texel.a) : vec4(texel.rgb, 1.0));
   float cutoff = panelPass == ${PANEL_PASS.depth} ? ${HIDING_ALPHA} : vPanelStyle.z;
   if (color.a < cutoff - 1e-4 || vPanelStyle.x * (gl_FrontFacing ? 1.0 : -1.0) < -0.5) discard;

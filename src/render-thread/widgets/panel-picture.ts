@@ -1,25 +1,25 @@
 import { now } from '../../shared/clock.js';
 import type { DrawColor } from '../../shared/widgets/draw-list.js';
 import type { PanelState } from '../../shared/widgets/panel.js';
+import { addRegion, EVERYWHERE } from '../backend/bounds.js';
+import { findSizeError } from '../backend/picture-target.js';
 import type { ProxyContext } from '../core/proxy.js';
 import type { TextureProxy } from '../materials/index.js';
-import { addRegion, EVERYWHERE } from './bounds.js';
 import { DrawTree } from './draw-tree.js';
-import { ItemLooks, type Look } from './item-looks.js';
+import { ItemVisuals, type Visual } from './item-visuals.js';
 import type { Painter } from './painter.js';
-import { findSizeError } from './sheet.js';
 import type { Slot, Slots } from './slots.js';
 
 /** A panel's draw list, the texels that hold it, and the rules for when the one is painted into the other. */
 export class PanelPicture {
-  readonly tree: DrawTree<Look>;
+  readonly tree: DrawTree<Visual>;
   /** None while it is not needed, and while the size is zero or too large. Changes then wait. */
   slot: Slot | undefined;
   /** Texels for each panel pixel. */
   scale = 1;
   /** Whether `redraw` has been called since the last paint. */
   requested = false;
-  private readonly looks: ItemLooks;
+  private readonly visuals: ItemVisuals;
   private readonly wanted = { width: 0, height: 0, texture: undefined as number | undefined, onScreen: false };
   private background: DrawColor | undefined;
   /** A new slot holds nothing of this panel's, so it is painted whatever the rules say. */
@@ -32,18 +32,18 @@ export class PanelPicture {
     private readonly painter: Painter,
     private readonly slots: Slots,
   ) {
-    this.looks = new ItemLooks(context, painter);
-    this.tree = new DrawTree(this.looks);
+    this.visuals = new ItemVisuals(context, painter.rasters);
+    this.tree = new DrawTree(this.visuals);
   }
 
   /** Whether it has nowhere or nothing to paint, and no image that could change that. */
-  get isAtRest(): boolean {
-    return !this.slot || (this.tree.stale.length === 0 && this.looks.watched.size === 0);
+  get isIdle(): boolean {
+    return !this.slot || (this.tree.stale.length === 0 && this.visuals.watched.size === 0);
   }
 
   /** Whether it shows an image as that once was, which painting again would not bring back. */
   isFrozen({ manualRedraw }: PanelState): boolean {
-    return manualRedraw && this.looks.watched.size > 0;
+    return manualRedraw && this.visuals.watched.size > 0;
   }
 
   /** Gives up its texels, until the next `fit`. */
@@ -87,7 +87,7 @@ export class PanelPicture {
   /** Queues with the painter whatever is stale, if the rules allow it now. */
   paint(state: PanelState, seen: boolean): void {
     const { slot, tree } = this;
-    this.looks.poll(this.invalidate);
+    this.visuals.poll(this.invalidate);
     if (tree.stale.length === 0) this.requested = false;
     if (!slot || tree.stale.length === 0) return;
     const time = now();
@@ -113,6 +113,6 @@ export class PanelPicture {
     const { texture } = this.wanted;
     this.slot = slot;
     this.isBlank = true;
-    if (texture !== undefined) this.context.find<TextureProxy>(texture)?.set(slot?.sheet.target.texture ?? null);
+    if (texture !== undefined) this.context.find<TextureProxy>(texture)?.set(slot?.target.texture ?? null);
   }
 }

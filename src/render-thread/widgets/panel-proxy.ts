@@ -34,7 +34,7 @@ export class PanelProxy implements RenderProxy {
   seen = false;
   /** When it left the main view, and when another camera last saw it. */
   leftAt = -Infinity;
-  glimpsedAt = -Infinity;
+  seenByOtherAt = -Infinity;
   private readonly pose = { position: new Vector3(), quaternion: new Quaternion(), scale: new Vector3() };
   /** From the pivot to the middle, in the panel's own space. */
   private readonly middle = new Vector3();
@@ -58,7 +58,7 @@ export class PanelProxy implements RenderProxy {
     if (drawList) this.picture.tree.apply(drawList);
     if (areas) this.context.service(createPanelPicker).areas.set(this, areas);
     if (redraw) this.picture.requested = true;
-    this.set.restless.add(this);
+    this.set.dirty.add(this);
   }
 
   records({ pointer, tick }: RecordRange): void {
@@ -94,13 +94,13 @@ export class PanelProxy implements RenderProxy {
     if (this.state.onScreen) this.placeOnScreen(view, isMain);
     else this.placeInWorld(view);
     if (isMain) this.leftAt = this.seen ? Infinity : Math.min(this.leftAt, time);
-    else if (this.seen) this.glimpsedAt = time;
+    else if (this.seen) this.seenByOtherAt = time;
   }
 
   /** Takes the texels that it needs, and returns whether they are new. Only the main view chooses the resolution. */
   fit(view: PanelView, isMain: boolean): boolean {
     const isNew = this.picture.fit(this.state, this.chooseScale(view, isMain));
-    if (isNew) this.set.restless.add(this);
+    if (isNew) this.set.dirty.add(this);
     return isNew;
   }
 

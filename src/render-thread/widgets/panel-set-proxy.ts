@@ -16,8 +16,8 @@ export class PanelSetProxy implements RenderProxy {
   readonly slots: Slots;
   readonly draws: PanelDraws;
   /** The panels that may have something to paint. */
-  readonly restless = new Set<PanelProxy>();
-  /** Whether any panel's place or look has changed since the last frame. */
+  readonly dirty = new Set<PanelProxy>();
+  /** Whether any panel's place or state has changed since the last frame. */
   moved = false;
   private readonly panels = new Set<PanelProxy>();
   private readonly view = new PanelView();
@@ -42,16 +42,16 @@ export class PanelSetProxy implements RenderProxy {
 
   delete(panel: PanelProxy): void {
     this.panels.delete(panel);
-    this.restless.delete(panel);
+    this.dirty.delete(panel);
     this.moved = true;
   }
 
   prepare(): void {
-    const { context, view, panels, restless, unseen } = this;
+    const { context, view, panels, dirty, unseen } = this;
     const isMain = !context.sideView;
     const time = now();
     if (this.fontCount !== this.fonts.count) this.refreshText();
-    let hasChanged = view.look(context) || this.moved;
+    let hasChanged = view.update(context) || this.moved;
     if (hasChanged) {
       for (const panel of panels) panel.place(view, isMain, time);
       if (isMain) unseen.gather(panels);
@@ -65,9 +65,9 @@ export class PanelSetProxy implements RenderProxy {
     }
     // The main camera may happen to be where the side view's is.
     this.moved = !isMain;
-    for (const panel of restless) {
+    for (const panel of dirty) {
       panel.picture.paint(panel.state, panel.seen);
-      if (panel.picture.isAtRest) restless.delete(panel);
+      if (panel.picture.isIdle) dirty.delete(panel);
     }
     this.painter.flush();
   }
@@ -80,12 +80,13 @@ export class PanelSetProxy implements RenderProxy {
   /** A host may draw with other cameras than the stage's, or into a part of its canvas. */
   private beforeRender(camera: Camera): void {
     const { context, view } = this;
-    if (camera !== context.camera) for (const each of (camera as ArrayCamera).cameras ?? [camera]) this.glimpse(each);
+    if (camera !== context.camera)
+      for (const each of (camera as ArrayCamera).cameras ?? [camera]) this.paintForOtherCamera(each);
     else if (!context.sideView && view.followViewport(context.renderer)) this.prepare();
   }
 
   /** Paints what a camera sees that panels are not placed for. */
-  private glimpse(camera: Camera): void {
+  private paintForOtherCamera(camera: Camera): void {
     const { view } = this;
     const time = now();
     let hasChanged = false;
@@ -94,7 +95,7 @@ export class PanelSetProxy implements RenderProxy {
       const { center, radius } = panel.bounds;
       if (panel.seen || !panel.drawn || panel.state.onScreen) continue;
       if (!view.otherVolume.sees(center.x, center.y, center.z, radius)) continue;
-      panel.glimpsedAt = time;
+      panel.seenByOtherAt = time;
       if (panel.fit(view, false)) hasChanged = true;
       panel.picture.paint(panel.state, true);
     }
@@ -106,9 +107,9 @@ export class PanelSetProxy implements RenderProxy {
 
   /** The pictures that are still needed are then painted on a smaller page. */
   private emptySparsePages(): void {
-    for (let sheet = this.slots.takeSparse(); sheet; sheet = this.slots.takeSparse()) {
+    for (let target = this.slots.takeSparse(); target; target = this.slots.takeSparse()) {
       for (const { picture, state } of this.panels) {
-        if (picture.slot?.sheet === sheet && !picture.isFrozen(state)) picture.evict();
+        if (picture.slot?.target === target && !picture.isFrozen(state)) picture.evict();
       }
       this.unseen.gather(this.panels);
     }
@@ -116,10 +117,9 @@ export class PanelSetProxy implements RenderProxy {
 
   private refreshText(): void {
     this.fontCount = this.fonts.count;
-    this.painter.restart();
     for (const panel of this.panels) {
       panel.picture.tree.refresh();
-      this.restless.add(panel);
+      this.dirty.add(panel);
     }
   }
 }

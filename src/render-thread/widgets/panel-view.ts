@@ -22,8 +22,8 @@ export class PanelView {
   private focal = 1;
   private perspective = true;
 
-  /** Returns whether anything differs from the last look. */
-  look({ camera, root, renderer }: Stage): boolean {
+  /** Returns whether anything differs from the last call. */
+  update({ camera, root, renderer }: Stage): boolean {
     const moved = this.volume.look(camera, root);
     const pixelRatio = renderer.getPixelRatio();
     if (this.part.x > 0) size.copy(this.part).multiplyScalar(pixelRatio).round();

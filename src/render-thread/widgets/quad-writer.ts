@@ -1,17 +1,15 @@
 import { NearestFilter, type Texture, type WebGLRenderer } from 'three';
 import type { BoxItem, CornerRadius, DrawColor, ImageItem } from '../../shared/widgets/draw-list.js';
+import { type Bounds, boundsAt, EVERYWHERE, intersect, isEmpty, scaleOut, shift } from '../backend/bounds.js';
 import { MAX_CELL } from '../backend/canvas-atlas.js';
+import type { QuadPass } from '../backend/quad-pass.js';
+import type { Cell } from '../backend/shelf-packer.js';
 import type { TextureProxy } from '../materials/index.js';
-import { type Bounds, boundsAt, EVERYWHERE, intersect, isEmpty, scaleOut, shift } from './bounds.js';
-import type { DrawNode, Setting } from './draw-tree.js';
-import { BLUR_REACH, type Look } from './item-looks.js';
+import { type Raster, type Tiles, tilesOf } from '../text/rasters.js';
+import type { DrawNode, GroupState } from './draw-tree.js';
+import { BLUR_REACH, type Visual } from './item-visuals.js';
 import { PAINT_QUAD, QUAD_KIND, ROUNDED_CLIPS } from './paint-shader.js';
-import type { QuadPass } from './quad-pass.js';
-import type { Raster, Rasters } from './rasters.js';
 
-/** A larger raster is cut up, and only the tiles that are painted are drawn. */
-const TILE = MAX_CELL;
-const MAX_SCALES = 8;
 const CLEAR: DrawColor = [0, 0, 0, 0];
 const WHITE: DrawColor = [1, 1, 1, 1];
 
@@ -24,13 +22,13 @@ export class QuadWriter {
   private region = EVERYWHERE;
   private toX = 0;
   private toY = 0;
-  private setting: Setting | undefined;
+  private state: GroupState | undefined;
   private clip = EVERYWHERE;
 
   constructor(
     private readonly renderer: WebGLRenderer,
     private readonly pass: QuadPass,
-    private readonly owner: { readonly rasters: Rasters },
+    private readonly cellOf: (tiles: Tiles, column: number, row: number) => Cell,
   ) {}
 
   /** Starts on a region, which lies at `x` and `y` of the target, by filling it with `background`. */
@@ -39,17 +37,17 @@ export class QuadWriter {
     this.scale = scale;
     this.toX = x - region.left;
     this.toY = y - region.top;
-    this.setting = undefined;
+    this.state = undefined;
     if (background[3] > 0) this.addFill(region, { color: background });
   }
 
-  add({ item, look, setting }: DrawNode<Look>): void {
-    if (setting.clip !== this.setting?.clip) this.clip = intersect(this.snap(setting.clip), this.region);
-    this.setting = setting;
-    const x = setting.x + item.x;
-    const y = setting.y + item.y;
-    if (look?.raster) this.addRaster(look.raster, x, y, item.kind === 'text' ? item.color : WHITE);
-    else if (item.kind === 'image') this.addImage(item, look?.image as TextureProxy, x, y);
+  add({ item, visual, state }: DrawNode<Visual>): void {
+    if (state.clip !== this.state?.clip) this.clip = intersect(this.snap(state.clip), this.region);
+    this.state = state;
+    const x = state.x + item.x;
+    const y = state.y + item.y;
+    if (visual?.raster) this.addRaster(visual.raster, x, y, item.kind === 'text' ? item.color : WHITE);
+    else if (item.kind === 'image') this.addImage(item, visual?.image as TextureProxy, x, y);
     else if (item.kind === 'box' && item.width > 0 && item.height > 0) this.addBox(item, x, y);
   }
 
@@ -93,29 +91,18 @@ export class QuadWriter {
 
   private addRaster(raster: Raster, x: number, y: number, color: DrawColor): void {
     const { scale } = this;
-    const { rasters } = this.owner;
-    const ink = scaleOut(raster.ink, scale);
-    const whole = shift(ink, Math.round(x * scale), Math.round(y * scale));
+    const tiles = tilesOf(raster, scale);
+    const whole = shift(tiles.ink, Math.round(x * scale), Math.round(y * scale));
     const seen = shift(intersect(whole, this.clip), -whole.left, -whole.top);
     if (isEmpty(seen)) return;
-    // A resolution that is animated would add one for good each time.
-    if (raster.cells.size > MAX_SCALES) raster.cells.clear();
-    const cells = raster.cells.get(scale) ?? [];
-    raster.cells.set(scale, cells);
-    const columns = Math.ceil((ink.right - ink.left) / TILE);
-    for (let row = Math.floor(seen.top / TILE); row * TILE < seen.bottom; row++) {
-      for (let column = Math.floor(seen.left / TILE); column * TILE < seen.right; column++) {
-        const tile = intersect(boundsAt(whole.left + column * TILE, whole.top + row * TILE, TILE, TILE), whole);
-        const index = row * columns + column;
-        if (cells[index]?.generation !== rasters.atlas.generation) {
-          cells[index] = rasters.store(tile.right - tile.left, tile.bottom - tile.top, (pen) => {
-            pen.setTransform(scale, 0, 0, scale, -ink.left - column * TILE, -ink.top - row * TILE);
-            raster.draw(pen);
-          });
-        }
+    for (let row = Math.floor(seen.top / MAX_CELL); row * MAX_CELL < seen.bottom; row++) {
+      for (let column = Math.floor(seen.left / MAX_CELL); column * MAX_CELL < seen.right; column++) {
+        const square = boundsAt(whole.left + column * MAX_CELL, whole.top + row * MAX_CELL, MAX_CELL, MAX_CELL);
+        const tile = intersect(square, whole);
+        const cell = this.cellOf(tiles, column, row);
         const vector = this.addQuad(QUAD_KIND.raster, tile, color) + PAINT_QUAD.vector;
-        this.pass.values[vector] = cells[index].x - tile.left - this.toX;
-        this.pass.values[vector + 1] = cells[index].y - tile.top - this.toY;
+        this.pass.values[vector] = cell.x - tile.left - this.toX;
+        this.pass.values[vector + 1] = cell.y - tile.top - this.toY;
       }
     }
   }
@@ -150,7 +137,7 @@ export class QuadWriter {
 
   /** Returns the record's offset, or -1 if it is clipped away. */
   private addQuad(kind: number, { left, top, right, bottom }: Bounds, color: DrawColor): number {
-    const { clip, setting, toX, toY } = this;
+    const { clip, state, toX, toY } = this;
     if (Math.max(left, clip.left) >= Math.min(right, clip.right)) return -1;
     if (Math.max(top, clip.top) >= Math.min(bottom, clip.bottom)) return -1;
     const quad = this.pass.add();
@@ -160,7 +147,7 @@ export class QuadWriter {
     values[quad + PAINT_QUAD.cover + 2] = Math.min(right, clip.right) + toX;
     values[quad + PAINT_QUAD.cover + 3] = Math.min(bottom, clip.bottom) + toY;
     values[quad + PAINT_QUAD.kind] = kind;
-    values[quad + PAINT_QUAD.opacity] = setting?.opacity ?? 1;
+    values[quad + PAINT_QUAD.opacity] = state?.opacity ?? 1;
     this.setRoundedClips(quad);
     this.setColor(quad + PAINT_QUAD.color, color);
     return quad;
@@ -171,7 +158,7 @@ export class QuadWriter {
     const { values } = this.pass;
     const cover = quad + PAINT_QUAD.cover;
     let count = 0;
-    for (let clip = this.setting?.rounded; clip && count < ROUNDED_CLIPS; clip = clip.outer) {
+    for (let clip = this.state?.rounded; clip && count < ROUNDED_CLIPS; clip = clip.outer) {
       const bounds = this.snap(clip.bounds);
       const radius = clip.radius * this.scale;
       const { left, top, right, bottom } = shift(bounds, this.toX, this.toY, -radius);

@@ -31,7 +31,7 @@ export class UnseenPanels {
     for (const panel of panels) {
       // What another camera has lately seen is in that one's view, and is not evicted for room.
       const ownExpiry = this.texels > KEPT.texels ? 0 : panel.leftAt + KEPT.ms;
-      const expiry = Math.max(ownExpiry, panel.glimpsedAt + KEPT.ms);
+      const expiry = Math.max(ownExpiry, panel.seenByOtherAt + KEPT.ms);
       if (expiry > time) {
         panels[kept++] = panel;
         this.nextExpiry = Math.min(this.nextExpiry, expiry);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { boundsAt, overlap } from '../../../src/render-thread/backend/bounds.js';
 import { ShelfPacker } from '../../../src/render-thread/backend/shelf-packer.js';
-import { boundsAt, overlap } from '../../../src/render-thread/widgets/bounds.js';
 
 const boundsOf = ({ x, y, width, height }) => boundsAt(x, y, width, height);
 

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { isBlue, isGreen, isRed } from '../../support/browser.js';
-import { PanelScene } from '../widgets/panel-scene.js';
+import { PanelScene, run } from '../widgets/panel-scene.js';
 
 const LASTING = { lifetime: Infinity };
 /** A combining mark has the line shaped whole, so each text takes room of its own. */
@@ -51,6 +51,27 @@ test('grows its atlas for what is in view, and shrinks it afterwards', async () 
   scene.skipTime();
   expect(scene.frame().find(isRed)).toEqual(score);
   expect(megabytes()).toBeLessThan(5);
+});
+
+test('shares one atlas with panels, and neither loses text when the other fills it', async () => {
+  const { scene, lines, score, megabytes } = await showScore();
+  const word = run('word', 4, 60, 'blue');
+  const { panel } = await scene.addPanel([word]);
+  const text = (await scene.settle()).find(isBlue);
+  expect(text.count).toBeGreaterThan(40);
+  const unseen = (index) => run(`${index}W`, -20, 400, 'transparent', { font: '600px sans-serif' });
+  scene.show(panel, [...Array.from({ length: 24 }, (_, index) => unseen(index)), word]);
+  const filledByPanel = await scene.settle();
+  expect([filledByPanel.find(isRed), filledByPanel.find(isBlue)]).toEqual([score, text]);
+  // The atlas, the painter's scratch target and the panel's page.
+  expect(megabytes()).toBeLessThan(16 + 4 + 2);
+
+  addHugeLabels(lines, 120);
+  await scene.settle();
+  lines.clear('huge');
+  scene.show(panel, [word]);
+  const filledByLabels = await scene.settle();
+  expect([filledByLabels.find(isRed), filledByLabels.find(isBlue)]).toEqual([score, text]);
 });
 
 test("keeps the small labels, and names the limit, when those in view outgrow the GPU's largest texture", async () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { createWorld, Panel, scrollView, text } from 'twinloop/game';
 import { expect, test, vi } from 'vitest';
-import { EVERYWHERE } from '../../../src/render-thread/widgets/bounds.js';
+import { EVERYWHERE } from '../../../src/render-thread/backend/bounds.js';
 import { DrawTree } from '../../../src/render-thread/widgets/draw-tree.js';
 
 const INK = { left: 0, top: 0, right: 20, bottom: 10 };
@@ -16,14 +16,14 @@ function listOf(count) {
   return { rows, items: [group([1], { clip: WINDOW }), group(rows), ...inRows] };
 }
 
-function treeOf(items, look = { ink: INK }) {
-  const tree = new DrawTree({ create: (_, key) => Object.create(look, { key: { value: key } }), release() {} });
+function treeOf(items, visual = { ink: INK }) {
+  const tree = new DrawTree({ create: (_, key) => Object.create(visual, { key: { value: key } }), release() {} });
   tree.apply([...items.entries()]);
   return tree;
 }
 
 const shown = (tree) =>
-  tree.collect(EVERYWHERE).map(({ look, bounds, setting }) => ({ key: look.key, bounds, setting }));
+  tree.collect(EVERYWHERE).map(({ visual, bounds, state }) => ({ key: visual.key, bounds, state }));
 
 test('places only the rows that a scroll moves through the window', () => {
   const { items, rows } = listOf(1000);
@@ -115,7 +115,7 @@ test('visits few more nodes for a row that joins a list of 5,000 than for one th
       for (const region of tree.stale.splice(0)) tree.collect(region);
     });
     await world.fence();
-    // Each look at a node reads it from this list.
+    // Each visual at a node reads it from this list.
     let visits = 0;
     tree.nodes = new Proxy(tree.nodes, { get: (nodes, key) => ++visits && nodes[key] });
     for (let turn = 0; turn < 40; turn++) {

@@ -129,7 +129,7 @@ test('paints and uploads nothing while unchanged, and only the region of a chang
   for (const spy of Object.values(gl)) expect(spy).not.toHaveBeenCalled();
 
   // Whatever a redraw touches loses this mark.
-  scene.renderer.setRenderTarget(scene.pictureOf(panel).slot.sheet.target);
+  scene.renderer.setRenderTarget(scene.pictureOf(panel).slot.target.renderTarget);
   const context = scene.renderer.getContext();
   context.clearBufferfv(context.COLOR, 0, [0, 1, 0, 1]);
   scene.renderer.setRenderTarget(null);
@@ -200,7 +200,7 @@ test('ends any run of changes with the texels and mipmaps of a fresh paint', asy
 test('keeps one atlas however much text goes through it, in one draw list too', async () => {
   const label = run('same', 4, 24, 'lime');
   const { scene, panel, texels } = await paint([label], { background: 'black' });
-  const { createTexture } = scene.spyOnGl('createTexture');
+  const megabytes = scene.watchTextures();
   const huge = Array.from({ length: 24 }, (_, index) =>
     run(`${index}W`, -20, 400, 'red', { font: '600px sans-serif' }),
   );
@@ -213,13 +213,13 @@ test('keeps one atlas however much text goes through it, in one draw list too', 
   ]);
   await scene.settle();
   const busy = scene.read(panel);
-  expect(scene.pictureOf(panel).painter.rasters.atlas.generation).toBeGreaterThan(0);
+  expect(scene.pictureOf(panel).painter.rasters.atlas.generation).toBeGreaterThan(2);
   expect(busy.find(isGreen)).toEqual(texels.find(isGreen));
   expect(busy.find(isBlue).right - busy.find(isBlue).left).toBeGreaterThan(80);
   scene.show(panel, [label]);
   await scene.settle();
   expect(scene.read(panel).differences(texels, 0)).toBe(0);
-  expect(createTexture).not.toHaveBeenCalled();
+  expect(megabytes()).toBeCloseTo(16, 0);
 });
 
 test('reports a custom drawing that a canvas refuses, and paints the rest', async () => {

@@ -3,7 +3,7 @@ import { onTestFinished, vi } from 'vitest';
 import { toRgba } from '../../../src/game-thread/values/color.js';
 import { loadYoga } from '../../../src/game-thread/widgets/layout/yoga.js';
 import { createPaintPass } from '../../../src/render-thread/widgets/paint-shader.js';
-import { createSheetCopier } from '../../../src/render-thread/widgets/sheet-copier.js';
+import { createPictureCopier } from '../../../src/render-thread/widgets/picture-copier.js';
 import { shiftClock } from '../../../src/shared/clock.js';
 import { ROOT_KEY } from '../../../src/shared/widgets/draw-list.js';
 import { Picture } from '../../support/browser.js';
@@ -12,7 +12,7 @@ import { TwinScene } from '../meshes/twin-scene.js';
 // A twin scene publishes once for each `settle`, so the layout engine must be there already.
 await loadYoga();
 
-const PASSES = new Map([[createPaintPass], [createSheetCopier]]);
+const PASSES = new Map([[createPaintPass], [createPictureCopier]]);
 
 export const ink = (color) => toRgba('color', color);
 export const box = (x, y, width, height, color, more = {}) => ({
@@ -48,9 +48,9 @@ export class PanelScene extends TwinScene {
   connect() {
     super.connect();
     const { context } = this.mirror;
-    const { shared } = context;
-    context.shared = (create) => {
-      if (!PASSES.has(create)) return shared(create);
+    const { service } = context;
+    context.service = (create) => {
+      if (!PASSES.has(create)) return service(create);
       if (!PASSES.get(create)) PASSES.set(create, create(context));
       return PASSES.get(create);
     };
@@ -87,13 +87,13 @@ export class PanelScene extends TwinScene {
 
   /** Reads a panel's texels back from its render target, with the top row first. */
   read(panel, level = 0) {
-    const { sheet, ...slot } = this.pictureOf(panel).slot;
+    const { target, ...slot } = this.pictureOf(panel).slot;
     const [x, y, width, height] = [slot.x, slot.y, slot.width, slot.height].map((texels) => texels >> level);
     const gl = this.renderer.getContext();
     const rows = new Uint8Array(width * height * 4);
     this.renderer.state.bindFramebuffer(
       gl.FRAMEBUFFER,
-      this.renderer.properties.get(sheet.target).__webglFramebuffer[level],
+      this.renderer.properties.get(target.renderTarget).__webglFramebuffer[level],
     );
     gl.readPixels(x, y, width, height, gl.RGBA, gl.UNSIGNED_BYTE, rows);
     this.renderer.setRenderTarget(null);

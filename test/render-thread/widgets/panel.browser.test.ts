@@ -198,7 +198,7 @@ test('draws many small panels from one render target in two calls, from back to 
   // The page grows under the first.
   for (let index = 1; index < 64; index++) plates.push(add(index));
   const picture = await scene.settle();
-  expect(new Set(plates.map((plate) => scene.pictureOf(plate).slot.sheet)).size).toBe(1);
+  expect(new Set(plates.map((plate) => scene.pictureOf(plate).slot.target)).size).toBe(1);
   expect(scene.renderer.info.render.calls).toBe(2);
   expect(picture.find(isRed).count).toBe(picture.find(isGreen).count);
   expect(picture.find(isRed).count * 2).toBe(picture.find().count);

@@ -1,9 +1,9 @@
 import { NoBlending, type Texture, type WebGLRenderer } from 'three';
 import { defineLayout } from '../../shared/layout.js';
+import { addRegion, type Bounds, boundsAt } from '../backend/bounds.js';
+import type { PictureTarget } from '../backend/picture-target.js';
+import { QuadPass } from '../backend/quad-pass.js';
 import type { ProxyContext } from '../core/proxy.js';
-import { addRegion, type Bounds, boundsAt } from './bounds.js';
-import { QuadPass } from './quad-pass.js';
-import type { Sheet } from './sheet.js';
 
 /** What the source holds. A painting is premultiplied sRGB with its top row first, and a scene is opaque. */
 export const SOURCE_KIND = { painting: 0, srgbScene: 1, linearScene: 2 };
@@ -30,7 +30,7 @@ void main() {
 }`;
 
 export interface Copy {
-  sheet: Sheet;
+  target: PictureTarget;
   /** The texels of the source. */
   from: Bounds;
   /** Where they go. */
@@ -40,10 +40,10 @@ export interface Copy {
 }
 
 /**
- * Makes finished pictures of what was drawn elsewhere. Nothing is drawn straight into a sheet, so a picture may show
+ * Makes finished pictures of what was drawn elsewhere. Nothing is drawn straight into a target, so a picture may show
  * itself with no feedback loop.
  */
-export class SheetCopier {
+export class PictureCopier {
   private readonly pass: QuadPass;
 
   constructor(private readonly renderer: WebGLRenderer) {
@@ -51,35 +51,38 @@ export class SheetCopier {
     this.pass = new QuadPass(renderer, shader);
   }
 
-  /** One draw for each sheet. It leaves other framebuffers bound. */
+  /** One draw for each target. It leaves other framebuffers bound. */
   copy(source: Texture, kind: number, copies: readonly Copy[]): void {
     const { pass } = this;
-    const ends = new Map<Sheet, number>();
-    const bySheet = new Map<Sheet, Copy[]>();
-    for (const copy of copies) if (!bySheet.get(copy.sheet)?.push(copy)) bySheet.set(copy.sheet, [copy]);
-    for (const [sheet, own] of bySheet) {
+    const ends = new Map<PictureTarget, number>();
+    const byTarget = new Map<PictureTarget, Copy[]>();
+    for (const copy of copies) {
+      if (!byTarget.has(copy.target)) byTarget.set(copy.target, []);
+      byTarget.get(copy.target)?.push(copy);
+    }
+    for (const [target, own] of byTarget) {
       for (const { from, to, cover } of own) {
         const quad = pass.add();
         pass.values.set([...edgesOf(cover), ...edgesOf(from), to.left, to.top, kind], quad);
-        addRegion(sheet.written, cover);
+        addRegion(target.written, cover);
       }
-      ends.set(sheet, pass.count);
+      ends.set(target, pass.count);
     }
     pass.begin(source);
     let first = 0;
-    for (const [sheet, end] of ends) {
-      this.renderer.setRenderTarget(sheet.target);
-      pass.setTargetSize(sheet.target.width, sheet.target.height);
+    for (const [target, end] of ends) {
+      this.renderer.setRenderTarget(target.renderTarget);
+      pass.setTargetSize(target.width, target.height);
       pass.draw(first, end);
-      sheet.finish();
+      target.updateMipmaps();
       first = end;
     }
   }
 
-  /** Copies a source of the sheet's own size. */
-  fill(source: Texture, kind: number, sheet: Sheet): void {
-    const whole = boundsAt(0, 0, sheet.target.width, sheet.target.height);
-    this.copy(source, kind, [{ sheet, from: whole, to: whole, cover: whole }]);
+  /** Copies a source of the target's own size. */
+  fill(source: Texture, kind: number, target: PictureTarget): void {
+    const whole = boundsAt(0, 0, target.width, target.height);
+    this.copy(source, kind, [{ target, from: whole, to: whole, cover: whole }]);
   }
 
   dispose(): void {
@@ -87,8 +90,8 @@ export class SheetCopier {
   }
 }
 
-export function createSheetCopier({ renderer }: ProxyContext): SheetCopier {
-  return new SheetCopier(renderer);
+export function createPictureCopier({ renderer }: ProxyContext): PictureCopier {
+  return new PictureCopier(renderer);
 }
 
 function edgesOf({ left, top, right, bottom }: Bounds): number[] {

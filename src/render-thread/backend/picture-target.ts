@@ -1,7 +1,14 @@
-import { LinearMipmapLinearFilter, SRGBColorSpace, Vector4, type WebGLRenderer, WebGLRenderTarget } from 'three';
+import {
+  LinearMipmapLinearFilter,
+  SRGBColorSpace,
+  type Texture,
+  Vector4,
+  type WebGLRenderer,
+  WebGLRenderTarget,
+} from 'three';
 import { TwinloopError } from '../../shared/errors.js';
 import { type Bounds, scaleOut, shift } from './bounds.js';
-import { keepingTarget } from './quad-pass.js';
+import { glOf, keepingTarget } from './renderer-access.js';
 
 const scissor = new Vector4();
 
@@ -9,8 +16,8 @@ const scissor = new Vector4();
  * A render target that holds finished pictures, in premultiplied linear colour. It is stored as sRGB, so that dark
  * colours keep their steps. Its first row is at v = 0, where a picture has its bottom.
  */
-export class Sheet {
-  target: WebGLRenderTarget;
+export class PictureTarget {
+  renderTarget: WebGLRenderTarget;
   /** Written since the mipmaps were last made. */
   readonly written: Bounds[] = [];
   private readonly levels: number;
@@ -22,15 +29,27 @@ export class Sheet {
     maxLevels = Infinity,
   ) {
     this.levels = Math.min(Math.floor(Math.log2(Math.max(width, height))) + 1, maxLevels);
-    this.target = this.createTarget(width, height);
+    this.renderTarget = this.createTarget(width, height);
+  }
+
+  get width(): number {
+    return this.renderTarget.width;
+  }
+
+  get height(): number {
+    return this.renderTarget.height;
+  }
+
+  get texture(): Texture {
+    return this.renderTarget.texture;
   }
 
   /** Makes it taller, and keeps what it holds. */
   grow(height: number): void {
-    const { renderer, target: old } = this;
+    const { renderer, renderTarget: old } = this;
     keepingTarget(renderer, () => {
-      this.target = this.createTarget(old.width, height);
-      renderer.setRenderTarget(this.target);
+      this.renderTarget = this.createTarget(old.width, height);
+      renderer.setRenderTarget(this.renderTarget);
       for (let level = 0; level < this.levels; level++) {
         const [width, rows] = sizeAt(old, level);
         this.blit(old, level, level, width, rows);
@@ -40,8 +59,8 @@ export class Sheet {
   }
 
   /** Remakes the mipmaps of what was written, and no more. It leaves other framebuffers bound. */
-  finish(): void {
-    const { target, written } = this;
+  updateMipmaps(): void {
+    const { renderTarget: target, written } = this;
     const { state } = this.renderer;
     state.setScissorTest(true);
     for (let level = 1; level < this.levels; level++) {
@@ -64,7 +83,7 @@ export class Sheet {
   }
 
   dispose(): void {
-    this.target.dispose();
+    this.renderTarget.dispose();
   }
 
   private createTarget(width: number, height: number): WebGLRenderTarget {
@@ -82,8 +101,10 @@ export class Sheet {
 
   private blit(source: WebGLRenderTarget, from: number, to: number, width: number, height: number): void {
     const { state, properties } = this.renderer;
-    const gl = this.renderer.getContext() as WebGL2RenderingContext;
-    const [read, draw] = [source, this.target].map((each) => (properties.get(each) as Framebuffers).__webglFramebuffer);
+    const gl = glOf(this.renderer);
+    const [read, draw] = [source, this.renderTarget].map(
+      (each) => (properties.get(each) as Framebuffers).__webglFramebuffer,
+    );
     state.bindFramebuffer(gl.READ_FRAMEBUFFER, read[from]);
     state.bindFramebuffer(gl.DRAW_FRAMEBUFFER, draw[to]);
     gl.blitFramebuffer(0, 0, ...sizeAt(source, from), 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.LINEAR);

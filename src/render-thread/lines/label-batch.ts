@@ -1,4 +1,4 @@
-import type { Camera, Matrix4, PerspectiveCamera, Vector2 } from 'three';
+import type { Camera, Matrix4, PerspectiveCamera, Texture, Vector2 } from 'three';
 import { LABEL } from '../../shared/lines/label-records.js';
 import { RecordTexture } from '../backend/record-texture.js';
 import { withRoom } from '../backend/with-room.js';
@@ -10,7 +10,7 @@ import type { OverlapFilter } from './overlap-filter.js';
 import { createQuadMesh, RENDER_ORDER } from './quad-mesh.js';
 
 /** One list of labels in one draw. A label has glyphs on the GPU only once it has been in view. */
-export class LabelSheet {
+export class LabelBatch {
   /** The records in the heap, and the tick that wrote them. */
   readonly source = { pointer: 0, bytes: 0, tick: 0 };
   /** Whether any label is on its way between two places. */
@@ -28,6 +28,7 @@ export class LabelSheet {
   constructor(
     private readonly context: ProxyContext,
     private readonly cache: GlyphCache,
+    atlas: Texture,
     private readonly viewport: Vector2,
     material: number,
     beforeDraw: (camera: Camera) => void,
@@ -38,7 +39,7 @@ export class LabelSheet {
     const uniforms = {
       labelGlyphs: { value: this.glyphTexture.texture },
       labelAnchors: { value: this.anchorTexture.texture },
-      labelAtlas: { value: cache.atlas.texture },
+      labelAtlas: { value: atlas },
       labelViewport: { value: viewport },
     };
     this.quads = createQuadMesh(context, RENDER_ORDER.labels, { material, factory: LABEL_FACTORY, uniforms });

@@ -1,10 +1,13 @@
-import { type Blending, DoubleSide, Material, type Texture, type WebGLRenderer } from 'three';
+import { type Blending, DoubleSide, Material, type Texture, Vector4, type WebGLRenderer } from 'three';
 import { TwinloopError } from '../../shared/errors.js';
-import { RECORD_TEXTURE_GLSL, RecordTexture } from '../backend/record-texture.js';
-import { withRoom } from '../backend/with-room.js';
+import { RECORD_TEXTURE_GLSL, RecordTexture } from './record-texture.js';
+import { glOf } from './renderer-access.js';
+import { withRoom } from './with-room.js';
 
 const SAMPLERS = ['records', 'source', 'image'];
 const QUAD_VERTICES = 6;
+const CLEAR = new Float32Array(4);
+const scissor = new Vector4();
 
 const PRELUDE = /* glsl */ `#version 300 es
 precision highp float;
@@ -24,8 +27,8 @@ export interface QuadShader {
 }
 
 /**
- * Draws rectangles of texels into the bound framebuffer. It goes round `renderer.render`, which would bring in a host's
- * XR camera, clipping planes, clearing and statistics, and through `renderer.state`, whose cache so stays true.
+ * Draws rectangles of texels into the bound framebuffer. It avoids `renderer.render`, which would bring in a host's
+ * XR camera, clipping planes, clearing and statistics. It uses `renderer.state`, so that three's cache stays true.
  */
 export class QuadPass {
   /** The records so far. It is replaced when it grows. */
@@ -41,7 +44,7 @@ export class QuadPass {
     private readonly renderer: WebGLRenderer,
     private readonly shader: QuadShader,
   ) {
-    const gl = renderer.getContext() as WebGL2RenderingContext;
+    const gl = glOf(renderer);
     this.gl = gl;
     this.program = link(gl, shader);
     this.records = new RecordTexture(renderer, 'vec4');
@@ -89,6 +92,14 @@ export class QuadPass {
     (renderer.state.bindTexture as BindToUnit)(gl.TEXTURE_2D, handle, gl.TEXTURE0 + SAMPLERS.indexOf(sampler));
   }
 
+  /** Clears the bound framebuffer from its origin up to this size, and keeps later draws inside that. */
+  clear(width: number, height: number): void {
+    const { state } = this.renderer;
+    state.scissor(scissor.set(0, 0, width, height));
+    state.setScissorTest(true);
+    this.gl.clearBufferfv(this.gl.COLOR, 0, CLEAR);
+  }
+
   draw(first: number, end: number): void {
     const { gl } = this;
     if (end === first) return;
@@ -104,16 +115,6 @@ export class QuadPass {
 
 /** three's declarations lack the third argument. */
 type BindToUnit = (type: number, texture: WebGLTexture, unit: number) => void;
-
-/** Runs `draw`, and then binds the render target that was bound before it, with its viewport and scissor. */
-export function keepingTarget(renderer: WebGLRenderer, draw: () => void): void {
-  const target = [renderer.getRenderTarget(), renderer.getActiveCubeFace(), renderer.getActiveMipmapLevel()] as const;
-  try {
-    draw();
-  } finally {
-    renderer.setRenderTarget(...target);
-  }
-}
 
 function link(gl: WebGL2RenderingContext, { stride, vertex, fragment }: QuadShader): WebGLProgram {
   const main = /* glsl */ `${RECORD_TEXTURE_GLSL}

@@ -1,15 +1,17 @@
 import type { Texture } from 'three';
 import type { BoxItem } from '../../shared/widgets/draw-list.js';
+import { type Bounds, boundsAt, shift, unite } from '../backend/bounds.js';
 import type { ProxyContext } from '../core/proxy.js';
 import type { TextureProxy } from '../materials/index.js';
-import { type Bounds, boundsAt, shift, unite } from './bounds.js';
-import type { LeafItem, Looks } from './draw-tree.js';
-import type { Raster, Rasters } from './rasters.js';
+import type { Raster, Rasters } from '../text/rasters.js';
+import type { LeafItem, Visuals } from './draw-tree.js';
+import { rasterOfDrawing } from './drawing-raster.js';
 
 /** How far a shadow fades, each way from its edge, for each pixel of blur. It then matches CSS's Gaussian closely. */
 export const BLUR_REACH = 1.15;
 
-export interface Look {
+/** What is worked out once to draw a leaf. */
+export interface Visual {
   /** All that the item draws, from its `x` and `y`. */
   readonly ink: Bounds;
   readonly raster?: Raster;
@@ -22,17 +24,17 @@ interface Watch {
   version: number | undefined;
 }
 
-/** Works out how one panel's items look, and watches the images that can change with no command. */
-export class ItemLooks implements Looks<Look> {
+/** Makes the visuals of one panel's items, and watches the images that can change with no command. */
+export class ItemVisuals implements Visuals<Visual> {
   /** By key: images that are being decoded, and those that a proxy fills. */
   readonly watched = new Map<number, Watch>();
 
   constructor(
     private readonly context: ProxyContext,
-    private readonly owner: { readonly rasters: Rasters },
+    private readonly rasters: Rasters,
   ) {}
 
-  create(item: LeafItem, key: number): Look {
+  create(item: LeafItem, key: number): Visual {
     if (item.kind === 'box') return { ink: inkOfBox(item) };
     if (item.kind === 'image') {
       const image = this.context.use(item.texture) as TextureProxy;
@@ -40,13 +42,13 @@ export class ItemLooks implements Looks<Look> {
       if (image.external || !image.ready) this.watched.set(key, { image, texture, version: texture?.version });
       return { ink: boundsAt(0, 0, item.width, item.height), image };
     }
-    const { rasters } = this.owner;
-    const raster = item.kind === 'text' ? rasters.ofText(item) : rasters.ofDrawing(item);
+    const { rasters, context } = this;
+    const raster = item.kind === 'text' ? rasters.ofText(item) : rasterOfDrawing(rasters, item, context.report);
     return { ink: raster.ink, raster };
   }
 
-  release({ raster, image }: Look, key: number): void {
-    if (raster) this.owner.rasters.release(raster);
+  release({ raster, image }: Visual, key: number): void {
+    if (raster) this.rasters.release(raster);
     this.context.release(image);
     if (image) this.watched.delete(key);
   }
