@@ -2,7 +2,7 @@ import type { Camera, Object3D } from 'three';
 import { checkAttachOptions, type GuestAppOptions } from './main-thread/attach-options.js';
 import { checkBrowser } from './main-thread/browser-support.js';
 import { GameApp } from './main-thread/game-app.js';
-import { HostVenue } from './main-thread/host-venue.js';
+import { HostPresenter } from './main-thread/host-presenter.js';
 import type { DataOption } from './main-thread/mount-options.js';
 import { Supervisor } from './main-thread/supervisor.js';
 import type { ProxyRegistry } from './render-thread/core/proxy.js';
@@ -90,7 +90,10 @@ export async function attach<Game = unknown>(host: Host, options: AttachOptions<
   checkBrowser();
   const guest = new GuestRenderer(host, { ...checked, proxies: checked.proxies as ProxyRegistry });
   for (const [name, object] of Object.entries(options.objects ?? {})) guest.objects.register(name, object);
-  const supervisor = new Supervisor(checked, (owner) => new HostVenue(guest, host.renderer.domElement, checked, owner));
+  const supervisor = new Supervisor(
+    checked,
+    (owner) => new HostPresenter(guest, host.renderer.domElement, checked, owner),
+  );
   await supervisor.start();
   return new AttachedApp(supervisor, guest);
 }

@@ -1,4 +1,3 @@
-export { transfer } from 'comlink';
 export * from './game-thread/assets/index.js';
 export { Component } from './game-thread/core/component.js';
 export type { TickCallback } from './game-thread/core/loop/stage.js';
@@ -24,4 +23,5 @@ export * from './game-thread/widgets/interaction/index.js';
 export { type ErrorCode, TwinloopError } from './shared/errors.js';
 export type { EventMap, EventsOf } from './shared/game-definition.js';
 export { WORLD_DEFAULTS, type WorldOptions } from './shared/settings.js';
+export { transfer } from './shared/transfer.js';
 export type { Stats } from './shared/vitals.js';

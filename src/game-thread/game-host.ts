@@ -32,7 +32,7 @@ export function hostGame(setUp: (world: World, data: unknown) => unknown): void 
     loop.setSuspended(message.hidden);
   };
 
-  const start = ({ settings, renderSettings, baseUrl, viewport, hostView, ...common }: GameStart) => {
+  const start = async ({ settings, renderSettings, baseUrl, viewport, hostView, ...common }: GameStart) => {
     const { notify, tracer } = scope;
     const engine = new Engine({ settings, renderSettings, baseUrl, notify, tracer, vitals: scope.start(common) });
     new GameWorld(engine);

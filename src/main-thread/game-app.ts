@@ -1,10 +1,10 @@
-import type { Remote } from 'comlink';
 import { checkNumber, NOT_NEGATIVE } from '../shared/check.js';
 import { now } from '../shared/clock.js';
 import { TwinloopError } from '../shared/errors.js';
 import type { ApiOf, EventsOf } from '../shared/game-definition.js';
 import type { Stats } from '../shared/vitals.js';
 import type { Trace } from './chrome-trace.js';
+import { memberProxy, type Remote } from './remote.js';
 import type { Supervisor } from './supervisor.js';
 
 const MAX_TRACE_SECONDS = 600;
@@ -20,7 +20,7 @@ export class GameApp<Game = unknown> {
     /** @internal */
     protected readonly supervisor: Supervisor,
   ) {
-    const call = (path: string[], args: unknown[]) => supervisor.game.call((remote) => remote.call(path, ...args));
+    const call = (path: string[], args: unknown[]) => supervisor.game.call('call', path, ...args);
     this.game = memberProxy([], call) as Remote<ApiOf<Game>>;
   }
 
@@ -41,29 +41,29 @@ export class GameApp<Game = unknown> {
 
   /** Stops ticks. Frames, calls and fences go on. */
   pause(): Promise<void> {
-    return this.supervisor.game.call((remote) => remote.setPaused(true));
+    return this.supervisor.game.call('setPaused', true);
   }
 
   /** Runs ticks again after `pause`, `step` or a throw in game code. The lost time is not made up. */
   resume(): Promise<void> {
-    return this.supervisor.game.call((remote) => remote.setPaused(false));
+    return this.supervisor.game.call('setPaused', false);
   }
 
   /** Pauses, runs `ticks` ticks, and resolves when the last has been drawn. */
   async step(ticks = 1): Promise<void> {
     checkNumber('ticks', ticks, { integer: true, min: 1 });
-    return this.supervisor.game.call((remote) => remote.step(ticks));
+    return this.supervisor.game.call('step', ticks);
   }
 
   /** Runs ticks `scale` times as often, and `Infinity` back to back. The step stays fixed, so results do not change. */
   async setTimeScale(scale: number): Promise<void> {
     if (scale !== Infinity) checkNumber('the time scale', scale, NOT_NEGATIVE);
-    return this.supervisor.game.call((remote) => remote.setTimeScale(scale));
+    return this.supervisor.game.call('setTimeScale', scale);
   }
 
   /** Resolves when every change that the game has made so far has been drawn. Rejects if a throw stops the world. */
   fence(): Promise<void> {
-    return this.supervisor.game.call((remote) => remote.fence());
+    return this.supervisor.game.call('fence');
   }
 
   /** Records both threads' stages and each snapshot's journey, in the Chrome trace format that Perfetto opens. */
@@ -83,21 +83,4 @@ export class GameApp<Game = unknown> {
   async dispose(): Promise<void> {
     this.supervisor.dispose();
   }
-}
-
-/** What tools ask of any object that they log or compare. None of it is a call to the game. */
-const PROBES = new Set(['toJSON', 'constructor', '$$typeof']);
-
-/** Stands for the member at `path`. Calling it calls that member, and awaiting it reads it. */
-export function memberProxy(path: string[], call: (path: string[], args: unknown[]) => Promise<unknown>): unknown {
-  return new Proxy(path.length > 0 ? () => {} : {}, {
-    get(_target, key) {
-      if (typeof key === 'symbol' || PROBES.has(key)) return undefined;
-      if (key !== 'then') return memberProxy([...path, key], call);
-      if (path.length === 0) return undefined;
-      return (...handlers: Parameters<Promise<unknown>['then']>) => call(path, []).then(...handlers);
-    },
-    apply: (_target, _this, args) => call(path, args),
-    set: () => false,
-  });
 }

@@ -1,4 +1,3 @@
-import type { Remote } from 'comlink';
 import { now } from '../shared/clock.js';
 import type { TwinloopError } from '../shared/errors.js';
 import type { Guest } from '../shared/guest.js';
@@ -6,7 +5,8 @@ import type { Notice, WorkerControl } from '../shared/protocol.js';
 import { Tracer } from '../shared/trace.js';
 import type { Vitals } from '../shared/vitals.js';
 import { BEAT_MS, Watchdog } from '../shared/watchdog.js';
-import type { RendererClient } from './venue.js';
+import type { RendererClient } from './presenter.js';
+import { unlessAborted } from './unless-aborted.js';
 import type { WorkerEvents } from './worker-client.js';
 
 /** A renderer in this thread, which answers the supervisor as a render worker does. */
@@ -26,14 +26,10 @@ export function createGuestClient(guest: Guest, vitals: Vitals, events: WorkerEv
   };
   return {
     greeted: true,
-    start: (_describe, port) =>
-      new Promise((resolve, reject) => {
-        signal.addEventListener('abort', () => reject(signal.reason));
-        guest.join({ port, vitals, tracer, notify, signal }).then(resolve, reject);
-      }),
-    async call(action) {
+    start: (_describe, port) => unlessAborted(guest.join({ port, vitals, tracer, notify, signal }), signal),
+    async call(name, ...args): Promise<never> {
       signal.throwIfAborted();
-      return action(control as unknown as Remote<WorkerControl>);
+      return Reflect.apply(control[name], control, args) as never;
     },
     // The host sizes its canvas, and decides when to draw.
     signal() {},

@@ -2,7 +2,7 @@ import { invalid } from '../shared/check.js';
 import { TwinloopError } from '../shared/errors.js';
 import { App } from './app.js';
 import { checkBrowser } from './browser-support.js';
-import { CanvasVenue } from './canvas-venue.js';
+import { CanvasPresenter } from './canvas-presenter.js';
 import { checkOptions, type MountOptions } from './mount-options.js';
 import { Supervisor } from './supervisor.js';
 
@@ -20,7 +20,7 @@ export async function mountWith<Game, Renderer>(
   if (!HTMLCanvasElement.prototype.transferControlToOffscreen) {
     throw new TwinloopError('NO_WEBGL2', 'this browser has no OffscreenCanvas to hand to a worker. Use a current one.');
   }
-  const supervisor = new Supervisor(checked, (owner) => new CanvasVenue(container, checked, owner));
+  const supervisor = new Supervisor(checked, (owner) => new CanvasPresenter(container, checked, owner));
   await supervisor.start();
   return new App(supervisor);
 }

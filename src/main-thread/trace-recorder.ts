@@ -3,15 +3,13 @@ import type { Supervisor } from './supervisor.js';
 
 /** Records both workers for `seconds`. A renderer that is replaced meanwhile takes its stages with it. */
 export async function recordTrace(supervisor: Supervisor, startTime: number, seconds: number): Promise<Trace> {
-  const { game, renderer, signal } = supervisor;
-  await Promise.all([
-    game.call((remote) => remote.startTrace()),
-    renderer?.call((remote) => remote.startTrace()).catch(() => {}),
-  ]);
+  const { game, signal } = supervisor;
+  const renderer = supervisor.renderers.current;
+  await Promise.all([game.call('startTrace'), renderer?.call('startTrace').catch(() => {})]);
   await waitUnlessAborted(seconds * 1000, signal);
   const [gameSpans, renderSpans = []] = await Promise.all([
-    game.call((remote) => remote.stopTrace()),
-    renderer?.call((remote) => remote.stopTrace()).catch(() => []),
+    game.call('stopTrace'),
+    renderer?.call('stopTrace').catch(() => []),
   ]);
   return toChromeTrace({ game: gameSpans, render: renderSpans }, startTime);
 }

@@ -1,7 +1,6 @@
 import { TwinloopError } from '../shared/errors.js';
 import type { TransportName } from '../shared/handoff/transport.js';
 import { VITALS_BYTES, Vitals } from '../shared/vitals.js';
-import type { RendererClient } from './venue.js';
 
 export type TransportOption = TransportName | 'auto';
 
@@ -23,24 +22,4 @@ export function createVitals(transport: TransportOption): Vitals {
   if (!warned) console.warn(`Twinloop copies each frame, which is slower, because ${cause}`);
   warned = true;
   return new Vitals();
-}
-
-type Askable = Pick<RendererClient, 'call'>;
-
-/** One question at a time, so that none pile up before a worker that has hung. */
-const questions = new WeakMap<Askable, Promise<unknown>>();
-
-/** Whether a worker gets to its messages within `milliseconds`, or has ended. Copied figures come with any answer. */
-export function answers(worker: Askable | undefined, milliseconds: number): Promise<boolean> {
-  return new Promise((resolve) => {
-    if (!worker) return resolve(true);
-    const timer = setTimeout(resolve, milliseconds, false);
-    const question = questions.get(worker) ?? worker.call((remote) => remote.now()).catch(() => {});
-    questions.set(worker, question);
-    question.then(() => {
-      questions.delete(worker);
-      clearTimeout(timer);
-      resolve(true);
-    });
-  });
 }

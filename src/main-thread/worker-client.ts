@@ -1,8 +1,9 @@
-import { type Remote, wrap } from 'comlink';
 import { now } from '../shared/clock.js';
-import { type ErrorReport, fromReport, TwinloopError } from '../shared/errors.js';
-import type { Notice, Signal, WorkerControl } from '../shared/protocol.js';
+import { fromReport, TwinloopError } from '../shared/errors.js';
+import type { Answer, Call, Notice, Signal, WorkerControl } from '../shared/protocol.js';
+import { postValues } from '../shared/transfer.js';
 import type { Side } from '../shared/vitals.js';
+import { unlessAborted } from './unless-aborted.js';
 
 export interface WorkerEvents {
   notice(notice: Notice): void;
@@ -11,6 +12,9 @@ export interface WorkerEvents {
   /** A first call was made, or one was answered. `waits` says whether any is open now. */
   calls?(waits: boolean): void;
 }
+
+type ArgumentsOf<Method> = Method extends (...args: infer Arguments) => unknown ? Arguments : never;
+type ResultOf<Method> = Method extends (...args: never) => infer Result ? Awaited<Result> : never;
 
 /** Browsers blur their clocks by less than this. */
 const CLOCK_SLACK_MS = 2;
@@ -23,8 +27,8 @@ export class WorkerClient<Control extends WorkerControl> {
   /** Whether the worker has said hello. */
   greeted = false;
   private readonly worker: Worker;
-  private readonly remote: Remote<Control>;
-  private readonly pending = new Set<(error: TwinloopError) => void>();
+  private readonly pending = new Map<number, { resolve(result: never): void; reject(error: TwinloopError): void }>();
+  private lastId = 0;
   private readonly ended = new AbortController();
   private readonly hello: Promise<void>;
 
@@ -34,50 +38,47 @@ export class WorkerClient<Control extends WorkerControl> {
     private readonly events: WorkerEvents,
   ) {
     this.worker = spawn(side, create);
-    this.remote = wrap<Control>(this.worker);
     const { signal } = this.ended;
-    this.hello = new Promise((resolve) => {
-      const onMessage = ({ data }: MessageEvent<Notice | undefined>) => {
+    const hello = new Promise<void>((resolve) => {
+      const onMessage = ({ data }: MessageEvent<Answer | Notice | undefined>) => {
         if (data?.twinloop === 'hello') resolve(this.greet(data));
+        else if (data?.twinloop === 'answer') this.onAnswer(data);
         else if (data?.twinloop === 'closed') this.onClosed();
         else if (data?.twinloop) events.notice(data);
       };
       this.worker.addEventListener('message', onMessage, { signal });
     });
+    this.hello = unlessAborted(hello, signal);
     this.worker.addEventListener('error', (event) => this.die(loadError(side, event)), { signal });
   }
 
   /** Makes a call once the worker listens, and turns what it throws back into a coded error. */
-  call<Result>(action: (remote: Remote<Control>) => Promise<Result>): Promise<Result> {
-    const { signal } = this.ended;
-    if (signal.aborted) return Promise.reject(signal.reason);
-    return new Promise((resolve, reject) => {
-      if (this.pending.add(reject).size === 1) this.events.calls?.(true);
-      // Posted in this very task where possible, so that the caller may change its arguments afterwards.
-      const reply = this.greeted ? (async () => action(this.remote))() : this.hello.then(() => action(this.remote));
-      reply
-        .then(resolve, (thrown) => reject(revive(thrown)))
-        .finally(() => {
-          this.pending.delete(reject);
-          this.events.calls?.(this.pending.size > 0);
-        });
-    });
+  async call<Name extends keyof Control & string>(
+    name: Name,
+    ...args: ArgumentsOf<Control[Name]>
+  ): Promise<ResultOf<Control[Name]>> {
+    // Posted in this very task where possible, so that the caller may change its arguments afterwards.
+    if (!this.greeted) await this.hello;
+    this.ended.signal.throwIfAborted();
+    const id = ++this.lastId;
+    postValues(this.worker, { twinloop: 'call', id, name, args } satisfies Call, args);
+    if (this.pending.size === 0) this.events.calls?.(true);
+    return new Promise((resolve, reject) => this.pending.set(id, { resolve, reject }));
   }
 
   /** How far the worker's clock is behind the page's. It is 0 unless the two are certain to disagree. */
-  measureClockShift(): Promise<number> {
-    return this.call(async (remote) => {
-      let least = -Infinity;
-      let most = Infinity;
-      // A slow answer could hide the drift of days, which a new worker's clock does not have.
-      for (let reading = 0; reading < CLOCK_READINGS && most - least > 2 * CLOCK_SLACK_MS; reading++) {
-        const asked = now();
-        const told = await (remote as Remote<WorkerControl>).now();
-        least = Math.max(least, asked - told);
-        most = Math.min(most, now() - told);
-      }
-      return least > CLOCK_SLACK_MS || most < -CLOCK_SLACK_MS ? (least + most) / 2 : 0;
-    });
+  async measureClockShift(this: WorkerClient<WorkerControl>): Promise<number> {
+    await this.hello;
+    let least = -Infinity;
+    let most = Infinity;
+    // A slow answer could hide the drift of days, which a new worker's clock does not have.
+    for (let reading = 0; reading < CLOCK_READINGS && most - least > 2 * CLOCK_SLACK_MS; reading++) {
+      const asked = now();
+      const told = await this.call('now');
+      least = Math.max(least, asked - told);
+      most = Math.min(most, now() - told);
+    }
+    return least > CLOCK_SLACK_MS || most < -CLOCK_SLACK_MS ? (least + most) / 2 : 0;
   }
 
   signal(signal: Signal): void {
@@ -94,7 +95,7 @@ export class WorkerClient<Control extends WorkerControl> {
 
   /** Stops waiting for the calls that are open. A worker that comes back still runs them. */
   rejectCalls(reason: TwinloopError): void {
-    for (const reject of this.pending) reject(reason);
+    for (const { reject } of this.pending.values()) reject(reason);
     this.pending.clear();
   }
 
@@ -107,6 +108,14 @@ export class WorkerClient<Control extends WorkerControl> {
     this.greeted = true;
     // No event tells of a worker's end, but its lock is then granted to us.
     if (lock) navigator.locks?.request(lock, { signal: this.ended.signal }, () => this.onClosed()).catch(() => {});
+  }
+
+  private onAnswer({ id, result, report }: Answer): void {
+    const call = this.pending.get(id);
+    this.pending.delete(id);
+    if (report) call?.reject(fromReport(report));
+    else call?.resolve(result as never);
+    this.events.calls?.(this.pending.size > 0);
   }
 
   private onClosed(): void {
@@ -139,12 +148,4 @@ function loadError(side: Side, event: ErrorEvent): TwinloopError {
     : 'the browser gives no reason. Check its URL and syntax, that it is made with { type: "module" }, and that it ' +
       'is served with the Cross-Origin-Embedder-Policy header.';
   return new TwinloopError('WORKER_LOAD_FAILED', `the ${side} worker's script failed to load: ${cause}`);
-}
-
-function revive(thrown: unknown): TwinloopError {
-  if (thrown instanceof TwinloopError) return thrown;
-  // A worker throws reports. A real error means that a value could not be posted, one way or the other.
-  if (!(thrown instanceof Error)) return fromReport(thrown as ErrorReport);
-  const message = `an argument or a result cannot be sent between threads: ${thrown.message}`;
-  return new TwinloopError('INVALID_ARGUMENT', message, { cause: thrown });
 }

@@ -7,7 +7,7 @@ import type { WorldSettings } from './settings.js';
 import type { Span } from './trace.js';
 import type { Side } from './vitals.js';
 
-/** What a worker posts to the page unasked. The `twinloop` key tells it from comlink's messages and the user's. */
+/** What a worker posts to the page unasked. The `twinloop` key tells it from the user's messages. */
 export type Notice =
   /** The worker is listening. It holds the Web Lock `lock` for as long as it lives, if the browser grants one. */
   | { twinloop: 'hello'; side: Side; lock?: string }
@@ -33,6 +33,22 @@ export type Notice =
 /** What the page posts to a worker with no reply. While `hidden`, nothing ticks and nothing is drawn. */
 export type Signal =
   { twinloop: 'input'; event: InputEvent } | { twinloop: 'view'; viewport: Viewport; hidden: boolean };
+
+/** The page's call of a member of a worker's `Control`. */
+export interface Call {
+  twinloop: 'call';
+  id: number;
+  name: string;
+  args: unknown[];
+}
+
+/** A worker's answer to the call with that id. It has a `report` if the call threw. */
+export interface Answer {
+  twinloop: 'answer';
+  id: number;
+  result?: unknown;
+  report?: ErrorReport;
+}
 
 export interface WorkerStart {
   /** Shared, or on the copying transport a copy for the worker to go on from. */
@@ -63,7 +79,7 @@ export interface ScreenshotOptions {
   quality?: number;
 }
 
-/** The calls that both workers answer, through comlink. */
+/** The calls that both workers answer. */
 export interface WorkerControl {
   /** Starts to watch the other worker, afresh. */
   watch(hangSeconds: number): void;
@@ -73,7 +89,7 @@ export interface WorkerControl {
 }
 
 export interface GameControl extends WorkerControl {
-  start(start: GameStart): void;
+  start(start: GameStart): Promise<void>;
   /** Opens a new handoff to the renderer at the other end of `port`, and has it draw the world. */
   connect(port: MessagePort): Promise<void>;
   setUp(data: unknown): Promise<void>;

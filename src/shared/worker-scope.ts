@@ -1,8 +1,8 @@
-import { expose } from 'comlink';
 import { now, shiftClock } from './clock.js';
 import { type ErrorCode, TwinloopError, toReport } from './errors.js';
-import type { Notice, Signal, WorkerControl, WorkerStart } from './protocol.js';
+import type { Answer, Call, Notice, Signal, WorkerControl, WorkerStart } from './protocol.js';
 import { Tracer } from './trace.js';
+import { postValues } from './transfer.js';
 import { type Side, Vitals } from './vitals.js';
 import { BEAT_MS, Watchdog } from './watchdog.js';
 
@@ -13,6 +13,8 @@ export interface WorkerHost<Control> {
   /** An exception or a rejection that nothing caught. */
   uncaught(thrown: unknown): void;
 }
+
+type Methods = Record<string, (...args: unknown[]) => unknown>;
 
 const FAILED_CALL: Record<Side, [ErrorCode, string]> = {
   game: ['GAME_ERROR', 'game code threw'],
@@ -67,10 +69,10 @@ export class WorkerScope {
       startTrace: () => this.tracer.start(),
       stopTrace: () => this.tracer.stop(),
     };
-    const calls = Object.entries({ ...common, ...host.control }).map(([name, call]) => [name, this.reporting(call)]);
-    expose(Object.fromEntries(calls));
+    const control = { ...common, ...host.control } as unknown as Methods;
     addEventListener('message', ({ data }) => {
-      if (data?.twinloop) host.signal(data);
+      if (data?.twinloop === 'call') this.answer(control, data);
+      else if (data?.twinloop) host.signal(data);
     });
     addEventListener('error', (event) => {
       event.preventDefault();
@@ -100,17 +102,16 @@ export class WorkerScope {
     }
   }
 
-  /** comlink passes a thrown plain object on whole, but strips an error of its code. */
-  private reporting(call: (...args: never[]) => unknown) {
-    return async (...args: never[]) => {
-      try {
-        return await call(...args);
-      } catch (thrown) {
-        throw toReport(thrown, ...FAILED_CALL[this.side]);
-      } finally {
-        const { vitals, side } = this;
-        if (vitals?.transport === 'copy') this.notify({ twinloop: 'vitals', report: vitals.report(side) });
-      }
+  private async answer(control: Methods, { id, name, args }: Call): Promise<void> {
+    const post = (outcome: Pick<Answer, 'result' | 'report'>) => {
+      const { vitals, side } = this;
+      if (vitals?.transport === 'copy') this.notify({ twinloop: 'vitals', report: vitals.report(side) });
+      postValues(self, { twinloop: 'answer', id, ...outcome } satisfies Answer, [outcome.result]);
     };
+    try {
+      post({ result: await control[name](...args) });
+    } catch (thrown) {
+      post({ report: toReport(thrown, ...FAILED_CALL[this.side]) });
+    }
   }
 }

@@ -1,4 +1,3 @@
-import { expose } from 'comlink';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { WorkerClient } from '../../src/main-thread/worker-client.js';
 import { now } from '../../src/shared/clock.js';
@@ -22,7 +21,7 @@ test.each([
     clock += delays.pop() ?? 1;
     return now() - behind;
   };
-  expose({ now: readClock }, worker);
+  worker.onmessage = ({ data: { id } }) => worker.postMessage({ twinloop: 'answer', id, result: readClock() });
   worker.postMessage({ twinloop: 'hello', side: 'render' });
   const client = new WorkerClient('render', () => page, {});
   expect(await client.measureClockShift()).toBeCloseTo(behind, -0.5);

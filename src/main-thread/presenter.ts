@@ -9,8 +9,8 @@ export interface RendererClient extends Pick<WorkerClient<WorkerControl>, 'greet
   start(describe: (clockShift: number) => WorkerStart, port: MessagePort): Promise<void>;
 }
 
-/** Where an app is shown: on a canvas of its own, or in a host's scene. */
-export interface Venue<Renderer extends RendererClient = RendererClient> {
+/** Shows an app and takes its input: on a canvas of its own, or in a host's scene. */
+export interface Presenter<Renderer extends RendererClient = RendererClient> {
   readonly viewport: Viewport;
   /** Whether the app should rest. */
   readonly hidden: boolean;
@@ -24,8 +24,8 @@ export interface Venue<Renderer extends RendererClient = RendererClient> {
   createRenderer(events: WorkerEvents): Renderer;
 }
 
-/** What a venue may ask of its app. */
-export interface VenueOwner {
+/** What a presenter may ask of its app. */
+export interface PresenterOwner {
   /** Aborted when the app has ended. */
   readonly signal: AbortSignal;
   readonly vitals: Vitals;

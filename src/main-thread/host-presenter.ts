@@ -5,12 +5,12 @@ import type { CheckedAttachOptions } from './attach-options.js';
 import { type PageMessage, type PageRequest, watchCanvas } from './forward-input.js';
 import { createGuestClient } from './guest-client.js';
 import type { InputForwarder } from './input-forwarder.js';
+import type { Presenter, PresenterOwner, RendererClient } from './presenter.js';
 import { SubViewport } from './sub-viewport.js';
-import type { RendererClient, Venue, VenueOwner } from './venue.js';
 import type { WorkerEvents } from './worker-client.js';
 
 /** A host's scene, in this thread. Its canvas is on this page, on a page that forwards its input, or on none. */
-export class HostVenue implements Venue {
+export class HostPresenter implements Presenter {
   hidden = false;
   baseUrl = inWorker() ? location.href : document.baseURI;
   /** The canvas's size on the page, which is what pointers are measured in. */
@@ -23,7 +23,7 @@ export class HostVenue implements Venue {
     private readonly guest: Guest,
     canvas: unknown,
     { input: port, pauseWhenHidden, pauseWhenOffscreen }: CheckedAttachOptions,
-    private readonly owner: VenueOwner,
+    private readonly owner: PresenterOwner,
   ) {
     const { signal } = owner;
     const options = { pauseWhenHidden, pauseWhenOffscreen, maxPixelRatio: Infinity };

@@ -1,10 +1,10 @@
-import { transfer } from 'comlink';
 import type { DisplayRefresh } from '../shared/display.js';
 import type { InputRequest } from '../shared/input.js';
 import type { RenderControl, WorkerStart } from '../shared/protocol.js';
+import { transfer } from '../shared/transfer.js';
 import { InputForwarder } from './input-forwarder.js';
 import type { CheckedOptions } from './mount-options.js';
-import type { RendererClient, Venue, VenueOwner } from './venue.js';
+import type { Presenter, PresenterOwner, RendererClient } from './presenter.js';
 import { View } from './view.js';
 import { WorkerClient, type WorkerEvents } from './worker-client.js';
 
@@ -17,7 +17,7 @@ const WEBKIT = /AppleWebKit\/6/;
 export type RenderWorker = WorkerClient<RenderControl> & RendererClient;
 
 /** A canvas of our own in the user's container, drawn by a render worker. */
-export class CanvasVenue extends View implements Venue<RenderWorker> {
+export class CanvasPresenter extends View implements Presenter<RenderWorker> {
   readonly baseUrl = document.baseURI;
   private readonly input: InputForwarder;
   private readonly createWorker: () => Worker;
@@ -27,7 +27,7 @@ export class CanvasVenue extends View implements Venue<RenderWorker> {
   constructor(
     container: HTMLElement,
     options: CheckedOptions,
-    private readonly owner: VenueOwner,
+    private readonly owner: PresenterOwner,
   ) {
     // It stays for the life of the app, while canvases come and go.
     const element = container.appendChild(document.createElement('div'));
@@ -52,11 +52,9 @@ export class CanvasVenue extends View implements Venue<RenderWorker> {
     this.worker = worker;
     const start = async (describe: (clockShift: number) => WorkerStart, port: MessagePort) => {
       const shift = await worker.measureClockShift();
-      await worker.call((remote) => {
-        const canvas = this.createCanvas();
-        this.owner.sendView();
-        return remote.start(transfer({ ...describe(shift), canvas, port }, [canvas, port]));
-      });
+      const canvas = this.createCanvas();
+      this.owner.sendView();
+      await worker.call('start', transfer({ ...describe(shift), canvas, port }, [canvas, port]));
     };
     return Object.assign(worker, { start });
   }
@@ -64,8 +62,7 @@ export class CanvasVenue extends View implements Venue<RenderWorker> {
   private async watchDisplay(): Promise<void> {
     const { watchDisplay } = await import('./display-refresh.js');
     // A worker that has failed refuses it, and its replacement gets the next.
-    const report = (refresh: DisplayRefresh) =>
-      this.worker?.call((remote) => remote.followDisplay(refresh)).catch(() => {});
+    const report = (refresh: DisplayRefresh) => this.worker?.call('followDisplay', refresh).catch(() => {});
     watchDisplay(this, report, this.owner.signal);
   }
 
