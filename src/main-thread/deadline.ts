@@ -21,7 +21,13 @@ export class Deadline {
     }, STEP_MS);
   }
 
+  /** Gives a deadline that is running its whole time again. */
+  extend(): void {
+    if (this.timer) this.restart();
+  }
+
   cancel(): void {
     clearInterval(this.timer);
+    this.timer = undefined;
   }
 }

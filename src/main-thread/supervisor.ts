@@ -17,7 +17,7 @@ import { WorkerClient } from './worker-client.js';
 const STATS_WAIT_MS = 50;
 /** How long a worker whose copied heartbeat has stopped gets to answer the page. */
 const DOUBT_MS = 500;
-/** How long calls wait for a game worker that has hung to come back. */
+/** How long calls wait for a game worker that has hung, and how long a compile may block the renderer. */
 const GIVE_UP_MS = 60_000;
 
 type SupervisorOptions = Omit<CheckedOptions, 'render'>;
@@ -38,6 +38,7 @@ export class Supervisor<Kind extends Presenter = Presenter> implements Presenter
   private readonly unanswered: Deadline;
   private started = false;
   private setUpDone = false;
+  private compiling = false;
 
   constructor(
     private readonly options: SupervisorOptions,
@@ -70,7 +71,7 @@ export class Supervisor<Kind extends Presenter = Presenter> implements Presenter
       const setUp = gameStarted.then(async () => {
         await this.game.call('setUp', data);
         this.setUpDone = true;
-        if (!this.signal.aborted) this.deadline.restart();
+        this.deadline.extend();
       });
       await Promise.all([connected, setUp]);
       await this.game.call('fence');
@@ -132,6 +133,7 @@ export class Supervisor<Kind extends Presenter = Presenter> implements Presenter
       notice: (notice) => this.onRenderNotice(notice),
       died: (error) => this.onRendererFailed(error),
     });
+    this.compiling = false;
     this.renderers.set(renderer as RendererOf<Kind>);
     this.deadline.restart();
     const { port1, port2: port } = new MessageChannel();
@@ -166,7 +168,10 @@ export class Supervisor<Kind extends Presenter = Presenter> implements Presenter
   private onRenderNotice(notice: Notice): void {
     if (notice.twinloop === 'crashed') this.onRendererFailed(fromReport(notice.report));
     else if (notice.twinloop === 'peerHung') this.onHung('game');
-    else this.onNotice(notice);
+    else if (notice.twinloop === 'compiling') {
+      this.compiling = notice.busy;
+      this.deadline.extend();
+    } else this.onNotice(notice);
   }
 
   private onNotice(notice: Notice): void {
@@ -178,6 +183,10 @@ export class Supervisor<Kind extends Presenter = Presenter> implements Presenter
 
   private async onHung(side: Side): Promise<void> {
     const { game, renderer, vitals } = this;
+    if (side === 'render' && this.compiling && (await answers(renderer, GIVE_UP_MS))) {
+      // It may block again before its next heartbeat, and a hang is reported only once.
+      return game.call('watch', this.options.hangTimeout).catch(() => {});
+    }
     // Some browsers hold up messages between workers while the page is blocked, and copied heartbeats with them.
     if (vitals.transport === 'copy' && (await answers(side === 'game' ? game : renderer, DOUBT_MS))) return;
     const error = hungError(side, this.options.hangTimeout);

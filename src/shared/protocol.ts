@@ -28,6 +28,8 @@ export type Notice =
   | { twinloop: 'vitals'; report: Float64Array }
   /** A download is moving, so a long set-up is not stuck. */
   | { twinloop: 'progress' }
+  /** The renderer is about to compile, which may block it for long, or has nothing left to compile. */
+  | { twinloop: 'compiling'; busy: boolean }
   | { twinloop: 'inputRequest'; request: InputRequest };
 
 /** What the page posts to a worker with no reply. While `hidden`, nothing ticks and nothing is drawn. */

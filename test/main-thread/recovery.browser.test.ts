@@ -133,7 +133,7 @@ test('takes a screenshot from the next renderer when one ends with it unanswered
   const [first] = workers;
   const post = first.postMessage.bind(first);
   first.postMessage = (message, ...rest) =>
-    message.path?.[0] === 'screenshot' ? first.terminate() : post(message, ...rest);
+    message.name === 'screenshot' ? first.terminate() : post(message, ...rest);
   const image = await createImageBitmap(await app.screenshot());
   const context = new OffscreenCanvas(128, 128).getContext('2d');
   context.drawImage(image, 0, 0);

@@ -30,7 +30,7 @@ export default defineGame(async (world, data) => {
   if (data?.setUp === 'hang') await new Promise(() => {});
   if (data?.setUp === 'spin') spin(Infinity);
   if (data?.setUp === 'spinOnceDrawn') {
-    addEventListener('message', (event) => event.data.path?.[0] === 'watch' && spin(Infinity));
+    addEventListener('message', (event) => event.data.name === 'watch' && spin(Infinity));
   }
   const box = world.add(new Box());
   const agent = world.add(new Agent());
