@@ -1,6 +1,6 @@
 import type { HeapViews } from '../../shared/heap-views.js';
 import type { BakedClip } from '../../shared/skeletal/baked-clips.js';
-import { FRAME_HEADER, rigOf } from '../../shared/skeletal/rig.js';
+import { POSE_HEADER, rigOf } from '../../shared/skeletal/rig.js';
 import type { ModelClip } from '../assets/clip.js';
 import type { Model } from '../assets/model.js';
 import { reachCostOf, reachOfFrame } from './frame-bounds.js';
@@ -27,13 +27,13 @@ export function* bakeClip(
     const frame = baked.pointer / 4 + index * frameFloats;
     const cellStart = (baked.duration * index) / times.length;
     while (cellFrame < times.length - 2 && times[cellFrame + 1] < cellStart * (1 - 1e-6)) cellFrame++;
-    f32[frame + FRAME_HEADER.time] = time;
-    f32[frame + FRAME_HEADER.nextTime] = times[index + 1] ?? time;
-    f32[frame + FRAME_HEADER.cellFrame] = cellFrame;
+    f32[frame + POSE_HEADER.time] = time;
+    f32[frame + POSE_HEADER.nextTime] = times[index + 1] ?? time;
+    f32[frame + POSE_HEADER.cellFrame] = cellFrame;
     pose.sample(clip, times[index + 1] === time ? time * JUST_BEFORE : time);
     pose.update().writeFrame(f32, frame);
-    f32[frame + FRAME_HEADER.reach] = reachOfFrame(model, f32, frame);
-    baked.reach = Math.max(baked.reach, f32[frame + FRAME_HEADER.reach]);
+    f32[frame + POSE_HEADER.reach] = reachOfFrame(model, f32, frame);
+    baked.reach = Math.max(baked.reach, f32[frame + POSE_HEADER.reach]);
     yield cost;
   }
 }

@@ -18,6 +18,7 @@ export const RETRY_TICKS = 30;
 /** The frames of a model's clips, which all its crowds share. A clip is baked when it is first asked for. */
 export class BakedClips extends Component {
   readonly proxy = BAKED_CLIPS_PROXY;
+  id = -1;
   /** No vertex is further than this from the model's origin, in any clip baked so far. */
   reach = 0;
   private readonly states: ('baking' | 'ready' | 'failed' | undefined)[] = [];
@@ -26,7 +27,7 @@ export class BakedClips extends Component {
   private readonly unfitted = new Map<number, number>();
   private sentCount = 0;
   private asset!: ModelResource;
-  private oven!: Oven;
+  private queue!: BakeQueue;
 
   constructor(readonly model: Model) {
     super();
@@ -45,12 +46,13 @@ export class BakedClips extends Component {
   request(clip: number): void {
     if (this.states[clip]) return;
     this.states[clip] = 'baking';
-    this.oven.add(this.bake(clip));
+    this.queue.add(this.bake(clip));
   }
 
   override onAdd(link: ComponentLink): void {
+    this.id = link.id;
     this.asset = useModel(link, this.model);
-    this.oven = link.use(Oven, () => new Oven());
+    this.queue = link.use(BakeQueue, () => new BakeQueue());
     Array.from(this.bake(REST_CLIP));
     link.on('tick', () => this.retry(link));
   }
@@ -80,7 +82,7 @@ export class BakedClips extends Component {
     const source = model.clips[clip - 1];
     const times = source ? frameTimes(source) : [0, 0];
     const baked = this.allocate(link, clip, times.length);
-    // Choosing the times looks at every key of a rotation, and each counts as a matrix.
+    // Choosing the times visits every key of a rotation, and each counts as a matrix.
     yield source?.channels.reduce((keys, { path, times }) => keys + (path === 'quaternion' ? times.length : 0), 0) ?? 0;
     if (!baked) return;
     const frames = bakeClip(link.heap, model, source, times, baked);
@@ -125,7 +127,7 @@ function fits({ limitBytes, usedBytes }: Heap, bytes: number): boolean {
 }
 
 /** Runs a world's baking jobs in order, within one budget a tick. */
-class Oven extends Component {
+class BakeQueue extends Component {
   readonly proxy = undefined;
   private readonly jobs: Iterator<number>[] = [];
   private budget = BAKE_BUDGET;

@@ -15,7 +15,7 @@ const piecesByModel = new WeakMap<ModelData, Piece[]>();
 
 /**
  * A distance from the model's origin that no vertex passes in the frame at `frame`. A skinned vertex lies between the
- * places where its joints would each put it, so boxes that follow the joints bound it without a look at the vertices.
+ * places where its joints would each put it, so boxes that follow the joints bound it without reading the vertices.
  */
 export function reachOfFrame(model: ModelData, values: Float32Array, frame: number): number {
   let furthest = 0;
@@ -47,7 +47,7 @@ function piecesOf(model: ModelData): Piece[] {
   return pieces;
 }
 
-/** It looks at a primitive's vertices once, however many nodes show it. */
+/** It reads a primitive's vertices once, however many nodes show it. */
 function findPieces(model: ModelData): Piece[] {
   const measured = new Map<string, ReturnType<typeof measure>>();
   const pieces = new Map<string, Piece[]>();

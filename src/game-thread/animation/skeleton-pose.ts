@@ -1,6 +1,6 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import { POSE } from '../../shared/pose.js';
-import { FRAME_HEADER, MATRIX_FLOATS, type Rig, rigOf } from '../../shared/skeletal/rig.js';
+import { MATRIX_FLOATS, POSE_HEADER, type Rig, rigOf } from '../../shared/skeletal/rig.js';
 import type { ModelClip } from '../assets/clip.js';
 import type { Model } from '../assets/model.js';
 import { sampleChannel, slerpFlat } from './sample-channel.js';
@@ -96,7 +96,7 @@ export class SkeletonPose {
 
   /** @internal Writes the palette and the weights of the frame that starts at `frame`, but not its header. */
   writeFrame(target: Float32Array, frame: number): void {
-    let offset = frame + FRAME_HEADER.stride;
+    let offset = frame + POSE_HEADER.stride;
     for (const { node, skin, joint } of this.rig.palette) {
       matrix.fromArray(this.matrices, node * 16);
       if (skin >= 0) matrix.multiply(other.fromArray(this.model.skins[skin].inverseBinds, joint * 16));

@@ -1,7 +1,7 @@
 import {
   type BatchDescription,
-  MESH_LOOK,
   MESH_OPCODE,
+  MESH_SURFACE,
   MOVING_MESH,
   RESTING_MESH,
 } from '../../shared/meshes/mesh-records.js';
@@ -61,7 +61,7 @@ export class MeshBatch extends Component {
   /** Entries that may need another state, or to be sent again. */
   private readonly pending = new Set<BatchEntry>();
   /** The slots of meshes that have stopped resting. */
-  private readonly clearedSlots: number[] = [];
+  private readonly removedSlots: number[] = [];
   private channel!: SnapshotChannel;
   private moversDue = false;
   private lastMoveTick = 0;
@@ -125,7 +125,7 @@ export class MeshBatch extends Component {
     if (fresh) this.resendAll();
     const restedTick = link.world.tick - TICKS_TO_REST;
     for (const entry of this.movers) if (entry.movedTick <= restedTick) this.pending.add(entry);
-    if (this.pending.size > 0 || this.clearedSlots.length > 0) this.writeCommands(link, restedTick);
+    if (this.pending.size > 0 || this.removedSlots.length > 0) this.writeCommands(link, restedTick);
     if (this.moversDue) this.writeMovers(link);
     this.watchMovers(link);
   }
@@ -137,24 +137,24 @@ export class MeshBatch extends Component {
       entry.state = 'absent';
       this.pending.add(entry);
     }
-    this.clearedSlots.length = 0;
+    this.removedSlots.length = 0;
   }
 
   private writeCommands(link: ComponentLink, restedTick: number): void {
-    const { pending, clearedSlots } = this;
+    const { pending, removedSlots } = this;
     for (const entry of pending) {
       const { shown } = entry.mesh;
       const moves = shown && entry.state !== 'absent' && entry.movedTick > restedTick;
       this.setState(entry, moves ? 'moving' : 'absent');
       if (moves || !shown) pending.delete(entry);
     }
-    if (clearedSlots.length > 0) {
-      const pointer = link.command(MESH_OPCODE.lift, clearedSlots.length * 8);
-      link.heap.f64.set(clearedSlots, pointer / 8);
-      clearedSlots.length = 0;
+    if (removedSlots.length > 0) {
+      const pointer = link.command(MESH_OPCODE.remove, removedSlots.length * 8);
+      link.heap.f64.set(removedSlots, pointer / 8);
+      removedSlots.length = 0;
     }
     if (pending.size === 0) return;
-    let record = link.command(MESH_OPCODE.rest, pending.size * RESTING_MESH.stride * 8) / 8;
+    let record = link.command(MESH_OPCODE.add, pending.size * RESTING_MESH.stride * 8) / 8;
     const { f64 } = link.heap;
     for (const entry of pending) {
       // Through a motion record, so that the mesh's next move starts from here.
@@ -163,7 +163,7 @@ export class MeshBatch extends Component {
       for (let index = 0; index < POSE.stride; index++) {
         f64[record + RESTING_MESH.pose + index] = motion[MOTION.current + index];
       }
-      writeShading(entry, f64, record + RESTING_MESH.look);
+      writeSurface(entry, f64, record + RESTING_MESH.surface);
       entry.state = 'resting';
       record += RESTING_MESH.stride;
     }
@@ -176,7 +176,7 @@ export class MeshBatch extends Component {
     const { f64 } = heap;
     for (const entry of this.movers) {
       entry.mesh.writeMotion(f64, record + MOVING_MESH.motion);
-      writeShading(entry, f64, record + MOVING_MESH.look);
+      writeSurface(entry, f64, record + MOVING_MESH.surface);
       record += MOVING_MESH.stride;
     }
     this.channel.commit(bytes);
@@ -199,19 +199,19 @@ export class MeshBatch extends Component {
 
   private setState(entry: BatchEntry, state: 'absent' | 'moving'): void {
     if (entry.state === state) return;
-    if (entry.state === 'resting') this.clearedSlots.push(entry.slot);
+    if (entry.state === 'resting') this.removedSlots.push(entry.slot);
     if (state === 'moving') this.movers.add(entry);
     if (state === 'moving' || this.movers.delete(entry)) this.moversDue = true;
     entry.state = state;
   }
 }
 
-function writeShading({ mesh: { color, seed }, member }: BatchEntry, values: Float64Array, offset: number): void {
+function writeSurface({ mesh: { color, seed }, member }: BatchEntry, values: Float64Array, offset: number): void {
   const finish = member ?? NEUTRAL_FINISH;
   for (let channel = 0; channel < 4; channel++) {
-    values[offset + MESH_LOOK.color + channel] = color[channel] * finish.color[channel];
+    values[offset + MESH_SURFACE.color + channel] = color[channel] * finish.color[channel];
   }
-  values[offset + MESH_LOOK.roughness] = finish.roughness;
-  values[offset + MESH_LOOK.metalness] = finish.metalness;
-  values[offset + MESH_LOOK.seed] = seed;
+  values[offset + MESH_SURFACE.roughness] = finish.roughness;
+  values[offset + MESH_SURFACE.metalness] = finish.metalness;
+  values[offset + MESH_SURFACE.seed] = seed;
 }

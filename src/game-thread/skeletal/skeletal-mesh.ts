@@ -2,7 +2,7 @@ import { Matrix4 } from 'three';
 import { withDefaults } from '../../shared/check.js';
 import { MOTION } from '../../shared/pose.js';
 import { SKELETAL_MESH_PROXY } from '../../shared/skeletal/proxy-names.js';
-import { FRAME_HEADER, rigOf } from '../../shared/skeletal/rig.js';
+import { POSE_HEADER, rigOf } from '../../shared/skeletal/rig.js';
 import type { SkeletalMeshDescription, SkeletalMeshMessage } from '../../shared/skeletal/skeletal-mesh.js';
 import { Animator, type PlayOptions } from '../animation/animator.js';
 import { reachOfFrame } from '../animation/frame-bounds.js';
@@ -198,8 +198,7 @@ export class SkeletalMesh extends PaintableComponent implements HasAppearance {
   override publish(link: ComponentLink, fresh: boolean): void {
     const due = this.#due;
     const { shown } = this;
-    if (fresh || due.appearance)
-      link.send({ paint: -1, ...this.#binding.description, shown } satisfies SkeletalMeshMessage);
+    if (fresh || due.appearance) link.send({ ...this.#binding.description, shown } satisfies SkeletalMeshMessage);
     this.#binding.markPublished();
     if (due.motion) {
       this.writeMotion(link.heap.f64, this.#channels.motion.begin(MOTION.stride * 8) / 8);
@@ -252,7 +251,7 @@ export class SkeletalMesh extends PaintableComponent implements HasAppearance {
     const previous = this.#channels.frames.begin(frame.byteLength * 2) / 4;
     heap.f32.set(frame, previous);
     this.pose.writeFrame(frame, 0);
-    frame[FRAME_HEADER.reach] = reachOfFrame(this.model, frame, 0);
+    frame[POSE_HEADER.reach] = reachOfFrame(this.model, frame, 0);
     if (this.#due.jump) heap.f32.set(frame, previous);
     heap.f32.set(frame, previous + frame.length);
     this.#channels.frames.commit(frame.byteLength * 2);
@@ -264,7 +263,7 @@ export class SkeletalMesh extends PaintableComponent implements HasAppearance {
     const { model, materials } = this;
     const [x, y, z] = this.worldPose;
     // The published frame knows its reach. A pose that has changed since then is not known to fit in it.
-    const reach = this.#due.pose ? Infinity : this.#frame[FRAME_HEADER.reach];
+    const reach = this.#due.pose ? Infinity : this.#frame[POSE_HEADER.reach];
     if (!query.reachesSphere(x, y, z, reach * this.getWorldMatrix(matrix).getMaxScaleOnAxis())) return;
     raycastModel(query, { model, matrix, component: this, pose: this.pose, materials });
   }

@@ -6,8 +6,8 @@ import {
   countPages,
   INSTANCE_STATE,
   type InstanceBatchDescription,
-  LOOK,
   PAGE_SIZE,
+  SCALE_AND_COLOR,
   STATE_CHANNEL,
   shapeColumns,
   TRACK,
@@ -49,7 +49,7 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
       instances: { value: this.data.texture.texture },
       positionColumns: { value: firstTexels.slice(COLUMN.positions, COLUMN.positions + TRACK.stride) },
       quaternionColumns: { value: firstTexels.slice(COLUMN.quaternions, COLUMN.quaternions + TRACK.stride) },
-      lookColumn: { value: firstTexels[COLUMN.looks] },
+      lookColumn: { value: firstTexels[COLUMN.scalesAndColors] },
       capacity: { value: capacity },
       now: { value: 0 },
       span: { value: 1 },
@@ -123,7 +123,7 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
   }
 
   private readonly notePage = (index: number, column: number): void => {
-    if (column === COLUMN.looks) {
+    if (column === COLUMN.scalesAndColors) {
       this.noteLooks(this.pages[index]);
     } else if (column % TRACK.stride !== TRACK.schedules) {
       this.pages[index].bounds = 'unknown';
@@ -132,13 +132,16 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
   };
 
   private noteLooks(page: CopyPage): void {
-    const { floats } = this.data.columns[COLUMN.looks];
-    const end = Math.min((page.first + PAGE_SIZE) * LOOK.stride, floats.length);
+    const { floats } = this.data.columns[COLUMN.scalesAndColors];
+    const end = Math.min((page.first + PAGE_SIZE) * SCALE_AND_COLOR.stride, floats.length);
     if (page.bounds === 'measured') page.bounds = 'stale';
     page.windings = 0;
-    for (let at = page.first * LOOK.stride; at < end; at += LOOK.stride) {
-      if (floats[at + LOOK.shown] === 0) continue;
-      const volume = floats[at + LOOK.scale] * floats[at + LOOK.scale + 1] * floats[at + LOOK.scale + 2];
+    for (let at = page.first * SCALE_AND_COLOR.stride; at < end; at += SCALE_AND_COLOR.stride) {
+      if (floats[at + SCALE_AND_COLOR.shown] === 0) continue;
+      const volume =
+        floats[at + SCALE_AND_COLOR.scale] *
+        floats[at + SCALE_AND_COLOR.scale + 1] *
+        floats[at + SCALE_AND_COLOR.scale + 2];
       page.windings |= volume < 0 ? MIRRORED : UNMIRRORED;
     }
   }

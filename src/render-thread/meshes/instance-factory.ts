@@ -1,4 +1,11 @@
-import { LOOK, MIXED, PAGE_BITS, SAMPLE_COUNT, SCHEDULE, TRACK } from '../../shared/meshes/instance-records.js';
+import {
+  MIXED,
+  PAGE_BITS,
+  SAMPLE_COUNT,
+  SCALE_AND_COLOR,
+  SCHEDULE,
+  TRACK,
+} from '../../shared/meshes/instance-records.js';
 import { QUATERNION_BIAS } from '../../shared/pose-blend.js';
 import { createCopyFactory } from '../copies/copy-factory.js';
 
@@ -38,8 +45,8 @@ float findSamples(ivec4 columns, int id, out int from, out int to) {
 
 Copy fetchCopy(int id, inout Vertex vertex, out uint seed) {
   seed = uint(id + 1);
-  int look = lookColumn + id * ${LOOK.stride / 4};
-  vec4 scaleAndShown = texelAt(look + ${LOOK.scale / 4});
+  int look = lookColumn + id * ${SCALE_AND_COLOR.stride / 4};
+  vec4 scaleAndShown = texelAt(look + ${SCALE_AND_COLOR.scale / 4});
   if (scaleAndShown.w == 0.0) return Copy(vec3(1e18), vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0), vec4(0.0));
   int from, to;
   float blend = findSamples(positionColumns, id, from, to);
@@ -49,6 +56,6 @@ Copy fetchCopy(int id, inout Vertex vertex, out uint seed) {
   vec4 first = texelAt(from + id), second = texelAt(to + id);
   vec4 quaternion = mix(first, dot(first, second) < 0.0 ? -second : second, blend);
   quaternion.w += ${QUATERNION_BIAS};
-  return Copy(position, normalize(quaternion), scaleAndShown.xyz, texelAt(look + ${LOOK.color / 4}));
+  return Copy(position, normalize(quaternion), scaleAndShown.xyz, texelAt(look + ${SCALE_AND_COLOR.color / 4}));
 }
 `);

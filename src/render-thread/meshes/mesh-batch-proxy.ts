@@ -42,7 +42,7 @@ export class MeshBatchProxy implements RenderProxy, CopySource {
     const { f64 } = this.context.heap;
     const end = pointer + bytes;
     this.pagesChanged = true;
-    if (opcode === MESH_OPCODE.lift) {
+    if (opcode === MESH_OPCODE.remove) {
       for (let at = pointer / 8; at < end / 8; at++) {
         this.unmirrored.remove(f64[at]);
         this.mirrored.remove(f64[at]);
@@ -103,7 +103,7 @@ export class MeshBatchProxy implements RenderProxy, CopySource {
     for (let index = 0; index < page.count; index++) {
       const record = movers.record + (pageIndex * PAGE_RECORDS + index) * MOVING_MESH.stride;
       blendMotion(f64, record + MOVING_MESH.motion, blend, pose);
-      pool.write(page.first + index, pose, 0, f64, record + MOVING_MESH.look);
+      pool.write(page.first + index, pose, 0, f64, record + MOVING_MESH.surface);
       page.windings |= isMirrored(pose) ? MIRRORED : UNMIRRORED;
     }
     pool.touch(page);

@@ -43,7 +43,7 @@ export class MeshCells {
       position = this.find();
     }
     const { page, slots } = cells[position];
-    pool.write(page.first + page.count, values, record + RESTING_MESH.pose, values, record + RESTING_MESH.look);
+    pool.write(page.first + page.count, values, record + RESTING_MESH.pose, values, record + RESTING_MESH.surface);
     page.count = slots.push(slot);
     this.cellBySlot.set(slot, cells[position]);
     pool.touch(page);

@@ -1,5 +1,5 @@
 import { defineLayout } from '../../shared/layout.js';
-import { MESH_LOOK } from '../../shared/meshes/mesh-records.js';
+import { MESH_SURFACE } from '../../shared/meshes/mesh-records.js';
 import { POSE } from '../../shared/pose.js';
 import { RecordTexture } from '../backend/record-texture.js';
 import { createCopyFactory } from '../copies/copy-factory.js';
@@ -98,11 +98,11 @@ export class MeshPool {
     }
     for (let part = 0; part < 4; part++) {
       f32[at + MESH_RECORD.quaternion + part] = values[pose + POSE.quaternion + part];
-      f32[at + MESH_RECORD.color + part] = looks[look + MESH_LOOK.color + part];
+      f32[at + MESH_RECORD.color + part] = looks[look + MESH_SURFACE.color + part];
     }
-    f32[at + MESH_RECORD.roughness] = looks[look + MESH_LOOK.roughness];
-    f32[at + MESH_RECORD.metalness] = looks[look + MESH_LOOK.metalness];
-    f32[at + MESH_RECORD.seed] = looks[look + MESH_LOOK.seed];
+    f32[at + MESH_RECORD.roughness] = looks[look + MESH_SURFACE.roughness];
+    f32[at + MESH_RECORD.metalness] = looks[look + MESH_SURFACE.metalness];
+    f32[at + MESH_RECORD.seed] = looks[look + MESH_SURFACE.seed];
   }
 
   readPose(index: number, pose: Float64Array): boolean {

@@ -1,5 +1,5 @@
 import { Group, type InstancedBufferGeometry, type IUniform, type Mesh, type Sphere } from 'three';
-import type { Appearance } from '../../shared/skeletal/appearance.js';
+import type { BatchDescription } from '../../shared/meshes/mesh-records.js';
 import { type RigDraw, rigOf } from '../../shared/skeletal/rig.js';
 import type { DrawnModel } from '../assets/drawn-model.js';
 import type { RecordTexture } from '../backend/record-texture.js';
@@ -19,7 +19,7 @@ export interface CharacterLevelOptions {
   uniforms: Record<string, IUniform>;
   /** What three culls and sorts by. It may change later. */
   bounds: Sphere;
-  appearance: Appearance;
+  appearance: BatchDescription;
 }
 
 interface Part {
@@ -48,7 +48,7 @@ export class CharacterLevel {
     this.setAppearance(options.appearance);
   }
 
-  setAppearance({ materials, castShadow, receiveShadow }: Appearance): void {
+  setAppearance({ materials, castShadow, receiveShadow }: BatchDescription): void {
     for (const { draw, mesh, binding } of this.parts) {
       binding.setMaterial(materials[draw.part.material]);
       binding.castShadow = castShadow;

@@ -1,7 +1,7 @@
 import { PACKING_GLSL } from '../../shared/particles/packing.js';
 import { CLIP_ENTRY } from '../../shared/skeletal/baked-clips.js';
-import { JUMP_TICKS, LOOK, MEMBER, MEMBER_FADE, MEMBER_SHAPE, MEMBER_TINT } from '../../shared/skeletal/crowd.js';
-import { FRAME_HEADER } from '../../shared/skeletal/rig.js';
+import { CLIP_CODE, JUMP_TICKS, MEMBER, MEMBER_FADE, MEMBER_SHAPE, MEMBER_TINT } from '../../shared/skeletal/crowd.js';
+import { POSE_HEADER } from '../../shared/skeletal/rig.js';
 import type { VertexFactory } from '../materials/index.js';
 import { POSE_GLSL } from './pose-glsl.js';
 
@@ -33,23 +33,23 @@ vec3 rotateBy(vec4 turn, vec3 vector) { return vector + 2.0 * cross(turn.xyz, cr
 
 void addClip(inout Pose pose, uint look, float seconds, float share) {
   if (share <= 0.0) return;
-  vec4 clip = frameTexel(int(look & ${LOOK.clipMask}u));
+  vec4 clip = frameTexel(int(look & ${CLIP_CODE.clipMask}u));
   int first = int(clip[${CLIP_ENTRY.firstFrame}]);
   int count = int(clip[${CLIP_ENTRY.frameCount}]);
   float duration = max(clip[${CLIP_ENTRY.duration}], 1e-9);
-  if ((look & ${LOOK.loops}u) != 0u) seconds = mod(seconds, duration);
+  if ((look & ${CLIP_CODE.loops}u) != 0u) seconds = mod(seconds, duration);
   seconds = seconds > 0.0 ? min(seconds, duration) : 0.0;
 
   // Frames lie at the clip's keys, so they are not evenly spaced. The cell gives one at or a little before the time.
   int cell = clamp(int(seconds / duration * float(count)), 0, max(count - 1, 0));
-  int frame = first + int(frameTexel((first + cell) * frameTexels)[${FRAME_HEADER.cellFrame}]);
+  int frame = first + int(frameTexel((first + cell) * frameTexels)[${POSE_HEADER.cellFrame}]);
   vec4 header = frameTexel(frame * frameTexels);
   for (int tries = 0; tries < ${MOST_FRAMES_IN_A_CELL}; tries++) {
-    if (seconds < header[${FRAME_HEADER.nextTime}] || frame >= first + count - 2) break;
+    if (seconds < header[${POSE_HEADER.nextTime}] || frame >= first + count - 2) break;
     header = frameTexel(++frame * frameTexels);
   }
-  float span = header[${FRAME_HEADER.nextTime}] - header[${FRAME_HEADER.time}];
-  float along = span > 0.0 ? clamp((seconds - header[${FRAME_HEADER.time}]) / span, 0.0, 1.0) : 1.0;
+  float span = header[${POSE_HEADER.nextTime}] - header[${POSE_HEADER.time}];
+  float along = span > 0.0 ? clamp((seconds - header[${POSE_HEADER.time}]) / span, 0.0, 1.0) : 1.0;
   addFrame(pose, frame, share * (1.0 - along));
   addFrame(pose, frame + 1, share * along);
 }
@@ -80,8 +80,8 @@ void fetchVertex(inout Vertex vertex) {
     fade = memberTexel(record + fadeTexel);
     share = clamp((uintBitsToFloat(fade[${MEMBER_FADE.elapsed}]) - tickSeconds * back) / fadeSeconds, 0.0, 1.0);
   }
-  addClip(pose, ${member('look')}, seconds, share);
-  addClip(pose, fade[${MEMBER_FADE.look}], seconds + uintBitsToFloat(fade[${MEMBER_FADE.timeOffset}]), 1.0 - share);
+  addClip(pose, ${member('clipCode')}, seconds, share);
+  addClip(pose, fade[${MEMBER_FADE.clipCode}], seconds + uintBitsToFloat(fade[${MEMBER_FADE.timeOffset}]), 1.0 - share);
   applyPose(vertex, pose);
 
   vec4 rotation = unpackRotation(${member('rotation')}, ${member('rotation', 1)});
@@ -94,7 +94,7 @@ void fetchVertex(inout Vertex vertex) {
   vertex.tangent.xyz = rotateBy(rotation, vertex.tangent.xyz * scale);
   finishVertex(vertex);
 
-  vertex.random = float(${member('look')} >> ${LOOK.randomShift}) / ${LOOK.randoms}.0;
+  vertex.random = float(${member('clipCode')} >> ${CLIP_CODE.randomShift}) / ${CLIP_CODE.randoms}.0;
   if (tintTexel == 0) return;
   uvec4 tint = memberTexel(record + tintTexel);
   vertex.particleColor = unpackHalves(tint[${MEMBER_TINT.color}], tint[${MEMBER_TINT.color + 1}]);

@@ -76,10 +76,10 @@ export class MemberSorter {
     const missing = levelCount * 2;
     if (this.starts.length !== missing + 1) this.starts = new Uint32Array(missing + 1);
     const { order, groups, starts } = this;
-    const { position, displacement, size, steps, look } = MEMBER;
+    const { position, displacement, size, steps, clipCode } = MEMBER;
     starts.fill(0);
     for (let index = 0, record = first; index < count; index++, record += stride) {
-      const mesh = meshes[meshOf(u32[record + look])];
+      const mesh = meshes[meshOf(u32[record + clipCode])];
       let group = missing;
       if (mesh) {
         const x = f32[record + position];

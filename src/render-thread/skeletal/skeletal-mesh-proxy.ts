@@ -1,7 +1,7 @@
 import { Group, Sphere } from 'three';
 import type { RecordRange } from '../../shared/handoff/transport.js';
 import { MOTION } from '../../shared/pose.js';
-import { FRAME_HEADER } from '../../shared/skeletal/rig.js';
+import { POSE_HEADER } from '../../shared/skeletal/rig.js';
 import {
   SKELETAL_MESH_CHANNELS,
   type SkeletalMeshDescription,
@@ -85,7 +85,7 @@ export class SkeletalMeshProxy implements RenderProxy {
       this.group.add(level.group);
       return level;
     });
-    for (const level of this.levels) level.setPaint(context.find<PaintProxy>(appearance.paint));
+    for (const level of this.levels) level.setPaint(context.find<PaintProxy>(appearance.paint ?? -1));
   }
 
   records({ channel, pointer, bytes, tick }: Readonly<RecordRange>): void {
@@ -96,7 +96,7 @@ export class SkeletalMeshProxy implements RenderProxy {
       return;
     }
     this.frames.upload(heap, pointer, bytes);
-    const reach = pointer / 4 + FRAME_HEADER.reach;
+    const reach = pointer / 4 + POSE_HEADER.reach;
     this.reach = Math.max(heap.f32[reach], heap.f32[reach + bytes / 8]);
   }
 

@@ -1,6 +1,6 @@
 import { POSE } from '../pose.js';
 import { blendRotation } from '../pose-blend.js';
-import { COLUMN, LOOK, MIXED, PAGE_BITS, SAMPLE_COUNT, SCHEDULE, TRACK } from './instance-records.js';
+import { COLUMN, MIXED, PAGE_BITS, SAMPLE_COUNT, SCALE_AND_COLOR, SCHEDULE, TRACK } from './instance-records.js';
 
 /** Works out what instances show, for raycasts on one thread and culling on the other. The vertex shader does the same. */
 export class InstanceReader {
@@ -17,16 +17,16 @@ export class InstanceReader {
   ) {}
 
   isShown(id: number): boolean {
-    return this.columns[COLUMN.looks].floats[id * LOOK.stride + LOOK.shown] !== 0;
+    return this.columns[COLUMN.scalesAndColors].floats[id * SCALE_AND_COLOR.stride + SCALE_AND_COLOR.shown] !== 0;
   }
 
   readPose(id: number, pose: Float64Array): void {
-    const looks = this.columns[COLUMN.looks].floats;
+    const records = this.columns[COLUMN.scalesAndColors].floats;
     this.findSamples(COLUMN.positions, id);
     for (let axis = 0; axis < 3; axis++) {
       const origin = this.from[id * 3 + axis];
       pose[POSE.position + axis] = origin + (this.to[id * 3 + axis] - origin) * this.blend;
-      pose[POSE.scale + axis] = looks[id * LOOK.stride + LOOK.scale + axis];
+      pose[POSE.scale + axis] = records[id * SCALE_AND_COLOR.stride + SCALE_AND_COLOR.scale + axis];
     }
     this.findSamples(COLUMN.quaternions, id);
     blendRotation(this.from, id * 4, this.to, id * 4, this.blend, pose);

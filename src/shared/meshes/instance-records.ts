@@ -4,6 +4,7 @@ import type { BatchDescription } from './mesh-records.js';
 
 export interface InstanceBatchDescription extends BatchDescription {
   capacity: number;
+  seed: number;
 }
 
 /** Records are copied and uploaded, and instances culled, in pages of this many. */
@@ -20,7 +21,7 @@ export const SAMPLE_COUNT = 3;
 
 /** A track's columns, which are also its channels. */
 export const TRACK = defineLayout({ samples: SAMPLE_COUNT, schedules: 1 });
-export const COLUMN = defineLayout({ positions: TRACK.stride, quaternions: TRACK.stride, looks: 1 });
+export const COLUMN = defineLayout({ positions: TRACK.stride, quaternions: TRACK.stride, scalesAndColors: 1 });
 export const STATE_CHANNEL = COLUMN.stride;
 
 /**
@@ -31,7 +32,7 @@ export const SCHEDULE = defineLayout({ dues: SAMPLE_COUNT, newest: 1 });
 export const MIXED = -1;
 
 /** In floats. */
-export const LOOK = defineLayout({ scale: 3, shown: 1, color: 4 });
+export const SCALE_AND_COLOR = defineLayout({ scale: 3, shown: 1, color: 4 });
 
 /** In doubles. Times are in ticks, and all but `epoch` count from it. */
 export const INSTANCE_STATE = defineLayout({
@@ -71,5 +72,5 @@ export function shapeColumns(capacity: number): ColumnShape[] {
     ...Array.from({ length: SAMPLE_COUNT }, () => shape(width)),
     shape(SCHEDULE.stride, capacity + countPages(capacity)),
   ];
-  return [...track(3), ...track(4), shape(LOOK.stride)];
+  return [...track(3), ...track(4), shape(SCALE_AND_COLOR.stride)];
 }

@@ -21,21 +21,21 @@ export interface BatchDescription {
 }
 
 /**
- * A mesh at rest is sent once, by command, and stays until it is lifted. A mesh that moves is in every snapshot's list
+ * A mesh at rest is sent once, by command, and stays until it is removed. A mesh that moves is in every snapshot's list
  * instead. A frame shows one tick's commands and records together, so a mesh is never in both or in neither.
  */
 export const MESH_OPCODE = {
   /** `RESTING_MESH` records. */
-  rest: 0,
+  add: 0,
   /** Slots, as doubles. */
-  lift: 1,
+  remove: 1,
 } as const;
 
 /** In doubles. */
-export const MESH_LOOK = defineLayout({ color: 4, roughness: 1, metalness: 1, seed: 1 });
+export const MESH_SURFACE = defineLayout({ color: 4, roughness: 1, metalness: 1, seed: 1 });
 
 /** In doubles. */
-export const RESTING_MESH = defineLayout({ slot: 1, pose: POSE.stride, look: MESH_LOOK.stride });
+export const RESTING_MESH = defineLayout({ slot: 1, pose: POSE.stride, surface: MESH_SURFACE.stride });
 
 /** In doubles. */
-export const MOVING_MESH = defineLayout({ motion: MOTION.stride, look: MESH_LOOK.stride });
+export const MOVING_MESH = defineLayout({ motion: MOTION.stride, surface: MESH_SURFACE.stride });

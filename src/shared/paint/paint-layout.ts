@@ -1,10 +1,10 @@
 import type { ModelData, ModelPart } from '../assets/model-data.js';
 import { isDeformed } from '../assets/pose-vertices.js';
 import { roundUp } from '../layout.js';
-import { isMirrored } from '../skeletal/rig.js';
+import { groupParts } from '../meshes/model-parts.js';
 
 /**
- * Colours are not kept in the order of their vertices, but with neighbours in space next to each other. So a dab
+ * Colours are not kept in the order of their vertices, but with neighbours in space next to each other. So a stroke
  * touches a few runs of pages however the mesh is numbered. A page is the unit of searching, undoing and uploading.
  */
 export const PAGE_VERTICES = 64;
@@ -52,11 +52,14 @@ function buildLayout(model: ModelData): PaintLayout {
       total += vertexCount;
       return { part, vertexCount, firstVertex: total - vertexCount, firstColor: 0, firstPlace: 0 };
     });
-    for (const painted of inDrawOrder(model, parts)) {
+    const byPart = new Map(parts.map((painted) => [painted.part, painted]));
+    // Parts that are instances of one draw follow one another, so that a shader can step from each to the next.
+    for (const part of groupParts(model, lod.parts, (each) => isDeformed(model, each, undefined)).flat()) {
+      const painted = byPart.get(part) as PaintedPart;
       painted.firstColor = texels;
       texels += roundUp(painted.vertexCount, PAGE_VERTICES);
     }
-    return { parts, byPart: new Map(parts.map((painted) => [painted.part, painted])), vertexCount: total };
+    return { parts, byPart, vertexCount: total };
   });
   const colorTexels = texels;
   const tables: number[] = [];
@@ -69,16 +72,4 @@ function buildLayout(model: ModelData): PaintLayout {
     painted.firstPlace = tables[primitive];
   }
   return { lods, colorTexels, texels };
-}
-
-/** Parts that are drawn as instances of one call follow one another, so that a shader can step from each to the next. */
-function inDrawOrder(model: ModelData, parts: readonly PaintedPart[]): PaintedPart[] {
-  const draws = new Map<unknown, PaintedPart[]>();
-  for (const painted of parts) {
-    const { part } = painted;
-    const alone = isDeformed(model, part, undefined);
-    const key = alone ? painted : `${part.primitive} ${part.material} ${isMirrored(model, part)}`;
-    if (!draws.get(key)?.push(painted)) draws.set(key, [painted]);
-  }
-  return [...draws.values()].flat();
 }

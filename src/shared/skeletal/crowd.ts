@@ -1,5 +1,5 @@
 import { defineLayout } from '../layout.js';
-import type { Appearance } from './appearance.js';
+import type { BatchDescription } from '../meshes/mesh-records.js';
 
 /** `frame` carries the `MOTION` of the emitter's frame. `members` carries a record for each holder of a slot. */
 export const CROWD_CHANNELS = { frame: 0, members: 1 } as const;
@@ -21,15 +21,15 @@ export const MEMBER = defineLayout({
   time: 1,
   /** How far the time and the size moved in this tick, as the upper halves of two floats. */
   steps: 1,
-  look: 1,
+  clipCode: 1,
 });
 
 export const ROTATION_ONE = 2 ** 14;
 
-/** Follows in a crowd whose clips can change. All but the look are floats. */
+/** Follows in a crowd whose clips can change. All but the clip code are floats. */
 export const MEMBER_FADE = defineLayout({
-  /** The look that is fading out. */
-  look: 1,
+  /** The clip code that is fading out. */
+  clipCode: 1,
   /** Its time less the member's. */
   timeOffset: 1,
   /** Seconds since the fade began. */
@@ -45,10 +45,10 @@ export const MEMBER_SHAPE = defineLayout({ scale: 3, stretch: 1 });
 export const MEMBER_TINT = defineLayout({ color: 2, dynamic: 2 });
 
 /**
- * A look is the low bits of a word: the number of a baked clip, whether it loops, and the index of a mesh. In a
+ * A clip code is the low bits of a word: the number of a baked clip, whether it loops, and the index of a mesh. In a
  * record, the particle's random lies above it. The top bits stay clear, so the word is never a NaN when read as a float.
  */
-export const LOOK = {
+export const CLIP_CODE = {
   clipMask: 0xfff,
   loops: 0x1000,
   meshShift: 13,
@@ -57,7 +57,7 @@ export const LOOK = {
   randoms: 2048,
 } as const;
 
-export const meshOf = (look: number): number => (look & LOOK.mask) >> LOOK.meshShift;
+export const meshOf = (clipCode: number): number => (clipCode & CLIP_CODE.mask) >> CLIP_CODE.meshShift;
 
 /** A time that moves by more ticks than this in one has jumped, and is not interpolated. */
 export const JUMP_TICKS = 8;
@@ -78,7 +78,7 @@ export interface CrowdDescription {
 }
 
 /** One entry of the mesh list. */
-export interface CrowdMesh extends Appearance {
+export interface CrowdMesh extends BatchDescription {
   /** The id of its baked clips' proxy. */
   clips: number;
 }

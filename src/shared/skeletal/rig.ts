@@ -2,7 +2,7 @@ import type { ModelData, ModelPart } from '../assets/model-data.js';
 import { defineLayout, roundUp } from '../layout.js';
 
 /** The floats that start a frame. Its palette and its morph weights follow. */
-export const FRAME_HEADER = defineLayout({
+export const POSE_HEADER = defineLayout({
   time: 1,
   nextTime: 1,
   /** With a clip of n frames cut into n even cells, frame i names the frame in which cell i starts. */
@@ -60,7 +60,7 @@ function buildRig(model: ModelData): Rig {
     const nodes = skin < 0 ? parts.map(({ node }) => node) : model.skins[skin].joints;
     const key = skin < 0 ? `nodes ${nodes}` : `skin ${skin}`;
     if (!placed.has(key)) {
-      placed.set(key, FRAME_HEADER.stride + palette.length * MATRIX_FLOATS);
+      placed.set(key, POSE_HEADER.stride + palette.length * MATRIX_FLOATS);
       for (const [joint, node] of nodes.entries()) palette.push({ node, skin, joint });
     }
     return placed.get(key) as number;
@@ -75,7 +75,7 @@ function buildRig(model: ModelData): Rig {
     })),
   );
 
-  let floats = FRAME_HEADER.stride + palette.length * MATRIX_FLOATS;
+  let floats = POSE_HEADER.stride + palette.length * MATRIX_FLOATS;
   const offsets = new Map<number, number>();
   for (const draw of lods.flat()) {
     const { node, primitive } = draw.part;

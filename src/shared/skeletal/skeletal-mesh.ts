@@ -1,4 +1,4 @@
-import type { Appearance } from './appearance.js';
+import type { BatchDescription } from '../meshes/mesh-records.js';
 
 /** `motion` carries a `MOTION` record. `frames` carries the frame of the last tick and then this one's. */
 export const SKELETAL_MESH_CHANNELS = { motion: 0, frames: 1 } as const;
@@ -11,8 +11,6 @@ export interface SkeletalMeshDescription {
   seed: number;
 }
 
-export interface SkeletalMeshMessage extends Appearance {
+export interface SkeletalMeshMessage extends BatchDescription {
   shown: boolean;
-  /** The id of the paint's proxy, or -1. */
-  paint: number;
 }

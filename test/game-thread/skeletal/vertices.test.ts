@@ -6,7 +6,7 @@ import { describe, expect, inject, test, vi } from 'vitest';
 import { bakeClip } from '../../../src/game-thread/animation/bake-clip.js';
 import { frameTimes } from '../../../src/game-thread/animation/frame-times.js';
 import { posePositions } from '../../../src/game-thread/assets/pose.js';
-import { FRAME_HEADER, MATRIX_FLOATS, rigOf } from '../../../src/shared/skeletal/rig.js';
+import { MATRIX_FLOATS, POSE_HEADER, rigOf } from '../../../src/shared/skeletal/rig.js';
 import { drawablesOf, parseWithThree, REAL_FILES, widestGap } from '../assets/oracle.js';
 import { createOddCharacter } from './odd-character.js';
 import { poseWithThree } from './support.js';
@@ -46,7 +46,7 @@ function bake(model, clip) {
     const frame = from.map((value, index) => value + (f32[(first + 1) * frameFloats + index] - value) * share);
     const pose = { matrices: new Float64Array(model.nodes.length * 16), weights: [] };
     for (const [index, { node, skin, joint }] of palette.entries()) {
-      const start = FRAME_HEADER.stride + index * MATRIX_FLOATS;
+      const start = POSE_HEADER.stride + index * MATRIX_FLOATS;
       const matrix = new Matrix4(...frame.subarray(start, start + MATRIX_FLOATS), 0, 0, 0, 1);
       if (skin >= 0) matrix.multiply(new Matrix4().fromArray(model.skins[skin].inverseBinds, joint * 16).invert());
       matrix.toArray(pose.matrices, node * 16);

@@ -3,7 +3,7 @@ import { Frustum, Group, Matrix4, PerspectiveCamera, Sphere, Vector3 } from 'thr
 import { expect, test } from 'vitest';
 import { ViewVolume } from '../../../src/render-thread/copies/view-volume.js';
 import { MemberSorter } from '../../../src/render-thread/skeletal/member-sorter.js';
-import { LOOK, MEMBER } from '../../../src/shared/skeletal/crowd.js';
+import { CLIP_CODE, MEMBER } from '../../../src/shared/skeletal/crowd.js';
 
 const SEED = 7;
 const MESHES = [
@@ -31,7 +31,7 @@ test(`groups members by mesh, level and visibility as three's frustum would (see
     for (const [index, { position, size, mesh }] of members.entries()) {
       f32.set(position, index * MEMBER.stride + MEMBER.position);
       f32[index * MEMBER.stride + MEMBER.size] = size;
-      u32[index * MEMBER.stride + MEMBER.look] = (mesh << LOOK.meshShift) | (index << LOOK.randomShift);
+      u32[index * MEMBER.stride + MEMBER.clipCode] = (mesh << CLIP_CODE.meshShift) | (index << CLIP_CODE.randomShift);
       if (!MESHES[mesh]) continue;
       const { reach, margin, firstLevel } = MESHES[mesh];
       const center = new Vector3(...position);

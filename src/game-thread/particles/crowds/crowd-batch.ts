@@ -1,6 +1,6 @@
 import type { TwinloopError } from '../../../shared/errors.js';
 import { MOTION } from '../../../shared/pose.js';
-import { type CrowdDescription, LOOK } from '../../../shared/skeletal/crowd.js';
+import { CLIP_CODE, type CrowdDescription } from '../../../shared/skeletal/crowd.js';
 import { CROWD_PROXY } from '../../../shared/skeletal/proxy-names.js';
 import { Component } from '../../core/component.js';
 import type { ComponentLink } from '../../core/component-link.js';
@@ -11,7 +11,7 @@ import { Callbacks } from './callbacks.js';
 import { type AnimationEntry, type CrowdSettings, type MeshEntry, MOST_ANIMATIONS } from './crowd-settings.js';
 import type { PrivateAttributes } from './member-kernel.js';
 import { MemberRecords } from './member-records.js';
-import { type Outfit, Wardrobe } from './mesh-table.js';
+import { MeshTable, type ResolvedMesh } from './mesh-table.js';
 import { SlotAssigner, type SlotListener } from './slot-assigner.js';
 
 /** A slot and the particle that takes it or leaves it. */
@@ -36,7 +36,7 @@ export class CrowdBatch extends Component implements SlotListener {
   readonly callbacks = new Callbacks<Record<(typeof EVENT_ORDER)[number], SlotEvent>>();
   /** What game code has asked for. It takes effect in the next post system tick. */
   readonly wanted: { enabled: boolean; limit: number; meshes: readonly MeshEntry[] };
-  wardrobe!: Wardrobe;
+  meshTable!: MeshTable;
   /** By slot, where its record is. */
   places: Int32Array;
   private enabled: boolean;
@@ -45,7 +45,7 @@ export class CrowdBatch extends Component implements SlotListener {
   private compactPlaces: Int32Array | undefined;
   private channels!: { frame: SnapshotChannel; members: SnapshotChannel };
   private shownCount = 0;
-  private readonly due = { frame: true, outfits: true };
+  private readonly due = { frame: true, meshes: true };
   private readonly report = (error: TwinloopError) => this.link?.report(error);
 
   constructor(
@@ -68,10 +68,10 @@ export class CrowdBatch extends Component implements SlotListener {
     this.records = new MemberRecords(emitter, own, settings);
     this.slots = f32.subarray(...spanOf(own.slot));
     const newborn = settings.onlyNewborn ? f32.subarray(...spanOf(own.newborn)) : undefined;
-    const wishes = f32.subarray(...spanOf(own.wish));
+    const selections = f32.subarray(...spanOf(own.selection));
     this.assigner = new SlotAssigner(
       capacity,
-      { ids: u32.subarray(...spanOf(ID)), slots: this.slots, wishes, newborn },
+      { ids: u32.subarray(...spanOf(ID)), slots: this.slots, selections, newborn },
       this,
     );
     this.places = this.assigner.indices;
@@ -83,8 +83,8 @@ export class CrowdBatch extends Component implements SlotListener {
     this.channels = { frame: link.openChannel(owner), members: link.openChannel(owner) };
     this.channels.frame.resize(MOTION.stride * 8);
     this.channels.members.resize((emitter.capacity + SPARE_RECORDS) * emitter.recordWords * 4);
-    this.wardrobe = new Wardrobe(link, emitter.system, this.settings, this.animations);
-    this.wardrobe.fill(this.meshes, (error) => {
+    this.meshTable = new MeshTable(link, emitter.system, this.settings, this.animations);
+    this.meshTable.fill(this.meshes, (error) => {
       throw error;
     });
   }
@@ -96,12 +96,12 @@ export class CrowdBatch extends Component implements SlotListener {
 
   override publish(link: ComponentLink, fresh: boolean): void {
     const { due, channels } = this;
-    if (fresh || due.outfits) link.send(this.wardrobe.describe());
+    if (fresh || due.meshes) link.send(this.meshTable.describe());
     if (due.frame) {
       this.emitter.writeFrame(link.heap.f64, channels.frame.begin(MOTION.stride * 8) / 8);
       channels.frame.commit(MOTION.stride * 8);
     }
-    due.frame = due.outfits = false;
+    due.frame = due.meshes = false;
   }
 
   beginRecords(): number {
@@ -138,18 +138,20 @@ export class CrowdBatch extends Component implements SlotListener {
     this.show(0);
   }
 
-  isEligible(wish: number): boolean {
-    return this.enabled && wish >= 0 && this.wardrobe.outfits[Math.floor(wish / MOST_ANIMATIONS)] !== undefined;
+  isEligible(selection: number): boolean {
+    return (
+      this.enabled && selection >= 0 && this.meshTable.entries[Math.floor(selection / MOST_ANIMATIONS)] !== undefined
+    );
   }
 
-  dress(index: number, wish: number, isNew: boolean): void {
-    const { looks, clips, model } = this.wardrobe.outfits[Math.floor(wish / MOST_ANIMATIONS)] as Outfit;
-    const animation = Math.min(Math.floor(wish % MOST_ANIMATIONS), looks.length - 1);
-    const clip = looks[animation] & LOOK.clipMask;
+  applySelection(index: number, selection: number, isNew: boolean): void {
+    const { clipCodes, clips, model } = this.meshTable.entries[Math.floor(selection / MOST_ANIMATIONS)] as ResolvedMesh;
+    const animation = Math.min(Math.floor(selection % MOST_ANIMATIONS), clipCodes.length - 1);
+    const clip = clipCodes[animation] & CLIP_CODE.clipMask;
     clips.request(clip);
-    this.records.setLook(
+    this.records.setClipCode(
       index,
-      looks[animation],
+      clipCodes[animation],
       model.clips[clip - 1]?.duration ?? 0,
       this.animations?.[animation]?.restart ?? false,
       !isNew,
@@ -163,15 +165,15 @@ export class CrowdBatch extends Component implements SlotListener {
   }
 
   private applyChanges(): void {
-    const { wanted, wardrobe } = this;
-    const refills = wanted.meshes !== this.meshes || wardrobe.stale;
-    if (refills || wanted.enabled !== this.enabled) this.assigner.reconsider();
+    const { wanted, meshTable } = this;
+    const refills = wanted.meshes !== this.meshes || meshTable.stale;
+    if (refills || wanted.enabled !== this.enabled) this.assigner.revisitAll();
     this.enabled = wanted.enabled;
     this.meshes = wanted.meshes;
-    wardrobe.driveMaterials(this.report);
+    meshTable.driveMaterials(this.report);
     if (!refills) return;
-    wardrobe.fill(this.meshes, this.report);
-    this.due.outfits = true;
+    meshTable.fill(this.meshes, this.report);
+    this.due.meshes = true;
     this.markChanged();
   }
 

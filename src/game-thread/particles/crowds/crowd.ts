@@ -64,7 +64,7 @@ export class Crowd {
 
   /** Whether a clip is still being baked. Those who play it are at rest meanwhile. */
   get baking(): boolean {
-    return this.batch.wardrobe.outfits.some((outfit) => outfit?.clips.baking);
+    return this.batch.meshTable.entries.some((outfit) => outfit?.clips.baking);
   }
 
   get enabled(): boolean {
@@ -86,7 +86,7 @@ export class Crowd {
   /** Replaces the mesh list. */
   setMeshes(meshes: readonly CrowdMeshInput[]): void {
     const entries = toMeshEntries('setMeshes()', meshes);
-    checkClips(entries, this.batch.wardrobe.animations);
+    checkClips(entries, this.batch.meshTable.animations);
     this.batch.wanted.meshes = entries;
   }
 
@@ -117,9 +117,9 @@ export class Crowd {
   member(slot: number): CrowdMember | undefined {
     if (!this.isHeld(slot)) return undefined;
     const { pool, ids } = this.batch.assigner;
-    const { model, materials } = this.reader.outfitOf(slot);
+    const { model, materials } = this.reader.resolvedMeshOf(slot);
     const { clip, time } = this.reader.playbackOf(slot);
-    const meshIndex = meshOf(this.reader.lookOf(slot));
+    const meshIndex = meshOf(this.reader.clipCodeOf(slot));
     return {
       slot,
       generation: pool.generations[slot],
@@ -144,7 +144,7 @@ export class Crowd {
   /** The matrix from one of a holder's bones, or any other node, to the world. */
   getSocketMatrix(slot: number, name: string, target = new Matrix4()): Matrix4 {
     this.getMatrix(slot, socket);
-    const node = this.reader.outfitOf(slot).model.nodeIndex(name);
+    const node = this.reader.resolvedMeshOf(slot).model.nodeIndex(name);
     return target.multiplyMatrices(socket, bone.fromArray(this.reader.poseOf(slot).matrices, node * 16));
   }
 

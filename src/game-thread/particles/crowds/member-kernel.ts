@@ -1,4 +1,4 @@
-import { LOOK, ROTATION_ONE } from '../../../shared/skeletal/crowd.js';
+import { CLIP_CODE, ROTATION_ONE } from '../../../shared/skeletal/crowd.js';
 import { packDisplacement, packHalves } from '../../kernels/expression/packing.js';
 import { roundingErrorOf } from '../../kernels/expression/rounding.js';
 import { constant, Float, type Int, type Numeric, type Vec4 } from '../../kernels/expression/values.js';
@@ -9,8 +9,8 @@ import type { Particle } from '../effect/particle.js';
 import { type CrowdSettings, MOST_ANIMATIONS, MOST_MESHES, OWN_RANDOM } from './crowd-settings.js';
 import { NO_SLOT } from './slot-pool.js';
 
-/** The wish of a particle that is disabled, has another tag, or has an index that can name no mesh. */
-const NO_WISH = -1;
+/** For a particle that is disabled, has another tag, or has an index that can name no mesh. */
+const NO_SELECTION = -1;
 
 /** A record's time is kept within this many seconds of 0, where a float is fine enough, by taking whole loops out. */
 export const FAR_TIME = 256;
@@ -20,11 +20,11 @@ export function createPrivateAttributes() {
   return {
     slot: attribute('slot', NO_SLOT),
     /** The mesh index times `MOST_ANIMATIONS`, plus the animation index. A fraction means nothing. */
-    wish: attribute('wish', NO_WISH),
+    selection: attribute('selection', NO_SELECTION),
     newborn: attribute('may take a slot', 0),
-    /** The two looks are integers, held as their bits. */
-    look: attribute('look', 0),
-    fadingLook: attribute('fading look', 0),
+    /** The two clip codes are integers, held as their bits. */
+    clipCode: attribute('clip code', 0),
+    fadingClipCode: attribute('fading clip code', 0),
     fadingOffset: attribute('fading offset', 0),
     /** Seconds since the fade began. */
     fadeTime: attribute('fade time', 0),
@@ -41,7 +41,7 @@ export function createPrivateAttributes() {
 
 export type PrivateAttributes = ReturnType<typeof createPrivateAttributes>;
 
-/** The words of a `MEMBER` record, and of the optional parts that this emitter needs. It also sets the wish. */
+/** The words of a `MEMBER` record, and of the optional parts that this emitter needs. It also sets the selection. */
 export function memberWords(
   p: Particle,
   { has, step: tick, time: clock }: ModuleContext,
@@ -71,7 +71,8 @@ export function memberWords(
   const position = vec3(settings.position);
   const rotation = vec4(settings.orientation);
   const lastRotation = before(settings.orientation, rotation, own.lastRotation);
-  const factor = typeof settings.scale === 'number' ? settings.scale : constant(1);
+  const shaped = isShaped(settings, has);
+  const factor = !shaped && typeof settings.scale === 'number' ? settings.scale : constant(1);
   const size = p.currentSize;
   const lastSize = before(has(ATTRIBUTES.sizeFactor) ? ATTRIBUTES.sizeFactor : ATTRIBUTES.size, size, own.lastSize);
   const bound = float(settings.animationTime);
@@ -84,19 +85,19 @@ export function memberWords(
   let step = now.sub(lastTime);
   const lastError = errorOf(lastTime);
   if (error && lastError && now === bound) step = step.add(error.sub(lastError));
-  const wish = wishOf(settings);
-  // A fraction that keeps changing has the pool look at a particle whose time has gone far.
+  const selection = selectionOf(settings);
+  // A fraction that keeps changing makes the pool revisit a particle whose time has gone far.
   const flag = time.abs().gt(FAR_TIME).select(clock.fract().lt(0.5).select(0.25, 0.5), 0);
-  p.get(own.wish).assign(error ? wish.add(flag) : wish);
+  p.get(own.selection).assign(error ? selection.add(flag) : selection);
   const random = float(settings.random)
-    .mul(LOOK.randoms)
+    .mul(CLIP_CODE.randoms)
     .toInt()
     .max(0)
-    .min(LOOK.randoms - 1);
-  const look = p.get(own.look);
-  const withRandom = look.bits().and(LOOK.mask).or(random.shl(LOOK.randomShift)).asFloat();
+    .min(CLIP_CODE.randoms - 1);
+  const clipCode = p.get(own.clipCode);
+  const withRandom = clipCode.bits().and(CLIP_CODE.mask).or(random.shl(CLIP_CODE.randomShift)).asFloat();
   // The particle's own random never changes, so only the kernel for births works it out.
-  look.assign(settings.random === OWN_RANDOM ? p.newborn.select(withRandom, look) : withRandom);
+  clipCode.assign(settings.random === OWN_RANDOM ? p.newborn.select(withRandom, clipCode) : withRandom);
 
   const words: (Int | Float)[] = [
     ...position.components,
@@ -106,13 +107,13 @@ export function memberWords(
     size.mul(factor),
     time,
     step.bits().shr(16).or(size.sub(lastSize).mul(factor).bits().and(~0xffff)),
-    p.get(own.look),
+    p.get(own.clipCode),
   ];
   if (settings.crossFade > 0 && varies(settings.animationIndex)) {
     p.get(own.fadeTime).assign(p.get(own.fadeTime).add(tick));
-    words.push(kept(own.fadingLook), kept(own.fadingOffset), p.get(own.fadeTime), step);
+    words.push(kept(own.fadingClipCode), kept(own.fadingOffset), p.get(own.fadeTime), step);
   }
-  if (isShaped(settings, has)) {
+  if (shaped) {
     const scale = vec3(settings.scale);
     words.push(...scale.components, packDisplacement(scale.sub(before(settings.scale, scale, own.lastScale))));
   }
@@ -126,9 +127,9 @@ export function memberWords(
   return words;
 }
 
-/** Whether the records need a `MEMBER_SHAPE`. */
+/** Whether the records need a `MEMBER_SHAPE`. A size cannot stand for a negative scale, which mirrors. */
 export function isShaped({ scale }: CrowdSettings, has: ModuleContext['has']): boolean {
-  return scale === ATTRIBUTES.scale ? has(ATTRIBUTES.scale) : typeof scale !== 'number';
+  return scale === ATTRIBUTES.scale ? has(ATTRIBUTES.scale) : typeof scale !== 'number' || scale < 0;
 }
 
 function isKept(input: unknown): input is Attribute {
@@ -140,7 +141,7 @@ function errorOf({ nodes }: Float): Float | undefined {
   return error && new Float([error]);
 }
 
-function wishOf(settings: CrowdSettings): Float {
+function selectionOf(settings: CrowdSettings): Float {
   const mesh = float(settings.meshIndex).floor();
   // In this order, an index that is not a number becomes 0.
   const animation = float(0)
@@ -148,7 +149,7 @@ function wishOf(settings: CrowdSettings): Float {
     .min(MOST_ANIMATIONS - 1);
   const tagged = float(settings.particleTag).eq(float(settings.visibilityTag));
   const eligible = tagged.and(float(settings.particleEnabled).eq(0).not()).and(mesh.ge(0)).and(mesh.lt(MOST_MESHES));
-  return eligible.select(mesh.mul(MOST_ANIMATIONS).add(animation), NO_WISH);
+  return eligible.select(mesh.mul(MOST_ANIMATIONS).add(animation), NO_SELECTION);
 }
 
 function packRotation(rotation: Vec4): Int[] {

@@ -1,6 +1,6 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import { MOTION, POSE } from '../../../shared/pose.js';
-import { LOOK, MEMBER, MEMBER_FADE, MEMBER_SHAPE, meshOf } from '../../../shared/skeletal/crowd.js';
+import { CLIP_CODE, MEMBER, MEMBER_FADE, MEMBER_SHAPE, meshOf } from '../../../shared/skeletal/crowd.js';
 import { fitTime } from '../../animation/sample-channel.js';
 import { SkeletonPose } from '../../animation/skeleton-pose.js';
 import type { ModelClip } from '../../assets/clip.js';
@@ -8,7 +8,7 @@ import type { Model } from '../../assets/model.js';
 import type { RayQuery } from '../../raycast/ray-query.js';
 import { raycastModel } from '../../raycast/raycast-model.js';
 import type { CrowdBatch } from './crowd-batch.js';
-import type { Outfit } from './mesh-table.js';
+import type { ResolvedMesh } from './mesh-table.js';
 import { NO_SLOT } from './slot-pool.js';
 
 const motion = new Float64Array(MOTION.stride);
@@ -23,19 +23,23 @@ const posesByModel = new WeakMap<Model, [shown: SkeletonPose, fading: SkeletonPo
 export class MemberReader {
   constructor(private readonly batch: CrowdBatch) {}
 
-  lookOf(slot: number): number {
-    return this.heap.u32[this.recordOf(slot) + MEMBER.look];
+  clipCodeOf(slot: number): number {
+    return this.heap.u32[this.recordOf(slot) + MEMBER.clipCode];
   }
 
-  outfitOf(slot: number): Outfit {
-    return this.batch.wardrobe.outfits[meshOf(this.lookOf(slot))] as Outfit;
+  resolvedMeshOf(slot: number): ResolvedMesh {
+    return this.batch.meshTable.entries[meshOf(this.clipCodeOf(slot))] as ResolvedMesh;
   }
 
   /** The holder's clip, and its time in it. */
-  playbackOf(slot: number, look = this.lookOf(slot), offset = 0): { clip: ModelClip | undefined; time: number } {
-    const clip = this.outfitOf(slot).model.clips[(look & LOOK.clipMask) - 1];
+  playbackOf(
+    slot: number,
+    clipCode = this.clipCodeOf(slot),
+    offset = 0,
+  ): { clip: ModelClip | undefined; time: number } {
+    const clip = this.resolvedMeshOf(slot).model.clips[(clipCode & CLIP_CODE.clipMask) - 1];
     const time = this.heap.f32[this.recordOf(slot) + MEMBER.time] + offset;
-    return { clip, time: fitTime(clip, (look & LOOK.loops) !== 0, time) };
+    return { clip, time: fitTime(clip, (clipCode & CLIP_CODE.loops) !== 0, time) };
   }
 
   /** From the holder's model to the world. */
@@ -46,7 +50,7 @@ export class MemberReader {
 
   /** Valid until the next call. A fade mixes the matrices themselves, as the shader does. */
   poseOf(slot: number): SkeletonPose {
-    const { model } = this.outfitOf(slot);
+    const { model } = this.resolvedMeshOf(slot);
     const poses = posesByModel.get(model) ?? [new SkeletonPose(model), new SkeletonPose(model)];
     posesByModel.set(model, poses);
     const [shown, fading] = poses;
@@ -57,7 +61,7 @@ export class MemberReader {
     const fade = this.recordOf(slot) + records.layout.fade;
     const share = records.layout.fade && 1 - f32[fade + MEMBER_FADE.elapsed] / settings.crossFade;
     if (!(share > 0)) return shown;
-    const old = this.playbackOf(slot, u32[fade + MEMBER_FADE.look], f32[fade + MEMBER_FADE.timeOffset]);
+    const old = this.playbackOf(slot, u32[fade + MEMBER_FADE.clipCode], f32[fade + MEMBER_FADE.timeOffset]);
     return shown.mix(fading.sample(old.clip, old.time).update(), share);
   }
 
@@ -69,7 +73,7 @@ export class MemberReader {
     for (let slot = 0, left = assigner.pool.held; left > 0; slot++) {
       if (assigner.indices[slot] === NO_SLOT) continue;
       left--;
-      const { model, clips, materials } = this.outfitOf(slot);
+      const { model, clips, materials } = this.resolvedMeshOf(slot);
       this.readPositionAndScale(this.recordOf(slot));
       const radius = clips.reach * frameScale * Math.max(Math.abs(scale.x), Math.abs(scale.y), Math.abs(scale.z));
       const { x, y, z } = position.applyMatrix4(frame);

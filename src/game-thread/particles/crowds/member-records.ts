@@ -1,7 +1,7 @@
 import type { HeapViews } from '../../../shared/heap-views.js';
 import {
+  CLIP_CODE,
   JUMP_TICKS,
-  LOOK,
   MEMBER,
   MEMBER_FADE,
   MEMBER_SHAPE,
@@ -18,8 +18,8 @@ import { NO_SLOT } from './slot-pool.js';
 const LONG_AFTER = 1e9;
 
 /**
- * The records that the kernel wrote in this tick. It copies each particle's look from a column, so a new look is
- * written to both: to the record for this tick, and to the column for those that follow.
+ * The records that the kernel wrote in this tick. It copies each particle's clip code from a column, so a new one
+ * is written to both: to the record for this tick, and to the column for those that follow.
  */
 export class MemberRecords {
   readonly layout: MemberLayout;
@@ -29,7 +29,7 @@ export class MemberRecords {
   private readonly dt: number;
   /** Each column's first index in the heap's words, or 0 if the emitter has none. */
   private readonly columns: Record<
-    'look' | 'fadingLook' | 'fadingOffset' | 'fadeTime' | 'clipStart' | 'clipStartError' | 'lastTime',
+    'clipCode' | 'fadingClipCode' | 'fadingOffset' | 'fadeTime' | 'clipStart' | 'clipStartError' | 'lastTime',
     number
   >;
 
@@ -53,8 +53,8 @@ export class MemberRecords {
     this.dt = emitter.link.world.dt;
     const columnOf = (name: keyof PrivateAttributes) => (has(own[name]) ? emitter.column(own[name]).offsets[0] : 0);
     this.columns = {
-      look: columnOf('look'),
-      fadingLook: columnOf('fadingLook'),
+      clipCode: columnOf('clipCode'),
+      fadingClipCode: columnOf('fadingClipCode'),
       fadingOffset: columnOf('fadingOffset'),
       fadeTime: columnOf('fadeTime'),
       clipStart: columnOf('clipStart'),
@@ -63,22 +63,22 @@ export class MemberRecords {
     };
   }
 
-  /** Gives a particle a look. One that was showing another clip of the same mesh fades from it. */
-  setLook(index: number, look: number, duration: number, restart: boolean, wasShown: boolean): void {
+  /** Gives a particle a clip code. One that was showing another clip of the same mesh fades from it. */
+  setClipCode(index: number, clipCode: number, duration: number, restart: boolean, wasShown: boolean): void {
     const { columns, layout } = this;
     const { u32, f32 } = this.heap;
-    const old = u32[columns.look + index] & LOOK.mask;
+    const old = u32[columns.clipCode + index] & CLIP_CODE.mask;
     const record = this.start + index * layout.stride;
     const time = f32[record + MEMBER.time];
-    const loopSeconds = look & LOOK.loops && columns.clipStartError ? duration : 0;
-    if (wasShown && old === look) {
+    const loopSeconds = clipCode & CLIP_CODE.loops && columns.clipStartError ? duration : 0;
+    if (wasShown && old === clipCode) {
       const loops = wholeLoops(time, loopSeconds);
       if (loops === 0) return;
       this.moveStart(index, loops);
       if (layout.fade) f32[record + layout.fade + MEMBER_FADE.timeOffset] = f32[columns.fadingOffset + index] += loops;
       return;
     }
-    u32[record + MEMBER.look] = u32[columns.look + index] += look - old;
+    u32[record + MEMBER.clipCode] = u32[columns.clipCode + index] += clipCode - old;
     if (columns.clipStart) {
       const start = this.startOf(index);
       this.moveStart(index, restart && wasShown ? time : wholeLoops(start + time, loopSeconds) - start);
@@ -89,11 +89,11 @@ export class MemberRecords {
     // Where the old clip would be now, had the animation time not jumped with the change.
     const step = f32[fade + MEMBER_FADE.step];
     const oldTime = step < 0 || step > JUMP_TICKS * this.dt ? time - step + this.dt : time;
-    const fades = wasShown && meshOf(old) === meshOf(look);
+    const fades = wasShown && meshOf(old) === meshOf(clipCode);
     // Only two clips can show at once. Of those in a fade that is cut short, the stronger stays.
     const keepsOlder = fades && f32[fade + MEMBER_FADE.elapsed] < this.settings.crossFade / 2;
     const offset = oldTime + (keepsOlder ? f32[columns.fadingOffset + index] : 0) - f32[record + MEMBER.time];
-    if (!keepsOlder) u32[columns.fadingLook + index] = u32[fade + MEMBER_FADE.look] = old;
+    if (!keepsOlder) u32[columns.fadingClipCode + index] = u32[fade + MEMBER_FADE.clipCode] = old;
     f32[columns.fadingOffset + index] = f32[fade + MEMBER_FADE.timeOffset] = offset;
     f32[columns.fadeTime + index] = f32[fade + MEMBER_FADE.elapsed] = fades ? 0 : LONG_AFTER;
   }

@@ -1,34 +1,34 @@
 import { TwinloopError } from '../../../shared/errors.js';
 import { REST_CLIP } from '../../../shared/skeletal/baked-clips.js';
-import { type CrowdMessage, LOOK } from '../../../shared/skeletal/crowd.js';
+import { CLIP_CODE, type CrowdMessage } from '../../../shared/skeletal/crowd.js';
 import { BakedClips, RETRY_TICKS } from '../../animation/baked-clips.js';
+import { AppearanceBinding } from '../../appearance/appearance-binding.js';
 import { valueForSlot } from '../../appearance/material-slots.js';
 import { checkModel, type Model } from '../../assets/model.js';
 import type { ComponentLink } from '../../core/component-link.js';
 import type { DynamicMaterial, Material } from '../../materials/index.js';
-import type { MaterialResource } from '../../materials/material-resource.js';
-import { checkMaterial, useMaterial } from '../../materials/use.js';
+import { checkMaterial } from '../../materials/use.js';
 import type { ParticleSystem } from '../runtime/particle-system.js';
 import type { AnimationEntry, CrowdSettings, MeshEntry } from './crowd-settings.js';
 
 /** One entry of the mesh list, with its bindings resolved. */
-export interface Outfit {
+export interface ResolvedMesh {
   model: Model;
-  clips: BakedClips;
   materials: Material[];
-  resources: MaterialResource[];
-  /** The look for each animation index. There is at least one. */
-  looks: number[];
+  binding: AppearanceBinding;
+  clips: BakedClips;
+  /** For each animation index. There is at least one. */
+  clipCodes: number[];
 }
 
 /** Works out what each mesh index is drawn as, from the settings and the system's parameters. */
-export class Wardrobe {
+export class MeshTable {
   /** None for an entry that has no model at present. */
-  outfits: (Outfit | undefined)[] = [];
+  entries: (ResolvedMesh | undefined)[] = [];
   /** The parameters that were read, and what they held. */
   private bound: { name: string; value: unknown }[] = [];
   /** Whether an entry is empty for want of room in the heap. */
-  private starved = false;
+  private lacksRoom = false;
   private driven: { material: DynamicMaterial; name: string; source: string; value?: unknown }[] = [];
 
   constructor(
@@ -40,25 +40,26 @@ export class Wardrobe {
 
   /** Whether a parameter that holds a model or a material has changed, or it is time to try for room again. */
   get stale(): boolean {
-    if (this.starved && this.link.world.tick % RETRY_TICKS === 0) return true;
+    if (this.lacksRoom && this.link.world.tick % RETRY_TICKS === 0) return true;
     for (const { name, value } of this.bound) if (this.system.getParameter(name) !== value) return true;
     return false;
   }
 
   /** An entry that cannot be drawn goes to `onError`, and is left empty. */
   fill(meshes: readonly MeshEntry[], onError: (error: TwinloopError) => void): void {
-    const old = this.outfits;
+    const old = this.entries;
     this.bound = [];
     this.driven = [];
-    const wasStarved = this.starved;
-    this.starved = false;
+    const lackedRoom = this.lacksRoom;
+    this.lacksRoom = false;
     const report = (error: TwinloopError) => {
-      this.starved ||= error.code === 'HEAP_FULL';
-      if (!wasStarved || error.code !== 'HEAP_FULL') onError(error);
+      this.lacksRoom ||= error.code === 'HEAP_FULL';
+      if (!lackedRoom || error.code !== 'HEAP_FULL') onError(error);
     };
-    this.outfits = meshes.map((mesh, index) => attempt(() => this.createOutfit(mesh, index), report));
-    for (const outfit of old) {
-      for (const used of outfit ? [outfit.clips, ...outfit.resources] : []) this.link.release(used);
+    this.entries = meshes.map((mesh, index) => attempt(() => this.resolve(mesh, index), report));
+    for (const entry of old) {
+      entry?.binding.release();
+      if (entry) this.link.release(entry.clips);
     }
     this.driveMaterials(onError);
   }
@@ -74,41 +75,42 @@ export class Wardrobe {
   }
 
   describe(): CrowdMessage {
-    const { castShadow, receiveShadow, boundsMargin } = this.settings;
-    return this.outfits.map((outfit) => {
-      if (!outfit) return null;
-      const materials = outfit.resources.map(({ id }) => id);
-      return { clips: outfit.clips.link?.id as number, materials, castShadow, receiveShadow, boundsMargin };
-    });
+    return this.entries.map((entry) => (entry ? { ...entry.binding.description, clips: entry.clips.id } : null));
   }
 
-  private createOutfit(mesh: MeshEntry, index: number): Outfit | undefined {
+  private resolve(mesh: MeshEntry, index: number): ResolvedMesh | undefined {
     const model = this.read(mesh.parameter, checkModel) ?? mesh.model;
     if (!model) return undefined;
-    if (model.clips.length > LOOK.clipMask) {
+    if (model.clips.length > CLIP_CODE.clipMask) {
       throw new TwinloopError(
         'LIMIT_REACHED',
-        `model "${model.name}" has more clips than the ${LOOK.clipMask} that a crowd can tell apart. Split it.`,
+        `model "${model.name}" has more clips than the ${CLIP_CODE.clipMask} that a crowd can tell apart. Split it.`,
       );
     }
     const animations = this.animations ?? model.clips.map((_, clip) => ({ clip, loop: true }));
-    const looks = animations.map(({ clip, loop }) => (model.clipIndex(clip) + 1) | (loop ? LOOK.loops : 0));
+    const clipCodes = animations.map(({ clip, loop }) => (model.clipIndex(clip) + 1) | (loop ? CLIP_CODE.loops : 0));
+    if (clipCodes.length === 0) clipCodes.push(REST_CLIP);
     const materials = model.materials.map((own, slot) => {
       const parameter = valueForSlot(model, slot, mesh.materialBindings);
       const bound = this.read(parameter, (name, value) => checkMaterial(name, value, 'skinned'));
       return this.bindParameters(bound ?? valueForSlot(model, slot, mesh.materials) ?? own);
     });
-    const clips = BakedClips.use(this.link, model);
-    const resources: MaterialResource[] = [];
+    const { castShadow, receiveShadow, boundsMargin } = this.settings;
+    const binding = new AppearanceBinding(this.link, { model, materials, castShadow, receiveShadow, boundsMargin });
     try {
-      for (const material of materials) resources.push(useMaterial(this.link, material));
+      const clips = BakedClips.use(this.link, model);
+      clips.request(clipCodes[0] & CLIP_CODE.clipMask);
+      return {
+        model,
+        materials,
+        binding,
+        clips,
+        clipCodes: clipCodes.map((code) => code | (index << CLIP_CODE.meshShift)),
+      };
     } catch (error) {
-      for (const used of [clips, ...resources]) this.link.release(used);
+      binding.release();
       throw error;
     }
-    if (looks.length === 0) looks.push(REST_CLIP);
-    clips.request(looks[0] & LOOK.clipMask);
-    return { model, clips, materials, resources, looks: looks.map((look) => look | (index << LOOK.meshShift)) };
   }
 
   private read<Value>(name: string | undefined, check: (name: string, value: unknown) => Value): Value | undefined {

@@ -47,7 +47,7 @@ function defineCrowd(settings: CrowdSettings): ParticleRendererDefinition {
     remarks: () => remarksOn(settings, meshes),
     create(emitter) {
       const { link, system } = emitter;
-      const batch = link.use({}, () => new CrowdBatch(emitter, settings, own, meshes, animations));
+      const batch = link.own(new CrowdBatch(emitter, settings, own, meshes, animations));
       const reader = new MemberReader(batch);
       const stopRays = addRayTarget(link, reader);
       const crowd = new Crowd(batch, reader);

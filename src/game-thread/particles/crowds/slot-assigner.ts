@@ -3,8 +3,8 @@ import { NO_SLOT, SlotPool } from './slot-pool.js';
 /** One tick's particles. Each array has an element for each particle. */
 export interface Candidates {
   ids: Uint32Array;
-  /** What each asks to be shown as. Only the listener knows what the number means. */
-  wishes: Float32Array;
+  /** What each has selected to be shown as. Only the listener knows what the number means. */
+  selections: Float32Array;
   /** The slot that each holds. It starts at `NO_SLOT` and travels with the particle. Only the assigner writes it. */
   slots: Float32Array;
   /** If given, only those with a 1 here may take a slot. */
@@ -12,14 +12,14 @@ export interface Candidates {
 }
 
 export interface SlotListener {
-  isEligible(wish: number): boolean;
-  /** The particle at `index` has just taken a slot, or holds one and may wish for something else. */
-  dress(index: number, wish: number, isNew: boolean): void;
+  isEligible(selection: number): boolean;
+  /** The particle at `index` has just taken a slot, or holds one and may have a new selection. */
+  applySelection(index: number, selection: number, isNew: boolean): void;
   onSlot(event: 'acquire' | 'release', slot: number): void;
 }
 
 /**
- * Gives slots to particles. It remembers the slot and the wish that it saw at each index, so particles that kept both
+ * Gives slots to particles. It remembers the slot and the selection that it saw at each index, so particles that kept both
  * cost a comparison each, and the rest of the work grows only with births, deaths and changes.
  */
 export class SlotAssigner {
@@ -28,9 +28,9 @@ export class SlotAssigner {
   readonly indices: Int32Array;
   readonly ids: Uint32Array;
   private readonly seenSlots: Float32Array;
-  private readonly seenWishes: Float32Array;
+  private readonly seenSelections: Float32Array;
   private readonly changed: Int32Array;
-  /** The particles' slots and wishes and the seen ones, read as doubles, which compares two particles at once. */
+  /** The particles' slots and selections and the seen ones, read as doubles, which compares two particles at once. */
   private readonly pairs: Float64Array[];
   private seenCount = 0;
   /** Whether an eligible particle may have gone without. */
@@ -45,22 +45,22 @@ export class SlotAssigner {
     this.indices = new Int32Array(capacity).fill(NO_SLOT);
     this.ids = new Uint32Array(capacity);
     this.seenSlots = new Float32Array(capacity).fill(NO_SLOT);
-    this.seenWishes = new Float32Array(capacity).fill(NaN);
+    this.seenSelections = new Float32Array(capacity).fill(NaN);
     this.changed = new Int32Array(capacity);
-    this.pairs = [particles.slots, particles.wishes, this.seenSlots, this.seenWishes].map(
+    this.pairs = [particles.slots, particles.selections, this.seenSlots, this.seenSelections].map(
       ({ buffer, byteOffset }) => new Float64Array(buffer, byteOffset, capacity >> 1),
     );
   }
 
-  /** Makes the next assignment look at every particle, because wishes now mean something else. */
-  reconsider(): void {
-    this.seenWishes.fill(NaN);
+  /** Makes the next assignment visit every particle, because selections now mean something else. */
+  revisitAll(): void {
+    this.seenSelections.fill(NaN);
   }
 
   /** A particle keeps its slot for as long as it is eligible. */
   assignById(count: number, limit: number, time: number): void {
-    const { pool, indices, changed, seenSlots, seenWishes, listener } = this;
-    const { slots, wishes } = this.particles;
+    const { pool, indices, changed, seenSlots, seenSelections, listener } = this;
+    const { slots, selections } = this.particles;
     const changedCount = this.findChanges(count);
 
     // A slot that has left its index has moved to another of the changed ones, or its holder is dead.
@@ -73,9 +73,9 @@ export class SlotAssigner {
       const index = changed[entry];
       if (seenSlots[index] !== slots[index]) this.forget(index, time);
       seenSlots[index] = slots[index];
-      seenWishes[index] = wishes[index];
+      seenSelections[index] = selections[index];
       if (slots[index] === NO_SLOT) continue;
-      if (listener.isEligible(wishes[index])) listener.dress(index, wishes[index], false);
+      if (listener.isEligible(selections[index])) listener.applySelection(index, selections[index], false);
       else this.evict(index, time);
     }
     for (let index = count - 1; pool.held > limit; index--) {
@@ -88,9 +88,9 @@ export class SlotAssigner {
     this.anyWaiting = false;
     for (let entry = 0, end = everyone ? count : changedCount; entry < end; entry++) {
       const index = everyone ? entry : changed[entry];
-      if (slots[index] !== NO_SLOT || !listener.isEligible(wishes[index])) continue;
+      if (slots[index] !== NO_SLOT || !listener.isEligible(selections[index])) continue;
       if (pool.held < limit && this.mayTake(index)) {
-        this.seat(index, this.acquire(index));
+        this.assign(index, this.acquire(index));
         continue;
       }
       this.anyWaiting = true;
@@ -101,18 +101,18 @@ export class SlotAssigner {
   /** The first eligible particles take slots 0, 1, 2 and so on, whoever held them before. */
   assignInOrder(count: number, limit: number, time: number): void {
     const { pool, listener } = this;
-    const { slots, wishes, ids } = this.particles;
+    const { slots, selections, ids } = this.particles;
     let slot = 0;
     for (let index = 0; index < count; index++) {
       const allowed = slot < limit && (slots[index] !== NO_SLOT || this.mayTake(index));
-      if (!allowed || !listener.isEligible(wishes[index])) {
+      if (!allowed || !listener.isEligible(selections[index])) {
         slots[index] = NO_SLOT;
         continue;
       }
       // The pool hands out the slot that was freed last, so each comes back under its own index.
       if (slot < pool.held && this.ids[slot] !== ids[index]) this.release(slot, time);
       if (this.indices[slot] === NO_SLOT) this.acquire(index);
-      this.seat(index, slot++);
+      this.assign(index, slot++);
     }
     while (pool.held > slot) this.release(pool.held - 1, time);
   }
@@ -124,20 +124,20 @@ export class SlotAssigner {
     }
     this.pool.shrink(Infinity, 0);
     this.seenSlots.fill(NO_SLOT, 0, this.seenCount);
-    this.seenWishes.fill(NaN, 0, this.seenCount);
+    this.seenSelections.fill(NaN, 0, this.seenCount);
     this.seenCount = 0;
   }
 
   private findChanges(count: number): number {
-    const { seenSlots, seenWishes, changed } = this;
-    const { slots, wishes } = this.particles;
-    const [slotPairs, wishPairs, seenSlotPairs, seenWishPairs] = this.pairs;
+    const { seenSlots, seenSelections, changed } = this;
+    const { slots, selections } = this.particles;
+    const [slotPairs, selectionPairs, seenSlotPairs, seenSelectionPairs] = this.pairs;
     let found = 0;
     for (let pair = 0; pair * 2 < count; pair++) {
-      const same = slotPairs[pair] === seenSlotPairs[pair] && wishPairs[pair] === seenWishPairs[pair];
+      const same = slotPairs[pair] === seenSlotPairs[pair] && selectionPairs[pair] === seenSelectionPairs[pair];
       if (same && pair < slotPairs.length) continue;
       for (let index = pair * 2; index < Math.min(pair * 2 + 2, count); index++) {
-        if (slots[index] !== seenSlots[index] || wishes[index] !== seenWishes[index]) changed[found++] = index;
+        if (slots[index] !== seenSlots[index] || selections[index] !== seenSelections[index]) changed[found++] = index;
       }
     }
     return found;
@@ -153,7 +153,7 @@ export class SlotAssigner {
     const slot = this.seenSlots[index];
     if (slot !== NO_SLOT && this.indices[slot] === index) this.release(slot, time);
     this.seenSlots[index] = NO_SLOT;
-    this.seenWishes[index] = NaN;
+    this.seenSelections[index] = NaN;
   }
 
   private evict(index: number, time: number): void {
@@ -161,12 +161,12 @@ export class SlotAssigner {
     this.particles.slots[index] = this.seenSlots[index] = NO_SLOT;
   }
 
-  private seat(index: number, slot: number): void {
-    const { slots, wishes } = this.particles;
+  private assign(index: number, slot: number): void {
+    const { slots, selections } = this.particles;
     const isNew = slots[index] === NO_SLOT;
     slots[index] = this.seenSlots[index] = slot;
     this.indices[slot] = index;
-    this.listener.dress(index, wishes[index], isNew);
+    this.listener.applySelection(index, selections[index], isNew);
   }
 
   private acquire(index: number): number {

@@ -25,7 +25,7 @@ class PlainPool {
   /** Which free slot a newcomer gets is the pool's own choice, so `chosen` tells, and this checks that it may. */
   assign(particles, { limit, meshCount, time, byId, onlyNewborn }, chosen) {
     const holds = ({ id }) => this.slots.some(({ holder }) => holder === id);
-    const eligible = particles.filter(({ wish }) => wish >= 0 && wish < meshCount);
+    const eligible = particles.filter(({ selection }) => selection >= 0 && selection < meshCount);
     const allowed = eligible.filter((particle) => !onlyNewborn || particle.newborn || holds(particle));
     const queue = byId ? [...allowed.filter(holds), ...allowed.filter((particle) => !holds(particle))] : allowed;
     const winners = queue.slice(0, limit).map(({ id }) => id);
@@ -55,7 +55,7 @@ test.each([
   { byId: false, onlyNewborn: true },
 ])(`agrees with a brute-force pool: by id $byId, only newborn $onlyNewborn (seed ${SEED})`, ({ byId, onlyNewborn }) => {
   const property = fc.property(ticks, (script) => {
-    const [wishes, slots, newborn] = [0, 1, 2].map(() => new Float32Array(CAPACITY));
+    const [selections, slots, newborn] = [0, 1, 2].map(() => new Float32Array(CAPACITY));
     const ids = new Uint32Array(CAPACITY);
     const rules = { limit: CAPACITY, meshCount: 3, time: 0, byId, onlyNewborn };
     let particles = [];
@@ -63,10 +63,10 @@ test.each([
     const heard = new Set();
     const assigner = new SlotAssigner(
       CAPACITY,
-      { ids, wishes, slots, newborn: onlyNewborn ? newborn : undefined },
+      { ids, selections, slots, newborn: onlyNewborn ? newborn : undefined },
       {
-        isEligible: (wish) => wish >= 0 && wish < rules.meshCount,
-        dress: (index, wish) => Object.assign(particles[index], { worn: wish }),
+        isEligible: (selection) => selection >= 0 && selection < rules.meshCount,
+        applySelection: (index, selection) => Object.assign(particles[index], { worn: selection }),
         onSlot(event, slot) {
           expect(heard.delete(slot)).toBe(event === 'release');
           if (event === 'acquire') heard.add(slot);
@@ -80,7 +80,7 @@ test.each([
       rules.limit = limit ?? rules.limit;
       if (meshCount !== null) {
         rules.meshCount = meshCount;
-        assigner.reconsider();
+        assigner.revisitAll();
       }
       if (clear) {
         particles = [];
@@ -93,12 +93,12 @@ test.each([
         const last = particles.pop();
         if (index < particles.length) particles[index] = last;
       }
-      for (const [pick, wish] of changes) Object.assign(particles[pick % particles.length] ?? {}, { wish });
-      for (const wish of births.slice(0, CAPACITY - particles.length)) {
-        particles.push({ id: nextId++, wish, slot: -1, newborn: true });
+      for (const [pick, selection] of changes) Object.assign(particles[pick % particles.length] ?? {}, { selection });
+      for (const selection of births.slice(0, CAPACITY - particles.length)) {
+        particles.push({ id: nextId++, selection, slot: -1, newborn: true });
       }
       for (const [index, particle] of particles.entries()) {
-        [ids[index], wishes[index], slots[index]] = [particle.id, particle.wish, particle.slot];
+        [ids[index], selections[index], slots[index]] = [particle.id, particle.selection, particle.slot];
         newborn[index] = +particle.newborn;
       }
 
@@ -120,7 +120,7 @@ test.each([
         holders.length,
         plain.idle().length,
       ]);
-      expect(holders.map(({ worn }) => worn)).toEqual(holders.map(({ wish }) => wish));
+      expect(holders.map(({ worn }) => worn)).toEqual(holders.map(({ selection }) => selection));
     }
   });
   fc.assert(property, { seed: SEED, numRuns: 120 });
