@@ -2,6 +2,7 @@
 export { type DrawnModel, findModel } from './render-thread/assets/drawn-model.js';
 export { QUAD_GLSL, QuadGeometry } from './render-thread/backend/quad-geometry.js';
 export { RECORD_TEXTURE_GLSL, RecordTexture, type TexelFormat } from './render-thread/backend/record-texture.js';
+export { createSceneDepth, type SceneDepth } from './render-thread/backend/scene-depth.js';
 export { PLACE_COPY_GLSL } from './render-thread/copies/copy-factory.js';
 export { OBJECT_TYPES, type PartGroup, PartGroups } from './render-thread/copies/part-groups.js';
 export {
@@ -17,7 +18,6 @@ export { DepthSorter } from './render-thread/particles/depth-sorter.js';
 export type { EmitterFrames } from './render-thread/particles/emitter-frames.js';
 export { PARTICLE_TEXTURE_GLSL, textureUniforms } from './render-thread/particles/particle-texture.js';
 export { POINT_GLSL } from './render-thread/particles/point-glsl.js';
-export { createSceneDepth, type SceneDepth } from './render-thread/particles/scene-depth.js';
 export { applyMotion } from './render-thread/scene/motion.js';
 export type { RecordRange } from './shared/handoff/transport.js';
 export type { HeapViews } from './shared/heap-views.js';

@@ -1,10 +1,12 @@
-import { Box3, type BufferGeometry, type Camera, Group, type IUniform, type Mesh, Sphere } from 'three';
+import { type BufferGeometry, type Camera, type IUniform, type Mesh, Sphere } from 'three';
 import type { RecordRange } from '../../shared/handoff/transport.js';
-import { BATCH_CHANNEL, BATCH_HEADER } from '../../shared/particles/emitter-batch.js';
+import { BATCH_CHANNEL } from '../../shared/particles/emitter-batch.js';
 import { RecordTexture } from '../backend/record-texture.js';
+import { Anchor } from '../copies/anchor.js';
 import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../core/proxy.js';
 import { type BindingOptions, bindMaterial, type MaterialBinding } from '../materials/index.js';
-import { EmitterFrames, snapToGrid } from './emitter-frames.js';
+import { EmitterBounds } from './emitter-bounds.js';
+import { EmitterFrames } from './emitter-frames.js';
 
 /** The records of the last snapshot, where they lie in the heap. */
 export interface BatchRecords {
@@ -14,18 +16,24 @@ export interface BatchRecords {
   version: number;
 }
 
-const box = new Box3();
+/** One object of a batch, and the sphere in the root's space by which three culls and sorts it. */
+export interface BatchDraw<Geometry extends BufferGeometry = BufferGeometry> {
+  readonly object: Mesh<Geometry>;
+  readonly binding: MaterialBinding;
+  bounds: Sphere;
+}
 
 /** What the proxies of all emitter batches share. A batch that no camera sees uploads nothing. */
 export abstract class BatchProxy implements RenderProxy {
-  protected readonly frames: EmitterFrames;
-  protected readonly latest: BatchRecords = { pointer: 0, count: 0, version: 0 };
-  /** It follows the camera on the grid of origins, so that what is near the camera is precise. */
-  private readonly anchor = new Group();
-  private readonly draws: { object: Mesh; binding: MaterialBinding }[] = [];
+  readonly frames: EmitterFrames;
+  readonly bounds: EmitterBounds;
+  readonly latest: BatchRecords = { pointer: 0, count: 0, version: 0 };
+  private readonly anchor = new Anchor();
+  private readonly draws: BatchDraw[] = [];
   private readonly table: RecordTexture;
-  private readonly uniforms: Record<string, IUniform>;
-  private readonly bounds = new Sphere();
+  protected readonly uniforms: Record<string, IUniform>;
+  /** With no tick before the last, nothing says where the particles came from, so they are not culled. */
+  private isFirstTick = false;
   private writtenTick = 0;
   private uploadedVersion = 0;
 
@@ -34,6 +42,7 @@ export abstract class BatchProxy implements RenderProxy {
     private readonly recordWords: number,
   ) {
     this.frames = new EmitterFrames(context);
+    this.bounds = new EmitterBounds(context.heap, recordWords);
     this.table = new RecordTexture(context.renderer, 'uvec2');
     this.uniforms = {
       records: { value: this.table.texture },
@@ -47,38 +56,27 @@ export abstract class BatchProxy implements RenderProxy {
   }
 
   records(range: Readonly<RecordRange>): void {
-    if (range.channel === BATCH_CHANNEL.frames) {
-      this.frames.receive(range);
-      return;
-    }
-    const { latest } = this;
-    const { f64 } = this.context.heap;
-    latest.pointer = range.pointer + BATCH_HEADER.stride * 8;
-    latest.count = (range.bytes - BATCH_HEADER.stride * 8) / (this.recordWords * 4);
-    latest.version++;
-    this.writtenTick = range.tick;
-    this.anchor.visible = latest.count > 0;
-    // An empty batch is not drawn, so no upload would shrink the texture.
-    if (latest.count === 0) this.table.reserve(0);
-    this.setCount(latest.count);
-    box.min.fromArray(f64, range.pointer / 8 + BATCH_HEADER.min);
-    box.max.fromArray(f64, range.pointer / 8 + BATCH_HEADER.max);
-    box.getBoundingSphere(this.bounds);
+    if (range.channel === BATCH_CHANNEL.frames) this.frames.receive(range);
+    else if (range.channel === BATCH_CHANNEL.spans) this.bounds.receive(range);
+    else this.receive(range);
   }
 
   update(frame: Readonly<Frame>): boolean {
     const blend = blendFor(frame, this.writtenTick);
     this.uniforms.blend.value = blend;
-    return this.frames.update(frame) || blend < 1;
+    const moving = this.frames.update(frame);
+    this.bounds.update(this.frames);
+    this.isFirstTick &&= blend < 1;
+    return moving || blend < 1;
   }
 
   prepare(): void {
-    const { anchor, bounds } = this;
-    snapToGrid(anchor.position.setFromMatrixPosition(this.context.camera.matrixWorld));
-    for (const { object } of this.draws) {
+    const { anchor } = this;
+    anchor.followCamera(this.context.camera);
+    for (const { object, bounds } of this.draws) {
       const sphere = (object.geometry.boundingSphere as Sphere).copy(bounds);
-      object.frustumCulled = Number.isFinite(bounds.radius);
-      if (object.frustumCulled) sphere.center.sub(anchor.position).multiply(object.scale);
+      object.frustumCulled = Number.isFinite(bounds.radius) && !this.isFirstTick;
+      if (Number.isFinite(bounds.center.lengthSq())) sphere.center.sub(anchor.position).multiply(object.scale);
       else sphere.center.set(0, 0, 0);
     }
   }
@@ -97,23 +95,43 @@ export abstract class BatchProxy implements RenderProxy {
   protected abstract setCount(count: number): void;
 
   /** Adds an object whose factory uses `POINT_GLSL`. `beforeDraw` runs for each camera that sees it. */
-  protected addDraw(
-    object: Mesh<BufferGeometry>,
+  protected addDraw<Geometry extends BufferGeometry>(
+    object: Mesh<Geometry>,
     options: BindingOptions,
     beforeDraw?: (camera: Camera) => void,
-  ): void {
+  ): BatchDraw<Geometry> {
     object.geometry.boundingSphere = new Sphere();
     const binding = bindMaterial(this.context, object, {
       ...options,
       uniforms: { ...this.uniforms, ...options.uniforms },
     });
     binding.onBeforeDraw = (camera) => {
-      const { pointer, count, version } = this.latest;
-      if (version !== this.uploadedVersion) this.table.upload(this.context.heap, pointer, count * this.recordWords * 4);
-      this.uploadedVersion = version;
+      this.upload();
       beforeDraw?.(camera);
     };
     this.anchor.add(object);
-    this.draws.push({ object, binding });
+    const draw = { object, binding, bounds: this.bounds.all };
+    this.draws.push(draw);
+    return draw;
+  }
+
+  /** Uploads the latest records, once. */
+  protected upload(): void {
+    const { pointer, count, version } = this.latest;
+    if (version !== this.uploadedVersion) this.table.upload(this.context.heap, pointer, count * this.recordWords * 4);
+    this.uploadedVersion = version;
+  }
+
+  private receive(range: Readonly<RecordRange>): void {
+    const { latest } = this;
+    this.isFirstTick = latest.count === 0;
+    latest.pointer = range.pointer;
+    latest.count = range.bytes / (this.recordWords * 4);
+    latest.version++;
+    this.writtenTick = range.tick;
+    this.anchor.visible = latest.count > 0;
+    // An empty batch is not drawn, so no upload would shrink the texture.
+    if (latest.count === 0) this.table.reserve(0);
+    this.setCount(latest.count);
   }
 }

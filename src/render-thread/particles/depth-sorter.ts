@@ -13,6 +13,8 @@ const SHORT_RUN = 24;
 /** Room for this many sprites is kept between bursts. */
 const KEPT_SPRITES = 65_536;
 
+const view = new Matrix4();
+
 /**
  * Orders sprite records from back to front. Records change places when particles die, so a tie is settled by exact
  * depth, then emitter and id: the order of two particles never depends on where their records are.
@@ -30,11 +32,11 @@ export class DepthSorter {
   sort(
     heap: HeapViews,
     records: BatchRecords,
-    frames: Pick<EmitterFrames, 'values' | 'version'>,
+    frames: Pick<EmitterFrames, 'values' | 'version' | 'space'>,
     camera: Camera,
   ): Uint32Array | undefined {
     const { sortedFor } = this;
-    const view = camera.matrixWorldInverse;
+    view.multiplyMatrices(camera.matrixWorldInverse, frames.space.matrixWorld);
     if (sortedFor.records === records.version && sortedFor.frames === frames.version && sortedFor.view.equals(view))
       return undefined;
     sortedFor.records = records.version;
@@ -42,7 +44,7 @@ export class DepthSorter {
     sortedFor.view.copy(view);
     this.radix.reset(records.count);
     if (this.depths.length !== this.radix.keys.length) this.depths = new Float32Array(this.radix.keys.length);
-    this.findPlanes(frames.values, view);
+    this.findPlanes(frames.values);
     this.findKeys(heap, records);
     this.radix.sort(GREATEST_KEY);
     this.settleTies(heap.u32, records);
@@ -56,13 +58,15 @@ export class DepthSorter {
     this.depths = new Float32Array(0);
   }
 
-  private findPlanes(frames: Float32Array, { elements: view }: Matrix4): void {
+  private findPlanes(frames: Float32Array): void {
+    const { elements } = view;
     if (this.planes.length * 4 !== frames.length) this.planes = new Float64Array(frames.length / 4);
     for (let frame = 0, plane = 0; frame < frames.length; frame += FRAME_FLOATS, plane += 4) {
       for (let column = 0; column < 4; column++) {
-        let sum = column === 3 ? view[14] : 0;
+        let sum = column === 3 ? elements[14] : 0;
         for (let row = 0; row < 3; row++) {
-          sum += view[row * 4 + 2] * (frames[frame + 4 + row * 4 + column] + (column === 3 ? frames[frame + row] : 0));
+          sum +=
+            elements[row * 4 + 2] * (frames[frame + 4 + row * 4 + column] + (column === 3 ? frames[frame + row] : 0));
         }
         this.planes[plane + column] = sum;
       }
@@ -75,7 +79,7 @@ export class DepthSorter {
     let least = Infinity;
     let most = -Infinity;
     for (let index = 0, record = pointer >>> 2; index < count; index++, record += recordWords) {
-      const plane = (u32[record + POINT.look] & EMITTER_INDEX_MASK) * 4;
+      const plane = (u32[record + POINT.sizeAndEmitter] & EMITTER_INDEX_MASK) * 4;
       const at = record + POINT.position;
       const depth = Math.fround(
         f32[at] * planes[plane] + f32[at + 1] * planes[plane + 1] + f32[at + 2] * planes[plane + 2] + planes[plane + 3],
@@ -94,7 +98,7 @@ export class DepthSorter {
     const word = (index: number, field: number) => u32[(pointer >>> 2) + index * recordWords + field];
     const compare = (a: number, b: number) =>
       depths[a] - depths[b] ||
-      (word(a, POINT.look) & EMITTER_INDEX_MASK) - (word(b, POINT.look) & EMITTER_INDEX_MASK) ||
+      (word(a, POINT.sizeAndEmitter) & EMITTER_INDEX_MASK) - (word(b, POINT.sizeAndEmitter) & EMITTER_INDEX_MASK) ||
       (word(a, SPRITE.id) - word(b, SPRITE.id)) | 0;
     for (let start = 0, end = 1; start < count; start = end++) {
       const key = keys[order[start]];

@@ -1,4 +1,4 @@
-import { Object3D, type Vector3 } from 'three';
+import { Object3D } from 'three';
 import type { RecordRange } from '../../shared/handoff/transport.js';
 import { EMITTER_FRAME, ORIGIN_GRID, sizeFactorOf } from '../../shared/particles/emitter-batch.js';
 import { RECORD_TEXTURE_GLSL, RecordTexture } from '../backend/record-texture.js';
@@ -26,11 +26,10 @@ EmitterFrame fetchFrame(uint index) {
 }
 `;
 
-const posed = new Object3D();
+/** A flattened system keeps this much of its scale, so that its axes still have directions. */
+const LEAST_SCALE = 1e-6;
 
-export function snapToGrid(point: Vector3): Vector3 {
-  return point.divideScalar(ORIGIN_GRID).round().multiplyScalar(ORIGIN_GRID);
-}
+const posed = new Object3D();
 
 /** The frames of a batch's emitters, blended and on the GPU. A hidden emitter's is all zeros. */
 export class EmitterFrames {
@@ -43,6 +42,11 @@ export class EmitterFrames {
 
   constructor(private readonly context: ProxyContext) {
     this.table = new RecordTexture(context.renderer, 'vec4');
+  }
+
+  /** What the frames are measured in. */
+  get space(): Pick<Object3D, 'matrixWorld'> {
+    return this.context.root;
   }
 
   get texture() {
@@ -71,9 +75,11 @@ export class EmitterFrames {
         continue;
       }
       applyMotion(posed, f64, entry + EMITTER_FRAME.motion, blend);
+      const { scale } = posed;
+      values[first + 3] = sizeFactorOf(scale);
+      scale.set(scale.x || LEAST_SCALE, scale.y || LEAST_SCALE, scale.z || LEAST_SCALE);
       posed.updateMatrix();
-      snapToGrid(posed.position).toArray(values, first);
-      values[first + 3] = sizeFactorOf(posed.scale);
+      posed.position.divideScalar(ORIGIN_GRID).round().multiplyScalar(ORIGIN_GRID).toArray(values, first);
       const { elements } = posed.matrix;
       for (let row = 0; row < 3; row++) {
         for (let column = 0; column < 3; column++) values[first + 4 + row * 4 + column] = elements[column * 4 + row];

@@ -1,36 +1,28 @@
-import type { Camera, Mesh } from 'three';
+import type { Camera } from 'three';
 import type { SpritesDescription } from '../../shared/particles/sprites.js';
+import { createSceneDepth, type SceneDepth } from '../backend/scene-depth.js';
 import type { ProxyContext } from '../core/proxy.js';
 import { DepthSorter } from './depth-sorter.js';
-import { createSceneDepth, type SceneDepth } from './scene-depth.js';
+import { keepInOrder } from './quad-layers.js';
 import { SpritesProxy } from './sprites-proxy.js';
 
-/** Sprites that are drawn from back to front, or that fade into what is behind them. */
-export class DepthSpritesProxy extends SpritesProxy {
-  private readonly sorter: DepthSorter | undefined;
+/** Sprites that are culled emitter by emitter and drawn in order, and that may fade into what is behind them. */
+export class OrderedSpritesProxy extends SpritesProxy {
   private readonly sceneDepth: SceneDepth | undefined;
   private readonly fadeDistance: number;
 
   constructor(context: ProxyContext, description: SpritesDescription) {
     super(context, description);
-    this.sorter = description.sort ? new DepthSorter(description.recordWords) : undefined;
+    keepInOrder(context, this, description.sort ? new DepthSorter(description.recordWords) : undefined);
     this.sceneDepth = description.depthFade > 0 ? context.service(createSceneDepth) : undefined;
     this.fadeDistance = description.depthFade;
   }
 
-  protected override setCount(count: number): void {
-    super.setCount(count);
-    if (count > 0) return;
-    this.drawOrder.reserve(0);
-    this.sorter?.trim();
-  }
-
-  protected override beforeDraw(camera: Camera, mesh: Mesh): void {
-    const { context, latest, sceneDepth, fade } = this;
-    const order = this.sorter?.sort(context.heap, latest, this.frames, camera);
-    if (order) this.drawOrder.upload({ u32: order }, 0, Math.ceil(latest.count / 4) * 16);
+  protected override beforeDraw(camera: Camera, layer: number): void {
+    super.beforeDraw(camera, layer);
+    const { sceneDepth, fade } = this;
     if (!sceneDepth) return;
-    fade.sceneDepth.value = sceneDepth.capture(camera, mesh);
+    fade.sceneDepth.value = sceneDepth.capture(camera, this.layers[layer].object);
     fade.depthFade.value = fade.sceneDepth.value ? this.fadeDistance : 0;
     const { elements } = camera.projectionMatrix;
     fade.depthProjection.value.set(elements[10], elements[11], elements[14], elements[15]);

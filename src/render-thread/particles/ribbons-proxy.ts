@@ -1,12 +1,10 @@
-import { Mesh } from 'three';
 import type { SurfaceDescription } from '../../shared/particles/emitter-batch.js';
 import { RIBBON_POINT } from '../../shared/particles/ribbons.js';
-import { QUAD_GLSL, QuadGeometry } from '../backend/quad-geometry.js';
 import type { ProxyContext } from '../core/proxy.js';
 import type { VertexFactory } from '../materials/index.js';
-import { BatchProxy } from './batch-proxy.js';
-import { PARTICLE_TEXTURE_GLSL, textureUniforms } from './particle-texture.js';
-import { POINT_GLSL } from './point-glsl.js';
+import { PARTICLE_TEXTURE_GLSL } from './particle-texture.js';
+import { keepInOrder } from './quad-layers.js';
+import { QUAD_RECORD_GLSL, QuadsProxy } from './quads-proxy.js';
 
 /** A quad from each point to the next. Both quads at a point work out the same edge, so they meet with no gap. */
 export const RIBBON_FACTORY: VertexFactory = {
@@ -14,7 +12,7 @@ export const RIBBON_FACTORY: VertexFactory = {
   shouldCache: (_material, pass) => pass === 'color',
   normals: true,
   vertex: /* glsl */ `
-${QUAD_GLSL}${POINT_GLSL}
+${QUAD_RECORD_GLSL}
 uniform int pointCount;
 varying vec2 vRibbonUv;
 
@@ -28,7 +26,7 @@ vec3 neighbourOf(Point point, uint strip, int record, out bool joined) {
 
 void fetchVertex(inout Vertex vertex) {
   vec2 corner = quadCorner();
-  int record = quadIndex() + int(corner.x);
+  int record = quadRecord() + int(corner.x);
   Point point = fetchPoint(record);
   uvec2 alongAndStrip = fetchWords(record, ${RIBBON_POINT.along});
   bool hasBefore, hasAfter;
@@ -54,22 +52,18 @@ void coverFragment(inout vec4 color) {
 };
 
 /** Draws ribbons and trails. */
-export class RibbonsProxy extends BatchProxy {
-  private readonly quads: QuadGeometry;
-  private readonly pointCount = { value: 0 };
+export class RibbonsProxy extends QuadsProxy {
+  private readonly pointCount: { value: number };
 
   constructor(context: ProxyContext, description: SurfaceDescription) {
-    const { material, order } = description;
-    super(context, RIBBON_POINT.stride);
-    this.quads = new QuadGeometry(context);
-    const mesh = new Mesh(this.quads);
-    mesh.renderOrder = order;
-    const uniforms = { ...textureUniforms(context, description), pointCount: this.pointCount };
-    this.addDraw(mesh, { material, factory: RIBBON_FACTORY, uniforms });
+    const pointCount = { value: 0 };
+    super(context, { ...description, recordWords: RIBBON_POINT.stride }, RIBBON_FACTORY, { pointCount }, 1);
+    this.pointCount = pointCount;
+    keepInOrder(context, this);
   }
 
-  protected setCount(count: number): void {
+  protected override setCount(count: number): void {
+    super.setCount(count);
     this.pointCount.value = count;
-    this.quads.setQuadCount(Math.max(count - 1, 0));
   }
 }

@@ -1,8 +1,7 @@
 import { SPRITE, SPRITE_FACINGS } from '../../shared/particles/sprites.js';
-import { QUAD_GLSL } from '../backend/quad-geometry.js';
 import type { VertexFactory } from '../materials/index.js';
 import { PARTICLE_TEXTURE_GLSL } from './particle-texture.js';
-import { POINT_GLSL } from './point-glsl.js';
+import { QUAD_RECORD_GLSL } from './quads-proxy.js';
 
 const facing = (name: (typeof SPRITE_FACINGS)[number]) => SPRITE_FACINGS.indexOf(name);
 
@@ -18,9 +17,7 @@ export const SPRITE_FACTORY: VertexFactory = {
   shouldCache: (_material, pass) => pass === 'color',
   normals: true,
   vertex: /* glsl */ `
-${QUAD_GLSL}${POINT_GLSL}${VARYINGS}
-uniform highp usampler2D drawOrder;
-uniform bool sorted;
+${QUAD_RECORD_GLSL}${VARYINGS}
 uniform int facing;
 uniform vec3 facingAxis;
 uniform float stretchTicks;
@@ -35,8 +32,7 @@ vec2 cellUv(float frame, vec2 corner) {
 }
 
 void fetchVertex(inout Vertex vertex) {
-  int record = quadIndex();
-  if (sorted) record = int(texelFetch(drawOrder, texelOf(record >> 2), 0)[record & 3]);
+  int record = quadRecord();
   Point point = fetchPoint(record);
   uvec2 more = fetchWords(record, ${SPRITE.frame});
   uvec2 halves = fetchWords(record, ${SPRITE.dynamic});
@@ -59,12 +55,18 @@ void fetchVertex(inout Vertex vertex) {
   }
 
   vec2 corner = quadCorner();
+  vec3 front = cross(right, up);
+  // Under a mirrored root the camera's axes are left-handed, and the quad would turn its back.
+  if (facing == ${facing('camera')} && dot(front, view[2]) < 0.0) {
+    corner.x = 1.0 - corner.x;
+    front = -front;
+  }
   float angle = float(point.spare) * (PI2 / 65535.0);
   vec2 offset = mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * (corner - 0.5);
   vec3 outward = right * offset.x + up * offset.y;
   vertex.position = point.position + outward * point.size + up * trail * (offset.y - 0.5);
   // Bent outward, so that a lit sprite shades as a puff and not as a card.
-  vertex.normal = normalize(cross(right, up) + (facing == ${facing('plane')} ? vec3(0) : outward * 1.5));
+  vertex.normal = normalize(front + (facing == ${facing('plane')} ? vec3(0) : outward * 1.5));
   vertex.particleColor = point.color;
   vertex.dynamic = vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
   vertex.random = randomOf(more.y);

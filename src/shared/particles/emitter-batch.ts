@@ -3,20 +3,23 @@ import type { Blend } from '../materials/shader-map.js';
 import { MOTION } from '../pose.js';
 
 /** The channels of a batch of emitters. */
-export const BATCH_CHANNEL = { records: 0, frames: 1 } as const;
+export const BATCH_CHANNEL = { records: 0, frames: 1, spans: 2 } as const;
 
-/** Ahead of the records, in doubles: a box in the world round all of them. The padding fills a cache line. */
-export const BATCH_HEADER = defineLayout({ min: 3, max: 3, padding: 2 });
+/**
+ * One for each emitter of a batch, in words: the words of the records that are its own, and a sphere in its frame round
+ * them. The sphere holds the last tick's too, since a frame shows a moment between the two.
+ */
+export const EMITTER_SPAN = defineLayout({ start: 1, end: 1, center: 3, radius: 1 });
 
 /** One for each emitter of a batch, in doubles. Its records name it by its index. */
 export const EMITTER_FRAME = defineLayout({ motion: MOTION.stride, shown: 1 });
 
 /**
  * How every batch's records begin, in words. Packing them tighter costs more in the kernel than the upload saves.
- * `look` is the size, with the emitter's index in place of its lowest bits. The colour and the displacement are coarse
+ * The emitter's index takes the place of the size's lowest bits. The colour and the displacement are coarse
  * floats, and the displacement's last word has 16 bits to spare in its low half.
  */
-export const POINT = defineLayout({ position: 3, look: 1, color: 2, displacement: 2 });
+export const POINT = defineLayout({ position: 3, sizeAndEmitter: 1, color: 2, displacement: 2 });
 
 export const EMITTER_INDEX_MASK = 2 ** 14 - 1;
 

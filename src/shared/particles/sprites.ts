@@ -2,8 +2,8 @@ import { defineLayout } from '../layout.js';
 import { POINT, type SurfaceDescription } from './emitter-batch.js';
 
 export const SPRITES_PROXY = 'sprites';
-/** For sprites that are sorted, or that fade into what is behind them. */
-export const DEPTH_SPRITES_PROXY = 'depth-sprites';
+/** For sprites that cover what is behind them, fade into it, or move with their system. It is downloaded on first use. */
+export const ORDERED_SPRITES_PROXY = 'ordered-sprites';
 
 /** In words. The turn is in the point's spare bits. A record stops after `point`, after `id` or at the end, whichever holds all that its emitter uses. */
 export const SPRITE = defineLayout({ point: POINT.stride, frame: 1, id: 1, dynamic: 2 });

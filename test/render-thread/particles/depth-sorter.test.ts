@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { PerspectiveCamera, Vector3 } from 'three';
+import { Object3D, PerspectiveCamera, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { DepthSorter } from '../../../src/render-thread/particles/depth-sorter.js';
 import { POINT } from '../../../src/shared/particles/emitter-batch.js';
@@ -9,6 +9,7 @@ const WORDS = SPRITE.dynamic;
 /** The second emitter's origin is 256 m down the Z axis. */
 const frames = {
   version: 0,
+  space: new Object3D(),
   values: Float32Array.from([0, -256].flatMap((z) => [0, 0, z, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0])),
 };
 
@@ -17,7 +18,7 @@ function sortedIds(sprites, camera) {
   const u32 = new Uint32Array(f32.buffer);
   for (const [index, { position, emitter, id }] of sprites.entries()) {
     f32.set(position, index * WORDS + POINT.position);
-    u32[index * WORDS + POINT.look] = emitter;
+    u32[index * WORDS + POINT.sizeAndEmitter] = emitter;
     u32[index * WORDS + SPRITE.id] = id;
   }
   const order = new DepthSorter(WORDS).sort(

@@ -46,6 +46,8 @@ const bar = boxModel({ size: [2, 0.5, 0.5], material: unlit });
 const wall = planeModel({ size: 8, material: defineMaterial({ color: '#ffffff' }) });
 const hooked = defineMaterial({ shading: 'unlit', surface: 'surface.color = surface.dynamic.rgb;' });
 
+const oneSided = defineMaterial({ shading: 'unlit', blend: 'transparent' });
+
 const MODULES = {
   frameOverLife,
   gravity,
@@ -60,13 +62,17 @@ const MODULES = {
 };
 
 const RENDERERS = {
-  sprites: (look) => sprites({ softness: look.texture ? undefined : 0, ...look }),
+  sprites: (settings) => sprites({ softness: settings.texture ? undefined : 0, ...settings }),
   hookedSprites: () => sprites({ material: hooked }),
-  meshes: (look) => meshes({ model: bar, ...look }),
+  oneSidedSprites: (settings) => sprites({ material: oneSided, ...settings }),
+  litSprites: () => sprites({ lit: true }),
+  oneSidedRibbons: () => ribbons({ material: oneSided }),
+  oneSidedTrails: () => trails({ material: oneSided, tailWidth: 1, tailOpacity: 1 }),
+  meshes: (settings) => meshes({ model: bar, ...settings }),
   hookedMeshes: () => meshes({ model: bar, material: hooked }),
   ribbons: () => ribbons({ softness: 0 }),
   twoRibbons: () => ribbons({ softness: 0, strip: (p) => p.id.and(1).toFloat() }),
-  trails: (look) => trails({ softness: 0, ...look }),
+  trails: (settings) => trails({ softness: 0, ...settings }),
   lights,
 };
 
@@ -83,12 +89,13 @@ export default defineGame((world) => {
     /** Adds a system of one still, red, hard-edged sprite, but for what is asked. Modules are `[name, ...args]`. */
     add({
       at = [0, 0, 0],
+      scale = [1, 1, 1],
       tint = '#f00',
       width = 2,
       init = [],
       update = [],
       renderer = 'sprites',
-      look = {},
+      settings = {},
       textured = false,
       count = 1,
       perSecond,
@@ -99,10 +106,12 @@ export default defineGame((world) => {
         spawn: [perSecond ? rate(perSecond) : burst(count)],
         init: [size(width), color(tint), ...init.map(build)],
         update: update.map(build),
-        render: [RENDERERS[renderer](textured ? { ...look, texture: cells } : look)],
+        render: [RENDERERS[renderer](textured ? { ...settings, texture: cells } : settings)],
         ...options,
       });
-      keep(new ParticleSystem([definition]), at);
+      const system = new ParticleSystem([definition]);
+      system.scale.fromArray(scale);
+      keep(system, at);
     },
     addWall: (at) => keep(new StaticMesh(wall), at),
     addNight: () => keep(new AmbientLight({ intensity: 0 }), [0, 0, 0]),

@@ -45,10 +45,10 @@ test('sprites have their places, sizes and colours, blend from back to front, an
 
   const [adding, premultiplied] = [{ blend: 'additive' }, { blend: 'premultiplied', order: 1 }];
   const blends = await show([
-    ...[{ look: adding }, { look: adding, tint: '#0f0' }],
+    ...[{ settings: adding }, { settings: adding, tint: '#0f0' }],
     { at: [-3, 0, 0], tint: '#ffffff80' },
-    { at: [0, -3, 0], tint: [4, 0.865, 0, 0.25], look: adding },
-    ...[{ at: [3, 0, 0] }, { at: [3, 0, 0], tint: '#00ff0080', look: premultiplied }],
+    { at: [0, -3, 0], tint: [4, 0.865, 0, 0.25], settings: adding },
+    ...[{ at: [3, 0, 0] }, { at: [3, 0, 0], tint: '#00ff0080', settings: premultiplied }],
     { at: [0, 3, 0], renderer: 'hookedSprites', init: [['dynamic', [0, 0, 1, 0]]] },
   ]);
   expect([blends.at(64, 64), blends.at(16, 64), blends.at(112, 64), blends.at(64, 16)]).toEqual([
@@ -67,7 +67,7 @@ test('sprites show textures and flipbooks, face as asked, and take light', async
   const frame = (value, x) => ({
     ...textured,
     at: [x, -3, 0],
-    look: { columns: 2, rows: 2 },
+    settings: { columns: 2, rows: 2 },
     update: [['frameOverLife', value]],
   });
   const shown = await show([
@@ -90,19 +90,19 @@ test('sprites show textures and flipbooks, face as asked, and take light', async
   ]);
 
   const streak = await show([
-    { ...textured, width: 1, init: [['velocity', [6, 0, 0]]], look: { facing: 'velocity', stretch: 0.5 } },
+    { ...textured, width: 1, init: [['velocity', [6, 0, 0]]], settings: { facing: 'velocity', stretch: 0.5 } },
   ]);
   expect(extent(streak.find(isLit))).toEqual([64, 16]);
   const prepare = () => app.game.lookFrom([0, 5 * Math.sin(Math.PI / 3), 5 * Math.cos(Math.PI / 3)], [0, 0, 0]);
-  expect(extent((await show([{ ...textured, width: 4, look: { facing: 'axis' } }], { prepare })).find(isLit))).toEqual([
-    64, 32,
-  ]);
-  expect(extent((await show([{ ...textured, width: 4, look: { facing: 'plane' } }], { prepare })).find(isLit))).toEqual(
-    [64, 56],
-  );
+  expect(
+    extent((await show([{ ...textured, width: 4, settings: { facing: 'axis' } }], { prepare })).find(isLit)),
+  ).toEqual([64, 32]);
+  expect(
+    extent((await show([{ ...textured, width: 4, settings: { facing: 'plane' } }], { prepare })).find(isLit)),
+  ).toEqual([64, 56]);
 
   // The default rig's key light is above and to the right.
-  const lit = await show([{ width: 6, look: { lit: true } }]);
+  const lit = await show([{ width: 6, settings: { lit: true } }]);
   expect(lit.at(88, 40)[0]).toBeGreaterThan(lit.at(40, 88)[0] + 30);
   expect(lit.at(40, 88)[0]).toBeGreaterThan(40);
 });
@@ -129,7 +129,7 @@ test('local particles follow their system while paused, and sprites look the sam
 
 test.each([false, true])('a sprite fades as it nears what is behind it (antialias: %s)', async (antialias) => {
   const { app, show } = await mountEffects({ antialias });
-  const sprite = (x, z) => ({ at: [x, 0, z], tint: '#000', look: { depthFade: 2 } });
+  const sprite = (x, z) => ({ at: [x, 0, z], tint: '#000', settings: { depthFade: 2 } });
   const shown = await show([sprite(-3, 0.5), sprite(0, 1), sprite(3, 3)], {
     prepare: () => app.game.addWall([0, 0, 0]),
   });
@@ -234,7 +234,7 @@ test('ribbons join particles in order of birth and strip by strip, and trails fo
     width: 1,
     tint,
     init: [['velocity', [6, 0, 0]]],
-    look: { duration, tailWidth: 1, tailOpacity: 1 },
+    settings: { duration, tailWidth: 1, tailOpacity: 1 },
   });
   const trailing = await show([trail(0.5, 2, '#f00'), trail(0.05, -2, '#0f0')], { ticks: 120 });
   const [long, short] = [isRed, isGreen].map((tint) => trailing.find(tint));
@@ -247,7 +247,7 @@ test('lights go to the brightest particles, and go out with them', async () => {
     renderer: 'lights',
     at: [x, 0, 0.5],
     tint,
-    look: { intensity, distance: 2 },
+    settings: { intensity, distance: 2 },
   });
   const byDay = await show([lamp(-3, '#f00', 1), lamp(0, '#00f', 0.2), lamp(3, '#0f0', 1)], {
     prepare: () => app.game.addWall([0, 0, 0]),

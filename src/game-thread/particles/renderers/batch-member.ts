@@ -1,17 +1,15 @@
-import { MOTION, POSE } from '../../../shared/pose.js';
+import type { HeapViews } from '../../../shared/heap-views.js';
+import { EMITTER_SPAN } from '../../../shared/particles/emitter-batch.js';
 import type { ParticleRendererInstance, RenderedEmitter } from '../effect/renderer.js';
 
 /** What a member asks of its batch. */
 export interface Batch {
   nextRecord(): number;
-  /** Keeps the records at `nextRecord`, which lie in `box`. */
-  append(count: number, box: Float64Array): void;
+  /** Keeps the records at `nextRecord`, and returns the index of the first. */
+  append(count: number): number;
   framesChanged(): void;
   leave(member: BatchMember): void;
 }
-
-const frame = new Float64Array(MOTION.stride);
-const box = new Float64Array(6);
 
 /** One emitter's place in a batch. To add hooks of your own, wrap it and pass each of these on. */
 export class BatchMember implements ParticleRendererInstance {
@@ -20,8 +18,12 @@ export class BatchMember implements ParticleRendererInstance {
    * @internal
    */
   shown = false;
-  /** A world-space emitter's origin, kept from when its frame last changed. */
-  private origin: number[] | undefined;
+  /** Its records of this tick. */
+  private first = 0;
+  private count = 0;
+  /** The emitter's bounds in the last tick, if it had records then. */
+  private readonly lastBounds = new Float64Array(6);
+  private hadRecords = false;
 
   /** @internal */
   constructor(
@@ -39,12 +41,11 @@ export class BatchMember implements ParticleRendererInstance {
     if (count === 0) return;
     if (!this.shown) this.batch.framesChanged();
     this.shown = true;
-    this.measure();
-    this.batch.append(count, box);
+    this.first = this.batch.append(count);
+    this.count = count;
   }
 
   frameChanged(): void {
-    this.origin = undefined;
     if (this.shown) this.batch.framesChanged();
   }
 
@@ -58,16 +59,25 @@ export class BatchMember implements ParticleRendererInstance {
     this.onLeave();
   }
 
-  /** A local emitter's system may still move before it is drawn, so it is never culled. */
-  private measure(): void {
-    const { bounds, space } = this.emitter;
-    if (space === 'world' && !this.origin) {
-      this.emitter.writeFrame(frame, 0);
-      this.origin = [...frame.subarray(MOTION.current + POSE.position).subarray(0, 3)];
+  /** @internal Writes its `EMITTER_SPAN` at the end of a tick. */
+  writeSpan({ f32, u32 }: HeapViews, span: number): void {
+    const { first, count, lastBounds } = this;
+    const { bounds, recordWords } = this.emitter;
+    const earlier = this.hadRecords ? lastBounds : bounds;
+    u32[span + EMITTER_SPAN.start] = first * recordWords;
+    u32[span + EMITTER_SPAN.end] = (first + count) * recordWords;
+    this.hadRecords = count > 0;
+    this.count = 0;
+    if (count === 0) return;
+    let square = 0;
+    for (let low = 0, high = 3; low < 3; low++, high++) {
+      const center = (bounds[low] + bounds[high]) / 2;
+      const reach = Math.max(bounds[high] - center, earlier[high] - center, center - earlier[low]);
+      f32[span + EMITTER_SPAN.center + low] = center;
+      square += reach * reach;
+      lastBounds[low] = bounds[low];
+      lastBounds[high] = bounds[high];
     }
-    for (let axis = 0; axis < 3; axis++) {
-      box[axis] = this.origin ? bounds[axis] + this.origin[axis] : -Infinity;
-      box[axis + 3] = this.origin ? bounds[axis + 3] + this.origin[axis] : Infinity;
-    }
+    f32[span + EMITTER_SPAN.radius] = Math.sqrt(square);
   }
 }

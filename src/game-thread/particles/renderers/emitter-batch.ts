@@ -2,9 +2,9 @@ import { invalid } from '../../../shared/check.js';
 import type { TwinloopError } from '../../../shared/errors.js';
 import {
   BATCH_CHANNEL,
-  BATCH_HEADER,
   EMITTER_FRAME,
   EMITTER_INDEX_MASK,
+  EMITTER_SPAN,
 } from '../../../shared/particles/emitter-batch.js';
 import { Component } from '../../core/component.js';
 import type { ComponentLink } from '../../core/component-link.js';
@@ -15,7 +15,6 @@ import type { RenderedEmitter } from '../effect/renderer.js';
 import type { IntUniform } from '../effect/uniforms.js';
 import { type Batch, BatchMember } from './batch-member.js';
 
-const HEADER_BYTES = BATCH_HEADER.stride * 8;
 /** Room to spare when a batch of several emitters grows, so that adding many takes linear time. */
 const GROWTH = 1.25;
 /** A batch gives room back when it has this many times what it needs. */
@@ -34,7 +33,7 @@ export interface BatchOptions {
 
 /**
  * A renderer instance whose records go into one range with those of every like emitter in the world, so that they
- * make one upload and one draw. The proxy gets those records, and a table of the emitters' frames.
+ * make one upload and one draw. The proxy gets those records, and the emitters' frames and bounds.
  */
 export function joinBatch(emitter: RenderedEmitter, options: BatchOptions): BatchMember {
   const { link, recordWords } = emitter;
@@ -74,9 +73,6 @@ class EmitterBatch extends Component implements Batch {
   /** Records written in this tick, and in the last commit. */
   private count = 0;
   private committedCount = 0;
-  /** Round this tick's records, and round the last tick's. */
-  private readonly box = new Float64Array(6);
-  private readonly lastBox = new Float64Array(6);
 
   constructor(
     private readonly options: BatchOptions,
@@ -120,7 +116,7 @@ class EmitterBatch extends Component implements Batch {
     if (needed > this.reservedBytes) {
       const size = Math.max(needed, Math.ceil(this.reservedBytes * GROWTH));
       try {
-        records.resize(size, this.count && HEADER_BYTES + this.count * this.recordBytes, `emitter "${emitter.name}"`);
+        records.resize(size, this.count * this.recordBytes, `emitter "${emitter.name}"`);
         this.reservedBytes = size;
       } catch (error) {
         // Growing takes room for the old size and the new at once. A second batch needs only its own.
@@ -145,15 +141,12 @@ class EmitterBatch extends Component implements Batch {
   }
 
   nextRecord(): number {
-    return this.channels[BATCH_CHANNEL.records].begin(0) + HEADER_BYTES + this.count * this.recordBytes;
+    return this.channels[BATCH_CHANNEL.records].begin(0) + this.count * this.recordBytes;
   }
 
-  append(count: number, box: Float64Array): void {
-    for (let axis = 0; axis < 3; axis++) {
-      this.box[axis] = this.count > 0 ? Math.min(this.box[axis], box[axis]) : box[axis];
-      this.box[axis + 3] = this.count > 0 ? Math.max(this.box[axis + 3], box[axis + 3]) : box[axis + 3];
-    }
+  append(count: number): number {
     this.count += count;
+    return this.count - count;
   }
 
   framesChanged(): void {
@@ -162,7 +155,7 @@ class EmitterBatch extends Component implements Batch {
 
   private commit({ heap }: ComponentLink): void {
     const records = this.channels[BATCH_CHANNEL.records];
-    const bytes = HEADER_BYTES + this.count * this.recordBytes;
+    const bytes = this.count * this.recordBytes;
     const needed = this.bytesFor(Math.max(this.capacity, this.count));
     const shrinks = this.reservedBytes > SLACK * needed;
     if (shrinks) {
@@ -172,18 +165,21 @@ class EmitterBatch extends Component implements Batch {
     if (this.ticksToTrim > 0 && --this.ticksToTrim === 0) this.trim();
     // A channel gives its old blocks back only after a commit.
     if (this.count === 0 && this.committedCount === 0 && !shrinks && records.capacity <= this.reservedBytes) return;
-    const header = records.begin(0) / 8;
-    const { box, lastBox } = this;
-    // A frame shows a moment between two ticks. With no tick before, nothing says where the particles came from.
-    for (let axis = 0; axis < 3; axis++) {
-      const known = this.committedCount > 0;
-      heap.f64[header + BATCH_HEADER.min + axis] = known ? Math.min(box[axis], lastBox[axis]) : -Infinity;
-      heap.f64[header + BATCH_HEADER.max + axis] = known ? Math.max(box[axis + 3], lastBox[axis + 3]) : Infinity;
-    }
-    lastBox.set(box);
+    this.commitSpans(heap);
     records.commit(bytes);
     this.committedCount = this.count;
     this.count = 0;
+  }
+
+  private commitSpans(heap: ComponentLink['heap']): void {
+    const { members } = this;
+    const spans = this.channels[BATCH_CHANNEL.spans];
+    const words = members.length * EMITTER_SPAN.stride;
+    const first = spans.begin(words * 4) / 4;
+    heap.u32.fill(0, first, first + words);
+    for (let index = 0; index < members.length; index++)
+      members[index]?.writeSpan(heap, first + index * EMITTER_SPAN.stride);
+    spans.commit(words * 4);
   }
 
   private trim(): void {
@@ -196,6 +192,6 @@ class EmitterBatch extends Component implements Batch {
   }
 
   private bytesFor(records: number): number {
-    return HEADER_BYTES + (records + LANES) * this.recordBytes;
+    return (records + LANES) * this.recordBytes;
   }
 }

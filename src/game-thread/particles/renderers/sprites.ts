@@ -1,6 +1,6 @@
 import { invalid, NOT_NEGATIVE } from '../../../shared/check.js';
 import {
-  DEPTH_SPRITES_PROXY,
+  ORDERED_SPRITES_PROXY,
   SPRITE,
   SPRITE_FACINGS,
   SPRITES_PROXY,
@@ -59,7 +59,8 @@ export function sprites(options: SpritesOptions = {}): ParticleRenderer {
 function define(settings: Settings<ReturnType<typeof schema>>): ParticleRendererDefinition {
   const { texture, facing, stretch, columns, rows, blendFrames, depthFade } = settings;
   const blend = blendOf(settings);
-  const sort = settings.sort ?? (blend === 'transparent' || blend === 'premultiplied');
+  const covers = blend === 'transparent' || blend === 'premultiplied';
+  const sort = settings.sort ?? covers;
   const axis = toTuple('axis', settings.axis);
   const index = intUniform();
   return {
@@ -81,13 +82,13 @@ function define(settings: Settings<ReturnType<typeof schema>>): ParticleRenderer
       ]);
     },
     create(emitter) {
-      const look = { facing, axis, columns, rows, blendFrames, depthFade, sort };
+      const options = { facing, axis, columns, rows, blendFrames, depthFade, sort };
       return joinBatch(emitter, {
-        proxy: sort || depthFade > 0 ? DEPTH_SPRITES_PROXY : SPRITES_PROXY,
-        key: [...surfaceKey(settings), stretch, emitter.space, ...Object.values(look)],
+        proxy: covers || sort || depthFade > 0 || emitter.space === 'local' ? ORDERED_SPRITES_PROXY : SPRITES_PROXY,
+        key: [...surfaceKey(settings), stretch, emitter.space, ...Object.values(options)],
         index,
         describe: (link): SpritesDescription => ({
-          ...look,
+          ...options,
           ...describeSurface(link, settings),
           recordWords: emitter.recordWords,
           stretchTicks: stretch / link.world.dt,

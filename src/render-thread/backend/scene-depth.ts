@@ -17,6 +17,7 @@ import {
 } from 'three';
 import type { ProxyContext } from '../core/proxy.js';
 import { redrawDepth } from './redraw-depth.js';
+import { glOf } from './renderer-access.js';
 
 /** A copy that no sprite has read for this long, or at most twice as long, is freed. */
 const IDLE_MS = 5000;
@@ -35,7 +36,7 @@ export class SceneDepth {
   private redrawing = false;
 
   constructor(private readonly renderer: WebGLRenderer) {
-    this.gl = renderer.getContext() as WebGL2RenderingContext;
+    this.gl = glOf(renderer);
     this.canvas = canvasDepthOf(this.gl);
   }
 

@@ -1,12 +1,12 @@
 import type { BufferGeometry, Camera, Object3D, Scene, WebGLRenderer } from 'three';
-import { sceneOf } from '../backend/renderer-access.js';
+import { glOf, sceneOf } from './renderer-access.js';
 
 /**
  * Draws again, into `framebuffer`, all that has written depth in this render before `next`. three is not told of the
  * framebuffer, so it keeps the canvas's viewport and programs.
  */
 export function redrawDepth(renderer: WebGLRenderer, camera: Camera, next: Object3D, framebuffer: WebGLFramebuffer) {
-  const gl = renderer.getContext() as WebGL2RenderingContext;
+  const gl = glOf(renderer);
   const { state } = renderer;
   const scene = sceneOf(next) as Scene;
   const { opaque, transmissive, transparent } = renderer.renderLists.get(scene, 0);

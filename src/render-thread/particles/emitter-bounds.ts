@@ -1,0 +1,74 @@
+import { Box3, Sphere } from 'three';
+import type { RecordRange } from '../../shared/handoff/transport.js';
+import type { HeapViews } from '../../shared/heap-views.js';
+import { EMITTER_SPAN } from '../../shared/particles/emitter-batch.js';
+import { type EmitterFrames, FRAME_FLOATS } from './emitter-frames.js';
+
+const box = new Box3();
+const extremes = new Float64Array(6);
+
+/** Which records are each emitter's, and where it is in the root's space at the moment that a frame shows. */
+export class EmitterBounds {
+  count = 0;
+  /** The centre and the radius of each. The radius is -1 for one that draws nothing, and may be infinite. */
+  spheres = new Float64Array(0);
+  readonly all = new Sphere();
+  /** Goes up whenever any of it changes. */
+  version = 0;
+  private firstSpan = 0;
+  private framesVersion = -1;
+
+  constructor(
+    private readonly heap: HeapViews,
+    private readonly recordWords: number,
+  ) {}
+
+  firstRecord(emitter: number): number {
+    return this.heap.u32[this.firstSpan + emitter * EMITTER_SPAN.stride + EMITTER_SPAN.start] / this.recordWords;
+  }
+
+  endRecord(emitter: number): number {
+    return this.heap.u32[this.firstSpan + emitter * EMITTER_SPAN.stride + EMITTER_SPAN.end] / this.recordWords;
+  }
+
+  receive({ pointer, bytes }: Readonly<RecordRange>): void {
+    this.firstSpan = pointer / 4;
+    this.count = bytes / 4 / EMITTER_SPAN.stride;
+    this.framesVersion = -1;
+    const needed = this.count * 4;
+    if (this.spheres.length < needed || this.spheres.length > needed * 8) this.spheres = new Float64Array(needed * 2);
+  }
+
+  update({ values, version }: Pick<EmitterFrames, 'values' | 'version'>): void {
+    if (version === this.framesVersion) return;
+    this.framesVersion = version;
+    this.version++;
+    const { spheres } = this;
+    const { f32, u32 } = this.heap;
+    extremes.fill(Infinity, 0, 3).fill(-Infinity, 3);
+    for (let emitter = 0; emitter < this.count; emitter++) {
+      const span = this.firstSpan + emitter * EMITTER_SPAN.stride;
+      const frame = emitter * FRAME_FLOATS;
+      spheres[emitter * 4 + 3] = -1;
+      if (u32[span + EMITTER_SPAN.start] === u32[span + EMITTER_SPAN.end] || !(values[frame + 3] > 0)) continue;
+      let square = 0;
+      for (let at = frame + 4; at < frame + 7; at++)
+        square = Math.max(square, values[at] ** 2 + values[at + 4] ** 2 + values[at + 8] ** 2);
+      const bounded = f32[span + EMITTER_SPAN.radius] < Infinity;
+      const radius = bounded ? f32[span + EMITTER_SPAN.radius] * Math.sqrt(square) : Infinity;
+      for (let axis = 0, row = frame + 4; axis < 3; axis++, row += 4) {
+        let center = values[frame + axis] + values[row + 3];
+        for (let at = 0; bounded && at < 3; at++) center += values[row + at] * f32[span + EMITTER_SPAN.center + at];
+        spheres[emitter * 4 + axis] = center;
+        extremes[axis] = Math.min(extremes[axis], center - radius);
+        extremes[axis + 3] = Math.max(extremes[axis + 3], center + radius);
+      }
+      spheres[emitter * 4 + 3] = radius;
+    }
+    box.min.fromArray(extremes);
+    box.max.fromArray(extremes, 3);
+    box.getBoundingSphere(this.all);
+    // The box's own sphere is far larger than the one sphere inside it.
+    if (this.count === 1) this.all.radius = spheres[3];
+  }
+}

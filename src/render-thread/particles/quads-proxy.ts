@@ -1,0 +1,90 @@
+import { type Camera, type IUniform, Mesh } from 'three';
+import type { SurfaceDescription } from '../../shared/particles/emitter-batch.js';
+import { QUAD_GLSL, QuadGeometry } from '../backend/quad-geometry.js';
+import { RecordTexture } from '../backend/record-texture.js';
+import type { ProxyContext } from '../core/proxy.js';
+import type { VertexFactory } from '../materials/index.js';
+import { type BatchDraw, BatchProxy } from './batch-proxy.js';
+import { textureUniforms } from './particle-texture.js';
+import { POINT_GLSL } from './point-glsl.js';
+import type { QuadOrder } from './quad-order.js';
+
+/** Declares all of `POINT_GLSL`, and `quadRecord()`, the record that this quad draws. */
+export const QUAD_RECORD_GLSL = /* glsl */ `
+${QUAD_GLSL}${POINT_GLSL}
+uniform highp usampler2D drawList;
+uniform int firstListed;
+int quadRecord() {
+  if (firstListed < 0) return quadIndex();
+  int place = firstListed + quadIndex();
+  return int(texelFetch(drawList, texelOf(place >> 2), 0)[place & 3]);
+}
+`;
+
+/** A renderer's batches of sprites and ribbons. They are put in order once the code for that has been downloaded. */
+export class QuadBatches {
+  readonly members = new Set<QuadsProxy>();
+  arrange: (() => void) | undefined;
+
+  dispose(): void {}
+}
+
+export const createQuadBatches = () => new QuadBatches();
+
+/** A batch of flat particles. It is one draw, unless another batch must be drawn between two of its emitters. */
+export class QuadsProxy extends BatchProxy {
+  readonly layers: BatchDraw<QuadGeometry>[] = [];
+  readonly drawList: RecordTexture;
+  /** Where the layer that is being drawn starts in the list, or -1 to draw the records as they lie. */
+  readonly firstListed = { value: -1 };
+  order: QuadOrder | undefined;
+  private readonly batches: QuadBatches;
+
+  /** `spareRecords` is how many more records than quads an emitter has. */
+  constructor(
+    context: ProxyContext,
+    readonly surface: SurfaceDescription & { recordWords: number },
+    private readonly factory: VertexFactory,
+    private readonly factoryUniforms: Record<string, IUniform>,
+    readonly spareRecords = 0,
+  ) {
+    super(context, surface.recordWords);
+    this.drawList = new RecordTexture(context.renderer, 'uvec4');
+    Object.assign(factoryUniforms, textureUniforms(context, surface), {
+      drawList: { value: this.drawList.texture },
+      firstListed: this.firstListed,
+    });
+    this.addLayer();
+    this.batches = context.service(createQuadBatches);
+    this.batches.members.add(this);
+  }
+
+  addLayer(): void {
+    const { layers, factory, factoryUniforms: uniforms } = this;
+    const layer = layers.length;
+    const mesh = new Mesh(new QuadGeometry(this.context));
+    mesh.renderOrder = this.surface.order;
+    const options = { material: this.surface.material, factory, uniforms };
+    layers.push(this.addDraw(mesh, options, (camera) => this.beforeDraw(camera, layer)));
+  }
+
+  override prepare(): void {
+    this.batches.arrange?.();
+    super.prepare();
+  }
+
+  override dispose(): void {
+    super.dispose();
+    this.batches.members.delete(this);
+    this.drawList.dispose();
+  }
+
+  protected beforeDraw(camera: Camera, layer: number): void {
+    this.order?.beforeDraw(camera, layer);
+  }
+
+  protected setCount(count: number): void {
+    this.layers[0].object.geometry.setQuadCount(Math.max(count - this.spareRecords, 0));
+    if (count === 0) this.order?.trim();
+  }
+}
