@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import type { Plugin, Rollup } from 'vite';
 
@@ -37,9 +38,10 @@ export function workerEntry(): Plugin {
   };
 }
 
-/** Another name of the same length, so that the source maps of the importers stay true. */
+/** Changes the last eight characters, as many as a bundler's hash has, so that the importers' source maps stay true. */
 function siblingOf(fileName: string): string {
-  return fileName.replace(/.(?=\.\w+$)/, (last) => (last === '_' ? '0' : '_'));
+  const hash = createHash('sha256').update(fileName).digest('hex').slice(0, 8);
+  return fileName.replace(/[^/]{1,8}(?=\.\w+$)/, hash);
 }
 
 function specifierOf(fileName: string, importer: Rollup.OutputChunk): string {

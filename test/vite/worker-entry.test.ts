@@ -39,3 +39,19 @@ test('leaves a worker with no lazy chunk in one file', async () => {
   });
   expect([...texts.keys()]).toEqual([started]);
 });
+
+test('keeps workers apart whose names have no hash and differ in the last letter', async () => {
+  const worker = (level) =>
+    `import { Shape } from './shape.js'; postMessage([Shape, 'level ${level}']); import('./lazy.js');`;
+  const site = createSite({
+    'index.html': '<script type="module" src="./main.js"></script>',
+    'main.js': [1, 2].map((level) => `new Worker(new URL('./level${level}.js', import.meta.url));`).join(''),
+    'level1.js': worker(1),
+    'level2.js': worker(2),
+    'shape.js': 'export class Shape {}',
+    'lazy.js': "import { Shape } from './shape.js'; postMessage(Shape.name);",
+  });
+  await build({ ...site, worker: { rolldownOptions: { output: { entryFileNames: '[name].js' } } } });
+  const read = (name) => readFileSync(join(site.root, 'dist', name), 'utf8');
+  for (const level of [1, 2]) expect(read(read(`level${level}.js`).match(/"(.*)"/)[1])).toContain(`level ${level}`);
+});
