@@ -1,6 +1,6 @@
 import { abortedError } from './asset-error.js';
 import type { LoadProgress } from './download.js';
-import type { ParseControls } from './gltf/parse-gltf.js';
+import type { ParseControls } from './gltf/gltf-file.js';
 
 export interface LoadControls {
   /** Ends this call with `ABORTED`. The work stops when no other call waits for it. */

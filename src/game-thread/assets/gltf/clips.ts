@@ -1,9 +1,9 @@
-import type { GLTF } from '@gltf-transform/core';
 import { show } from '../../../shared/check.js';
 import type { ClipChannel } from '../clip.js';
 import type { Accessors } from './accessors.js';
 import { POINTER } from './extensions.js';
 import type { GltfFile } from './gltf-file.js';
+import type { GltfChannel } from './gltf-json.js';
 import { CHANNEL_PATHS } from './gltf-names.js';
 import type { Hierarchy } from './hierarchy.js';
 import { type PackedClip, packClip } from './packed-clip.js';
@@ -18,7 +18,7 @@ export function readClips(file: GltfFile, accessors: Accessors, hierarchy: Hiera
     const name = String(animation.name || `animation_${index}`);
     const copied = new Set<Float32Array>();
     let duration = 0;
-    const read = (source: GLTF.IAnimationChannel): ClipChannel[] => {
+    const read = (source: GltfChannel): ClipChannel[] => {
       const target = targetOf(file, source.target);
       if (!target) return [];
       const { input, output, interpolation: stored } = file.at(animation.samplers, source.sampler, 'sampler');
@@ -51,7 +51,7 @@ export function readClips(file: GltfFile, accessors: Accessors, hierarchy: Hiera
 }
 
 /** What a channel moves, with a pointer to a node's own property spelt as a plain channel would. */
-function targetOf(file: GltfFile, target: GLTF.IAnimationChannelTarget): { node?: number; path: string } | undefined {
+function targetOf(file: GltfFile, target: GltfChannel['target']): { node?: number; path: string } | undefined {
   const { pointer } = Object(target.extensions?.[POINTER]);
   if (pointer === undefined) return target.node === undefined ? undefined : target;
   const [, node, path] = NODE_POINTER.exec(pointer) ?? [];

@@ -1,5 +1,5 @@
-import type { GLTF } from '@gltf-transform/core';
 import { assetError } from '../asset-error.js';
+import type { GltfJson } from './gltf-json.js';
 
 const GLB_MAGIC = 0x46546c67;
 const JSON_CHUNK = 0x4e4f534a;
@@ -9,7 +9,7 @@ const CHUNK_HEADER_BYTES = 8;
 const CUT_SHORT = 'Download or export it again.';
 
 export interface Container {
-  json: GLTF.IGLTF;
+  json: GltfJson;
   /** A GLB's own buffer. */
   binary?: Uint8Array<ArrayBuffer>;
 }
@@ -41,7 +41,7 @@ export function readContainer(name: string, bytes: Uint8Array<ArrayBuffer>): Con
   return { json: readJson(name, text), binary: chunks.get(BINARY_CHUNK) };
 }
 
-function readJson(name: string, padded: Uint8Array): GLTF.IGLTF {
+function readJson(name: string, padded: Uint8Array): GltfJson {
   // Some exporters pad it with zeros, where the format asks for spaces.
   const bytes = padded.subarray(0, padded.findLastIndex(Boolean) + 1);
   if (bytes.length === 0) throw assetError(name, `is empty. ${CUT_SHORT}`);
@@ -50,7 +50,7 @@ function readJson(name: string, padded: Uint8Array): GLTF.IGLTF {
     const shown = JSON.stringify(start.slice(0, 40));
     throw assetError(name, `is not glTF: it starts with ${shown}. Export it as GLB, or as glTF 2.0 in UTF-8.`);
   }
-  let json: Partial<GLTF.IGLTF>;
+  let json: Partial<GltfJson>;
   try {
     json = JSON.parse(new TextDecoder().decode(bytes));
   } catch (error) {
@@ -59,7 +59,7 @@ function readJson(name: string, padded: Uint8Array): GLTF.IGLTF {
   if (!json.asset?.version)
     throw assetError(name, 'is JSON, but not glTF: it has no asset.version. Export it as glTF 2.0.');
   checkVersion(name, Number.parseInt(json.asset.version, 10));
-  return json as GLTF.IGLTF;
+  return json as GltfJson;
 }
 
 function checkVersion(name: string, version: number): void {

@@ -1,20 +1,30 @@
-import type { GLTF } from '@gltf-transform/core';
 import { listNames, show } from '../../../shared/check.js';
 import { TwinloopError } from '../../../shared/errors.js';
 import { assetError } from '../asset-error.js';
-import { Download, nameOf } from '../download.js';
+import { Download, type LoadProgress, nameOf } from '../download.js';
 import { LinkedFiles } from '../linked-files.js';
-import type { NamedFile } from '../source.js';
+import type { NamedFile, ResolvedSource } from '../source.js';
 import { type Container, readContainer } from './container.js';
 import { readDataUri } from './data-uri.js';
+import type { GltfBufferView, GltfJson } from './gltf-json.js';
 import { Limits } from './limits.js';
-import type { ParseControls, ParseRequest } from './parse-gltf.js';
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
+export interface ParseRequest {
+  source: ResolvedSource;
+  scene: string | number | undefined;
+  sizeLimit: number;
+}
+
+export interface ParseControls {
+  signal: AbortSignal;
+  onProgress(progress: LoadProgress): void;
+}
+
 /** A glTF's JSON, and the way to the files that it names. */
 export class GltfFile {
-  readonly json: GLTF.IGLTF;
+  readonly json: GltfJson;
   readonly limits: Limits;
   /** What the model loads in spite of. Each is here once. */
   readonly problems = new Map<string, TwinloopError>();
@@ -85,7 +95,7 @@ export class GltfFile {
   }
 
   /** The bytes of a range of a buffer, which must have them all. */
-  slice(bytes: Bytes, { buffer, byteOffset = 0, byteLength }: GLTF.IBufferView): Bytes {
+  slice(bytes: Bytes, { buffer, byteOffset = 0, byteLength }: GltfBufferView): Bytes {
     const end = byteOffset + byteLength;
     if (byteOffset >= 0 && end <= bytes.length) return bytes.subarray(byteOffset, end);
     const { uri } = this.at(this.json.buffers, buffer, 'buffer');

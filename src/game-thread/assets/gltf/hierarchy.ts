@@ -1,4 +1,3 @@
-import type { GLTF } from '@gltf-transform/core';
 import type { ModelNode } from '../../../shared/assets/model-data.js';
 import { show } from '../../../shared/check.js';
 import { withAlpha } from '../primitive.js';
@@ -6,6 +5,7 @@ import type { Accessors } from './accessors.js';
 import { decompose } from './decompose.js';
 import { INSTANCING, LOD } from './extensions.js';
 import type { GltfFile } from './gltf-file.js';
+import type { GltfMesh, GltfNode } from './gltf-json.js';
 
 /** A file's nodes, sorted so that parents come first. */
 export class Hierarchy {
@@ -16,7 +16,7 @@ export class Hierarchy {
   readonly carriers: number[][] = [];
   /** For those of the file's nodes whose instances have colours, the RGBA of each. */
   readonly colors = new Map<number, Float32Array>();
-  private readonly targetCounts = new Map<GLTF.IMesh, number>();
+  private readonly targetCounts = new Map<GltfMesh, number>();
 
   constructor(
     private readonly file: GltfFile,
@@ -34,7 +34,7 @@ export class Hierarchy {
     }
   }
 
-  private readNode(source: GLTF.INode, parent: number): ModelNode {
+  private readNode(source: GltfNode, parent: number): ModelNode {
     const { file } = this;
     const name = String(source.name ?? '');
     const check = (numbers: readonly number[], length: number, what: string) => {
@@ -54,7 +54,7 @@ export class Hierarchy {
     return { name, parent, position, quaternion, scale, weights: check(weights, length, 'weights') };
   }
 
-  private targetCountOf(mesh: GLTF.IMesh): number {
+  private targetCountOf(mesh: GltfMesh): number {
     const count =
       this.targetCounts.get(mesh) ??
       mesh.primitives.reduce((most, { targets = [] }) => Math.max(most, targets.length), 0);
@@ -62,7 +62,7 @@ export class Hierarchy {
     return count;
   }
 
-  private addInstances(source: GLTF.INode, index: number): number[] | undefined {
+  private addInstances(source: GltfNode, index: number): number[] | undefined {
     const { file, accessors } = this;
     const attributes = (source.extensions?.[INSTANCING] as { attributes?: Record<string, number> })?.attributes ?? {};
     const counts = Object.values(attributes).map((accessor) => accessors.countOf(accessor));
@@ -94,12 +94,12 @@ export class Hierarchy {
 }
 
 /** The nodes that stand in for this one at LOD 1 and on. */
-export function coarserNodes(node: GLTF.INode): number[] {
+export function coarserNodes(node: GltfNode): number[] {
   return (node.extensions?.[LOD] as { ids?: number[] })?.ids ?? [];
 }
 
 /** Checks that the nodes form trees. A stand-in of `MSFT_lod` gets the parent of the node that it stands in for. */
-function sortNodes(file: GltfFile, nodes: GLTF.INode[]): { order: number[]; parents: number[] } {
+function sortNodes(file: GltfFile, nodes: GltfNode[]): { order: number[]; parents: number[] } {
   const label = (index: number) => `node ${show(nodes[index].name || index)}`;
   const parents = nodes.map(() => -1);
   let adopted: number | undefined;

@@ -1,7 +1,7 @@
-import type { GLTF } from '@gltf-transform/core';
 import type { Primitive } from '../../../shared/assets/model-data.js';
 import { IMAGE_FORMATS, TEXTURE_TRANSFORM } from './extensions.js';
 import type { GltfFile } from './gltf-file.js';
+import type { GltfMaterial, GltfTextureInfo } from './gltf-json.js';
 import {
   BASE,
   DIFFUSE,
@@ -45,7 +45,7 @@ export class Materials {
     return this.indexByKey.get(key) as number;
   }
 
-  private read(source: GLTF.IMaterial, isSurface: boolean): MaterialRecipe {
+  private read(source: GltfMaterial, isSurface: boolean): MaterialRecipe {
     const { name, alphaMode, alphaCutoff, doubleSided, pbrMetallicRoughness: metal } = source;
     const extension = (name: string) => source.extensions?.[name] as Record<string, number> | undefined;
     const options: MaterialRecipe['options'] = {
@@ -57,7 +57,7 @@ export class Materials {
       for (const [option, [path, standard]] of Object.entries(fields)) {
         const value = path.split('.').reduce((owner, key) => Object(owner)[key], from) ?? standard;
         if (!path.endsWith('Texture')) options[option] = value;
-        else if (value) Object.assign(maps, this.readMap(option, value as GLTF.ITextureInfo));
+        else if (value) Object.assign(maps, this.readMap(option, value as GltfTextureInfo));
       }
     };
 
@@ -86,7 +86,7 @@ export class Materials {
     return { options, maps };
   }
 
-  private readMap(slot: string, info: GLTF.ITextureInfo): MaterialRecipe['maps'] {
+  private readMap(slot: string, info: GltfTextureInfo): MaterialRecipe['maps'] {
     const { json } = this.file;
     const texture = this.file.at(json.textures, info.index, 'texture');
     const choices = [...IMAGE_FORMATS.map((format) => texture.extensions?.[format]), texture];
@@ -96,7 +96,7 @@ export class Materials {
     const { uri, bufferView } = this.file.at(json.images, named, 'image');
     const image = this.imageBySource.get(uri || bufferView) ?? named;
     this.imageBySource.set(uri || bufferView, image);
-    const sampler: GLTF.ISampler = json.samplers?.[texture.sampler ?? -1] ?? {};
+    const sampler = json.samplers?.[texture.sampler ?? -1] ?? {};
     const [minFilter, mipmaps] = MIN_FILTERS[sampler.minFilter ?? 0] ?? [];
     const { offset, scale, rotation, texCoord = info.texCoord } = Object(info.extensions?.[TEXTURE_TRANSFORM]);
     const view = {

@@ -1,14 +1,15 @@
 import type { ModelData } from '../../../shared/assets/model-data.js';
 import { type ErrorReport, fromReport, TwinloopError, toReport } from '../../../shared/errors.js';
 import { abortedError } from '../asset-error.js';
-import { type LoadProgress, nameOf } from '../download.js';
+import { nameOf } from '../download.js';
 import { checkImageSizes } from '../image-size.js';
 import { restBoxOf, restMatricesOf } from '../pose.js';
-import { lastSegment, type ResolvedSource } from '../source.js';
-import { Accessors, type DracoLoader } from './accessors.js';
+import { lastSegment } from '../source.js';
+import { Accessors } from './accessors.js';
 import { readClips } from './clips.js';
+import type { DracoLoader } from './draco.js';
 import { checkExtensions } from './extensions.js';
-import { GltfFile, isDataUri } from './gltf-file.js';
+import { GltfFile, isDataUri, type ParseControls, type ParseRequest } from './gltf-file.js';
 import { Hierarchy } from './hierarchy.js';
 import { readLods } from './lods.js';
 import { type MaterialRecipe, Materials } from './materials.js';
@@ -17,17 +18,6 @@ import { Parts, readSkins } from './parts.js';
 import { Primitives } from './primitives.js';
 
 const SAMPLING = ['colorSpace', 'wrapS', 'wrapT', 'magFilter', 'minFilter', 'mipmaps'];
-
-export interface ParseRequest {
-  source: ResolvedSource;
-  scene: string | number | undefined;
-  sizeLimit: number;
-}
-
-export interface ParseControls {
-  signal: AbortSignal;
-  onProgress(progress: LoadProgress): void;
-}
 
 /** A model as plain data, which can be posted. */
 export interface ParsedModel {

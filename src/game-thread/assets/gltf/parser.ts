@@ -1,7 +1,8 @@
 import { type ErrorCode, type ErrorReport, fromReport, TwinloopError } from '../../../shared/errors.js';
 import type { LoadProgress } from '../download.js';
 import { StallTimer } from '../stall-timer.js';
-import type { ParseControls, ParsedModel, ParseRequest } from './parse-gltf.js';
+import type { ParseControls, ParseRequest } from './gltf-file.js';
+import type { ParsedModel } from './parse-gltf.js';
 
 /** With no request, it aborts the one of that id. */
 export interface ParserOrder {

@@ -1,7 +1,7 @@
-import type { GLTF } from '@gltf-transform/core';
 import type { ModelPart, ModelSkin } from '../../../shared/assets/model-data.js';
 import type { Accessors } from './accessors.js';
 import type { GltfFile } from './gltf-file.js';
+import type { GltfPrimitive } from './gltf-json.js';
 import type { Hierarchy } from './hierarchy.js';
 import { mergeInstances, tint } from './instance-colors.js';
 import type { Materials } from './materials.js';
@@ -62,7 +62,7 @@ export class Parts {
   private surfacesOf(index: number): Surface[] {
     const { file, primitives, materials } = this.sources;
     const mesh = file.at(file.json.meshes, index, 'mesh');
-    const read = (stored: GLTF.IMeshPrimitive): Surface[] => {
+    const read = (stored: GltfPrimitive): Surface[] => {
       const primitive = primitives.add(stored, mesh);
       if (primitive < 0) return [];
       return [{ primitive, material: materials.add(stored.material, primitives.list[primitive].mode) }];

@@ -1,9 +1,9 @@
-import type { GLTF } from '@gltf-transform/core';
 import { ATTRIBUTE_SIZES, type MorphTarget, type Primitive } from '../../../shared/assets/model-data.js';
 import { boxOf } from '../pose.js';
 import { finishPrimitive, type PrimitiveSource, sequence, withAlpha } from '../primitive.js';
 import type { Accessors } from './accessors.js';
 import type { GltfFile } from './gltf-file.js';
+import type { GltfMesh, GltfPrimitive } from './gltf-json.js';
 import { FLOAT_SEMANTICS } from './gltf-names.js';
 import { toInfluences } from './influences.js';
 import { TOPOLOGIES, type Topology, TRIANGLE_LIST } from './topologies.js';
@@ -27,7 +27,7 @@ export class Primitives {
   ) {}
 
   /** Returns the primitive's index in `list`, or -1 if it has nothing to draw. */
-  add(source: GLTF.IMeshPrimitive, mesh: GLTF.IMesh): number {
+  add(source: GltfPrimitive, mesh: GltfMesh): number {
     const { attributes, indices, mode, targets = [] } = source;
     const colorWeights = targets.map(({ COLOR_0 }, target) =>
       COLOR_0 === undefined ? 0 : (mesh.weights?.[target] ?? 0),
@@ -52,7 +52,7 @@ export class Primitives {
     return this.lastJoints.get(this.list[primitive].attributes.skinIndex) as number;
   }
 
-  private read(source: GLTF.IMeshPrimitive, targetNames: unknown, colorWeights: number[]): Primitive {
+  private read(source: GltfPrimitive, targetNames: unknown, colorWeights: number[]): Primitive {
     const { file, accessors } = this;
     const vertexCount = accessors.countOf(source.attributes.POSITION);
     for (const [semantic, index] of [source.attributes, ...(source.targets ?? [])].flatMap(Object.entries)) {
@@ -87,11 +87,7 @@ export class Primitives {
     });
   }
 
-  private readTargets(
-    { attributes, targets = [] }: GLTF.IMeshPrimitive,
-    names: unknown,
-    vertices: number,
-  ): MorphTarget[] {
+  private readTargets({ attributes, targets = [] }: GltfPrimitive, names: unknown, vertices: number): MorphTarget[] {
     const { file, accessors } = this;
     const morphsNormals = attributes.NORMAL !== undefined && targets.some(({ NORMAL }) => NORMAL !== undefined);
     // Whatever accessors they share, the GPU gets every target of every primitive.
@@ -115,7 +111,7 @@ export class Primitives {
   }
 
   /** RGBA, with the morph targets applied at `weights`. */
-  private readColor({ attributes, targets = [] }: GLTF.IMeshPrimitive, weights: number[]): Float32Array | undefined {
+  private readColor({ attributes, targets = [] }: GltfPrimitive, weights: number[]): Float32Array | undefined {
     const { file, accessors } = this;
     const { COLOR_0 } = attributes;
     if (COLOR_0 === undefined) return undefined;
@@ -136,7 +132,7 @@ export class Primitives {
     return morphed;
   }
 
-  private readSkin({ attributes }: GLTF.IMeshPrimitive, vertices: number) {
+  private readSkin({ attributes }: GltfPrimitive, vertices: number) {
     const { file, accessors } = this;
     const pairs: number[][] = [];
     for (let set = 0; `JOINTS_${set}` in attributes && `WEIGHTS_${set}` in attributes; set++) {
@@ -157,11 +153,7 @@ export class Primitives {
     });
   }
 
-  private readIndex(
-    { indices }: GLTF.IMeshPrimitive,
-    { corners, count, pick }: Topology,
-    vertices: number,
-  ): Uint32Array {
+  private readIndex({ indices }: GltfPrimitive, { corners, count, pick }: Topology, vertices: number): Uint32Array {
     const length = indices === undefined ? vertices : this.accessors.countOf(indices);
     const shapes = Math.max(count(length), 0);
     // Many primitives can share one accessor, and each gets an index of its own.
