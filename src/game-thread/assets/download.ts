@@ -13,8 +13,8 @@ interface NodeGlobals {
   process?: { getBuiltinModule(name: 'node:fs'): { openAsBlob(path: URL): Promise<Blob> } };
 }
 
-/** How long a download may wait for its headers, or for its next byte. */
-const STALL_SECONDS = 30;
+/** How long a download may wait for its headers, and for its next byte. A server may make the file on request. */
+const STALL_SECONDS = { answer: 300, byte: 30 };
 /** A signed URL would leave no room in a message for its cause. */
 const MAX_NAME_LENGTH = 200;
 
@@ -63,12 +63,13 @@ export class Download {
     const controller = new AbortController();
     const { signal } = controller;
     const abort = () => controller.abort(abortedError(this.signal));
-    const timer = new StallTimer(STALL_SECONDS, () => {
-      const fault = `stalled: nothing came for ${STALL_SECONDS} seconds. Check the connection and its server.`;
+    const timer = new StallTimer(STALL_SECONDS.answer, () => {
+      const fault = `stalled: nothing came for ${timer.seconds} seconds. Check the connection and its server.`;
       controller.abort(assetError(name, fault, 'ASSET_FETCH_FAILED'));
     });
     // Browsers and servers queue requests, so a later download is not stalled while an earlier one moves.
     const onBytes = () => {
+      timer.seconds = STALL_SECONDS.byte;
       let isLater = false;
       for (const other of waiting) {
         isLater ||= other === timer;

@@ -3,10 +3,13 @@ export class StallTimer {
   private waited = 0;
   private readonly interval: number;
 
-  constructor(seconds: number, onStall: () => void) {
+  constructor(
+    public seconds: number,
+    onStall: () => void,
+  ) {
     // Seconds are counted, and not read from a clock, so that a busy thread or a sleeping laptop is not a stall.
     this.interval = setInterval(() => {
-      if (++this.waited === seconds) onStall();
+      if (++this.waited === this.seconds) onStall();
     }, 1000);
   }
 

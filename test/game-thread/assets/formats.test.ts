@@ -211,6 +211,26 @@ describe('instances with colours', () => {
     );
     expect(new Set(model.lods[0].parts.map(({ primitive }) => primitive)).size).toBe(draws);
   });
+
+  test('that are too many to merge share a palette near their colours, and that is reported', async () => {
+    const builder = new GltfBuilder();
+    const reds = Array.from({ length: 10_000 }, (_, at) => ((at * 7919) % 10_000) / 10_000);
+    const _COLOR_0 = builder.accessor(
+      reds.flatMap((red) => [red, 1, 0]),
+      3,
+    );
+    const mesh = builder.mesh({ attributes: { POSITION: builder.positions(Array(561 * 3).fill(1)) } });
+    builder.root({ mesh, extensions: { EXT_mesh_gpu_instancing: { attributes: { _COLOR_0 } } } });
+    const world = createWorld();
+    const { lods, primitives } = await world.loadModel(builder.glb());
+    const errors = lods[0].parts.map(({ primitive }, at) =>
+      Math.abs(primitives[primitive].attributes.color[0] - reds[at]),
+    );
+    expect(errors).toHaveLength(10_000);
+    expect(Math.max(...errors)).toBeLessThan(1 / 60);
+    expect(primitives.length).toBeLessThanOrEqual(33);
+    expect(world.problems.splice(0)).toMatchObject([{ code: 'ASSET_UNSUPPORTED' }]);
+  });
 });
 
 describe('scenes and levels', () => {

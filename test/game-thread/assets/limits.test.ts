@@ -151,10 +151,6 @@ test.each([
       });
     },
   ],
-  [
-    'the vertices of coloured instances',
-    (builder) => instanced(builder, large(builder, 600), 100, { _COLOR_0: builder.accessor(times(300, Number), 3) }),
-  ],
 ])('counts %s each time that they are used', async (_, change) => {
   await expect(load(change, 1)).rejects.toThrow(/^LIMIT_REACHED.*once decoded.*limit is 1 MB/);
   await load(change);

@@ -15,17 +15,21 @@ export default defineGame((world) => {
       for (const prop of props.splice(0)) world.remove(prop);
       await world.fence();
     },
-    /** Aborts `source` once it has arrived, beside a load of `other`. Gives how each ended, and the workers stopped. */
+    /** Aborts `source` as its parsing begins, beside a load of `other`. Gives how each ended, and the workers stopped. */
     async abortParse(source, other) {
-      const { terminate } = Worker.prototype;
+      const { terminate, postMessage } = Worker.prototype;
       let stopped = 0;
       Worker.prototype.terminate = function () {
         stopped++;
         terminate.call(this);
       };
       const controller = new AbortController();
-      const onProgress = ({ loaded, total }) => loaded === total && controller.abort();
-      const loads = [world.loadModel(source, { signal: controller.signal, onProgress }), world.loadModel(other)];
+      Worker.prototype.postMessage = function (order) {
+        Worker.prototype.postMessage = postMessage;
+        this.addEventListener('message', ({ data }) => data.id === order.id && data.busy && controller.abort());
+        postMessage.call(this, order);
+      };
+      const loads = [world.loadModel(source, { signal: controller.signal }), world.loadModel(other)];
       const ends = await Promise.all(loads.map((load) => load.then(() => 'loaded').catch(({ code }) => code)));
       await world.loadModel(other);
       return [...ends, stopped];

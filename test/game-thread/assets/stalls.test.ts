@@ -17,17 +17,17 @@ async function until(isDone) {
 
 describe('a download', () => {
   test.each([
-    ['no headers', () => {}, 0],
-    ['no more bytes', (response) => response.write('glTF'), 4],
-  ])('that gets %s for 30 seconds fails, and hangs up', async (_, answer, bytes) => {
+    ['no headers', 300, () => {}, 0],
+    ['no more bytes', 30, (response) => response.write('glTF'), 4],
+  ])('that gets %s for %i seconds fails, and hangs up', async (_, seconds, answer, bytes) => {
     let [connection, loaded] = [undefined, 0];
     const { base } = await serve({ 'a.glb': (response) => (connection = response) });
     const load = createWorld().loadModel(`${base}a.glb`, { onProgress: (progress) => (loaded = progress.loaded) });
     await until(() => connection);
     answer(connection);
     await until(() => loaded === bytes);
-    pass(30);
-    await expect(load).rejects.toThrow(/^ASSET_FETCH_FAILED.*a\.glb stalled.*30 seconds/);
+    pass(seconds);
+    await expect(load).rejects.toThrow(new RegExp(`^ASSET_FETCH_FAILED.*a\\.glb stalled.* ${seconds} seconds`));
     await until(() => connection.destroyed);
     expect(vi.getTimerCount()).toBe(0);
   });
@@ -43,7 +43,7 @@ describe('a download', () => {
     const queued = world.loadTexture(`${base}queued`);
     await until(() => responses.queued);
     for (let sent = 0; sent < 4; sent++) {
-      pass(29);
+      pass(sent === 0 ? 299 : 29);
       responses.slow.write(PNG.subarray(sent, sent + 1));
       await until(() => loaded > sent);
     }
@@ -57,7 +57,7 @@ describe('a download', () => {
     const world = createWorld();
     const load = world.loadModel(`${base}a.glb`);
     await until(() => requests.includes('a.png'));
-    pass(30);
+    pass(300);
     expect((await load).lods[0].parts).toHaveLength(1);
     expect(world.problems.map(({ message }) => message)).toEqual([expect.stringMatching(/a\.png stalled/)]);
   });

@@ -5,6 +5,7 @@ import type { ParserOrder, ParserReply } from './parser.js';
 
 /** A smaller buffer is cloned: browsers take long over a long list of transfers. */
 const TRANSFER_BYTES = 2 ** 14;
+const HEARTBEAT_MILLISECONDS = 10_000;
 
 const running = new Map<number, AbortController>();
 const reply = (message: ParserReply, transfer: Transferable[] = []) => postMessage(message, { transfer });
@@ -14,6 +15,7 @@ addEventListener('message', async ({ data: { id, request } }: MessageEvent<Parse
   if (!request) return running.get(id)?.abort();
   const controller = new AbortController();
   running.set(id, controller);
+  const heartbeat = setInterval(() => reply({ id }), HEARTBEAT_MILLISECONDS);
   const onBusy = () => {
     reply({ id, busy: true });
     setTimeout(() => reply({ id, busy: false }));
@@ -29,6 +31,7 @@ addEventListener('message', async ({ data: { id, request } }: MessageEvent<Parse
     reply({ id, error: toReport(error, 'ASSET_INVALID', 'a model could not be read') });
   }
   controller.abort();
+  clearInterval(heartbeat);
   running.delete(id);
 });
 

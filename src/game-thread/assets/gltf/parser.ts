@@ -28,7 +28,7 @@ interface Job {
 
 /** Long enough for a game that loads its models one after another. */
 const IDLE_MILLISECONDS = 3000;
-/** A worker that dies tells nobody. One that lives has reported progress or a stalled download well before this. */
+/** A worker that dies tells nobody. One that lives sends a heartbeat well before this. */
 const SILENT_SECONDS = 90;
 
 /**

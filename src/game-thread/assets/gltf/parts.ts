@@ -1,15 +1,19 @@
 import type { ModelPart, ModelSkin } from '../../../shared/assets/model-data.js';
+import { MEGABYTE } from '../../../shared/heap.js';
 import type { Accessors } from './accessors.js';
 import type { GltfFile } from './gltf-file.js';
 import type { GltfPrimitive } from './gltf-json.js';
 import type { Hierarchy } from './hierarchy.js';
-import { mergeInstances, tint } from './instance-colors.js';
+import { mergeBytes, mergeInstances, quantize, tint, tintBytes } from './instance-colors.js';
 import type { Materials } from './materials.js';
 import type { Primitives } from './primitives.js';
 
 /** Instances in more colours than this are merged, which trades memory for draws. */
 const MAX_TINTED_DRAWS = 32;
+/** The share of `sizeLimit` that the colours of instances may take. Past it they are reduced to a palette. */
+const COLOR_SHARE = 1 / 64;
 
+type Placement = Pick<ModelPart, 'node' | 'primitive'>;
 type Surface = Pick<ModelPart, 'primitive' | 'material'>;
 
 export interface PartSources {
@@ -36,6 +40,8 @@ export function readSkins(file: GltfFile, accessors: Accessors, { sorted }: Hier
 /** Makes the parts that show a file's nodes. */
 export class Parts {
   private readonly meshes = new Map<number, Surface[]>();
+  private readonly colored = new Map<string, Placement[]>();
+  private colorBytes = 0;
 
   constructor(private readonly sources: PartSources) {}
 
@@ -54,7 +60,13 @@ export class Parts {
       file.limits.count('allParts', carriers.length);
       if (!isRigid) this.countDeformed(primitive, skin, carriers.length);
       indices += carriers.length * corners.length;
-      this.place(index, primitive, isRigid, (node, primitive) => parts.push({ node, primitive, material, skin }));
+      const colors = hierarchy.colors.get(index);
+      const key = `${index} ${primitive}`;
+      // Once, though each level of detail may show it.
+      if (colors && !this.colored.has(key)) this.colored.set(key, this.placeColored(index, primitive, colors, isRigid));
+      const placements = this.colored.get(key) ?? carriers.map((node) => ({ node, primitive }));
+      for (const placement of placements)
+        parts.push({ node: placement.node, primitive: placement.primitive, material, skin });
     }
     return indices;
   }
@@ -87,34 +99,34 @@ export class Parts {
     file.limits.count('joints', copies * length);
   }
 
-  private place(
-    index: number,
-    primitive: number,
-    isRigid: boolean,
-    add: (node: number, primitive: number) => void,
-  ): void {
+  /** The nodes and primitives that draw a primitive of a node with coloured instances. */
+  private placeColored(index: number, primitive: number, colors: Float32Array, isRigid: boolean): Placement[] {
     const { file, hierarchy, primitives } = this.sources;
     const carriers = hierarchy.carriers[index];
-    const colors = hierarchy.colors.get(index);
-    if (!colors) {
-      for (const node of carriers) add(node, primitive);
-      return;
+    const plain = primitives.list[primitive];
+    const colorOf = (all: Float32Array, instance: number) => all.subarray(instance * 4, instance * 4 + 4);
+    const colorCount = new Set(carriers.map((_, instance) => String(colorOf(colors, instance)))).size;
+    const room = file.download.sizeLimit * MEGABYTE * COLOR_SHARE - this.colorBytes;
+    const mergedBytes = carriers.length * mergeBytes(plain);
+    if (isRigid && colorCount > MAX_TINTED_DRAWS && mergedBytes <= room) {
+      this.colorBytes += mergedBytes;
+      const instances = carriers.map((node) => hierarchy.nodes[node]);
+      const merged = primitives.share(`${primitive} merged ${index}`, () => mergeInstances(plain, instances, colors));
+      return [{ node: hierarchy.sorted[index], primitive: merged }];
     }
 
-    const plain = primitives.list[primitive];
-    const colorOf = (instance: number) => colors.subarray(instance * 4, instance * 4 + 4);
-    const keys = carriers.map((_, instance) => `${primitive} tinted ${colorOf(instance)}`);
-    if (isRigid && new Set(keys).size > MAX_TINTED_DRAWS) {
-      const instances = carriers.map((node) => hierarchy.nodes[node]);
-      const merge = () => mergeInstances(plain, instances, colors, file.limits);
-      add(hierarchy.sorted[index], primitives.share(`${primitive} merged ${index}`, merge));
-      return;
-    }
-    for (const [instance, node] of carriers.entries()) {
-      add(
-        node,
-        primitives.share(keys[instance], () => tint(plain, colorOf(instance), file.limits)),
-      );
-    }
+    // A part that is not rigid is a draw of its own anyway.
+    const maxTints = Math.min(Math.floor(room / tintBytes(plain)), isRigid ? MAX_TINTED_DRAWS : Infinity);
+    if (colorCount > maxTints) file.leaveOut('the exact colours of so many instances');
+    if (maxTints < 1) return carriers.map((node) => ({ node, primitive }));
+    const shown = colorCount > maxTints ? quantize(colors, Math.min(maxTints, MAX_TINTED_DRAWS)) : colors;
+    return carriers.map((node, instance) => {
+      const color = colorOf(shown, instance);
+      const create = () => {
+        this.colorBytes += tintBytes(plain);
+        return tint(plain, color);
+      };
+      return { node, primitive: primitives.share(`${primitive} tinted ${color}`, create) };
+    });
   }
 }

@@ -1,5 +1,6 @@
 import { MathUtils } from 'three';
 import type { TextEdit } from '../tree/events.js';
+import { segment } from './segments.js';
 
 /**
  * The user changed the page's input from `before` to `after`, and meanwhile the game made its field `current`.
@@ -21,7 +22,11 @@ function moveSelection(before: TextEdit, after: TextEdit, current: TextEdit): Te
     // A jump to either end is Home, End or Select All.
     if (Math.abs(step) > 1 && to[end] === 0) return 0;
     if (Math.abs(step) > 1 && to[end] === after.value.length) return value.length;
-    return MathUtils.clamp(own[end] + step, 0, value.length);
+    const offset = MathUtils.clamp(own[end] + step, 0, value.length);
+    // The step was counted in another text, and may end inside a character of this one.
+    const character = segment(value, 'grapheme').containing(offset);
+    if (!character || character.index === offset) return offset;
+    return character.index + (step > 0 ? character.segment.length : 0);
   };
   const hasMoved = String(from) !== String(to);
   const caret = move(1);
