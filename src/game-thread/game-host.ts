@@ -32,14 +32,13 @@ export function hostGame(setUp: (world: World, data: unknown) => unknown): void 
     loop.setSuspended(message.hidden);
   };
 
-  const start = async ({ settings, renderSettings, baseUrl, viewport, hostView, ...common }: GameStart) => {
+  const start = async ({ settings, renderSettings, baseUrl, viewport, feedback, ...common }: GameStart) => {
     const { notify, tracer } = scope;
     const engine = new Engine({ settings, renderSettings, baseUrl, notify, tracer, vitals: scope.start(common) });
     new GameWorld(engine);
     session = { engine, loop: new GameLoop(engine, report) };
     Object.assign(engine.world.viewport, viewport);
-    engine.feedbackListeners.add((view) => engine.world.camera.followHost(view));
-    if (hostView) engine.world.camera.followHost(hostView);
+    engine.takeFeedback(feedback);
   };
 
   scope.serve<GameControl>({

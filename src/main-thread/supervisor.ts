@@ -65,7 +65,7 @@ export class Supervisor<Kind extends Presenter = Presenter> implements Presenter
       const gameStarted = this.game
         .measureClockShift()
         .then((shift) =>
-          this.game.call('start', { ...this.workerStart(shift), settings, hostView: this.presenter.hostView }),
+          this.game.call('start', { ...this.workerStart(shift), settings, feedback: this.presenter.hostView }),
         );
       const connected = this.startRenderer(gameStarted);
       const setUp = gameStarted.then(async () => {

@@ -65,8 +65,8 @@ export interface WorkerStart {
 
 export interface GameStart extends WorkerStart {
   settings: WorldSettings;
-  /** In an attached world, the `HOST_VIEW` that the set-up sees. */
-  hostView: Float64Array | undefined;
+  /** The renderer's first feedback record, for the set-up to see. */
+  feedback: Float64Array | undefined;
 }
 
 export interface RenderStart extends WorkerStart {

@@ -7,6 +7,7 @@ import type { Vitals } from '../../shared/vitals.js';
 import type { Component } from './component.js';
 import type { Engine } from './engine.js';
 import { SnapshotChannel } from './handoff/snapshot-channel.js';
+import { LinkBlocks } from './link-blocks.js';
 import { STAGE_NAMES, type StageName, type TickCallback } from './loop/stage.js';
 import type { World } from './world.js';
 
@@ -28,9 +29,7 @@ export class ComponentLink {
   sharing: { key: unknown; users: number } | undefined;
   private closed = false;
   private channels: SnapshotChannel[] = NONE;
-  private blocks: Set<number> | undefined;
-  /** The blocks that the renderer may read, and those of them that it has yet to be sent. */
-  private assets: { all: Set<number>; unsent: Set<number> } | undefined;
+  private heldBlocks: LinkBlocks | undefined;
   private cleanups: Set<() => void> | undefined;
 
   /** @internal */
@@ -142,27 +141,18 @@ export class ComponentLink {
   reserve(bytes: number, owner: string): number {
     this.checkOpen();
     const pointer = this.heap.allocate(bytes, owner);
-    this.blocks ??= new Set();
-    this.blocks.add(pointer);
+    this.blocks.all.set(pointer, false);
     return pointer;
   }
 
   /** Makes a reserved block an asset, once it is filled and before a proxy is told of it. */
   share(pointer: number): void {
-    this.checkOwn(pointer);
-    this.assets ??= { all: new Set(), unsent: new Set() };
-    if (this.assets.all.has(pointer)) return;
-    this.assets.all.add(pointer);
-    this.assets.unsent.add(pointer);
-    if (this.created) this.markChanged();
+    if (this.blocks.share(pointer) && this.created) this.markChanged();
   }
 
   /** Frees a block once the renderer has acknowledged the next publication, which must end the proxy's use of it. */
   retire(pointer: number): void {
-    this.checkOwn(pointer);
-    this.blocks?.delete(pointer);
-    this.assets?.all.delete(pointer);
-    this.assets?.unsent.delete(pointer);
+    this.blocks.delete(pointer);
     this.engine.publisher.retire([pointer]);
   }
 
@@ -214,9 +204,7 @@ export class ComponentLink {
   /** @internal Sends the new assets, and to a `fresh` proxy the committed records. */
   sendData(fresh: boolean): void {
     if (fresh) for (const channel of this.channels) channel.relist();
-    if (!this.assets?.unsent.size) return;
-    for (const pointer of this.assets.unsent) this.engine.publisher.sender.share?.(pointer);
-    this.assets.unsent.clear();
+    this.heldBlocks?.send(this.engine.publisher.sender);
   }
 
   /** @internal */
@@ -226,7 +214,7 @@ export class ComponentLink {
 
   /** @internal */
   forgetProxy(): void {
-    if (this.assets) this.assets.unsent = new Set(this.assets.all);
+    this.heldBlocks?.markUnsent();
     this.created = false;
     this.markChanged();
   }
@@ -235,10 +223,17 @@ export class ComponentLink {
   close(): void {
     const { publisher, components } = this.engine;
     this.closed = true;
-    for (const cleanup of this.cleanups ?? NONE) cleanup();
+    for (const cleanup of this.cleanups ?? NONE) {
+      try {
+        cleanup();
+      } catch (thrown) {
+        // The rest must still be given back.
+        this.engine.notify({ twinloop: 'problem', report: toReport(thrown, 'GAME_ERROR', 'a deferred call threw') });
+      }
+    }
     publisher.changes.destroy(this);
-    const pointers = [...(this.blocks ?? NONE), ...this.channels.flatMap((channel) => channel.close())];
-    this.blocks = undefined;
+    const pointers = [...(this.heldBlocks?.all.keys() ?? NONE), ...this.channels.flatMap((channel) => channel.close())];
+    this.heldBlocks = undefined;
     if (this.announced) {
       publisher.retire(pointers);
       publisher.afterRemovals(() => components.ids.free(this.id));
@@ -249,13 +244,14 @@ export class ComponentLink {
     for (const shared of this.dependencies) components.unshare(shared);
   }
 
+  private get blocks(): LinkBlocks {
+    this.heldBlocks ??= new LinkBlocks();
+    return this.heldBlocks;
+  }
+
   private checkOpen(): void {
     if (!this.closed) return;
     throw new TwinloopError('INVALID_STATE', `this ${this.component.constructor.name} was removed from its world.`);
-  }
-
-  private checkOwn(pointer: number): void {
-    if (!this.blocks?.has(pointer)) throw new TwinloopError('INVALID_STATE', `block ${pointer} is not this link's.`);
   }
 
   private checkPublishing(): void {

@@ -168,8 +168,7 @@ export class Engine {
     }
   }
 
-  takeFeedback(): void {
-    const values = this.publisher.sender.takeFeedback();
+  takeFeedback(values = this.publisher.sender.takeFeedback()): void {
     if (values) for (const listener of this.feedbackListeners) listener(values);
   }
 

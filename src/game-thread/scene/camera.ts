@@ -136,10 +136,11 @@ export class Camera extends SceneComponent {
   override onAdd(link: ComponentLink): void {
     this.channel = link.openChannel('the camera');
     this.channel.resize(RECORD_BYTES);
+    if (this.followsHost) link.onFeedback((view) => this.followHost(view));
   }
 
-  override publish({ heap, renderSettings }: ComponentLink): void {
-    if (renderSettings?.attached && this.proxy === CAMERA_PROXY) {
+  override publish({ heap }: ComponentLink): void {
+    if (this.followsHost) {
       // What the game has set is undone, also while the host's camera stands still and sends nothing.
       this.followHost(this.hostView);
       // Reading the pose has the next move come here too.
@@ -168,8 +169,12 @@ export class Camera extends SceneComponent {
   }
 
   /** @internal */
-  protected override get outlivesParent(): boolean {
+  override get outlivesParent(): boolean {
     return true;
+  }
+
+  private get followsHost(): boolean {
+    return this.proxy === CAMERA_PROXY && this.link?.renderSettings?.attached === true;
   }
 
   /** Where the camera's axis meets the canvas. */

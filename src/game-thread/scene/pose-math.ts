@@ -1,4 +1,4 @@
-import { Quaternion, type QuaternionLike, Vector3 } from 'three';
+import { Matrix4, Quaternion, type QuaternionLike, Vector3 } from 'three';
 import { POSE } from '../../shared/pose.js';
 
 /** Ten doubles, laid out as `POSE`. A plain array takes a third of the memory of a typed one this small. */
@@ -9,6 +9,8 @@ const vector = new Vector3();
 const other = new Vector3();
 const turn = new Quaternion();
 const outer = new Quaternion();
+const basis = new Matrix4();
+const UP = new Vector3(0, 1, 0);
 const plainRotation = { x: 0, y: 0, z: 0, w: 1 };
 
 export function createPose(): number[] {
@@ -58,6 +60,14 @@ export function relatePoses(parent: Pose, world: Pose, target: number[]): void {
   unapplyPose(parent, vector.fromArray(world, POSITION)).toArray(target, POSITION);
   localRotation(parent, turn.fromArray(world, QUATERNION)).toArray(target, QUATERNION);
   for (let axis = 0; axis < 3; axis++) target[SCALE + axis] = world[SCALE + axis] / (stretch(parent, turn, axis) || 1);
+}
+
+/** The rotation under `parent` that turns +Z, or with `backward` -Z, from a world pose to a point. It is reused. */
+export function rotationToward(pose: Pose, point: readonly number[], backward: boolean, parent?: Pose): Quaternion {
+  vector.fromArray(pose, POSITION);
+  other.fromArray(point);
+  turn.setFromRotationMatrix(backward ? basis.lookAt(vector, other, UP) : basis.lookAt(other, vector, UP));
+  return parent ? localRotation(parent, turn) : turn;
 }
 
 /** Turns a world rotation into the one that gives it under `parent`. */

@@ -1,8 +1,19 @@
-import { checkBoolean, invalid } from '../../shared/check.js';
-import { TwinloopError } from '../../shared/errors.js';
+import { type Euler, Matrix4, Quaternion, Vector3 } from 'three';
+import { checkBoolean } from '../../shared/check.js';
+import { POSE } from '../../shared/pose.js';
+import { Component } from '../core/component.js';
 import type { World } from '../core/world.js';
-import { PlacedComponent } from './placed-component.js';
-import { relatePoses } from './pose-math.js';
+import { toTuple, type VectorLike } from '../values/vector.js';
+import { addChildren, addSubtree, attachChild, moveUnder, removeChildren, removeSubtree } from './hierarchy.js';
+import { MotionHistory } from './motion-history.js';
+import { applyPose, type Pose, rotationToward, unapplyPose } from './pose-math.js';
+import { TrackedRotation } from './tracked-rotation.js';
+import { TrackedVector } from './tracked-vector.js';
+import { TransformNode } from './transform-node.js';
+
+const position = new Vector3();
+const rotation = new Quaternion();
+const scale = new Vector3();
 
 /**
  * A component with a place in the world and in a hierarchy, used like an `Object3D`. Children move, hide, enter a
@@ -13,14 +24,98 @@ import { relatePoses } from './pose-math.js';
  * world.add(turret);
  * turret.rotation.y += 0.1;
  */
-export abstract class SceneComponent extends PlacedComponent {
+export abstract class SceneComponent extends Component {
+  /** @internal */
+  readonly transformNode: TransformNode<SceneComponent> = new TransformNode(this);
+  // Views of the node's ten doubles, each made when it is first asked for.
+  #position: Vector3 | undefined;
+  #rotation: TrackedRotation | undefined;
+  #scale: Vector3 | undefined;
+
+  #history: MotionHistory | undefined;
+
+  /** Relative to the parent, as are `quaternion`, `rotation` and `scale`. */
+  get position(): Vector3 {
+    this.#position ??= new TrackedVector('position', this.transformNode, POSE.position);
+    return this.#position;
+  }
+
+  get quaternion(): Quaternion {
+    this.#rotation ??= new TrackedRotation(this.transformNode);
+    return this.#rotation;
+  }
+
+  get rotation(): Euler {
+    return (this.quaternion as TrackedRotation).euler;
+  }
+
+  get scale(): Vector3 {
+    this.#scale ??= new TrackedVector('scale', this.transformNode, POSE.scale);
+    return this.#scale;
+  }
+
+  /** The pose in the world, laid out as `POSE`. It is current when read, and reading allocates nothing. */
+  get worldPose(): Pose {
+    return this.transformNode.worldPose;
+  }
+
+  /** Counts the jumps of this component and its ancestors. A move across a change of it is not to be interpolated. */
+  get teleports(): number {
+    return this.transformNode.teleports;
+  }
+
+  getWorldPosition(target = new Vector3()): Vector3 {
+    return target.fromArray(this.worldPose, POSE.position);
+  }
+
+  getWorldQuaternion(target = new Quaternion()): Quaternion {
+    return target.fromArray(this.worldPose, POSE.quaternion);
+  }
+
+  getWorldScale(target = new Vector3()): Vector3 {
+    return target.fromArray(this.worldPose, POSE.scale);
+  }
+
+  getWorldMatrix(target = new Matrix4()): Matrix4 {
+    return target.compose(
+      this.getWorldPosition(position),
+      this.getWorldQuaternion(rotation),
+      this.getWorldScale(scale),
+    );
+  }
+
+  /** Changes `vector` in place, as in three.js. */
+  localToWorld(vector: Vector3): Vector3 {
+    return applyPose(this.worldPose, vector);
+  }
+
+  worldToLocal(vector: Vector3): Vector3 {
+    return unapplyPose(this.worldPose, vector);
+  }
+
+  /** Turns to a point in the world: with -Z for a camera or a light, and +Z for all else. */
+  lookAt(point: VectorLike): this;
+  lookAt(x: number, y: number, z: number): this;
+  lookAt(first: VectorLike | number, y?: number, z?: number): this {
+    const given = toTuple('the point to look at', typeof first === 'number' ? [first, y ?? NaN, z ?? NaN] : first);
+    this.quaternion.copy(rotationToward(this.worldPose, given, this.facesBackward, this.parent?.worldPose));
+    return this;
+  }
+
+  /** Moves to `position`, if given, and shows this tick's move as a jump, with no streak and no trail. Children too. */
+  teleport(position?: VectorLike): this {
+    if (position !== undefined) this.position.fromArray(toTuple('position', position));
+    this.transformNode.teleport();
+    return this;
+  }
+
   get parent(): SceneComponent | undefined {
-    return this.transformNode.parent?.owner as SceneComponent | undefined;
+    return this.transformNode.parent?.owner;
   }
 
   /** A new list, in no fixed order. */
   get children(): SceneComponent[] {
-    return this.transformNode.children.map(({ owner }) => owner as SceneComponent);
+    return this.transformNode.children.map(({ owner }) => owner);
   }
 
   get visible(): boolean {
@@ -38,69 +133,40 @@ export abstract class SceneComponent extends PlacedComponent {
 
   /** Takes children, which keep their local poses and so jump to their new places. */
   add(...children: SceneComponent[]): this {
-    for (const child of children) this.#checkChild(child);
-    for (const child of children) {
-      const former = child.parent;
-      if (former !== this) {
-        child.transformNode.setParent(this.transformNode);
-        child.transformNode.teleport();
-      }
-      this.#bringIn(child, () => child.transformNode.setParent(former?.transformNode));
-    }
+    addChildren(this, children);
     return this;
   }
 
   /** Takes a child, which stays where it is in the world. */
   attach(child: SceneComponent): this {
-    this.#checkChild(child);
-    const former = child.parent;
-    child.#moveUnder(this);
-    this.#bringIn(child, () => child.#moveUnder(former));
+    attachChild(this, child);
     return this;
   }
 
   /** Leaves the parent, and stays where it is in the world. */
   detach(): this {
-    if (this.parent) this.#moveUnder(undefined);
+    if (this.parent) moveUnder(undefined, this);
     return this;
   }
 
   /** Takes children away from this component and out of the world. What is not its child is left alone. */
   remove(...children: SceneComponent[]): this {
-    for (const child of children) checkSceneComponent(child);
-    for (const child of children) {
-      if (child.parent !== this) continue;
-      if (child.outlivesParent) child.detach();
-      else child.world?.remove(child);
-      if (child.parent) child.transformNode.setParent(undefined);
-    }
+    removeChildren(this, children);
     return this;
   }
 
   /** @internal */
   override afterAdd(world: World): void {
-    try {
-      for (const { owner } of this.transformNode.children) if (!owner.world) world.add(owner);
-    } catch (error) {
-      const { parent } = this.transformNode;
-      world.remove(this);
-      this.transformNode.setParent(parent);
-      throw error;
-    }
+    addSubtree(this, world);
   }
 
-  /** @internal A subtree that leaves stays whole, and only its top is cut from what remains. */
+  /** @internal */
   override afterRemove(world: World): void {
-    if (this.parent?.world) this.transformNode.setParent(undefined);
-    if (this.transformNode.children.length === 0) return;
-    for (const child of this.children) {
-      if (child.outlivesParent) child.detach();
-      else world.remove(child);
-    }
+    removeSubtree(this, world);
   }
 
   /** @internal Whether it stays in the world when its parent leaves, as the camera must. */
-  protected get outlivesParent(): boolean {
+  get outlivesParent(): boolean {
     return false;
   }
 
@@ -109,30 +175,35 @@ export abstract class SceneComponent extends PlacedComponent {
     this.markChanged();
   }
 
-  #checkChild(child: SceneComponent): void {
-    checkSceneComponent(child);
-    if (this.world && child.world && child.world !== this.world) {
-      throw new TwinloopError('INVALID_STATE', `this ${child.constructor.name} is in another world. Remove it first.`);
-    }
-    this.transformNode.checkChild(child.transformNode);
+  /** Whether `lookAt` points -Z at its target. */
+  protected get facesBackward(): boolean {
+    return false;
   }
 
-  /** A child that the world refuses goes back to where it was. */
-  #bringIn(child: SceneComponent, putBack: () => void): void {
-    if (child.world) return;
-    try {
-      this.world?.add(child);
-    } catch (error) {
-      putBack();
-      throw error;
-    }
+  /** Called when the world pose changes for the first time since `worldPose` was read. Read it later, not here. */
+  protected onMove(): void {
+    this.markChanged();
   }
 
-  #moveUnder(parent: SceneComponent | undefined): void {
-    const pose = [...this.worldPose];
-    if (parent) relatePoses(parent.worldPose, pose, pose);
-    this.transformNode.setParent(parent?.transformNode);
-    this.setLocalPose(pose);
+  /** For a pose that is worked out, such as a bone's: writes it, relative to the parent, when it is next needed. */
+  protected computePose?(pose: number[]): void;
+
+  /** Says that `computePose` would now give another answer. */
+  protected markMoved(): void {
+    this.transformNode.markMoved();
+  }
+
+  /** Writes a `MOTION` record: from the world pose at the last call to the one now. */
+  protected writeMotion(values: Float64Array, offset: number): void {
+    this.#history ??= new MotionHistory();
+    this.#history.write(this.transformNode, this.link, values, offset);
+  }
+
+  /** @internal */
+  setLocalPose(pose: Pose): void {
+    this.position.fromArray(pose, POSE.position);
+    this.quaternion.fromArray(pose, POSE.quaternion);
+    this.scale.fromArray(pose, POSE.scale);
   }
 }
 
@@ -141,9 +212,4 @@ export class Group extends SceneComponent {
   readonly proxy = undefined;
 
   protected override onMove(): void {}
-}
-
-function checkSceneComponent(child: unknown): void {
-  if (!(child instanceof SceneComponent))
-    throw invalid('a child', 'a SceneComponent, such as a mesh or a light', child);
 }

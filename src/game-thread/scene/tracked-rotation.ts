@@ -9,7 +9,9 @@ const X = POSE.quaternion;
 export class TrackedRotation extends Quaternion {
   readonly #source: TrackedValues;
   #euler: Euler | undefined;
-  #turningByEuler = false;
+  /** The angles that were last accepted. Others give the same rotation, but turn on from it differently. */
+  #angles: Euler | undefined;
+  #keepEuler = false;
 
   constructor(source: TrackedValues) {
     const { local } = source;
@@ -32,10 +34,14 @@ export class TrackedRotation extends Quaternion {
     const { local } = this.#source;
     const length = Math.sqrt(x * x + y * y + z * z + w * w);
     if (!Number.isFinite(length)) {
+      this.#keepEuler = true;
+      if (this.#angles) Object.assign(this.euler, this.#angles);
       this.fromArray(local, X);
+      this.#keepEuler = false;
       throw invalid('the rotation', 'finite', [x, y, z, w]);
     }
-    if (!this.#turningByEuler) this.#euler?.setFromQuaternion(this, undefined, false);
+    if (!this.#keepEuler) this.#euler?.setFromQuaternion(this, undefined, false);
+    this.#angles?.copy(this.euler);
     // Setting the parts one by one may pass through zero.
     if (length === 0) return;
     const factor = Math.abs(length - 1) < 1e-12 ? 1 : 1 / length;
@@ -50,10 +56,11 @@ export class TrackedRotation extends Quaternion {
 
   #createEuler(): Euler {
     const euler = new Euler().setFromQuaternion(this);
+    this.#angles = euler.clone();
     const _onChangeCallback = () => {
-      this.#turningByEuler = Number.isFinite(euler.x + euler.y + euler.z);
+      this.#keepEuler = true;
       this.setFromEuler(euler);
-      this.#turningByEuler = false;
+      this.#keepEuler = false;
     };
     return Object.assign(euler, { _onChangeCallback });
   }

@@ -3,6 +3,13 @@ import { invalid } from '../../shared/check.js';
 
 const AXES = ['x', 'y', 'z'] as const;
 
+/** The methods of `Vector3` that write one axis after another. */
+const WRITES_AXES =
+  /^(add|apply|clamp|cross|divide|from|lerp|max|min|multiply|project|reflect|setFrom|setLength|sub|transform|unproject)/;
+const draft = new Vector3();
+
+type Method = (this: Vector3, ...args: unknown[]) => Vector3;
+
 /** Numbers that a vector is a view of, and whom to tell when they change. */
 export interface TrackedValues {
   readonly local: number[];
@@ -47,6 +54,14 @@ export class TrackedVector extends (VectorMethods as unknown as typeof Vector3) 
     return this.set(x, y, z ?? NaN);
   }
 
+  override add({ x, y, z }: Vector3Like): this {
+    return this.set(this.x + x, this.y + y, this.z + z);
+  }
+
+  override addScaledVector({ x, y, z }: Vector3Like, scale: number): this {
+    return this.set(this.x + x * scale, this.y + y * scale, this.z + z * scale);
+  }
+
   override fromArray(values: ArrayLike<number>, offset = 0): this {
     return this.set(values[offset], values[offset + 1], values[offset + 2] ?? NaN);
   }
@@ -73,4 +88,13 @@ export class TrackedVector extends (VectorMethods as unknown as typeof Vector3) 
       },
     ]),
   );
+}
+
+// Each works on a draft, so that a result which is refused for one axis changes none.
+for (const [name, { value: method }] of Object.entries(Object.getOwnPropertyDescriptors(Vector3.prototype))) {
+  if (!WRITES_AXES.test(name) || Object.hasOwn(TrackedVector.prototype, name)) continue;
+  const value: Method = function (first, second, third) {
+    return this.copy((method as Method).call(draft.copy(this), first, second, third));
+  };
+  Object.defineProperty(TrackedVector.prototype, name, { value, writable: true, configurable: true });
 }

@@ -45,7 +45,7 @@ export interface PageLog {
 /** A range as the game thread lists it. */
 export interface PublishedRange extends RecordRange {
   /** Where a renderer with a heap of its own keeps the range: one block of the channel, whichever was written. */
-  home: number;
+  copyPointer: number;
   pages: PageLog | undefined;
 }
 

@@ -102,6 +102,21 @@ test('gives back what a component took when its onAdd throws', () => {
   expect(onTick).not.toHaveBeenCalled();
 });
 
+test('ends what a component owns and defers with it, once each, whatever one of them throws', () => {
+  const world = small();
+  const owner = world.add(new Note());
+  const owned = owner.link.own(new Note());
+  const log = [];
+  owner.link.defer(() => log.push('early'))();
+  owner.link.defer(() => JSON.parse('{'));
+  const runLast = owner.link.defer(() => log.push('last'));
+  expect([owned.world, log]).toEqual([world, ['early']]);
+  world.remove(owner);
+  runLast();
+  expect([owned.world, log]).toEqual([undefined, ['early', 'last']]);
+  expect(world.problems).toMatchObject([{ code: 'GAME_ERROR' }]);
+});
+
 test('refuses to take anything for a removed component, and commands outside publish', () => {
   const world = small();
   const note = world.add(new Note());
@@ -114,6 +129,7 @@ test('refuses to take anything for a removed component, and commands outside pub
     () => link.allocate(8, 'late'),
     () => link.on('tick', () => {}),
     () => link.use('key', () => new Note()),
+    () => link.defer(() => {}),
     () => link.openChannel('late'),
     () => channel.begin(8),
     () => channel.commit(0),

@@ -136,6 +136,36 @@ describe('world poses', () => {
     expect(group.rotation.x).toBeCloseTo(0);
   });
 
+  test('change as a plain vector does under each of its methods, or not at all', () => {
+    const bad = new Vector3(4, NaN, 6);
+    const good = new Vector3(4, 5, 6);
+    const withY = (y) => new Matrix4().setPosition(4, y, 6);
+    const argumentLists = [[good, 0.5], [bad, 0.5], [good, bad, 0.5], [withY(5), 3], [withY(NaN), 3], [1e308]];
+    const methods = Object.getOwnPropertyNames(Vector3.prototype).filter((name) => !/^(constr|random|set$)/.test(name));
+    const outcome = (vector, name, args) => {
+      try {
+        vector[name](...args);
+      } catch {}
+      return vector.toArray();
+    };
+    for (const name of methods) {
+      for (const args of argumentLists) {
+        const plain = outcome(new Vector3(1, 2, 3), name, args);
+        const expected = plain.every(Number.isFinite) ? plain : [1, 2, 3];
+        expect(outcome(new Group().position.set(1, 2, 3), name, args), name).toEqual(expected);
+      }
+    }
+  });
+
+  test('keep their very angles when a rotation is refused', () => {
+    const { rotation, quaternion } = new Group();
+    rotation.y = 2;
+    expect(() => rotation.set(1, NaN, 0, 'ZYX')).toThrow(/INVALID_ARGUMENT/);
+    expect(() => quaternion.set(NaN, 0, 0, 1)).toThrow(/INVALID_ARGUMENT/);
+    expect(rotation.toArray()).toEqual([-0, 2, -0, 'XYZ']);
+    expect(quaternion.y).toBeCloseTo(Math.sin(1));
+  });
+
   test('are posted and cloned as plain vectors', () => {
     const group = new Group();
     group.position.set(1, 2, 3);

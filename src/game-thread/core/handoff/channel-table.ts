@@ -6,7 +6,7 @@ import type { SnapshotChannel } from './snapshot-channel.js';
 
 const LEAST_CAPACITY = 64;
 const BYTES_PER_CHANNEL = SLOT_COUNT * DIRECTORY_ENTRY.stride * 8;
-/** Publications between two looks for room that channels no longer need. */
+/** Publications between two searches for room that channels no longer need. */
 const TRIM_PERIOD = 64;
 
 /** The open channels of a world. It keeps room to list them all in every slot, so that a publication takes none. */

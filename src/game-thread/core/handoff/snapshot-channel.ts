@@ -17,7 +17,7 @@ interface Block {
   first: number;
   end: number;
   /** Whether a renderer that reads copies has kept the records at this address, and so may still show them. */
-  wasHome: boolean;
+  wasCopyTarget: boolean;
 }
 
 /**
@@ -37,7 +37,7 @@ export class SnapshotChannel {
   private reserved = 0;
   private committed: Block | undefined;
   /** The block at whose address a renderer that reads copies keeps the records. */
-  private home: Block | undefined;
+  private copyTarget: Block | undefined;
   /** The block that `begin` last gave, and whether a commit has yet to follow. */
   private begun: Block | undefined;
   private isWriting = false;
@@ -62,7 +62,7 @@ export class SnapshotChannel {
       bytes: 0,
       version: 0,
       tick: 0,
-      home: 0,
+      copyPointer: 0,
       pages: undefined,
       listed: false,
     };
@@ -153,7 +153,7 @@ export class SnapshotChannel {
     const isTooLarge = (block?: Block) => block && block.bytes > Math.max(needed * (atOnce ? 1.5 : SLACK), SMALL_BYTES);
     for (const block of this.blocks.filter(isTooLarge)) this.replace(block, needed, 0);
     const { committed } = this;
-    if (committed && (isTooLarge(committed) || isTooLarge(this.home))) {
+    if (committed && (isTooLarge(committed) || isTooLarge(this.copyTarget))) {
       // Records at rest would hold on to their block for good.
       const free = this.writable();
       const block = free.bytes < range.bytes ? this.replace(free, needed, 0) : free;
@@ -178,9 +178,9 @@ export class SnapshotChannel {
 
   /** @internal Returns every block, for the caller to free once the renderer is done with the proxy. */
   close(): number[] {
-    const blocks = new Set([...this.blocks, this.committed, this.home]);
+    const blocks = new Set([...this.blocks, this.committed, this.copyTarget]);
     this.blocks = [];
-    this.committed = this.home = this.begun = undefined;
+    this.committed = this.copyTarget = this.begun = undefined;
     this.closed = true;
     this.unlist();
     this.publisher.channels.remove(this);
@@ -200,23 +200,23 @@ export class SnapshotChannel {
   }
 
   private show(block: Block, bytes: number): void {
-    const { committed, home, publication, range } = this;
+    const { committed, copyTarget, publication, range } = this;
     if (committed) committed.end = publication;
     block.first = publication;
     block.end = Infinity;
     this.committed = block;
-    if (!home || home.bytes < bytes || !this.blocks.includes(home)) this.setHome(block);
+    if (!copyTarget || copyTarget.bytes < bytes || !this.blocks.includes(copyTarget)) this.setCopyTarget(block);
     range.pointer = block.pointer;
     range.bytes = bytes;
     this.publisher.list(range);
-    if (committed && committed !== home) this.release(committed);
-    if (home) this.release(home);
+    if (committed && committed !== copyTarget) this.release(committed);
+    if (copyTarget) this.release(copyTarget);
   }
 
-  private setHome(block: Block): void {
-    this.home = block;
-    block.wasHome = true;
-    this.range.home = block.pointer;
+  private setCopyTarget(block: Block): void {
+    this.copyTarget = block;
+    block.wasCopyTarget = true;
+    this.range.copyPointer = block.pointer;
   }
 
   /** Only the block that is being written grows, with room to spare if the heap has it. */
@@ -242,7 +242,7 @@ export class SnapshotChannel {
     this.blocks[this.blocks.indexOf(block)] = replacement;
     if (this.begun === block) this.begun = replacement;
     if (isFree) {
-      if (this.home === block) this.setHome(this.committed as Block);
+      if (this.copyTarget === block) this.setCopyTarget(this.committed as Block);
     } else {
       this.copy(block, replacement, keepBytes);
       this.release(block);
@@ -257,17 +257,17 @@ export class SnapshotChannel {
   /** Frees a block, unless the channel still has a use for it. */
   private release(block: Block): void {
     const { publisher } = this;
-    if (block === this.committed || block === this.home || this.blocks.includes(block)) return;
+    if (block === this.committed || block === this.copyTarget || this.blocks.includes(block)) return;
     if (this.mayBeRead(block)) publisher.retire([block.pointer]);
     else publisher.heap.free(block.pointer);
   }
 
-  private mayBeRead({ first, end, wasHome }: Block): boolean {
+  private mayBeRead({ first, end, wasCopyTarget }: Block): boolean {
     const { publisher } = this;
-    return publisher.mayRead(first, end) || (wasHome && publisher.sender.copies === true);
+    return publisher.mayRead(first, end) || (wasCopyTarget && publisher.sender.copies === true);
   }
 }
 
 function createBlock(pointer: number, bytes: number): Block {
-  return { pointer, bytes, first: 0, end: 0, wasHome: false };
+  return { pointer, bytes, first: 0, end: 0, wasCopyTarget: false };
 }

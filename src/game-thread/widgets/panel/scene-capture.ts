@@ -126,7 +126,7 @@ export class SceneCapture extends Camera {
   }
 
   /** @internal */
-  protected override get outlivesParent(): boolean {
+  override get outlivesParent(): boolean {
     return false;
   }
 

@@ -32,7 +32,7 @@ export class PacketWriter {
       if (range.version <= taken) continue;
       rangeCount++;
       const start = range.pages ? this.addPages(range, range.pages, taken) : 0;
-      snapshot.add(range.pointer + start, range.home + start, range.bytes - start, range.version);
+      snapshot.add(range.pointer + start, range.copyPointer + start, range.bytes - start, range.version);
     }
     const lastingAt = (PACKET.stride + rangeCount * DIRECTORY_ENTRY.stride) * 8;
     const snapshotAt = lastingAt + lasting.bytes;
@@ -52,7 +52,7 @@ export class PacketWriter {
     f64[PACKET.reusable] = +reusable;
     for (let index = 0, entry = PACKET.stride; index < count; index++) {
       if (ranges[index].version <= taken) continue;
-      writeEntry(f64, entry, ranges[index], ranges[index].home);
+      writeEntry(f64, entry, ranges[index], ranges[index].copyPointer);
       entry += DIRECTORY_ENTRY.stride;
     }
     lasting.drain(heap.i32, f64, i32, lastingAt);
@@ -62,7 +62,7 @@ export class PacketWriter {
   }
 
   /** Adds each run of pages that changed since `taken`, and returns the offset at which the pages end. */
-  private addPages({ pointer, home }: PublishedRange, log: PageLog, taken: number): number {
+  private addPages({ pointer, copyPointer }: PublishedRange, log: PageLog, taken: number): number {
     const { publications, pageBytes, endBytes } = log;
     for (let page = 0; page < publications.length; page++) {
       const start = page * pageBytes;
@@ -71,7 +71,7 @@ export class PacketWriter {
         version = Math.max(version, publications[page]);
       }
       const end = Math.min(page * pageBytes, endBytes);
-      if (end > start) this.snapshot.add(pointer + start, home + start, end - start, version);
+      if (end > start) this.snapshot.add(pointer + start, copyPointer + start, end - start, version);
     }
     return endBytes;
   }
