@@ -6,9 +6,11 @@ import { HostPresenter } from './main-thread/host-presenter.js';
 import type { DataOption } from './main-thread/mount-options.js';
 import { Supervisor } from './main-thread/supervisor.js';
 import type { ProxyRegistry } from './render-thread/core/proxy.js';
+import { guestFeatures } from './render-thread/features.js';
 import { GuestRenderer } from './render-thread/guest/guest-renderer.js';
-import type { Host } from './render-thread/guest/guest-stage.js';
+import { GuestStage, type Host } from './render-thread/guest/guest-stage.js';
 import { checkCamera } from './render-thread/guest/host-camera.js';
+import type { HostObjects } from './render-thread/host-objects/host-objects.js';
 import { checkFunction } from './shared/check.js';
 
 export type AttachOptions<Game = unknown> = GuestAppOptions<Game> & {
@@ -24,6 +26,7 @@ export class AttachedApp<Game = unknown> extends GameApp<Game> {
   constructor(
     supervisor: Supervisor,
     private readonly guest: GuestRenderer,
+    private readonly objects: HostObjects,
   ) {
     super(supervisor);
   }
@@ -57,8 +60,8 @@ export class AttachedApp<Game = unknown> extends GameApp<Game> {
 
   /** Lets the game ask for `object` by `name`, and has it hide panels behind it. Returns a function that undoes it. */
   register(name: string, object: Object3D): () => void {
-    const { objects, demand } = this.guest;
-    const unregister = objects.register(name, object);
+    const { demand } = this.guest;
+    const unregister = this.objects.register(name, object);
     demand.ask();
     return () => {
       unregister();
@@ -68,7 +71,7 @@ export class AttachedApp<Game = unknown> extends GameApp<Game> {
 
   /** Whether a panel would take a pointer at `u` across and `v` down the canvas, both from 0 to 1. */
   isOverPanel(u: number, v: number): boolean {
-    return this.guest.isOverPanel(u, v);
+    return this.guest.takesPointer(u, v);
   }
 }
 
@@ -88,12 +91,15 @@ export class AttachedApp<Game = unknown> extends GameApp<Game> {
 export async function attach<Game = unknown>(host: Host, options: AttachOptions<Game>): Promise<AttachedApp<Game>> {
   const checked = checkAttachOptions(options);
   checkBrowser();
-  const guest = new GuestRenderer(host, { ...checked, proxies: checked.proxies as ProxyRegistry });
-  for (const [name, object] of Object.entries(options.objects ?? {})) guest.objects.register(name, object);
+  const stage = new GuestStage(host);
+  stage.stageRoot.offscreen = checked.postProcessing;
+  const { features, hostObjects } = guestFeatures(stage, stage.stageRoot.object, checked.renderSettings);
+  const guest = new GuestRenderer(stage, features, checked.proxies as ProxyRegistry);
+  for (const [name, object] of Object.entries(options.objects ?? {})) hostObjects.register(name, object);
   const supervisor = new Supervisor(
     checked,
     (owner) => new HostPresenter(guest, host.renderer.domElement, checked, owner),
   );
   await supervisor.start();
-  return new AttachedApp(supervisor, guest);
+  return new AttachedApp(supervisor, guest, hostObjects);
 }

@@ -36,7 +36,7 @@ export class HostPresenter implements Presenter {
       this.ask({ type: 'watch', options });
       signal.addEventListener('abort', () => this.ask({ type: 'stopWatching' }));
     } else if (!inWorker() && canvas instanceof HTMLElement) {
-      const panelAt = (u: number, v: number) => guest.isOverPanel(u, v);
+      const panelAt = (u: number, v: number) => guest.takesPointer(u, v);
       this.input = watchCanvas(canvas, { ...options, panelAt }, (message) => this.hear(message, false), signal);
     }
   }
@@ -89,6 +89,6 @@ export class HostPresenter implements Presenter {
   private tested(event: InputEvent): InputEvent {
     if (event.type !== 'pointer') return event;
     const { width, height } = this.canvasSize;
-    return { ...event, blocked: !this.guest.isOverPanel(event.x / width, event.y / height) };
+    return { ...event, blocked: !this.guest.takesPointer(event.x / width, event.y / height) };
   }
 }

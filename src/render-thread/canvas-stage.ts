@@ -1,35 +1,13 @@
-import {
-  ACESFilmicToneMapping,
-  AgXToneMapping,
-  type Camera,
-  CineonToneMapping,
-  LinearToneMapping,
-  NeutralToneMapping,
-  NoToneMapping,
-  type Object3D,
-  ReinhardToneMapping,
-  Scene,
-  WebGLRenderer,
-} from 'three';
+import { type Camera, type Object3D, Scene, type WebGLRenderer } from 'three';
 import { checkFunction } from '../shared/check.js';
-import { TwinloopError } from '../shared/errors.js';
 import type { Viewport } from '../shared/input.js';
 import { Listeners } from '../shared/listeners.js';
 import type { RenderSettings } from '../shared/render-settings.js';
+import { createRenderer } from './backend/create-renderer.js';
 import { StageRoot } from './backend/stage-root.js';
-import type { Frame, Stage } from './core/proxy.js';
-import { CanvasLightRig } from './lighting/canvas-light-rig.js';
+import type { DrawingStage } from './core/frame-loop.js';
+import type { Frame } from './core/proxy.js';
 import { StageView } from './scene/stage-view.js';
-
-const TONE_MAPPING = {
-  none: NoToneMapping,
-  linear: LinearToneMapping,
-  reinhard: ReinhardToneMapping,
-  cineon: CineonToneMapping,
-  aces: ACESFilmicToneMapping,
-  agx: AgXToneMapping,
-  neutral: NeutralToneMapping,
-};
 
 /** What the set-up of your own render worker builds on. */
 export interface RenderStage {
@@ -49,12 +27,11 @@ export interface RenderStage {
 }
 
 /** The renderer, scene and camera of a render worker that owns its canvas. */
-export class CanvasStage implements Stage, RenderStage {
+export class CanvasStage implements DrawingStage, RenderStage {
   readonly renderer: WebGLRenderer;
   readonly scene = new Scene();
   readonly guest = false;
   readonly view = new StageView();
-  readonly lightRig: CanvasLightRig;
   private readonly stageRoot = new StageRoot(this);
   readonly root: Object3D = this.stageRoot.content;
   private readonly listeners = new Listeners();
@@ -67,23 +44,7 @@ export class CanvasStage implements Stage, RenderStage {
     settings: RenderSettings,
     readonly baseUrl: string,
   ) {
-    const { antialias, transparent: alpha, toneMapping } = settings;
-    // Only with a stencil do all browsers let the canvas's depth be copied, for sprites that fade.
-    const context = canvas.getContext('webgl2', {
-      antialias,
-      alpha,
-      stencil: true,
-      powerPreference: 'high-performance',
-    });
-    if (!context) {
-      const remedy = 'Use a current browser with hardware acceleration on.';
-      throw new TwinloopError('NO_WEBGL2', `this browser gave no WebGL2 context to a worker. ${remedy}`);
-    }
-    this.renderer = new WebGLRenderer({ canvas, context });
-    // A frame may draw into render targets first, and its figures count them all.
-    this.renderer.info.autoReset = false;
-    this.renderer.toneMapping = TONE_MAPPING[toneMapping];
-    this.lightRig = new CanvasLightRig(this.scene, this.renderer, settings);
+    this.renderer = createRenderer(canvas, settings);
     this.scene.add(this.stageRoot.object);
     // A parent that updates its matrix forces every child to, each frame.
     this.scene.matrixAutoUpdate = this.stageRoot.object.matrixAutoUpdate = false;
@@ -134,7 +95,6 @@ export class CanvasStage implements Stage, RenderStage {
   }
 
   draw(frame: Readonly<Frame>): void {
-    this.lightRig.assignSlots();
     this.listeners.call('frame', frame, reportError);
     if (this.customDraw) this.customDraw(this.camera);
     else this.renderer.render(this.scene, this.camera);

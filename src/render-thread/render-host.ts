@@ -7,9 +7,9 @@ import { inWorker, WorkerScope } from '../shared/worker-scope.js';
 import { CanvasStage, type RenderStage } from './canvas-stage.js';
 import { FrameLoop } from './core/frame-loop.js';
 import { openReceiver } from './core/open-receiver.js';
-import type { ProxyRegistry } from './core/proxy.js';
+import type { ProxyRegistry, Stage } from './core/proxy.js';
 import { WorldMirror } from './core/world-mirror.js';
-import { BUILT_IN_PROXIES } from './features.js';
+import { canvasFeatures } from './features.js';
 
 export interface RendererOptions<Api = unknown> {
   /** The proxies of your own components, by the name in their `proxy` field. */
@@ -64,14 +64,14 @@ export function defineRenderer<Api>(options: RendererOptions<Api> = {}): Rendere
     canvas.addEventListener('webglcontextlost', () => {
       crash(new TwinloopError('RENDERER_FAILED', 'the WebGL context was lost.'));
     });
+    const features = await canvasFeatures(host, renderSettings, Boolean(setUp ?? options.proxies));
     try {
       api = await setUp?.(host);
     } catch (thrown) {
       throw fromReport(toReport(thrown, 'SETUP_FAILED', "the render worker's set-up threw"));
     }
     const receiver = await openReceiver(port, vitals);
-    const registry = { ...BUILT_IN_PROXIES, ...proxies };
-    const mirror = new WorldMirror({ receiver, registry, host, vitals, tracer, notify });
+    const mirror = new WorldMirror<Stage>({ receiver, features, registry: proxies, host, vitals, tracer, notify });
     loop = new FrameLoop(host, mirror, vitals, tracer);
     loop.setHidden(hidden);
     onReady(loop);

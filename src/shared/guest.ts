@@ -40,6 +40,6 @@ export interface Guest {
   enter(events: GuestEvents, signal: AbortSignal): void;
   /** Joins a new handoff, and makes every proxy anew. */
   join(start: GuestStart): Promise<void>;
-  /** `u` and `v` are shares of the whole canvas. */
-  isOverPanel(u: number, v: number): boolean;
+  /** Whether the world would take a pointer there. `u` and `v` are shares of the whole canvas. */
+  takesPointer(u: number, v: number): boolean;
 }

@@ -1,4 +1,4 @@
-import type { MaterialDescription, PlainLook } from '../../shared/materials/messages.js';
+import type { MaterialDescription, PlainProperties } from '../../shared/materials/messages.js';
 import { QUALITIES } from '../../shared/materials/quality.js';
 import { Component } from '../core/component.js';
 import type { ComponentLink } from '../core/component-link.js';
@@ -8,7 +8,7 @@ import { Shaders } from './shaders.js';
  * Puts a white material with no hooks or textures in the world, and returns its id. The renderer works out the rest,
  * so lines and default particles download none of `defineMaterial`. One name stands for one look.
  */
-export function usePlainMaterial(link: ComponentLink, name: string, look: PlainLook): number {
+export function usePlainMaterial(link: ComponentLink, name: string, look: PlainProperties): number {
   return (link.use(`plain material ${name}`, () => new PlainMaterial(name, look)).link as ComponentLink).id;
 }
 
@@ -17,7 +17,7 @@ class PlainMaterial extends Component {
 
   constructor(
     private readonly name: string,
-    private readonly plain: PlainLook,
+    private readonly plain: PlainProperties,
   ) {
     super();
   }

@@ -1,5 +1,6 @@
 import type { Texture, WebGLRenderer } from 'three';
 import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
+import { splice } from './shaders/splice.js';
 
 const FAILED =
   "three's KTX2 transcoder did not start. Under a Content Security Policy it needs blob: in worker-src and " +
@@ -28,7 +29,7 @@ function createTranscoder(renderer: WebGLRenderer) {
 async function withReportedRejections(init: () => Promise<void>): Promise<void> {
   const { BasisWorker: script } = KTX2Loader as unknown as { BasisWorker: () => void };
   const source = Function.prototype.toString.call(script);
-  script.toString = () => source.replace('{', `{${REPORT_REJECTIONS}`);
+  script.toString = () => splice(source, '{', `{${REPORT_REJECTIONS}`);
   await init().finally(() => Reflect.deleteProperty(script, 'toString'));
 }
 

@@ -1,5 +1,6 @@
 import { BufferGeometry, GLBufferAttribute, Sphere, Vector3, type WebGLRenderer } from 'three';
 import type { ProxyContext } from '../core/proxy.js';
+import { glOf } from './renderer-access.js';
 
 const MIN_QUADS = 1024;
 /** A buffer of more quads than this shrinks once it has been mostly idle for that long. */
@@ -52,7 +53,7 @@ class QuadIndices {
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(renderer: WebGLRenderer) {
-    this.gl = renderer.getContext() as WebGL2RenderingContext;
+    this.gl = glOf(renderer);
     this.attribute = new GLBufferAttribute(this.gl.createBuffer(), this.gl.UNSIGNED_INT, 1, 4, 0);
   }
 

@@ -1,9 +1,11 @@
 import { ExternalTexture, type WebGLRenderer } from 'three';
 import { TwinloopError } from '../../shared/errors.js';
 import type { HeapViews } from '../../shared/heap-views.js';
+import { glOf } from './renderer-access.js';
 
 const WIDTH_BITS = 11;
 const WIDTH = 2 ** WIDTH_BITS;
+const LEAST_WIDTH = 16;
 
 /** Declares `texelOf(index)`, the coordinates for `texelFetch` of a record texture's texel. */
 export const RECORD_TEXTURE_GLSL = /* glsl */ `
@@ -34,14 +36,15 @@ export class RecordTexture {
   readonly texture = new ExternalTexture();
   private readonly gl: WebGL2RenderingContext;
   private readonly texel: (typeof FORMATS)[TexelFormat];
-  private rows = 0;
+  /** In texels. */
+  private capacity = 0;
   private hasReported = false;
 
   constructor(
     private readonly renderer: WebGLRenderer,
     format: TexelFormat,
   ) {
-    this.gl = renderer.getContext() as WebGL2RenderingContext;
+    this.gl = glOf(renderer);
     this.texel = FORMATS[format];
     this.reserve(1);
   }
@@ -49,15 +52,17 @@ export class RecordTexture {
   /** Makes room for `bytes`, and gives back room that is far too large. Returns true if that dropped the content. */
   reserve(bytes: number): boolean {
     const { gl, renderer, texel } = this;
-    const rows = Math.max(1, Math.ceil(bytes / (WIDTH * texel.words * 4)));
-    if (rows <= this.rows && this.rows <= Math.max(rows * 8, 64)) return false;
-    const maxRows = renderer.capabilities.maxTextureSize;
-    if (rows > maxRows) throw this.tooLarge(bytes);
+    const texels = Math.max(LEAST_WIDTH, bytes / (texel.words * 4));
+    if (texels <= this.capacity && this.capacity <= Math.max(texels * 8, 64 * WIDTH)) return false;
+    if (bytes > this.maxBytes) throw this.tooLarge(bytes);
     this.dispose();
-    this.rows = Math.min(Math.ceil(rows * 1.25), maxRows);
+    // One row grows fast, since it is small.
+    const width = Math.min(Math.ceil(texels * 2), WIDTH);
+    const rows = Math.min(Math.ceil((texels * 1.25) / WIDTH), renderer.capabilities.maxTextureSize);
+    this.capacity = width * rows;
     this.texture.sourceTexture = gl.createTexture();
     renderer.state.bindTexture(gl.TEXTURE_2D, this.texture.sourceTexture);
-    gl.texStorage2D(gl.TEXTURE_2D, 1, gl[texel.storage], WIDTH, this.rows);
+    gl.texStorage2D(gl.TEXTURE_2D, 1, gl[texel.storage], width, rows);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
     return true;

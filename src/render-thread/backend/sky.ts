@@ -84,7 +84,7 @@ export class Sky extends Mesh<BufferGeometry, ShaderMaterial> {
     this.material.uniforms.rotation.value = rotation;
   }
 
-  release(): void {
+  override dispose(): void {
     this.removeFromParent();
     this.geometry.dispose();
     this.material.dispose();

@@ -1,14 +1,20 @@
 import { now } from '../../shared/clock.js';
 import type { Tracer } from '../../shared/trace.js';
 import type { Vitals } from '../../shared/vitals.js';
-import type { CanvasStage } from '../canvas-stage.js';
 import { recordFrame } from './frame-figures.js';
 import { FrameSource } from './frame-source.js';
+import type { Frame, Stage } from './proxy.js';
 import type { WorldMirror } from './world-mirror.js';
 
 export const IDLE_CHECK_MS = 100;
 /** After this many checks with no frame between them, the browser is taken to have stopped giving frames. */
 export const IDLE_CHECKS = 5;
+
+/** A stage that draws its own frames. */
+export interface DrawingStage extends Stage {
+  beginFrame(): void;
+  draw(frame: Readonly<Frame>): void;
+}
 
 /** Draws a frame whenever the browser offers one, and keeps the handoff going when it offers none. */
 export class FrameLoop {
@@ -18,8 +24,8 @@ export class FrameLoop {
   private stopped = false;
 
   constructor(
-    private readonly stage: CanvasStage,
-    private readonly mirror: WorldMirror<CanvasStage>,
+    private readonly stage: DrawingStage,
+    private readonly mirror: WorldMirror<Stage>,
     private readonly vitals: Vitals,
     private readonly tracer: Tracer,
   ) {}

@@ -54,9 +54,11 @@ export interface SideView {
 /** What every proxy can reach, with or without a GPU. */
 export interface ProxyServices {
   readonly heap: HeapViews;
+  /** @internal Each is called once a frame, when all proxies are updated and before any is prepared. */
+  readonly frameTasks: Set<(frame: Readonly<Frame>) => void>;
   /** A proxy adds its own, and takes it out when it is disposed. */
   readonly sideViews: Set<SideView>;
-  /** The one that is being prepared or drawn. */
+  /** The side view that is being prepared or drawn. */
   sideView?: SideView;
   /** The proxy of the component whose `link.id` is `id`. */
   find<Found extends RenderProxy>(id: number): Found | undefined;

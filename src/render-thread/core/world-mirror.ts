@@ -3,12 +3,15 @@ import type { Receipt, Receiver } from '../../shared/handoff/transport.js';
 import type { Notice } from '../../shared/protocol.js';
 import type { Tracer } from '../../shared/trace.js';
 import type { Vitals } from '../../shared/vitals.js';
+import type { Feature } from './feature.js';
 import { Lifetimes } from './lifetimes.js';
 import type { Frame, ProxyContext, ProxyRegistry, ProxyServices, Stage } from './proxy.js';
 import { ProxyTable } from './proxy-table.js';
 
 export interface WorldMirrorOptions<Host> {
   receiver: Receiver;
+  features?: readonly Feature[];
+  /** These come before the features' proxies of the same names. */
   registry: ProxyRegistry<Host>;
   /** Joined to the services in every proxy's context. */
   host: Host;
@@ -38,24 +41,15 @@ export class WorldMirror<Host> {
   private finished: Receipt | undefined;
 
   constructor(private readonly options: WorldMirrorOptions<Host>) {
-    const { receiver, registry, host, notify } = options;
+    const { receiver, features = [], host, notify } = options;
     const services: ProxyServices = {
       heap: receiver.heap,
+      frameTasks: new Set(),
       sideViews: new Set(),
       find: (id) => this.table.find(id) as never,
       report: (error) => notify({ twinloop: 'problem', report: toReport(error, error.code, '') }),
       reply: (id, message) => receiver.reply(id, message),
-      hold: (work) => {
-        // One hold may lead to another, as when a proxy's code arrives and it decodes an image.
-        const [oldest] = this.holds;
-        const hold = { limit: this.applying || !oldest ? this.finished && { ...this.finished } : oldest.limit };
-        this.holds.add(hold);
-        work
-          .catch((thrown) =>
-            notify({ twinloop: 'error', report: toReport(thrown, 'PROXY_FAILED', "a proxy's work failed") }),
-          )
-          .finally(() => this.holds.delete(hold));
-      },
+      hold: (work) => this.hold(work),
       drewTime: () => {
         this.timeDrawn = true;
       },
@@ -65,7 +59,9 @@ export class WorldMirror<Host> {
     this.common = Object.assign(Object.create(host as object, { camera }), services);
     this.lifetimes = new Lifetimes(this.common);
     this.context = this.lifetimes.rootContext;
+    const registry = Object.assign({}, ...features.map(({ proxies }) => proxies), options.registry);
     this.table = new ProxyTable(registry, this.lifetimes, (report) => notify({ twinloop: 'error', report }));
+    for (const feature of features) feature.start?.(this.context as never);
   }
 
   /** Whether fences wait for a proxy's work. */
@@ -99,14 +95,17 @@ export class WorldMirror<Host> {
   /** Brings the proxies to `time` on the shared clock. */
   update(time: number): void {
     const { frame, taken, common } = this;
-    if (!taken) return;
     const { tracer, vitals } = this.options;
     const start = tracer.begin();
-    const { blendStart, blendDuration } = taken;
-    frame.blend = blendDuration > 0 ? Math.min(Math.max((time - blendStart) / blendDuration, 0), 1) : 1;
-    frame.time = taken.time - (1 - frame.blend) * taken.dt;
+    if (taken) {
+      const { blendStart, blendDuration } = taken;
+      frame.blend = blendDuration > 0 ? Math.min(Math.max((time - blendStart) / blendDuration, 0), 1) : 1;
+      frame.time = taken.time - (1 - frame.blend) * taken.dt;
+      vitals.set('shownTick', frame.tick);
+    }
     this.timeDrawn = false;
     this.table.update(frame);
+    for (const task of common.frameTasks) task(frame);
     for (const view of common.sideViews) {
       if (!view.aim(frame)) continue;
       common.sideView = view;
@@ -118,7 +117,6 @@ export class WorldMirror<Host> {
       }
     }
     this.table.prepare(frame);
-    vitals.set('shownTick', frame.tick);
     tracer.end('update', start);
   }
 
@@ -141,5 +139,19 @@ export class WorldMirror<Host> {
   dispose(): void {
     this.table.dispose();
     this.lifetimes.dispose();
+  }
+
+  private hold(work: Promise<unknown>): void {
+    const [oldest] = this.holds;
+    const hold = { limit: this.finished && { ...this.finished } };
+    // One hold may lead to another, as when a proxy's code arrives and it decodes an image.
+    if (oldest && !this.applying) hold.limit = oldest.limit;
+    this.holds.add(hold);
+    const { notify } = this.options;
+    work
+      .catch((thrown) =>
+        notify({ twinloop: 'error', report: toReport(thrown, 'PROXY_FAILED', "a proxy's work failed") }),
+      )
+      .finally(() => this.holds.delete(hold));
   }
 }

@@ -2,27 +2,29 @@ import { now } from '../../shared/clock.js';
 import { toReport } from '../../shared/errors.js';
 import type { GuestStart } from '../../shared/guest.js';
 import type { FrameSink, Receiver } from '../../shared/handoff/transport.js';
+import { drawUncounted, isContextLost } from '../backend/renderer-access.js';
+import type { Feature } from '../core/feature.js';
 import { recordFrame } from '../core/frame-figures.js';
 import { IDLE_CHECK_MS, IDLE_CHECKS } from '../core/frame-loop.js';
-import type { ProxyRegistry } from '../core/proxy.js';
+import type { ProxyRegistry, Stage } from '../core/proxy.js';
 import { WorldMirror } from '../core/world-mirror.js';
 import type { FrameDemand } from './frame-demand.js';
 import type { GuestStage } from './guest-stage.js';
 
 /** How often work that fences wait for is moved on while the host draws nothing. */
-const STAND_IN_MS = 8;
+const HELD_WORK_MS = 8;
 const IGNORE: FrameSink = { command() {}, records() {} };
 
 /**
  * Keeps one handoff going in a host's thread. The host's frames drive it. Before the first, and whenever they stop, it
- * stands in for them without drawing, so that no fence waits for the host.
+ * does their work without drawing, so that no fence waits for the host.
  */
 export class GuestLoop {
   /** None once the context is lost. Publications are then acknowledged unread, since a new handoff will replay all. */
-  mirror: WorldMirror<GuestStage> | undefined;
+  mirror: WorldMirror<Stage> | undefined;
   private missedChecks = IDLE_CHECKS;
   private readonly idleTimer = setInterval(() => this.checkIdle(), IDLE_CHECK_MS);
-  private standInTimer: ReturnType<typeof setTimeout> | undefined;
+  private heldWorkTimer: ReturnType<typeof setTimeout> | undefined;
   private waiting = false;
   private stopped = false;
   private frameMs = 0;
@@ -31,11 +33,12 @@ export class GuestLoop {
     private readonly stage: GuestStage,
     private readonly demand: FrameDemand,
     readonly receiver: Receiver,
+    features: readonly Feature[],
     registry: ProxyRegistry,
     private readonly start: GuestStart,
   ) {
     const { vitals, tracer, notify } = start;
-    this.mirror = new WorldMirror({ receiver, registry, host: stage, vitals, tracer, notify });
+    this.mirror = new WorldMirror<Stage>({ receiver, features, registry, host: stage, vitals, tracer, notify });
     this.waitForPublication();
   }
 
@@ -56,7 +59,7 @@ export class GuestLoop {
   stop(): void {
     this.stopped = true;
     clearInterval(this.idleTimer);
-    clearTimeout(this.standInTimer);
+    clearTimeout(this.heldWorkTimer);
     this.dropProxies();
     this.receiver.dispose();
   }
@@ -65,7 +68,7 @@ export class GuestLoop {
     return this.missedChecks >= IDLE_CHECKS;
   }
 
-  private readonly advance = (mirror: WorldMirror<GuestStage>): void => {
+  private readonly advance = (mirror: WorldMirror<Stage>): void => {
     mirror.receive();
     mirror.update(now());
     this.stage.finishUpdate();
@@ -80,7 +83,7 @@ export class GuestLoop {
   };
 
   /** A change waits for the frame that it asks for, unless none is coming. */
-  private readonly receiveBetweenFrames = (mirror: WorldMirror<GuestStage>): void => {
+  private readonly receiveBetweenFrames = (mirror: WorldMirror<Stage>): void => {
     mirror.receive();
     const { isUnsettled } = mirror;
     if (isUnsettled && this.hostHasStopped) {
@@ -88,7 +91,7 @@ export class GuestLoop {
       this.advance(mirror);
     }
     if (!isUnsettled || this.hostHasStopped) mirror.acknowledge();
-    if (mirror.isHeld) this.standInTimer = setTimeout(() => this.betweenFrames(), STAND_IN_MS);
+    if (mirror.isHeld) this.heldWorkTimer = setTimeout(() => this.betweenFrames(), HELD_WORK_MS);
     // A frame cannot begin inside this work, so the host is told after it.
     if (isUnsettled) queueMicrotask(() => this.demand.ask());
   };
@@ -113,19 +116,19 @@ export class GuestLoop {
   }
 
   private betweenFrames(): void {
-    clearTimeout(this.standInTimer);
+    clearTimeout(this.heldWorkTimer);
     if (!this.actsBetweenFrames) return;
     this.work(this.receiveBetweenFrames);
     this.waitForPublication();
   }
 
   /** What goes wrong is the supervisor's to mend, and never reaches the host's loop. */
-  private work(action: (mirror: WorldMirror<GuestStage>) => void): void {
+  private work(action: (mirror: WorldMirror<Stage>) => void): void {
     if (this.stopped) return;
     try {
-      if (this.stage.contextLost) this.dropProxies();
+      if (isContextLost(this.stage.renderer)) this.dropProxies();
       const { mirror, receiver } = this;
-      if (mirror) this.stage.borrow(() => action(mirror));
+      if (mirror) drawUncounted(this.stage.renderer, () => action(mirror));
       const unread = mirror ? undefined : receiver.take(IGNORE);
       if (unread) receiver.acknowledge(unread);
     } catch (thrown) {

@@ -2,62 +2,48 @@ import { Vector2, Vector4 } from 'three';
 import type { Guest, GuestEvents, GuestStart, Region } from '../../shared/guest.js';
 import { HOST_VIEW } from '../../shared/host-view.js';
 import type { Viewport } from '../../shared/input.js';
-import { ENVIRONMENT_PROXY } from '../../shared/lighting/environment-state.js';
-import type { RenderSettings } from '../../shared/render-settings.js';
+import type { GuestFeature } from '../core/feature.js';
 import { openReceiver } from '../core/open-receiver.js';
 import type { ProxyRegistry } from '../core/proxy.js';
-import { BUILT_IN_PROXIES } from '../features.js';
-import { HostObjects } from '../host-objects/host-objects.js';
-import { createPanelProbe } from '../widgets/panel-probe.js';
 import { FrameDemand } from './frame-demand.js';
 import { GuestLoop } from './guest-loop.js';
-import { GuestStage, type Host } from './guest-stage.js';
+import type { GuestStage } from './guest-stage.js';
 import { writeView } from './host-camera.js';
-
-export interface GuestOptions {
-  renderSettings: RenderSettings;
-  proxies: ProxyRegistry;
-  postProcessing: boolean;
-}
 
 const size = /* @__PURE__ */ new Vector2();
 const viewport = /* @__PURE__ */ new Vector4();
 
 /** The render side of an attached app. It lasts as long as the app, while handoffs and their proxies come and go. */
 export class GuestRenderer implements Guest {
-  readonly stage: GuestStage;
   readonly demand = new FrameDemand();
   readonly size: Viewport = { width: 0, height: 0, pixelRatio: 0 };
   region: Region = { left: 0, top: 0, width: 1, height: 1 };
-  readonly objects: HostObjects;
-  /** The feedback record: the `HOST_VIEW`, then the poses that the game follows. */
+  /** The feedback record: the `HOST_VIEW`, then what the features add. */
   view = new Float64Array(HOST_VIEW.stride);
   private lastView = new Float64Array(HOST_VIEW.stride);
-  private readonly registry: ProxyRegistry;
   private events: GuestEvents | undefined;
   private loop: GuestLoop | undefined;
 
-  constructor(host: Host, { renderSettings, proxies, postProcessing }: GuestOptions) {
-    this.stage = new GuestStage(host, renderSettings);
-    this.stage.stageRoot.offscreen = postProcessing;
-    this.stage.stageRoot.onDraw = () => this.readViewport();
-    this.objects = new HostObjects(this.stage.root);
-    // The surroundings are the host's.
-    const noEnvironment = { [ENVIRONMENT_PROXY]: () => ({ dispose() {} }) };
-    this.registry = { ...BUILT_IN_PROXIES, ...this.objects.proxies, ...noEnvironment, ...proxies };
+  constructor(
+    readonly stage: GuestStage,
+    private readonly features: readonly GuestFeature[],
+    private readonly proxies: ProxyRegistry,
+  ) {
+    stage.stageRoot.onDraw = () => this.readViewport();
   }
 
   enter(events: GuestEvents, signal: AbortSignal): void {
     const { stage } = this;
     const canvas = stage.renderer.domElement;
     stage.scene.add(stage.stageRoot.object);
-    this.look();
+    this.sendChanges();
     this.events = events;
     canvas.addEventListener('webglcontextlost', () => this.loop?.dropProxies(), { signal });
     // The renderer listened first, so it is whole again by then.
     canvas.addEventListener('webglcontextrestored', () => events.restored(), { signal });
     signal.addEventListener('abort', () => {
-      stage.dispose();
+      stage.stageRoot.object.removeFromParent();
+      for (const feature of this.features) feature.dispose?.();
       this.demand.ask();
     });
   }
@@ -65,10 +51,8 @@ export class GuestRenderer implements Guest {
   async join(start: GuestStart): Promise<void> {
     const receiver = await openReceiver(start.port, start.vitals);
     if (start.signal.aborted) return receiver.dispose();
-    const loop = new GuestLoop(this.stage, this.demand, receiver, this.registry, start);
+    const loop = new GuestLoop(this.stage, this.demand, receiver, this.features, this.proxies, start);
     this.loop = loop;
-    const probe = loop.mirror?.context.service(createPanelProbe);
-    if (probe) probe.isOccluded = (ray, distance) => this.objects.occludes(ray, distance, this.stage.camera);
     receiver.sendFeedback(this.view);
     start.signal.addEventListener('abort', () => {
       this.loop = undefined;
@@ -79,16 +63,17 @@ export class GuestRenderer implements Guest {
   update(): void {
     this.demand.due = false;
     if (!this.loop) return;
-    this.look();
+    this.sendChanges();
     this.loop.frame();
   }
 
-  isOverPanel(u: number, v: number): boolean {
+  takesPointer(u: number, v: number): boolean {
     const { left, top, width, height } = this.region;
     const across = (u - left) / width;
     const down = (v - top) / height;
     if (across < 0 || across > 1 || down < 0 || down > 1) return false;
-    return this.loop?.mirror?.context.service(createPanelProbe).test(across, down) ?? false;
+    const context = this.loop?.mirror?.context;
+    return context !== undefined && this.features.some((feature) => feature.takesPointer?.(context, across, down));
   }
 
   /** A host may draw the world in a part of its canvas, and sets that viewport only for the draw. */
@@ -108,9 +93,10 @@ export class GuestRenderer implements Guest {
     queueMicrotask(() => this.events?.resized());
   }
 
-  /** Tells the game what has changed of the host's camera, objects and size. */
-  private look(): void {
-    const length = HOST_VIEW.stride + this.objects.poseLength;
+  /** Tells the game what has changed of the host's camera and size, and of what the features watch. */
+  private sendChanges(): void {
+    let length: number = HOST_VIEW.stride;
+    for (const feature of this.features) length += feature.feedbackLength ?? 0;
     if (length !== this.view.length) {
       this.view = Float64Array.from({ length }, (_, index) => (index < HOST_VIEW.stride ? this.view[index] : 0));
       this.lastView = new Float64Array(length);
@@ -119,7 +105,11 @@ export class GuestRenderer implements Guest {
     stage.updateMatrices();
     lastView.set(view);
     writeView(stage.camera, stage.root, view);
-    this.objects.writePoses(view, HOST_VIEW.stride);
+    let offset: number = HOST_VIEW.stride;
+    for (const feature of this.features) {
+      feature.writeFeedback?.(view, offset);
+      offset += feature.feedbackLength ?? 0;
+    }
     if (view.some((value, index) => value !== lastView[index])) this.loop?.receiver.sendFeedback(view);
     const { x: width, y: height } = stage.renderer.getSize(size);
     const pixelRatio = stage.renderer.getPixelRatio();

@@ -1,10 +1,9 @@
 import { type Camera, Matrix4, type Object3D, type Scene, type WebGLRenderer } from 'three';
 import { invalid } from '../../shared/check.js';
-import type { RenderSettings } from '../../shared/render-settings.js';
+import { reverseDepth } from '../backend/renderer-access.js';
 import { StageRoot } from '../backend/stage-root.js';
 import { refreshWorldMatrix } from '../backend/world-matrix.js';
 import type { Stage } from '../core/proxy.js';
-import { LightRig } from '../lighting/light-rig.js';
 import { checkCamera, type HostCamera } from './host-camera.js';
 
 /** The parts of a three.js app that a world is attached to. */
@@ -23,10 +22,9 @@ export class GuestStage implements Stage {
   readonly guest = true;
   readonly stageRoot = new StageRoot(this);
   readonly root: Object3D = this.stageRoot.content;
-  readonly lightRig: LightRig;
   private readonly rootMatrix = new Matrix4();
 
-  constructor(host: Host, settings: RenderSettings) {
+  constructor(host: Host) {
     // By their flags, which a second copy of three.js sets too.
     if (!(host?.renderer as { isWebGLRenderer?: boolean })?.isWebGLRenderer) {
       throw invalid("the host's renderer", 'a WebGLRenderer', host?.renderer);
@@ -35,23 +33,16 @@ export class GuestStage implements Stage {
     this.renderer = host.renderer;
     this.scene = host.scene;
     this.camera = checkCamera(host.camera);
-    this.lightRig = new LightRig(this.stageRoot.object, settings, this.renderer);
   }
 
   get offscreen(): boolean {
     return this.stageRoot.offscreen;
   }
 
-  get contextLost(): boolean {
-    return this.renderer.getContext().isContextLost();
-  }
-
   /** The host's draw would do this, but culling and sorting come before it. */
   updateMatrices(): void {
     const { camera } = this;
-    if (this.renderer.capabilities.reversedDepthBuffer && !camera.reversedDepth) {
-      Object.assign(camera, { _reversedDepth: true }).updateProjectionMatrix();
-    }
+    if (this.renderer.capabilities.reversedDepthBuffer && !camera.reversedDepth) reverseDepth(camera);
     refreshWorldMatrix(camera);
     const { object } = this.stageRoot;
     refreshWorldMatrix(object);
@@ -61,27 +52,7 @@ export class GuestStage implements Stage {
 
   /** Readies what the proxies have changed for the host's draw. */
   finishUpdate(): void {
-    this.lightRig.assignSlots();
     // Such a host updates only the matrices that it knows to have changed.
     if (!this.scene.matrixWorldAutoUpdate) this.stageRoot.object.updateMatrixWorld();
-  }
-
-  /** Runs `work`, whose draws into render targets are neither in XR nor among the host's figures. */
-  borrow(work: () => void): void {
-    const { info, xr } = this.renderer;
-    const { calls, triangles, points, lines } = info.render;
-    const { enabled } = xr;
-    xr.enabled = false;
-    try {
-      work();
-    } finally {
-      xr.enabled = enabled;
-      Object.assign(info.render, { calls, triangles, points, lines });
-    }
-  }
-
-  dispose(): void {
-    this.stageRoot.object.removeFromParent();
-    this.lightRig.dispose();
   }
 }

@@ -11,6 +11,7 @@ import {
 } from '../../shared/host-objects/records.js';
 import { POSE } from '../../shared/pose.js';
 import { refreshWorldMatrix } from '../backend/world-matrix.js';
+import type { GuestFeature } from '../core/feature.js';
 import type { ProxyRegistry } from '../core/proxy.js';
 import { HostPaintProxy } from './host-paint-proxy.js';
 import { meshesIn, readSurface, someMesh, sourcesAmong } from './host-surface.js';
@@ -29,7 +30,7 @@ interface Entry {
 }
 
 /** The objects that a host has named for its game, and the proxies through which the game reaches them. */
-export class HostObjects {
+export class HostObjects implements GuestFeature {
   private readonly entries = new Map<string, Entry>();
   /** The name that each `hostPose` proxy follows, and the last record of it, by id. */
   private readonly followed = new Map<number, { name: string; record: Float64Array }>();
@@ -60,8 +61,7 @@ export class HostObjects {
   /** `root` holds what the world shows, and its space is the world's. */
   constructor(private readonly root: Object3D) {}
 
-  /** How many doubles `writePoses` writes. */
-  get poseLength(): number {
+  get feedbackLength(): number {
     return this.followed.size * HOST_POSE.stride;
   }
 
@@ -79,7 +79,8 @@ export class HostObjects {
     };
   }
 
-  writePoses(values: Float64Array, offset: number): void {
+  /** Writes the poses that the game follows. */
+  writeFeedback(values: Float64Array, offset: number): void {
     if (this.followed.size === 0) return;
     fromScene.copy(this.root.matrixWorld).invert();
     let at = offset;
@@ -99,7 +100,11 @@ export class HostObjects {
       [mesh.material].flat().some((material) => material?.visible) && isMeshHit(mesh, raycaster);
     // One registered object may hold another.
     const seen = new Set<Object3D>([this.root]);
-    const enters = (object: Object3D) => object.visible && !seen.has(object) && !!seen.add(object);
+    const enters = (object: Object3D) => {
+      const isNew = !seen.has(object);
+      seen.add(object);
+      return isNew && object.visible;
+    };
     return [...this.entries.values()].some(({ object }) => isShown(object) && someMesh(object, enters, isHit));
   }
 

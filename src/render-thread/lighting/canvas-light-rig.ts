@@ -1,32 +1,30 @@
-import { CubeTexture, Fog, type Scene, type Texture, type WebGLRenderer } from 'three';
+import { Fog, type Scene, type Texture, type WebGLRenderer } from 'three';
 import { LIGHT_RECORD } from '../../shared/lighting/light-record.js';
 import { type RenderSettings, SLOT_KINDS } from '../../shared/render-settings.js';
-import { patchLighting } from '../backend/shaders/lighting-patches.js';
+import { createEmptyEnvironment } from '../backend/shaders/scene-state.js';
 import { LightRig } from './light-rig.js';
 import { createDefaultLights, type LightSource } from './light-source.js';
 
 /** Fog that begins this many metres away is no fog. */
 const OUT_OF_SIGHT = 1e30;
-/** The sides of the levels of a prefiltered environment. three compiles their number into its programs. */
-const ENVIRONMENT_LEVELS = [256, 128, 64, 32, 16, 8];
-
-export const ENVIRONMENT_SIZE = ENVIRONMENT_LEVELS[0];
+/** The width of a prefiltered environment. three compiles it into its programs. */
+export const ENVIRONMENT_SIZE = 256;
 
 /** All that lights a scene of our own. Fog and an environment are there from the start, as the lights are. */
 export class CanvasLightRig extends LightRig {
   private readonly defaultSources = createDefaultLights();
   private readonly fog = new Fog(0);
-  private readonly noEnvironment = createEmptyEnvironment();
+  private readonly noEnvironment = createEmptyEnvironment(ENVIRONMENT_SIZE);
 
   constructor(
-    private readonly scene: Scene,
+    readonly scene: Scene,
     renderer: WebGLRenderer,
     settings: RenderSettings,
   ) {
     super(scene, settings, renderer);
     renderer.shadowMap.enabled = SLOT_KINDS.some((kind) => settings.shadows[kind] > 0);
-    patchLighting(renderer);
-    scene.add(this.ambient).fog = this.fog;
+    scene.add(this.ambient);
+    scene.fog = this.fog;
     this.setFog(undefined);
     this.setEnvironment(undefined, 0);
   }
@@ -44,15 +42,9 @@ export class CanvasLightRig extends LightRig {
     this.changed = true;
   }
 
-  protected override shine(sources: Iterable<LightSource>): void {
+  protected override showSources(sources: Iterable<LightSource>): void {
     let isLit = this.scene.environment !== this.noEnvironment;
     for (const { values } of sources) isLit ||= values[LIGHT_RECORD.incidental] === 0;
-    super.shine(isLit ? sources : [...this.defaultSources, ...sources]);
+    super.showSources(isLit ? sources : [...this.defaultSources, ...sources]);
   }
-}
-
-/** It has the shape of a real one, and is never uploaded. */
-function createEmptyEnvironment(): Texture {
-  const mipmaps = ENVIRONMENT_LEVELS.map((size) => ({ width: size, height: size }));
-  return Object.assign(new CubeTexture(Array(6).fill(mipmaps[0])), { mipmaps, isPMREMTexture: true });
 }

@@ -1,14 +1,13 @@
 import { Color, type WebGLRenderTarget } from 'three';
 import type { EnvironmentState } from '../../shared/lighting/environment-state.js';
 import { Sky } from '../backend/sky.js';
-import type { CanvasStage } from '../canvas-stage.js';
 import type { ProxyContext, RenderProxy } from '../core/proxy.js';
 import type { TextureProxy } from '../materials/texture-proxy.js';
+import type { CanvasLightRig } from './canvas-light-rig.js';
 import { Prefilter } from './prefilter.js';
 
 /** Draws `world.environment`. A background or a lighting stays until the one that replaces it is ready. */
 export class EnvironmentProxy implements RenderProxy {
-  private readonly context: ProxyContext<CanvasStage>;
   private readonly sky = new Sky(1);
   private readonly color = new Color();
   private readonly prefilter: Prefilter;
@@ -16,10 +15,12 @@ export class EnvironmentProxy implements RenderProxy {
   private shownBackground: TextureProxy | undefined;
   private lighting: WebGLRenderTarget | undefined;
 
-  constructor(context: ProxyContext) {
-    this.context = context as ProxyContext<CanvasStage>;
+  constructor(
+    private readonly context: ProxyContext,
+    private readonly rig: CanvasLightRig,
+  ) {
     this.prefilter = new Prefilter(context.renderer);
-    this.context.scene.add(this.sky);
+    rig.scene.add(this.sky);
   }
 
   message(state: EnvironmentState): void {
@@ -31,26 +32,26 @@ export class EnvironmentProxy implements RenderProxy {
 
   /** Here and not in `message`, so that it comes after the disposal of an environment that this one replaces. */
   update(): boolean {
-    const { state } = this;
-    const { renderer, scene, lightRig } = this.context;
+    const { state, rig } = this;
+    const { renderer } = this.context;
     if (!state) return false;
     renderer.setClearColor(this.color.fromArray(state.color), state.color[3]);
-    scene.environmentRotation.y = state.rotation;
+    rig.scene.environmentRotation.y = state.rotation;
     renderer.toneMappingExposure = state.exposure;
-    lightRig.setFog(state.fog);
-    lightRig.setEnvironment(this.lighting?.texture, state.intensity);
+    rig.setFog(state.fog);
+    rig.setEnvironment(this.lighting?.texture, state.intensity);
     this.sky.aim(state.backgroundFit === 'panorama', state.rotation);
     return false;
   }
 
   dispose(): void {
-    const { renderer, lightRig } = this.context;
+    const { renderer } = this.context;
     this.state = undefined;
     this.showBackground(undefined);
     this.showLighting(undefined);
-    this.sky.release();
+    this.sky.dispose();
     this.prefilter.dispose();
-    lightRig.setFog(undefined);
+    this.rig.setFog(undefined);
     renderer.setClearColor(0, 0);
     renderer.toneMappingExposure = 1;
   }
@@ -93,6 +94,6 @@ export class EnvironmentProxy implements RenderProxy {
   private showLighting(lighting: WebGLRenderTarget | undefined): void {
     this.lighting?.dispose();
     this.lighting = lighting;
-    this.context.lightRig.setEnvironment(lighting?.texture, this.state?.intensity ?? 0);
+    this.rig.setEnvironment(lighting?.texture, this.state?.intensity ?? 0);
   }
 }

@@ -4,13 +4,12 @@ import { applyMotion } from '../scene/motion.js';
 import type { LightRig } from './light-rig.js';
 import { LightSource } from './light-source.js';
 
-export function createLightProxy(context: ProxyContext, kind: LightKind): RenderProxy {
-  const { lightRig, heap } = context as ProxyContext & { lightRig: LightRig };
+export function createLightProxy({ heap }: ProxyContext, rig: LightRig, kind: LightKind): RenderProxy {
   const source = new LightSource(kind);
   const { values } = source;
   let writtenTick = 0;
   // Now, so that the shaders that this publication asks for count an ambient light.
-  lightRig.set(source);
+  rig.set(source);
   return {
     records({ pointer, tick }) {
       for (let index = 0; index < values.length; index++) values[index] = heap.f64[pointer / 8 + index];
@@ -18,10 +17,10 @@ export function createLightProxy(context: ProxyContext, kind: LightKind): Render
     },
     update(frame) {
       const blend = blendFor(frame, writtenTick);
-      applyMotion(source.place, values, LIGHT_RECORD.motion, blend);
-      lightRig.set(source);
+      applyMotion(source.pose, values, LIGHT_RECORD.motion, blend);
+      rig.set(source);
       return blend < 1;
     },
-    dispose: () => lightRig.delete(source),
+    dispose: () => rig.delete(source),
   };
 }

@@ -52,18 +52,19 @@ export class LightRig {
   assignSlots(): void {
     if (!this.changed) return;
     this.changed = false;
-    this.shine(this.sources);
+    this.showSources(this.sources);
   }
 
   dispose(): void {
     for (const { light } of Object.values(this.slots).flat()) light.dispose();
   }
 
-  protected shine(sources: Iterable<LightSource>): void {
+  protected showSources(sources: Iterable<LightSource>): void {
     for (const kind of SLOT_KINDS) {
       const slots = this.slots[kind];
       // The slots with shadows come first.
-      const used = fillSlots(slots, fillSlots(slots, 0, sources, kind, true), sources, kind, false);
+      const casting = fillSlots(slots, 0, sources, kind, true);
+      const used = fillSlots(slots, casting, sources, kind, false);
       for (let index = used; index < slots.length; index++) slots[index].darken();
     }
     this.sumAmbient(sources);

@@ -40,16 +40,16 @@ export class LightSlot {
     this.setCasting(false);
   }
 
-  show({ values, place, intensity, castShadow }: LightSource): void {
+  show({ values, pose, intensity, castShadow }: LightSource): void {
     const { light } = this;
     light.color.fromArray(values, LIGHT_RECORD.color);
     light.intensity = intensity;
     if (light instanceof SunLight) {
       // Its position is only the direction that it shines from.
-      light.position.set(0, 0, 1).applyQuaternion(place.quaternion);
+      light.position.set(0, 0, 1).applyQuaternion(pose.quaternion);
     } else {
-      light.position.copy(place.position);
-      light.quaternion.copy(place.quaternion);
+      light.position.copy(pose.position);
+      light.quaternion.copy(pose.quaternion);
       light.distance = values[LIGHT_RECORD.distance];
       light.decay = values[LIGHT_RECORD.decay];
     }
@@ -81,7 +81,8 @@ export class LightSlot {
     shadow.autoUpdate = casting;
     shadow.intensity = Number(casting);
     // A point light has six faces.
-    const size = casting ? mapSize >> Number(light instanceof PointLight) : IDLE_MAP_SIZE;
+    const faceSize = light instanceof PointLight ? mapSize >> 1 : mapSize;
+    const size = casting ? faceSize : IDLE_MAP_SIZE;
     if (!light.castShadow || size === this.allocatedSize) return;
     this.allocatedSize = size;
     shadow.map?.depthTexture?.dispose();

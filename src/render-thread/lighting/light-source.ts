@@ -5,7 +5,7 @@ import { LIGHT_RECORD, type LightKind } from '../../shared/lighting/light-record
 export class LightSource {
   /** A `LIGHT_RECORD`. */
   readonly values = new Float64Array(LIGHT_RECORD.stride);
-  readonly place = new Object3D();
+  readonly pose = new Object3D();
 
   constructor(readonly kind: LightKind) {}
 
@@ -20,12 +20,17 @@ export class LightSource {
 
 /** A neutral key and fill, so that a first model is not black. */
 export function createDefaultLights(): LightSource[] {
-  const key = new LightSource('directional');
-  key.values.fill(1, LIGHT_RECORD.color, LIGHT_RECORD.color + 3)[LIGHT_RECORD.intensity] = 2;
+  const key = whiteLight('directional', 2);
   // An object turns its +Z to the point, and light travels along -Z.
-  key.place.lookAt(1, 2, 1.5);
-  const fill = new LightSource('ambient');
-  fill.values.fill(1, LIGHT_RECORD.color, LIGHT_RECORD.color + 3)[LIGHT_RECORD.intensity] = 1.5;
+  key.pose.lookAt(1, 2, 1.5);
+  const fill = whiteLight('ambient', 1.5);
   fill.values.fill(0.117, LIGHT_RECORD.groundColor, LIGHT_RECORD.groundColor + 3);
   return [key, fill];
+}
+
+function whiteLight(kind: LightKind, intensity: number): LightSource {
+  const source = new LightSource(kind);
+  source.values.fill(1, LIGHT_RECORD.color, LIGHT_RECORD.color + 3);
+  source.values[LIGHT_RECORD.intensity] = intensity;
+  return source;
 }

@@ -32,7 +32,7 @@ export class Prefilter {
 
   dispose(): void {
     this.generator.dispose();
-    this.sky.release();
+    this.sky.dispose();
   }
 
   private capture(scene: Scene, blur: number): WebGLRenderTarget {

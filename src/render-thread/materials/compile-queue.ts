@@ -1,7 +1,8 @@
 import { now } from '../../shared/clock.js';
 import type { SceneState } from '../../shared/materials/variant.js';
+import { GpuFence } from '../backend/gpu-fence.js';
 import { findFailure } from '../backend/shaders/compile-error.js';
-import { WarmUpStage } from '../backend/shaders/warm-up-scene.js';
+import { WarmUpScene } from '../backend/shaders/warm-up-scene.js';
 import type { Stage } from '../core/proxy.js';
 import type { MapSupport, Variant } from './shader.js';
 
@@ -12,7 +13,7 @@ const PARALLEL_LINKS = 8;
 /** If the GPU takes longer than this over one frame's warm-up draws, the next frame gets only one. */
 const SLOW_ROUND_MS = 40;
 /** A driver may go on optimising a program over the first few frames that draw it, and hold each of them up. */
-const REHEARSALS = 3;
+const EXTRA_DRAWS = 3;
 /** A driver that has reported nothing done for this long is no longer waited for. */
 const MAX_WAIT_MS = 30_000;
 
@@ -24,27 +25,26 @@ export class CompileQueue {
   readonly parallel: boolean;
   /** Whether three is working for the queue, and not for a real draw. */
   busy = false;
-  private readonly gl: WebGL2RenderingContext;
   /** What objects wait for goes before what is warmed in advance. */
   private readonly urgent = new Set<Variant>();
   private readonly background = new Set<Variant>();
   private readonly linking = new Set<Variant>();
   private readonly drawn = new Set<Variant>();
   /** Ready variants, and in how many more frames to draw each unless a real object does. */
-  private readonly rehearsing = new Map<Variant, number>();
+  private readonly redrawing = new Map<Variant, number>();
   /** Follows the draws of `drawn`. */
-  private sync: WebGLSync | null = null;
-  private syncedAt = 0;
+  private readonly fence: GpuFence;
+  private flushedAt = 0;
   private movedAt = 0;
   /** The GPU's share of the work does not show in this thread's time, so it is rationed apart. */
   private drawsPerFrame = 1;
-  private warmUp: WarmUpStage | undefined;
+  private warmUp: WarmUpScene | undefined;
 
   constructor(
     private readonly stage: Stage,
     private readonly owner: { readonly changed: Set<Variant>; readonly support: MapSupport | undefined },
   ) {
-    this.gl = stage.renderer.getContext() as WebGL2RenderingContext;
+    this.fence = new GpuFence(stage.renderer);
     this.parallel = stage.renderer.extensions.has('KHR_parallel_shader_compile');
   }
 
@@ -53,11 +53,11 @@ export class CompileQueue {
   }
 
   get isEmpty(): boolean {
-    return this.rehearsing.size + this.drawn.size + this.linking.size + this.urgent.size + this.background.size === 0;
+    return this.redrawing.size + this.drawn.size + this.linking.size + this.urgent.size + this.background.size === 0;
   }
 
   has(variant: Variant): boolean {
-    return variant.state === 'queued' || variant.state === 'compiling' || this.rehearsing.has(variant);
+    return variant.state === 'queued' || variant.state === 'compiling' || this.redrawing.has(variant);
   }
 
   add(variant: Variant, isUrgent: boolean): void {
@@ -68,30 +68,32 @@ export class CompileQueue {
 
   /** Does one frame's share. */
   run(live: SceneState, inFrame: boolean): void {
-    const { gl } = this;
+    const { fence } = this;
     // Until then, asking anything about a program would block this thread behind the last draws.
-    if (this.sync && gl.getSyncParameter(this.sync, gl.SYNC_STATUS) === gl.UNSIGNALED && !this.isOverdue) return;
-    if (this.sync) this.drawsPerFrame = now() - this.syncedAt < SLOW_ROUND_MS ? this.drawn.size * 2 || 1 : 1;
-    gl.deleteSync(this.sync);
-    this.sync = null;
+    if (fence.isPending && !this.isOverdue) return;
+    const wasQuick = now() - this.flushedAt < SLOW_ROUND_MS;
+    if (fence.isSet) this.drawsPerFrame = wasQuick ? Math.max(this.drawn.size * 2, 1) : 1;
+    fence.clear();
     for (const variant of this.drawn) {
       this.settle(variant);
-      this.rehearsing.set(variant, REHEARSALS);
+      this.redrawing.set(variant, EXTRA_DRAWS);
     }
 
     this.busy = true;
-    for (const [variant, left] of this.rehearsing) {
-      if (left === 1 || variant.used) this.rehearsing.delete(variant);
-      else this.rehearsing.set(variant, left - 1);
-      if (!variant.used) this.warmUp?.run('render', variant, live, inFrame);
+    for (const [variant, left] of this.redrawing) {
+      if (left === 1 || variant.used) this.redrawing.delete(variant);
+      else this.redrawing.set(variant, left - 1);
+      if (!variant.used) this.warm('render', variant, live, inFrame);
     }
     const end = now() + (inFrame ? FRAME_BUDGET_MS : IDLE_BUDGET_MS);
-    // Without the extension a link holds up the whole frame anyway, so its draw is not put off.
-    while (this.step(live, inFrame) && (now() < end || (!this.parallel && this.linking.size > 0)));
+    while (this.step(live, inFrame)) {
+      // Without the extension a link holds up the whole frame anyway, so its draw is not put off.
+      const mustDraw = !this.parallel && this.linking.size > 0;
+      if (now() >= end && !mustDraw) break;
+    }
     this.busy = false;
-    if (this.drawn.size > 0) this.sync = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
-    this.syncedAt = now();
-    gl.flush();
+    fence.flush(this.drawn.size > 0);
+    this.flushedAt = now();
   }
 
   /** Ends a variant that a real draw has linked, or that this queue has. */
@@ -108,7 +110,7 @@ export class CompileQueue {
   }
 
   dispose(): void {
-    this.gl.deleteSync(this.sync);
+    this.fence.clear();
     this.warmUp?.dispose();
   }
 
@@ -125,14 +127,13 @@ export class CompileQueue {
     if (!variant) return false;
     const { shader } = variant;
     const start = now();
-    this.warmUp ??= new WarmUpStage(this.stage);
     try {
-      if (variant.program) variant.failure ??= findFailure(this.gl, variant.program, shader.inputs);
+      if (variant.program) variant.failure ??= findFailure(this.stage.renderer, variant.program, shader.inputs);
       else this.checkLimits(variant);
       if (!variant.failure) {
-        this.warmUp.run(linked ? 'render' : 'compile', variant, live, inFrame);
-        variant.program = shader.program;
-        shader.variantsByProgram.set(shader.program, variant);
+        this.warm(linked ? 'render' : 'compile', variant, live, inFrame);
+        variant.program = shader.shared.program;
+        shader.variantsByProgram.set(variant.program, variant);
       }
     } catch (thrown) {
       // A list can hold what no real object would, and it must not stop the frames.
@@ -143,6 +144,13 @@ export class CompileQueue {
     if (variant.failure) this.settle(variant);
     else this.move(variant, linked ? this.drawn : this.linking);
     return true;
+  }
+
+  /** `live` supplies what the variant does not depend on, but three keys it on all the same. */
+  private warm(step: 'compile' | 'render', { shader, scene }: Variant, live: SceneState, inFrame: boolean): void {
+    this.warmUp ??= new WarmUpScene(this.stage);
+    shader.blank();
+    this.warmUp.run(step, shader.shared, shader.geometry, { ...live, ...scene }, inFrame);
   }
 
   private move(variant: Variant, to: Set<Variant> | undefined): void {

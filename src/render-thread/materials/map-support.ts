@@ -1,3 +1,12 @@
-// What only the materials of `defineMaterial` need. A game that draws plain lines and particles does not download it.
+// What only lit materials and those of `defineMaterial` need. A game of plain lines and particles does not download it.
+import { mapSourceOf } from '../backend/shaders/map-source.js';
+import type { ShaderInputs } from '../backend/shaders/shader-inputs.js';
+import type { MapSource } from '../backend/shaders/shader-source.js';
+import { withExactTime } from './exact-time.js';
+
 export { findExcess } from '../backend/shaders/gpu-limits.js';
-export { mapSourceOf } from '../backend/shaders/map-source.js';
+
+export function sourceOf(inputs: ShaderInputs): MapSource {
+  const { map, clock } = withExactTime(inputs.map);
+  return mapSourceOf({ ...inputs, map }, clock);
+}

@@ -1,7 +1,7 @@
 import { type Camera, Material } from 'three';
 import { show } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
-import { isBlended, type Pass } from '../../shared/materials/shader-map.js';
+import { isBlended, isTwoSidedBlend, type Pass } from '../../shared/materials/shader-map.js';
 import type { Drawable } from '../backend/shaders/geometry-traits.js';
 import type { ProxyContext } from '../core/proxy.js';
 import { MaterialProxy } from './material-proxy.js';
@@ -20,7 +20,7 @@ export interface BindingOptions {
 }
 
 /** A material state, and its shaders. An object changes from one to the next all at once. */
-interface Look {
+interface Setup {
   state: MaterialState;
   shaders: Shader[];
   variants: Variant[];
@@ -38,9 +38,9 @@ export class MaterialBinding {
   private casts: boolean;
   private usage!: Usage;
   private readonly uniforms: ObjectUniforms;
-  private shown: Look | undefined;
-  private wanted: Look | undefined;
-  private fallback: Look | undefined;
+  private shown: Setup | undefined;
+  private wanted: Setup | undefined;
+  private fallback: Setup | undefined;
   private endHold: (() => void) | undefined;
 
   /** @internal */
@@ -71,6 +71,11 @@ export class MaterialBinding {
   /** Whether what is drawn now is blended, and so is best drawn from back to front. */
   get transparent(): boolean {
     return this.shown !== undefined && isBlended(this.shown.state.code.map.blend);
+  }
+
+  /** @internal Whether what is drawn now needs its back faces drawn before its front faces. */
+  get twoSidedBlend(): boolean {
+    return this.shown !== undefined && isTwoSidedBlend(this.shown.state.code.map);
   }
 
   /** Use this, and not the object's own, which follows once the shadow shaders are ready. */
@@ -107,11 +112,11 @@ export class MaterialBinding {
     const { state, description } = proxy;
     const allowed = allows(description, factory, state.code.map);
     if (!allowed) system.reportOnce(`material "${description.name}" cannot be drawn by the "${factory.name}" factory.`);
-    this.usage = system.meet(description, state.code, factory, object, this.casts);
+    this.usage = system.noteUsage(description, state.code, factory, object, this.casts);
     const stale = [this.wanted, this.fallback];
     this.fallback = undefined;
-    this.wanted = this.look(allowed ? state : system.fallbacks.failed);
-    for (const look of stale) this.drop(look);
+    this.wanted = this.request(allowed ? state : system.fallbacks.failed);
+    for (const setup of stale) this.drop(setup);
     this.resolve();
     if (!this.wanted || this.endHold) return;
     system.context.hold(
@@ -133,7 +138,7 @@ export class MaterialBinding {
       const fitting = shader.pass === 'color' ? excess?.fitting : undefined;
       const next = fitting ? wanted.state.withMap(fitting) : system.fallbacks.failed;
       // The fallback fails too if the fault is the factory's, and that has been reported.
-      this.wanted = wanted.state === next ? undefined : this.look(next);
+      this.wanted = wanted.state === next ? undefined : this.request(next);
       const problem = `material ${show(proxy.description.name)} ${excess?.problem ?? `did not compile${failure}`}`;
       if (this.wanted) system.reportOnce(problem, excess && 'LIMIT_REACHED');
       this.drop(wanted);
@@ -155,7 +160,7 @@ export class MaterialBinding {
     this.context.release(this.proxy);
   }
 
-  private look(state: MaterialState): Look {
+  private request(state: MaterialState): Setup {
     const { system, usage } = this;
     const { cache, fallbacks } = system;
     const isFallback = state === fallbacks.failed || state === fallbacks.pending;
@@ -167,28 +172,28 @@ export class MaterialBinding {
     const isNew = !this.shown && !shaders[0].drawnProgram;
     // Asked for first, so that it is compiled first.
     if (isNew && !isFallback && this.proxy.description.whilePending === 'fallback') {
-      this.fallback ??= this.look(fallbacks.pending);
+      this.fallback ??= this.request(fallbacks.pending);
     }
     // The material may go on to other textures while this state is still drawn.
     for (const texture of state.textures) this.context.use(texture);
     return { state, shaders, variants: shaders.flatMap((shader) => cache.request(shader, 'object')) };
   }
 
-  private finish(look: Look | undefined): void {
+  private finish(setup: Setup | undefined): void {
     const { fallback } = this;
     this.wanted = this.fallback = undefined;
-    this.show(look);
+    this.show(setup);
     this.drop(fallback);
     this.system.waiting.delete(this);
     this.endHold?.();
     this.endHold = undefined;
   }
 
-  private show(look: Look | undefined): void {
+  private show(setup: Setup | undefined): void {
     const { object, shown } = this;
-    const [color, depth, distance] = look?.shaders ?? [];
+    const [color, depth, distance] = setup?.shaders ?? [];
     hidden ??= Object.assign(new Material(), { visible: false });
-    this.shown = look;
+    this.shown = setup;
     object.material = color?.material ?? hidden;
     object.customDepthMaterial = depth?.material;
     object.customDistanceMaterial = distance?.material;
@@ -196,18 +201,18 @@ export class MaterialBinding {
     this.drop(shown);
   }
 
-  private drop(look: Look | undefined): void {
-    if (!look) return;
+  private drop(setup: Setup | undefined): void {
+    if (!setup) return;
     const kept = [this.shown, this.wanted, this.fallback].flatMap((other) => other?.shaders ?? []);
-    for (const shader of look.shaders) if (!kept.includes(shader)) shader.users.delete(this);
-    for (const texture of look.state.textures) this.context.release(texture);
+    for (const shader of setup.shaders) if (!kept.includes(shader)) shader.users.delete(this);
+    for (const texture of setup.state.textures) this.context.release(texture);
   }
 
   private beforeDraw(camera: Camera, material: Material): void {
     const shader = this.shaderOf(material);
     if (!shader) return;
     this.onBeforeDraw?.(camera, shader.pass);
-    shader.apply((this.shown as Look).state, this.uniforms);
+    shader.apply((this.shown as Setup).state, this.uniforms);
   }
 
   private afterDraw(material: Material): void {
@@ -237,6 +242,6 @@ function findMaterial(context: ProxyContext, id: number): MaterialProxy {
   throw new TwinloopError('INVALID_ARGUMENT', `${id} names no material. Send the id of what useMaterial() gave.`);
 }
 
-function isReady({ state, variants }: Look): boolean {
+function isReady({ state, variants }: Setup): boolean {
   return state.ready && variants.every((variant) => variant.state === 'ready');
 }

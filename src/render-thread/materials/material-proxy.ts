@@ -2,7 +2,7 @@ import type { HeapViews } from '../../shared/heap-views.js';
 import type {
   MaterialDescription,
   MaterialMessage,
-  PlainLook,
+  PlainProperties,
   ShaderMapDescription,
 } from '../../shared/materials/messages.js';
 import { isBlended, PLAIN_MAP, VALUE_FLOATS } from '../../shared/materials/shader-map.js';
@@ -22,7 +22,9 @@ export class MaterialProxy implements RenderProxy {
     private readonly context: ProxyContext,
     readonly description: MaterialDescription,
   ) {
-    if (description.plain) this.state = plainState(description.plain);
+    const { plain } = description;
+    if (plain) this.state = plainState(plain);
+    if (plain && plain.shading !== 'unlit') context.service(createMaterialSystem).cache.loadSupport();
   }
 
   message({ map, textures, collections }: MaterialMessage): void {
@@ -75,7 +77,7 @@ export class CollectionProxy implements RenderProxy {
 }
 
 /** The state that `defineMaterial` would lead to, given the same options. */
-function plainState({ depthTest, ...base }: PlainLook): MaterialState {
+function plainState({ depthTest, ...base }: PlainProperties): MaterialState {
   const features = base.blend === 'masked' ? ['alphaTest' as const] : [];
   const state = MaterialState.plain(new MapCode({ ...PLAIN_MAP, ...base, vertexColors: true, features }));
   const { builtIn } = state.code.layout;

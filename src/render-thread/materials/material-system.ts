@@ -46,17 +46,12 @@ export class MaterialSystem {
   constructor(readonly context: ProxyContext) {
     this.cache = new ShaderCache(context);
     const code = new MapCode({ ...PLAIN_MAP, twoSided: true });
+    context.frameTasks.add(({ tick, time }) => this.frame(tick, time));
     this.fallbacks = { pending: MaterialState.plain(code, GREY), failed: MaterialState.plain(code, MAGENTA) };
   }
 
-  frame(tick: number, time: number): void {
-    this.cache.playing = this.loaded && tick > 0;
-    this.checksSinceFrame = 0;
-    this.work(time, true);
-  }
-
   /** Notes a material and a kind of object, for the report and for warming other materials on such objects. */
-  meet(
+  noteUsage(
     { name, combinations, factories }: MaterialDescription,
     code: MapCode,
     factory: VertexFactory,
@@ -82,7 +77,7 @@ export class MaterialSystem {
   shadersFor(code: MapCode, { factory, geometry, castShadow }: Usage): Shader[] {
     // three has one `castShadow` for all kinds of light.
     const casts = castShadow && PASSES.every((pass) => shouldCache(factory, code.map, pass));
-    return (casts ? PASSES : PASSES.slice(0, 1)).map((pass) =>
+    return (casts ? PASSES : (['color'] as const)).map((pass) =>
       this.cache.shader(this.codeFor(code, pass), codeOf(factory), pass, geometry),
     );
   }
@@ -111,6 +106,12 @@ export class MaterialSystem {
   dispose(): void {
     clearTimeout(this.timer);
     this.cache.dispose();
+  }
+
+  private frame(tick: number, time: number): void {
+    this.cache.playing = this.loaded && tick > 0;
+    this.checksSinceFrame = 0;
+    this.work(time, true);
   }
 
   private work(time: number, inFrame: boolean): void {

@@ -1,16 +1,19 @@
-import type { PrecacheProgress, VariantOrigin, VariantRecipe } from '../../shared/materials/variant.js';
-import { currentFactory } from '../built-in-factories.js';
+import type { FactorySource, PrecacheProgress, VariantOrigin, VariantRecipe } from '../../shared/materials/variant.js';
 import type { MaterialProxy } from './material-proxy.js';
 import { MapCode } from './material-state.js';
 import type { MaterialSystem } from './material-system.js';
 import type { Variant } from './shader.js';
 import { allows, codeOf } from './vertex-factory.js';
 
+/** Gives today's version of a recorded factory. */
+export type CurrentFactory = (recorded: FactorySource) => Promise<FactorySource>;
+
 /** Asks for variants that were recorded earlier, perhaps by an earlier version of the library. */
 export async function requestRecipes(
   { cache }: MaterialSystem,
   recipes: readonly VariantRecipe[],
   origin: VariantOrigin,
+  currentFactory: CurrentFactory,
 ): Promise<Variant[]> {
   if (recipes.length > 0) cache.loadSupport();
   const factories = await Promise.all(recipes.map(({ factory }) => currentFactory(factory)));
@@ -40,7 +43,8 @@ export function watchVariants(
 ): void {
   const left = new Set(variants);
   const total = left.size;
-  let [done, failed] = [-1, 0];
+  let done = -1;
+  let failed = 0;
   const waiter = {
     resolve() {
       for (const variant of left) {

@@ -51,17 +51,19 @@ export class ShaderCache implements ShaderHost {
     return this.liveScene;
   }
 
-  /** Call it before asking for any map but a plain one. */
+  /** Call it before asking for any map but a plain, unlit one. */
   loadSupport(): void {
     if (this.support || this.isLoadingSupport) return;
     this.isLoadingSupport = true;
-    const loading = import('./map-support.js').then((support) => {
-      this.support = support;
-    });
+    const loading = Promise.all([import('./map-support.js'), this.context.service(createLitSetUp).run()]);
     this.context.hold(
-      loading.finally(() => {
-        this.isLoadingSupport = false;
-      }),
+      loading
+        .then(([support]) => {
+          this.support = support;
+        })
+        .finally(() => {
+          this.isLoadingSupport = false;
+        }),
     );
   }
 
@@ -104,7 +106,8 @@ export class ShaderCache implements ShaderHost {
 
   /** Notes a real draw. This is how a variant that nobody foresaw is recorded, for the report and the next start. */
   drew(shader: Shader): void {
-    const { program, pass } = shader;
+    const { pass } = shader;
+    const { program } = shader.shared;
     if (shader.readsTime) this.context.drewTime();
     if (program === shader.drawnProgram) return;
     shader.drawnProgram = program;
@@ -119,7 +122,7 @@ export class ShaderCache implements ShaderHost {
     }
     this.linkStart = 0;
     if (variant.state !== 'ready') {
-      variant.failure ??= findFailure(this.renderer.getContext() as WebGL2RenderingContext, program, shader.inputs);
+      variant.failure ??= findFailure(this.renderer, program, shader.inputs);
       if (variant.failure) this.queue.checkLimits(variant);
       this.queue.settle(variant);
       if (variant.failure) for (const user of shader.users) user.refresh();
@@ -177,6 +180,11 @@ export class ShaderCache implements ShaderHost {
       for (const variant of variants) this.changed.add(variant);
     }
   }
+}
+
+/** For `context.service`: what a stage has to do before its first lit shader is compiled. */
+export function createLitSetUp() {
+  return { async run(): Promise<void> {}, dispose() {} };
 }
 
 /** Also three's `customProgramCacheKey`. */

@@ -1,15 +1,15 @@
-import type { IUniform, Side, Texture, WebGLProgramParametersWithUniforms, WebGLRenderer } from 'three';
+import type { IUniform, Material, Side, Texture, WebGLRenderer } from 'three';
 import { forgetOldest } from '../../shared/materials/forget-oldest.js';
 import { type Pass, wordsOf } from '../../shared/materials/shader-map.js';
 import type { GeometryTraits, SceneState, ShaderState, VariantOrigin } from '../../shared/materials/variant.js';
-import type { Program } from '../backend/shaders/compile-error.js';
+import type { ThreeProgram } from '../backend/shaders/compile-error.js';
 import type { Excess } from '../backend/shaders/gpu-limits.js';
 import { partsOf, type ShaderInputs } from '../backend/shaders/shader-inputs.js';
-import { patchFragment, patchVertex } from '../backend/shaders/shader-source.js';
+import { SharedMaterial } from '../backend/shaders/shared-material.js';
 import type { BlankTextures } from './blank-textures.js';
 import { type MapCode, MaterialState } from './material-state.js';
 import type { ShaderClock } from './shader-clock.js';
-import { applyBuiltIns, applyMask, createThreeMaterial, type SharedMaterial } from './three-material.js';
+import { applyBuiltIns, applyMask, createThreeMaterial } from './three-material.js';
 import type { FactoryCode } from './vertex-factory.js';
 
 /** How many of the names that a user invents are remembered, for reports and errors. */
@@ -21,7 +21,7 @@ export interface Variant {
   scene: Partial<SceneState>;
   state: ShaderState;
   origin: VariantOrigin;
-  program: Program | undefined;
+  program: ThreeProgram | undefined;
   /** Where and why it did not compile. The same shader may well compile for fewer lights. */
   failure?: string;
   /** Set if it failed by a limit of the GPU's. */
@@ -61,24 +61,23 @@ type Slot = IUniform & { needsUpdate?: boolean };
  * its objects, and that keeps its programs alive in three's cache. Values are written to it just before each draw.
  */
 export class Shader {
-  readonly material: SharedMaterial;
+  readonly shared: SharedMaterial;
+  readonly material: Material;
   readonly inputs: ShaderInputs;
   /** Whether its picture may change with nothing but the time. */
   readonly readsTime: boolean;
   readonly variants = new Map<string, Variant>();
-  readonly variantsByProgram = new Map<Program, Variant>();
+  readonly variantsByProgram = new Map<ThreeProgram, Variant>();
   /** The names of the materials that it has served. */
   readonly names = new Set<string>();
   /** The bindings that draw it or wait for it. */
   readonly users = new Set<{ refresh(): void }>();
   /** The program of its last real draw. */
-  drawnProgram: Program | undefined;
+  drawnProgram: ThreeProgram | undefined;
   private readonly uniforms: Record<string, IUniform>;
   private readonly objectSlots: [name: string, slot: Slot][];
   private readonly textureSlots: [name: string, slot: Slot | undefined, uvSet: number][];
   private readonly collectionSlots: Slot[];
-  private readonly properties: { currentProgram?: Program };
-  private readonly ids: [number, number];
   private state: MaterialState | undefined;
   private frame = -1;
 
@@ -105,18 +104,13 @@ export class Shader {
     );
     this.inputs = { map, factory: factory.source, pass, flags: geometry.flags };
     this.readsTime = partsOf(this.inputs).some(([, glsl]) => wordsOf(glsl).has('time'));
-    this.material = createThreeMaterial(map, pass, host.shadowSide);
-    this.material.customProgramCacheKey = () => key;
-    this.material.onBeforeCompile = (parameters) => this.patch(parameters);
-    this.properties = host.renderer.properties.get(this.material) as object;
-    // Both lie between this material's neighbours, so three's sorting is not disturbed.
-    this.ids = [this.material.id, this.material.id + 0.5];
+    const template = createThreeMaterial(map, pass, host.shadowSide);
+    this.shared = new SharedMaterial(host.renderer, template, key, this.inputs, this.uniforms, () => {
+      host.linking();
+      return host.support?.sourceOf(this.inputs);
+    });
+    this.material = this.shared.material;
     this.blank();
-  }
-
-  /** The program that three last compiled or drew the material with. */
-  get program(): Program {
-    return this.properties.currentProgram as Program;
   }
 
   /** Notes a material that it serves. */
@@ -126,7 +120,7 @@ export class Shader {
 
   /** Readies the material for one draw. Draws that share a state and have no uniforms of their own cost nothing. */
   apply(state: MaterialState, uniforms: ObjectUniforms): void {
-    const { material, host, objectSlots, ids } = this;
+    const { host, objectSlots } = this;
     // The shadow pass overwrites its material's textures before every draw.
     const isStale = state !== this.state || this.frame !== host.frameCount || this.pass !== 'color';
     if (isStale) this.applyState(state);
@@ -136,7 +130,7 @@ export class Shader {
       slot.needsUpdate = given !== undefined;
       slot.value = given?.value;
     }
-    if (isStale || objectSlots.length > 0) material.id = material.id === ids[0] ? ids[1] : ids[0];
+    if (isStale || objectSlots.length > 0) this.shared.resendUniforms();
   }
 
   /** Readies it for a warm-up, with nothing of any real object's. */
@@ -170,19 +164,5 @@ export class Shader {
     }
     if (this.pass === 'color') applyBuiltIns(material, state, normalSign);
     else if (this.code.map.blend === 'masked') applyMask(material, state, uniforms.tlShadowColor.value);
-  }
-
-  private patch(parameters: WebGLProgramParametersWithUniforms): void {
-    const hasNormals = this.factory.source.normals || this.geometry.flags.includes('normal');
-    const { inputs } = this;
-    const own = this.host.support?.mapSourceOf(inputs);
-    Object.assign(parameters, {
-      vertexShader: patchVertex(parameters.vertexShader, inputs, own),
-      fragmentShader: patchFragment(parameters.fragmentShader, inputs, own),
-      vertexNormals: hasNormals,
-      flatShading: !hasNormals,
-    });
-    Object.assign(parameters.uniforms, this.uniforms);
-    this.host.linking();
   }
 }

@@ -1,16 +1,17 @@
 import type { ShadersMessage, ShadersReply } from '../../shared/materials/messages.js';
 import type { ShaderState } from '../../shared/materials/variant.js';
 import { sceneKey } from '../backend/shaders/scene-state.js';
-import type { Frame, ProxyContext, RenderProxy } from '../core/proxy.js';
+import type { ProxyContext, RenderProxy } from '../core/proxy.js';
 import type { MaterialProxy } from './material-proxy.js';
 import { createMaterialSystem, type MaterialSystem } from './material-system.js';
+import type { CurrentFactory } from './precache.js';
 import { recipeOf } from './variant-recipes.js';
 
 /** A map is in the first of these states that any of its variants is in. */
 const STATES: ShaderState[] = ['failed', 'compiling', 'queued', 'ready'];
 const SAVE_DELAY_MS = 250;
 
-/** Drives the compile queue from the frame, keeps the stored cache, and answers `world.shaders`. */
+/** Keeps the stored cache, and answers `world.shaders`. */
 export class ShadersProxy implements RenderProxy {
   private readonly system: MaterialSystem;
   private saveTimer: number | undefined;
@@ -20,6 +21,7 @@ export class ShadersProxy implements RenderProxy {
     private readonly context: ProxyContext,
     private readonly storeName: string | null,
     private readonly id: number,
+    private readonly currentFactory: CurrentFactory,
   ) {
     this.system = context.service(createMaterialSystem);
     this.system.afterCompiling = () => this.publishChanges();
@@ -31,12 +33,9 @@ export class ShadersProxy implements RenderProxy {
     this.context.hold(this.answer(message));
   }
 
-  prepare({ tick, time }: Readonly<Frame>): void {
-    this.system.frame(tick, time);
-  }
-
   dispose(): void {
     this.disposed = true;
+    this.system.afterCompiling = () => {};
     if (this.saveTimer !== undefined) this.save();
   }
 
@@ -51,7 +50,7 @@ export class ShadersProxy implements RenderProxy {
     }
     const materials = message.materials.map((id) => context.find(id) as MaterialProxy);
     const { requestRecipes, requestMaterial, watchVariants } = await import('./precache.js');
-    const recorded = await requestRecipes(system, message.recipes, 'precache');
+    const recorded = await requestRecipes(system, message.recipes, 'precache', this.currentFactory);
     if (this.disposed) return;
     const variants = [...recorded, ...materials.flatMap((material) => requestMaterial(system, material))];
     watchVariants(system, [...variants, ...system.cache.queue.pending], (progress) => {
@@ -64,7 +63,7 @@ export class ShadersProxy implements RenderProxy {
     const recipes = await (await import('./variant-store.js')).loadVariants(name);
     if (recipes.length === 0) return;
     const { requestRecipes, watchVariants } = await import('./precache.js');
-    const variants = await requestRecipes(this.system, recipes, 'store');
+    const variants = await requestRecipes(this.system, recipes, 'store', this.currentFactory);
     if (this.disposed) return;
     await new Promise<void>((resolve) =>
       watchVariants(this.system, variants, ({ done, total }) => done === total && resolve()),

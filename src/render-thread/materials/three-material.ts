@@ -17,13 +17,10 @@ import { BUILT_IN_PARAMETERS } from '../../shared/materials/built-ins.js';
 import { isBlended, type Pass, type ShaderMap, VALUE_FLOATS } from '../../shared/materials/shader-map.js';
 import type { MaterialState } from './material-state.js';
 
-/** three sends a material's uniforms only when the `id` differs from the last draw's, so ours can be changed. */
-export type SharedMaterial = Material & { id: number };
-
 /** three drops a feature whose parameter is 0, which would need another program. */
 const LEAST = 1e-6;
 
-export function createThreeMaterial(map: ShaderMap, pass: Pass, shadowSide: Side): SharedMaterial {
+export function createThreeMaterial(map: ShaderMap, pass: Pass, shadowSide: Side): Material {
   const types = {
     standard: MeshStandardMaterial,
     physical: MeshPhysicalMaterial,
@@ -40,7 +37,7 @@ export function createThreeMaterial(map: ShaderMap, pass: Pass, shadowSide: Side
     if (map.blend === 'additive') material.blending = AdditiveBlending;
     if (map.blend === 'premultiplied') Object.assign(material, { blending: CustomBlending, blendSrc: OneFactor });
   }
-  return Object.setPrototypeOf({ ...material, id: material.id }, Object.getPrototypeOf(material));
+  return material;
 }
 
 /** Writes a state's built-in values. `normalSign` turns over the green channel of normal maps. */

@@ -12,7 +12,10 @@ import { allows, codeOf, shouldCache } from './vertex-factory.js';
 export function reportVariants(system: MaterialSystem): ShaderReport {
   const byName = new Map<string, Variant[]>();
   for (const variant of variantsOf(system.cache)) {
-    for (const name of variant.shader.names) byName.get(name)?.push(variant) ?? byName.set(name, [variant]);
+    for (const name of variant.shader.names) {
+      if (!byName.has(name)) byName.set(name, []);
+      byName.get(name)?.push(variant);
+    }
   }
   return {
     parallel: system.cache.queue.parallel,

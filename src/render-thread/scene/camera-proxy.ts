@@ -1,13 +1,11 @@
 import { MathUtils } from 'three';
 import { CAMERA_RECORD } from '../../shared/camera.js';
-import type { CanvasStage } from '../canvas-stage.js';
 import { blendFor, type ProxyContext, type RenderProxy } from '../core/proxy.js';
 import { applyMotion } from './motion.js';
 import type { StageView } from './stage-view.js';
 
 /** Drives the camera of a canvas that is ours. A host's camera is the host's to move. */
-export function createCameraProxy(context: ProxyContext): RenderProxy {
-  const { view } = context as Partial<ProxyContext<CanvasStage>>;
+export function createCameraProxy(context: ProxyContext, view: StageView): RenderProxy {
   let record = 0;
   let writtenTick = 0;
   return {
@@ -16,7 +14,6 @@ export function createCameraProxy(context: ProxyContext): RenderProxy {
       writtenTick = tick;
     },
     update(frame) {
-      if (!view) return false;
       const blend = blendFor(frame, writtenTick);
       aimView(view, context.heap.f64, record, blend);
       return blend < 1;

@@ -5,7 +5,6 @@ import type { CaptureMessage } from '../../shared/widgets/capture.js';
 import { findSizeError, PictureTarget } from '../backend/picture-target.js';
 import { keepingTarget, reverseDepth, sceneOf } from '../backend/renderer-access.js';
 import { blendFor, type Frame, type ProxyContext, type RenderProxy, type SideView } from '../core/proxy.js';
-import type { LightRig } from '../lighting/light-rig.js';
 import type { TextureProxy } from '../materials/index.js';
 import { createMaterialSystem } from '../materials/material-system.js';
 import { aimView } from '../scene/camera-proxy.js';
@@ -99,7 +98,6 @@ class CaptureProxy implements RenderProxy, SideView {
     if (key !== this.targetKey) sceneTargets.free(this.targetKey);
     this.targetKey = key;
     const sceneTarget = sceneTargets.take(size, state.antialias);
-    (context as { lightRig?: LightRig }).lightRig?.assignSlots();
     keepingTarget(renderer, () => {
       renderer.setRenderTarget(sceneTarget);
       renderer.autoClear = true;

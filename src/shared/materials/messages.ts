@@ -43,14 +43,14 @@ export interface ShaderMapDescription {
 }
 
 /** All that sets one white material with no hooks or textures apart from another. */
-export interface PlainLook extends Omit<BaseProperties, 'vertexColors'> {
+export interface PlainProperties extends Omit<BaseProperties, 'vertexColors'> {
   depthTest: boolean;
 }
 
 export interface MaterialDescription {
   name: string;
   /** With this it is whole, and no message or values follow. */
-  plain?: PlainLook;
+  plain?: PlainProperties;
   /** How many shader maps its switches and the quality levels could give. */
   combinations: number;
   factories: readonly string[] | null;

@@ -88,6 +88,11 @@ export function isBlended(blend: Blend): boolean {
   return blend !== 'opaque' && blend !== 'masked';
 }
 
+/** Whether the order in which back and front faces are drawn shows. */
+export function isTwoSidedBlend({ twoSided, blend }: ShaderMap): boolean {
+  return twoSided && (blend === 'transparent' || blend === 'premultiplied');
+}
+
 export function withoutComments(glsl: string): string {
   return glsl.replace(/\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g, ' ');
 }

@@ -1,6 +1,6 @@
 import { type Light, type LightShadow, ShaderChunk, type WebGLRenderer } from 'three';
 import { SunLightShadow } from 'three/addons/lights/SunLightShadow.js';
-import { TwinloopError } from '../../../shared/errors.js';
+import { splice } from './splice.js';
 
 type Patch = [chunk: keyof typeof ShaderChunk, find: RegExp, replacement: string];
 
@@ -66,12 +66,7 @@ const BIAS_IN_TEXELS: Patch[] = [
 /** Changes three's lighting for all materials in this thread. Call it once, in a worker that is ours alone. */
 export function patchLighting({ shadowMap }: WebGLRenderer): void {
   for (const [chunk, find, replacement] of [...SKIP_IDLE_SLOTS, ...SHADOWS_FROM_VIEW_SPACE, ...BIAS_IN_TEXELS]) {
-    const patched = ShaderChunk[chunk].replace(find, replacement);
-    if (patched === ShaderChunk[chunk]) {
-      const message = `three's shader chunk ${chunk} is not as expected. Install the version of three that twinloop names.`;
-      throw new TwinloopError('RENDERER_FAILED', message);
-    }
-    ShaderChunk[chunk] = patched;
+    ShaderChunk[chunk] = splice(ShaderChunk[chunk], find, replacement);
   }
   const drawShadows = shadowMap.render;
   shadowMap.render = (lights, scene, camera) => {

@@ -1,5 +1,4 @@
 // The GLSL that a map adds to that of a plain material.
-import { withExactTime } from '../../materials/exact-time.js';
 import { declare, surfaceHook, VARYINGS, varyingsOf, vertexHook } from './hook-source.js';
 import type { ShaderInputs } from './shader-inputs.js';
 import type { MapSource } from './shader-source.js';
@@ -26,13 +25,13 @@ const SCALE_THICKNESS =
 /** It is read through three's roughness map, and after a mesh's own roughness is known. */
 const APPLY_GLOSSINESS = 'roughnessFactor = 1.0 - (1.0 - roughnessFactor) * texture(roughnessMap, vRoughnessMapUv).a;';
 
-export function mapSourceOf(given: ShaderInputs): MapSource {
-  const { map, clock } = withExactTime(given.map);
-  const inputs = { ...given, map };
+/** `common` is declared in both stages, before the map's own code. */
+export function mapSourceOf(inputs: ShaderInputs, common: string): MapSource {
+  const { map } = inputs;
   const volume = hasVolume(inputs);
   const glossy = map.slots.some(([slot]) => slot === 'glossinessMap');
   const instancing = inputs.flags.includes('instanceMatrix') ? ' * instanceMatrix' : '';
-  const shared = clock + (volume ? 'varying vec3 tlScale;' : '');
+  const shared = common + (volume ? 'varying vec3 tlScale;' : '');
   return {
     vertexDeclarations: `${shared}\n${declare(inputs, 'vertex')}`,
     fragmentDeclarations: `${shared}\n${declare(inputs, 'surface')}`,

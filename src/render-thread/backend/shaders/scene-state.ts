@@ -1,4 +1,4 @@
-import { type Light, MathUtils, type Texture } from 'three';
+import { CubeTexture, type Light, MathUtils, type Texture } from 'three';
 import type { Pass, ShaderMap } from '../../../shared/materials/shader-map.js';
 import { SCENE_FIELDS, type SceneState } from '../../../shared/materials/variant.js';
 import type { Stage } from '../../core/proxy.js';
@@ -17,6 +17,8 @@ export const LIGHT_KINDS = {
 type Image = { width: number; image?: Image };
 
 const LEAST_ENVIRONMENT_SIZE = 256;
+/** three prefilters an environment down to this width. */
+const LAST_MIP_SIZE = 8;
 
 export function emptyScene(): SceneState {
   return Object.fromEntries(SCENE_FIELDS.map((field) => [field, 0])) as SceneState;
@@ -63,6 +65,13 @@ export function sceneKey(state: Partial<SceneState>): string {
 export function drawsPass(state: SceneState, pass: Pass): boolean {
   if (pass === 'distance') return state.pointShadows > 0;
   return pass === 'color' || state.directionalShadows + state.spotShadows + state.sunShadows > 0;
+}
+
+/** It has the shape of a prefiltered environment, on whose sizes three keys a program, and is never uploaded. */
+export function createEmptyEnvironment(size: number): Texture {
+  const mipmaps = [];
+  for (let width = size; width >= LAST_MIP_SIZE; width /= 2) mipmaps.push({ width, height: width });
+  return Object.assign(new CubeTexture(Array(6).fill(mipmaps[0])), { mipmaps, isPMREMTexture: true });
 }
 
 /** The width of the map that three makes of an environment. */

@@ -1,6 +1,7 @@
-import type { ShaderMap } from '../../../shared/materials/shader-map.js';
+import { isTwoSidedBlend, type ShaderMap } from '../../../shared/materials/shader-map.js';
 import type { GeometryFlag } from '../../../shared/materials/variant.js';
 import { hasFinish, numberedPart, type ShaderInputs } from './shader-inputs.js';
+import { splice } from './splice.js';
 
 /** What a map adds to the GLSL of a plain material. */
 export interface MapSource {
@@ -63,10 +64,9 @@ tlTint = tlVertex.particleColor${map.vertexColors ? ' * tlVertex.color' : ''};
 ${hasFinish(inputs) ? 'tlFinish = tlVertex.finish;' : ''}
 ${own?.varyings ?? ''}
 gl_PointSize = 1.0;`;
-  return source
-    .replace(MAIN, () => `${declarations}\n${MAIN}${start}`)
-    .replace(/}\s*$/, `${COVER_SCREEN}\n}`)
-    .replace(PROJECT, factory.projects ? '$&\ngl_Position = projectVertex(mvPosition);' : '$&');
+  let patched = splice(source, /}\s*$/, `${COVER_SCREEN}\n}`);
+  if (factory.projects) patched = splice(patched, PROJECT, '$&\ngl_Position = projectVertex(mvPosition);');
+  return splice(patched, MAIN, () => `${declarations}\n${MAIN}${start}`);
 }
 
 /** Joins them to the fragment shader. The alpha test moves behind the hook, which may change the opacity. */
@@ -87,17 +87,18 @@ ${hasFinish(inputs) ? 'roughnessFactor *= tlFinish.x; metalnessFactor *= tlFinis
 ${own?.surface ?? ''}
 ${factory.fragment && 'coverFragment(diffuseColor);'}
 ${ALPHA_TEST}`;
-  return Object.entries(own?.chunks ?? {})
-    .reduce((patched, [chunk, glsl]) => patched.replace(`#include <${chunk}>`, glsl), source)
-    .replace(ALPHA_TEST, lit ? '' : surface)
-    .replace('#include <emissivemap_fragment>', `$&${surface}`)
-    .replace(FOG, fogFor(map) + (map.blend === 'additive' ? COVER_BY_BRIGHTNESS : ''))
-    .replace(MAIN, () => `${declarations}\n${MAIN}`);
+  let patched = splice(source, ALPHA_TEST, lit ? '' : surface);
+  if (lit) patched = splice(patched, '#include <emissivemap_fragment>', `$&${surface}`);
+  if (pass === 'color')
+    patched = splice(patched, FOG, fogFor(map) + (map.blend === 'additive' ? COVER_BY_BRIGHTNESS : ''));
+  for (const [chunk, glsl] of Object.entries(own?.chunks ?? {})) patched = splice(patched, `#include <${chunk}>`, glsl);
+  return splice(patched, MAIN, () => `${declarations}\n${MAIN}`);
 }
 
 function declareShared(inputs: ShaderInputs): string {
   return /* glsl */ `
 ${inputs.pass === 'color' ? '' : '#define SHADOW_PASS'}
+${inputs.pass === 'color' && isTwoSidedBlend(inputs.map) ? '#define TWO_SIDED_BLEND' : ''}
 uniform float time;
 varying vec4 tlTint;
 ${hasFinish(inputs) ? 'varying vec2 tlFinish;' : ''}`;
