@@ -2,6 +2,7 @@ import type { Camera, Object3D, Vector2, WebGLRenderer } from 'three';
 import type { TwinloopError } from '../../shared/errors.js';
 import type { RecordRange } from '../../shared/handoff/transport.js';
 import type { HeapViews } from '../../shared/heap-views.js';
+import type { Notice } from '../../shared/protocol.js';
 
 /** The moment that a frame shows. */
 export interface Frame {
@@ -64,6 +65,8 @@ export interface ProxyServices {
   find<Found extends RenderProxy>(id: number): Found | undefined;
   /** Tells the page's `onError` of something that the picture can go on without. */
   report(error: TwinloopError): void;
+  /** @internal Tells the supervisor. */
+  notify(notice: Notice): void;
   /** Sends data to the `onReply` of the component `id`, if it is still in the world. For what is rare, never per frame. */
   reply(id: number, message: unknown): void;
   /** Keeps fences waiting, and this frame's payloads and assets valid, until `work` ends. Drawing goes on. */

@@ -48,6 +48,7 @@ export class WorldMirror<Host> {
       sideViews: new Set(),
       find: (id) => this.table.find(id) as never,
       report: (error) => notify({ twinloop: 'problem', report: toReport(error, error.code, '') }),
+      notify,
       reply: (id, message) => receiver.reply(id, message),
       hold: (work) => this.hold(work),
       drewTime: () => {

@@ -3,7 +3,7 @@ import type { SceneState } from '../../shared/materials/variant.js';
 import { GpuFence } from '../backend/gpu-fence.js';
 import { findFailure } from '../backend/shaders/compile-error.js';
 import { WarmUpScene } from '../backend/shaders/warm-up-scene.js';
-import type { Stage } from '../core/proxy.js';
+import type { ProxyContext } from '../core/proxy.js';
 import type { MapSupport, Variant } from './shader.js';
 
 /** No further step starts in a frame once this much of it has gone on compiling. */
@@ -38,14 +38,16 @@ export class CompileQueue {
   private movedAt = 0;
   /** The GPU's share of the work does not show in this thread's time, so it is rationed apart. */
   private drawsPerFrame = 1;
+  /** Whether the supervisor has been told that this thread may block. */
+  private announced = false;
   private warmUp: WarmUpScene | undefined;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly context: ProxyContext,
     private readonly owner: { readonly changed: Set<Variant>; readonly support: MapSupport | undefined },
   ) {
-    this.fence = new GpuFence(stage.renderer);
-    this.parallel = stage.renderer.extensions.has('KHR_parallel_shader_compile');
+    this.fence = new GpuFence(context.renderer);
+    this.parallel = context.renderer.extensions.has('KHR_parallel_shader_compile');
   }
 
   get pending(): Variant[] {
@@ -96,6 +98,12 @@ export class CompileQueue {
     this.flushedAt = now();
   }
 
+  /** Call it while the queue is empty. */
+  announceIdle(): void {
+    if (this.announced) this.context.notify({ twinloop: 'compiling', busy: false });
+    this.announced = false;
+  }
+
   /** Ends a variant that a real draw has linked, or that this queue has. */
   settle(variant: Variant): void {
     this.move(variant, undefined);
@@ -105,7 +113,7 @@ export class CompileQueue {
 
   /** Fails a variant that needs more than the GPU has. */
   checkLimits(variant: Variant): void {
-    variant.excess = this.owner.support?.findExcess(this.stage.renderer, variant.shader.inputs, variant.scene);
+    variant.excess = this.owner.support?.findExcess(this.context.renderer, variant.shader.inputs, variant.scene);
     variant.failure ??= variant.excess?.problem;
   }
 
@@ -128,7 +136,7 @@ export class CompileQueue {
     const { shader } = variant;
     const start = now();
     try {
-      if (variant.program) variant.failure ??= findFailure(this.stage.renderer, variant.program, shader.inputs);
+      if (variant.program) variant.failure ??= findFailure(this.context.renderer, variant.program, shader.inputs);
       else this.checkLimits(variant);
       if (!variant.failure) {
         this.warm(linked ? 'render' : 'compile', variant, live, inFrame);
@@ -148,7 +156,10 @@ export class CompileQueue {
 
   /** `live` supplies what the variant does not depend on, but three keys it on all the same. */
   private warm(step: 'compile' | 'render', { shader, scene }: Variant, live: SceneState, inFrame: boolean): void {
-    this.warmUp ??= new WarmUpScene(this.stage);
+    // A driver may block for longer than a hang takes. This also counts as progress during start-up.
+    this.context.notify({ twinloop: 'compiling', busy: true });
+    this.announced = true;
+    this.warmUp ??= new WarmUpScene(this.context);
     shader.blank();
     this.warmUp.run(step, shader.shared, shader.geometry, { ...live, ...scene }, inFrame);
   }

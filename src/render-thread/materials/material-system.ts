@@ -120,6 +120,7 @@ export class MaterialSystem {
     this.timer = undefined;
     cache.beginFrame(time);
     if (!cache.queue.isEmpty && !cache.isLoadingSupport) cache.queue.run(cache.live, inFrame);
+    if (cache.queue.isEmpty) cache.queue.announceIdle();
     this.afterCompiling();
     if (waiting.size > 0) for (const waiter of waiting) waiter.resolve();
     if (waiting.size > 0 || !cache.queue.isEmpty) this.wake();

@@ -24,6 +24,19 @@ function mirrorPlain(twin, batch, geometry) {
   twin.plain.clear().add(group);
 }
 
+test('draws a batch whose material and neighbour went while its code was downloading', async () => {
+  const twin = new TwinScene();
+  const [batch, other] = [0, 1].map(() => twin.world.add(new InstanceBatch(boxModel(), { material: red })));
+  batch.addInstances({ positions: [0, 0, 0] });
+  twin.tick();
+  twin.frame();
+  batch.material = defineMaterial({ shading: 'unlit', color: 'lime' });
+  twin.world.remove(other);
+  twin.tick();
+  twin.frame();
+  expect((await twin.settle()).find(isGreen).count).toBeGreaterThan(100);
+});
+
 test.for([
   ['light instances', new BoxGeometry(0.3, 0.2, 0.1), 0],
   ['heavy instances between samples', new SphereGeometry(0.15, 20, 12).translate(0.2, 0, 0), 0.2],
