@@ -31,13 +31,18 @@ export class HostPresenter implements Presenter {
     guest.enter({ resized: () => owner.sendView(), restored: () => owner.replaceRenderer() }, signal);
     this.port = port;
     if (port) {
-      port.addEventListener('message', ({ data }) => this.hear(data, true), { signal });
+      port.addEventListener('message', ({ data }) => this.onPageMessage(data, true), { signal });
       port.start();
-      this.ask({ type: 'watch', options });
-      signal.addEventListener('abort', () => this.ask({ type: 'stopWatching' }));
+      this.sendToPage({ type: 'watch', options });
+      signal.addEventListener('abort', () => this.sendToPage({ type: 'stopWatching' }));
     } else if (!inWorker() && canvas instanceof HTMLElement) {
       const panelAt = (u: number, v: number) => guest.takesPointer(u, v);
-      this.input = watchCanvas(canvas, { ...options, panelAt }, (message) => this.hear(message, false), signal);
+      this.input = watchCanvas(
+        canvas,
+        { ...options, panelAt },
+        (message) => this.onPageMessage(message, false),
+        signal,
+      );
     }
   }
 
@@ -57,7 +62,7 @@ export class HostPresenter implements Presenter {
   onInputRequest(request: InputRequest): void {
     const onCanvas = this.subViewport.toPage(request);
     this.input?.onRequest(onCanvas);
-    this.ask(onCanvas);
+    this.sendToPage(onCanvas);
   }
 
   createRenderer(events: WorkerEvents): RendererClient {
@@ -68,14 +73,14 @@ export class HostPresenter implements Presenter {
     return this.shownSize ?? this.guest.size;
   }
 
-  private ask(request: PageRequest): void {
+  private sendToPage(request: PageRequest): void {
     this.port?.postMessage(request);
   }
 
-  private hear(message: PageMessage, forwarded: boolean): void {
+  private onPageMessage(message: PageMessage, forwarded: boolean): void {
     if (message.twinloop === 'address') this.baseUrl = message.baseUrl;
     else if (message.twinloop === 'input') {
-      this.owner.sendInput(this.subViewport.toGame(forwarded ? this.tested(message.event) : message.event));
+      this.owner.sendInput(this.subViewport.toGame(forwarded ? this.withBlocked(message.event) : message.event));
     } else {
       const { viewport } = message;
       this.hidden = message.hidden;
@@ -86,7 +91,7 @@ export class HostPresenter implements Presenter {
   }
 
   /** Another thread's page cannot ask whether a panel is within reach. */
-  private tested(event: InputEvent): InputEvent {
+  private withBlocked(event: InputEvent): InputEvent {
     if (event.type !== 'pointer') return event;
     const { width, height } = this.canvasSize;
     return { ...event, blocked: !this.guest.takesPointer(event.x / width, event.y / height) };

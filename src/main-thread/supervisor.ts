@@ -183,12 +183,14 @@ export class Supervisor<Kind extends Presenter = Presenter> implements Presenter
 
   private async onHung(side: Side): Promise<void> {
     const { game, renderer, vitals } = this;
-    if (side === 'render' && this.compiling && (await answers(renderer, GIVE_UP_MS))) {
-      // It may block again before its next heartbeat, and a hang is reported only once.
-      return game.call('watch', this.options.hangTimeout).catch(() => {});
-    }
+    const compiling = side === 'render' && this.compiling;
     // Some browsers hold up messages between workers while the page is blocked, and copied heartbeats with them.
-    if (vitals.transport === 'copy' && (await answers(side === 'game' ? game : renderer, DOUBT_MS))) return;
+    const inDoubt = compiling || vitals.transport === 'copy';
+    if (inDoubt && (await answers(side === 'game' ? game : renderer, compiling ? GIVE_UP_MS : DOUBT_MS))) {
+      // The next compile may begin before the next heartbeat, and a hang is reported only once.
+      if (compiling) game.call('watch', this.options.hangTimeout).catch(() => {});
+      return;
+    }
     const error = hungError(side, this.options.hangTimeout);
     if (side === 'game') this.hub.error(error);
     else if (renderer === this.renderer && this.renderers.drawing) this.onRendererFailed(error);

@@ -17,7 +17,7 @@ export class HeapViews {
   /** Makes sure that the views reach byte `end`, which another thread may have grown the heap to. */
   cover(end: number): void {
     if (end <= this.u8.length) return;
-    // An engine may tell this thread of another's growth late. Growing by nothing makes it look now.
+    // An engine may tell this thread of another's growth late. Growing by nothing makes it check now.
     this.memory.grow(0);
     this.rebuild();
   }

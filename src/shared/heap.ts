@@ -7,7 +7,7 @@ export const MEGABYTE = 2 ** 20;
 export const PAGE_BYTES = 2 ** 16;
 /** One cache line, so that two blocks never share one between threads. */
 const ALIGNMENT = 64;
-/** Holes of a block's own size class may be too small. Looking at a few keeps allocation constant in time. */
+/** Holes of a block's own size class may be too small. Trying only a few keeps allocation constant in time. */
 const FIT_ATTEMPTS = 8;
 /** With no limit given, this is halved until the device grants it. */
 const DEFAULT_HEAP_BYTES = 1024 * MEGABYTE;

@@ -22,7 +22,7 @@ export type Notice =
   | { twinloop: 'problem'; report: ErrorReport }
   /** The render worker cannot go on, and needs replacing. */
   | { twinloop: 'crashed'; report: ErrorReport }
-  /** The other worker's heart has stopped. */
+  /** The other worker's heartbeat has stopped. */
   | { twinloop: 'peerHung' }
   /** On the copying transport, the figures that go with the answer to a call. */
   | { twinloop: 'vitals'; report: Float64Array }

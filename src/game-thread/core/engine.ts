@@ -10,11 +10,13 @@ import { Vitals } from '../../shared/vitals.js';
 import { ComponentRegistry } from './component-registry.js';
 import { LocalSender } from './handoff/local-sender.js';
 import { Publisher } from './handoff/publisher.js';
-import { STAGE_NAMES, Stage, type StageName } from './loop/stage.js';
+import { STAGE_NAMES, StageCallbacks, type StageName } from './loop/stage.js';
 import type { World } from './world.js';
 
 /** No new tick starts while more than this share of the heap waits for the renderer to let go of it. */
 const RETIRED_SHARE = 1 / 16;
+
+type Stages = Record<StageName, StageCallbacks>;
 
 export interface EngineOptions {
   settings: WorldSettings;
@@ -41,7 +43,7 @@ export class Engine {
   readonly heap: Heap;
   readonly publisher: Publisher;
   readonly components = new ComponentRegistry(this);
-  readonly stages = Object.fromEntries(STAGE_NAMES.map((name) => [name, new Stage()])) as Record<StageName, Stage>;
+  readonly stages = Object.fromEntries(STAGE_NAMES.map((name) => [name, new StageCallbacks()])) as Stages;
   /** How many `fence()` promises are waiting. */
   openFences = 0;
   /** Loads that a new fence waits for, because what was added cannot be drawn without them. */

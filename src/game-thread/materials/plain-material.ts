@@ -6,10 +6,10 @@ import { Shaders } from './shaders.js';
 
 /**
  * Puts a white material with no hooks or textures in the world, and returns its id. The renderer works out the rest,
- * so lines and default particles download none of `defineMaterial`. One name stands for one look.
+ * so lines and default particles download none of `defineMaterial`. One name stands for one set of properties.
  */
-export function usePlainMaterial(link: ComponentLink, name: string, look: PlainProperties): number {
-  return (link.use(`plain material ${name}`, () => new PlainMaterial(name, look)).link as ComponentLink).id;
+export function usePlainMaterial(link: ComponentLink, name: string, plain: PlainProperties): number {
+  return (link.use(`plain material ${name}`, () => new PlainMaterial(name, plain)).link as ComponentLink).id;
 }
 
 class PlainMaterial extends Component {
@@ -23,7 +23,7 @@ class PlainMaterial extends Component {
   }
 
   override onAdd({ world }: ComponentLink): void {
-    // Its proxy drives the compile queue.
+    // Its proxy keeps the stored shader cache.
     world.service(Shaders);
   }
 

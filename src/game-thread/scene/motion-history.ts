@@ -6,16 +6,16 @@ import type { TransformNode } from './transform-node.js';
 /** Remembers where a node was, to write the `MOTION` from there to where it is. */
 export class MotionHistory {
   private readonly pose = createPose();
-  private stay: unknown;
+  private link: unknown;
   private teleports = -1;
   private move: LastMove | undefined;
   private moveCount = 0;
 
-  /** `stay` stands for the node's present time in a world. A new one starts without motion. */
-  write(node: TransformNode, stay: unknown, values: Float64Array, offset: number): void {
+  /** A component gets a new `link` each time it is added, and then starts without motion. */
+  write(node: TransformNode, link: unknown, values: Float64Array, offset: number): void {
     const { pose: previous } = this;
     const { worldPose: pose, teleports } = node;
-    const jumped = teleports !== this.teleports || stay !== this.stay;
+    const jumped = teleports !== this.teleports || link !== this.link;
     const move = node.parent && followMove(node);
     const bends = move?.isKnown && !jumped && move === this.move && move.count === this.moveCount + 1;
     for (let axis = 0; axis < 3; axis++) {
@@ -26,7 +26,7 @@ export class MotionHistory {
       values[offset + MOTION.previous + index] = jumped ? pose[index] : previous[index];
       values[offset + MOTION.current + index] = previous[index] = pose[index];
     }
-    this.stay = stay;
+    this.link = link;
     this.teleports = teleports;
     this.move = move;
     this.moveCount = move?.count ?? 0;

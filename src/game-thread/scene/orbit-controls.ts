@@ -42,7 +42,7 @@ export class OrbitControls extends Component {
   private current: OrbitControlsSettings;
   /** Its own copy of the world's input, which it can latch while no ticks run. */
   private readonly input = new Input(() => {});
-  private readonly hear = (event: InputEvent) => {
+  private readonly onInput = (event: InputEvent) => {
     this.input.receive(event);
     this.markChanged();
   };
@@ -50,8 +50,8 @@ export class OrbitControls extends Component {
   /** The part of past gestures that damping still holds back, and the part to apply now. */
   private readonly pending = new OrbitGesture();
   private readonly due = new OrbitGesture();
-  /** Where the camera and the target were left, to notice that game code has moved them. */
-  private readonly left = { eye: new Vector3(NaN), target: new Vector3() };
+  /** Where the camera and the target were last placed, to notice that game code has moved them. */
+  private readonly placed = { eye: new Vector3(NaN), target: new Vector3() };
 
   constructor(options: OrbitControlsOptions = {}) {
     super();
@@ -74,7 +74,7 @@ export class OrbitControls extends Component {
   /** Changes the settings that are given, and keeps the rest. */
   set(changes: Partial<OrbitControlsSettings>): this {
     this.current = checkOrbitSettings(changes, this.current);
-    this.left.eye.x = NaN;
+    this.placed.eye.x = NaN;
     this.markChanged();
     return this;
   }
@@ -101,13 +101,13 @@ export class OrbitControls extends Component {
   override onAdd(link: ComponentLink): void {
     // After the game's callbacks, which may move the target or claim a pointer.
     link.on('complete', (dt) => this.step(link.world, dt));
-    link.world.input.followers.add(this.hear);
-    this.left.eye.x = NaN;
+    link.world.input.followers.add(this.onInput);
+    this.placed.eye.x = NaN;
     this.follow(link.world);
   }
 
   override onRemove({ world }: ComponentLink): void {
-    world.input.followers.delete(this.hear);
+    world.input.followers.delete(this.onInput);
     this.input.receive({ type: 'blur' });
   }
 
@@ -146,7 +146,7 @@ export class OrbitControls extends Component {
   }
 
   private follow(world: World): void {
-    const { eye, target } = this.left;
+    const { eye, target } = this.placed;
     if (this.enabled && !(eye.equals(world.camera.position) && target.equals(this.target))) this.place(world, 0, 0, 1);
   }
 
@@ -164,8 +164,8 @@ export class OrbitControls extends Component {
     else spherical.radius = this.limitReach(spherical.radius * zoom);
     camera.position.copy(offset.setFromSpherical(spherical).add(target));
     camera.quaternion.setFromEuler(facing.set(spherical.phi - Math.PI / 2, spherical.theta, 0));
-    this.left.eye.copy(camera.position);
-    this.left.target.copy(target);
+    this.placed.eye.copy(camera.position);
+    this.placed.target.copy(target);
   }
 
   private limitReach(metres: number): number {

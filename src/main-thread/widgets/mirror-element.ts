@@ -102,7 +102,7 @@ export class MirrorElement {
   }
 
   /** For a field that the game may be about to empty. The game keeps the limit too, and will state it again. */
-  liftMaxLength(): void {
+  removeMaxLength(): void {
     this.node.removeAttribute('maxlength');
   }
 

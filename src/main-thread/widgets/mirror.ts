@@ -100,7 +100,7 @@ export class Mirror {
     // The widget acts on the key, so neither its element nor the page may.
     event.preventDefault();
     event.stopPropagation();
-    element.liftMaxLength();
+    element.removeMaxLength();
     this.input.pressKey(event);
   }
 

@@ -17,7 +17,7 @@ export class SharedSender implements Sender {
   private readonly control = new Int32Array(new SharedArrayBuffer(CONTROL.stride * 4));
   private readonly snapshots = new SnapshotWriter(this.control, CONTROL.ready);
   private readonly feedback = new SnapshotReader(this.control, CONTROL.feedback);
-  private readonly commands: CommandWriter;
+  readonly commands: CommandWriter;
   /** The publication that each slot holds. */
   private readonly slots: number[];
   private disposed = false;
@@ -52,14 +52,6 @@ export class SharedSender implements Sender {
 
   get backlogBytes(): number {
     return this.lead(this.publishedCursor, CONTROL.acknowledgedCursor);
-  }
-
-  command(target: number, opcode: number, bytes: number): number {
-    return this.commands.append(target, opcode, bytes);
-  }
-
-  cancel(pointer: number): void {
-    this.commands.cancel(pointer);
   }
 
   reclaim(): void {

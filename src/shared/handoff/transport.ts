@@ -76,10 +76,12 @@ export interface Sender {
   readonly acknowledged: number;
   /** Command bytes published and not yet acknowledged. May be stale, and then too high. */
   readonly backlogBytes: number;
-  /** Appends a command, and returns the pointer at which to write its payload. */
-  command(target: number, opcode: number, bytes: number): number;
-  /** Takes back the unpublished command whose payload is at `pointer`, and its memory too if it is the last. */
-  cancel(pointer: number): void;
+  readonly commands: {
+    /** Returns the pointer at which to write the command's payload. */
+    append(target: number, opcode: number, bytes: number): number;
+    /** Takes back the unpublished command whose payload is at `pointer`, and its memory too if it is the last. */
+    cancel(pointer: number): void;
+  };
   /** Sends a heap block with the next publication. It stays unchanged until a later one is acknowledged. */
   share?(pointer: number): void;
   /** Sends the commands appended so far and the first `rangeCount` of `ranges` as one frame. It needs no room. */

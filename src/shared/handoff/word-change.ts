@@ -1,9 +1,9 @@
-/** The longest pause between two looks at a word. */
+/** The longest pause between two reads of a word. */
 const MOST_DELAY_MS = 50;
 
 /**
- * Resolves when a shared word no longer holds `value`, or is notified. A browser with no `Atomics.waitAsync` looks at
- * it in turns, less often as the wait goes on, and hears no notification, so it asks `isOver`.
+ * Resolves when a shared word no longer holds `value`, or is notified. A browser with no `Atomics.waitAsync` polls
+ * it, less often as the wait goes on, and hears no notification, so it asks `isOver`.
  */
 export async function whenChanged(
   words: Int32Array,

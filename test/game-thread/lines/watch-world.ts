@@ -7,7 +7,8 @@ export function watchWorld({ decode = true, ...settings } = {}) {
   const world = createWorld({ tickRate: 10, ...settings });
   const { heap, publisher, components } = world.engine;
   const { sender } = publisher;
-  const { command, publish } = sender;
+  const { publish } = sender;
+  const { append } = sender.commands;
   const held = new Map();
   const heldLabels = [[], []];
   const traffic = { bytes: 0 };
@@ -58,9 +59,9 @@ export function watchWorld({ decode = true, ...settings } = {}) {
     written = undefined;
   }
 
-  sender.command = (id, opcode, bytes) => {
+  sender.commands.append = (id, opcode, bytes) => {
     applyWritten();
-    const pointer = command.call(sender, id, opcode, bytes);
+    const pointer = append.call(sender.commands, id, opcode, bytes);
     traffic.bytes += bytes;
     if (decode && opcode === 0 && isLines(id)) written = [id, pointer / 4, bytes / 4];
     return pointer;

@@ -15,7 +15,7 @@ const componentsOf = (world) => [...world.engine.components.links.values()].map(
 
 /** Returns a function that gives the bytes of paint commands since its last call. */
 function watchPaint(world) {
-  const command = vi.spyOn(world.engine.publisher.sender, 'command');
+  const command = vi.spyOn(world.engine.publisher.sender.commands, 'append');
   const isPaint = (id) => world.engine.components.links.get(id)?.component.proxy === PAINT_PROXY;
   return () => command.mock.calls.splice(0).reduce((sum, [id, , bytes]) => sum + (isPaint(id) ? bytes : 0), 0);
 }

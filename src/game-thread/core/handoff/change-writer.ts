@@ -54,7 +54,7 @@ export class ChangeWriter {
   }
 
   command(target: number, opcode: number, bytes: number): number {
-    const pointer = this.publisher.sender.command(target, opcode, bytes);
+    const pointer = this.publisher.sender.commands.append(target, opcode, bytes);
     this.payloads.push(pointer);
     this.commandBytes += recordBytes(bytes);
     return pointer;
@@ -111,7 +111,7 @@ export class ChangeWriter {
     } catch (thrown) {
       // A payload may be half written, and the component may have forgotten what it had yet to send.
       for (let index = payloads.count - 1; index >= firstPayload; index--)
-        this.publisher.sender.cancel(payloads.items[index]);
+        this.publisher.sender.commands.cancel(payloads.items[index]);
       this.commandBytes = commandBytes;
       this.failed.add(link);
       throw thrown;
@@ -177,7 +177,7 @@ export class ChangeWriter {
   private writeDestroys(links: ComponentLink[]): boolean {
     let count = 0;
     try {
-      for (; count < links.length; count++) this.publisher.sender.command(links[count].id, OPCODE.destroy, 0);
+      for (; count < links.length; count++) this.publisher.sender.commands.append(links[count].id, OPCODE.destroy, 0);
     } catch (thrown) {
       this.noteShortage(thrown);
     }

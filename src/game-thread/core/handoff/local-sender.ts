@@ -9,18 +9,10 @@ import type { Heap } from '../../../shared/heap.js';
 export class LocalSender implements Sender {
   acknowledged = 0;
   readonly backlogBytes = 0;
-  private readonly commands: CommandWriter;
+  readonly commands: CommandWriter;
 
   constructor(heap: Heap) {
     this.commands = new CommandWriter(heap, COMMAND_BLOCK_BYTES, 0);
-  }
-
-  command(target: number, opcode: number, bytes: number): number {
-    return this.commands.append(target, opcode, bytes);
-  }
-
-  cancel(pointer: number): void {
-    this.commands.cancel(pointer);
   }
 
   reclaim(): void {}

@@ -9,7 +9,7 @@ export type StageName = (typeof STAGE_NAMES)[number];
 export type TickCallback = (dt: number) => void;
 
 /** The callbacks of one stage. One that is added while the stage runs starts with the next tick. */
-export class Stage {
+export class StageCallbacks {
   private entries: { callback: TickCallback | undefined }[] = [];
   private removedCount = 0;
   private next = 0;

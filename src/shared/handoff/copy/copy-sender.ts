@@ -28,7 +28,7 @@ export class CopySender implements Sender {
   /** The newest publication that the renderer is known to have taken. */
   private taken = 0;
   private packetsOut = 0;
-  private readonly commands: CommandWriter;
+  readonly commands: CommandWriter;
   private readonly packets: PacketWriter;
   /** The first command that is in no packet yet. */
   private readonly unsent: { pointer: number; cursor: number };
@@ -57,14 +57,6 @@ export class CopySender implements Sender {
 
   get backlogBytes(): number {
     return this.publishedCursor - this.acknowledgedCursor;
-  }
-
-  command(target: number, opcode: number, bytes: number): number {
-    return this.commands.append(target, opcode, bytes);
-  }
-
-  cancel(pointer: number): void {
-    this.commands.cancel(pointer);
   }
 
   share(pointer: number): void {
