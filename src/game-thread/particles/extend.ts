@@ -22,13 +22,6 @@ export {
 export type { Births, SpawnSpan } from './effect/module.js';
 export type { Column } from './effect/particle-columns.js';
 export { colorProperty, floatProperty, pointProperty, vec3Property, vec4Property } from './effect/properties.js';
-export {
-  defineParticleRenderer,
-  type ParticleRendererDefinition,
-  type ParticleRendererInstance,
-  type Remark,
-  type RenderedEmitter,
-} from './effect/renderer.js';
 export { type IntUniform, intUniform } from './effect/uniforms.js';
 export type { BatchMember } from './renderers/batch-member.js';
 export { type BatchOptions, joinBatch } from './renderers/emitter-batch.js';
@@ -41,3 +34,10 @@ export {
   surfaceKey,
   surfaceSchema,
 } from './renderers/surface.js';
+export {
+  defineParticleRenderer,
+  type ParticleRendererDefinition,
+  type ParticleRendererInstance,
+  type Remark,
+  type RenderedEmitter,
+} from './runtime/renderer.js';

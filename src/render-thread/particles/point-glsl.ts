@@ -1,5 +1,5 @@
+import { PACKING_GLSL } from '../../shared/packing.js';
 import { EMITTER_INDEX_MASK, POINT } from '../../shared/particles/emitter-batch.js';
-import { PACKING_GLSL } from '../../shared/particles/packing.js';
 import { RANDOM_GLSL } from '../materials/random-glsl.js';
 import { EMITTER_FRAMES_GLSL } from './emitter-frames.js';
 

@@ -1,4 +1,4 @@
-import { PACKING_GLSL } from '../../shared/particles/packing.js';
+import { PACKING_GLSL } from '../../shared/packing.js';
 import { CLIP_ENTRY } from '../../shared/skeletal/baked-clips.js';
 import { CLIP_CODE, JUMP_TICKS, MEMBER, MEMBER_FADE, MEMBER_SHAPE, MEMBER_TINT } from '../../shared/skeletal/crowd.js';
 import { POSE_HEADER } from '../../shared/skeletal/rig.js';

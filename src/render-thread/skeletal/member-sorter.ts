@@ -1,7 +1,7 @@
 import type { ModelLod } from '../../shared/assets/model-data.js';
 import type { HeapViews } from '../../shared/heap-views.js';
 import { roundUp } from '../../shared/layout.js';
-import { DISPLACEMENT } from '../../shared/particles/packing.js';
+import { DISPLACEMENT } from '../../shared/packing.js';
 import { ScratchSize } from '../../shared/particles/scratch-size.js';
 import { MEMBER, MEMBER_SHAPE, type MemberLayout, meshOf } from '../../shared/skeletal/crowd.js';
 import type { ViewVolume } from '../copies/view-volume.js';

@@ -20,6 +20,7 @@ import {
   planeModel,
   point,
   range,
+  rate,
   StaticMesh,
   updateModule,
   vec3,
@@ -318,4 +319,20 @@ test('refuses heights that make no grid, and a collider with no surface', () => 
   );
   expect(() => collideMesh({})).toThrow(thrown('INVALID_ARGUMENT', '"model" of collideMesh()'));
   expect(() => collideMesh({ model: planeModel(), bonce: 1 })).toThrow(thrown('INVALID_ARGUMENT', 'no option "bonce"'));
+});
+
+test.each([20, 60, 240])('a rising mesh lifts particles from the moment of their birth, at %i Hz', (tickRate) => {
+  const lid = new StaticMesh(boxModel({ size: [10, 0.001, 10] }));
+  const { world, system, all } = simulate({
+    world: { tickRate },
+    capacity: 500,
+    spawn: [rate(2000)],
+    init: [box({ size: [2, 0.2, 2], center: [0, 0.11, 0] })],
+    update: [collideMesh({ mesh: lid })],
+  });
+  world.add(lid);
+  world.onTick((dt) => system.position.copy(lid.position.setY(lid.position.y + 10 * dt)));
+  world.step(tickRate / 5);
+  expect(all().length).toBeGreaterThan(390);
+  expect(all().filter(([, y]) => y < lid.position.y)).toEqual([]);
 });

@@ -14,6 +14,7 @@ const COLUMNS = 4;
 const TAG = COLUMNS - 1;
 const ROOM = 48;
 const WORD = { columns: 0, columnBytes: 1, records: 2, cursor: 3, end: 4, least: 5, most: 6, table: 7, uniforms: 8 };
+const LAYOUT = { count: COLUMNS, pointerWord: WORD.columns, bytesWord: WORD.columnBytes };
 
 const floats = fc.oneof(
   fc.constantFrom(0, -0, 1, -1, 0.5, 2.5, -1.5, 3e9, -3e9, Infinity),
@@ -72,9 +73,6 @@ function buildProgram({ constants, steps, outputs, recordWords }) {
   const choices = [...outputs];
   const next = (type) => pick(type, choices.pop());
   return {
-    columnsWord: WORD.columns,
-    columnBytesWord: WORD.columnBytes,
-    columnCount: COLUMNS,
     stores: [...'ffi'].map((type, column) => ({ column, value: next(type) })),
     records: [
       { pointerWord: WORD.records, words: Array.from({ length: recordWords }, (_, word) => next('fi'[word % 2])) },
@@ -126,7 +124,7 @@ test(`kernels agree with the scalar evaluator on random graphs, ranges and count
     });
     const living = expected.filter(({ alive }) => alive);
 
-    const kernel = kernels.acquire(encodeKernel(mapProgram(program, simplifier())));
+    const kernel = kernels.acquire(encodeKernel(mapProgram(program, simplifier()), LAYOUT));
     const end = kernel(block * 4, start, start + particles.length);
 
     const row = (index) => ({

@@ -137,6 +137,17 @@ describe('a pooled system that is moved and activated', () => {
     expect(all().slice(older)).toEqual([near([50, 0, -0.1])]);
   });
 
+  test('lays its trail if it is activated in every tick on its way, and fires each single shot where it is', () => {
+    const bornAt = (spawn) => {
+      const { world, system, all } = simulate({ capacity: 99, spawn: [spawn] });
+      world.onTick(() => system.activate().position.setX(system.position.x + 1));
+      world.step(6);
+      return all().map(([x]) => x);
+    };
+    expect(bornAt(perDistance(2)).slice(-4)).toEqual(near([4.5, 5, 5.5, 6]));
+    expect(bornAt(burst(1))).toEqual([1, 2, 3, 4, 5, 6]);
+  });
+
   test('keeps the velocity that it was travelling at', () => {
     const { world, system, all } = simulate({ capacity: 2, init: [inheritVelocity()] });
     world.onTick(() => system.position.setX(world.time * 8));
@@ -145,6 +156,16 @@ describe('a pooled system that is moved and activated', () => {
     world.step();
     expect(all(ATTRIBUTES.velocity)[1]).toEqual(near([8, 0, 0]));
   });
+});
+
+test('a system pays for turning within a tick only once it does', () => {
+  const { world, system } = simulate({ capacity: 99, spawn: [rate(60)] });
+  world.onTick(() => system.position.x++);
+  world.step(3);
+  expect(world.stats().kernels).toBe(2);
+  system.rotation.y = 1;
+  world.step();
+  expect(world.stats().kernels).toBe(3);
 });
 
 test('a request is born with the turn that its system has by then', () => {

@@ -14,19 +14,7 @@ const IDENTITIES: Partial<Record<Node['op'], number>> = {
   xor: 0,
 };
 
-const COMMUTATIVE = new Set<Node['op']>([
-  'add',
-  'mul',
-  'eq',
-  'iadd',
-  'imul',
-  'imin',
-  'imax',
-  'ieq',
-  'and',
-  'or',
-  'xor',
-]);
+const COMMUTATIVE = new Set<string>(['add', 'mul', 'eq', 'iadd', 'imul', 'imin', 'imax', 'ieq', 'and', 'or', 'xor']);
 
 /** Rebuilds graphs from the leaves up, visiting a shared node once over all calls. */
 export function rewriter(rewrite: (node: Node) => Node): (root: Node) => Node {
@@ -65,6 +53,7 @@ function reduce(original: Node): Node {
   const is = (argument: Node | undefined, bits?: number) => argument?.op === 'constant' && argument.value === bits;
   if (is(second, IDENTITIES[op]) || ((op === 'shl' || op === 'shr') && value === 0)) return first;
   if (COMMUTATIVE.has(op) && is(first, IDENTITIES[op])) return second;
+  if (op === 'and' && (is(first, 0) || is(second, 0))) return is(first, 0) ? first : second;
   if (op === 'select' && (is(first, -1) || second === third)) return second;
   if (op === 'select' && is(first, 0)) return third;
   if (args.every(isKnown)) {

@@ -1,14 +1,10 @@
 import type { Node } from '../expression/node.js';
 
 /**
- * What one kernel does to each particle of a range. It names no back end. Uniforms are numbered words of the emitter's
+ * What one kernel does to each particle of a range. It names no back end. Uniforms are numbered words of a
  * block, and so are the fields below that end in `Word`.
  */
 export interface Program {
-  /** The word that holds the first column's pointer, and the one that holds the bytes from a column to the next. */
-  columnsWord: number;
-  columnBytesWord: number;
-  columnCount: number;
   stores: { column: number; value: Node }[];
   /** Arrays of records in particle order. Each `pointerWord` holds where the record of particle 0 goes. */
   records: { pointerWord: number; words: Node[] }[];
@@ -34,6 +30,9 @@ export function mapProgram(program: Program, replace: (root: Node) => Node): Pro
 
 export function rootsOf(program: Program): Node[] {
   const roots: Node[] = [];
-  mapProgram(program, (root) => roots[roots.push(root) - 1]);
+  mapProgram(program, (root) => {
+    roots.push(root);
+    return root;
+  });
   return roots;
 }

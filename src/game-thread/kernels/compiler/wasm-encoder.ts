@@ -20,14 +20,17 @@ import {
 export const LANES = 4;
 const ALL_LANES = 2 ** LANES - 1;
 
+/** How many columns there are, and the words that hold the first one's pointer and the bytes from one to the next. */
+type Columns = Record<'count' | 'pointerWord' | 'bytesWord', number>;
+
 /**
  * Encodes a program as `run(block, start, end)`, which returns the range's end after the dead have left.
  *
  * It walks the range backward, four particles at a time. So the last particle is always finished and alive, and can
  * fill a dead one's place while that is still in the cache: there is no second pass.
  */
-export function encodeKernel(program: Program): Uint8Array<ArrayBuffer> {
-  return new KernelEncoder(program).encode();
+export function encodeKernel(program: Program, columns: Columns): Uint8Array<ArrayBuffer> {
+  return new KernelEncoder(program).encode(columns);
 }
 
 class KernelEncoder {
@@ -46,15 +49,15 @@ class KernelEncoder {
 
   constructor(private readonly program: Program) {}
 
-  encode(): Uint8Array<ArrayBuffer> {
+  encode({ count, pointerWord, bytesWord }: Columns): Uint8Array<ArrayBuffer> {
     const { program, first, end, start } = this;
     const { uniform, varying } = hoist(inOrder(rootsOf(program)));
-    const columns = this.keep(I32, this.word(program.columnsWord));
-    const columnBytes = this.keep(I32, this.word(program.columnBytesWord));
-    this.columnPointers = Array.from({ length: program.columnCount }, (_, column) =>
+    const columns = this.keep(I32, this.word(pointerWord));
+    const columnBytes = this.keep(I32, this.word(bytesWord));
+    this.columnPointers = Array.from({ length: count }, (_, column) =>
       this.keep(I32, i32.add(columns, i32.mul(columnBytes, i32.constant(column)))),
     );
-    const recordPointers = program.records.map(({ pointerWord }) => this.keep(I32, this.word(pointerWord)));
+    const recordPointers = program.records.map((records) => this.keep(I32, this.word(records.pointerWord)));
     const extremes = program.extremes.map(({ word }) => this.assign(V128, v128.loadSplat(word * 4, this.block)));
     for (const node of uniform) this.compute(node);
     const lastVector = i32.and(i32.sub(i32.sub(get(end), start), i32.constant(1)), i32.constant(-LANES));

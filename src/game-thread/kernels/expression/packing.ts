@@ -1,5 +1,5 @@
 // Positive floats sort as their bits do, and integer min and max are one instruction on every CPU. Float ones are not.
-import { DISPLACEMENT } from '../../../shared/particles/packing.js';
+import { DISPLACEMENT } from '../../../shared/packing.js';
 import { floatToBits, node } from './node.js';
 import { type Float, Int, type Vec3 } from './values.js';
 

@@ -53,7 +53,7 @@ export function respond(
   const startVelocity = p.previous(ATTRIBUTES.velocity);
   const endVelocity = hitEarlier.select(earlier.xyz, p.velocity);
   const rest = p.position.sub(point);
-  const depth = rest.dot(normal).negate();
+  const depth = (contact.heights?.[1] ?? rest.dot(normal)).negate();
   const resting = settings.kill ? new Bool(int(0).word) : liesOn(p, contact, depth);
   const strikes = hit.and(resting.not());
 
@@ -80,14 +80,14 @@ export function respond(
 }
 
 /** Whether it was on the surface already, and its move would take it `depth` behind. */
-function liesOn(p: Particle, { point, normal, contains }: Contact, depth: Float): Bool {
+function liesOn(p: Particle, { point, normal, contains, heights }: Contact, depth: Float): Bool {
   const seconds = p.get(TRAVEL_TIME);
   const deepest = seconds
     .mul(CONTAINED.acceleration / 2)
     .max(CONTAINED.speed)
     .mul(seconds)
     .max(RESTING_GAP);
-  const gap = p.previous(ATTRIBUTES.position).sub(point).dot(normal).abs();
+  const gap = (heights?.[0] ?? p.previous(ATTRIBUTES.position).sub(point).dot(normal)).abs();
   const slow = p.previous(ATTRIBUTES.velocity).dot(normal).gt(-RESTING_SPEED);
   return slow.and(contains ? depth.lt(deepest) : gap.lt(RESTING_GAP));
 }

@@ -1,7 +1,7 @@
 import { Matrix3, Matrix4, Vector3 } from 'three';
 import type { Float, Vec3 } from '../../kernels/expression/values.js';
 import type { SceneComponent } from '../../scene/scene-component.js';
-import { ATTRIBUTES, Attribute } from '../effect/attributes.js';
+import { ATTRIBUTES, Attribute, NEWBORN, TRAVEL_TIME } from '../effect/attributes.js';
 import type { ParticleColumns } from '../effect/particle-columns.js';
 import { SKIN } from './response.js';
 import { type GriddedSurface, TriangleSweep } from './triangle-sweep.js';
@@ -92,7 +92,8 @@ export class SurfaceContacts {
     for (const each of placed) each.update(columns.getFrameMatrix(frame));
     const [x, y, z] = columns.get(ATTRIBUTES.position);
     const [fromX, fromY, fromZ] = columns.get(ATTRIBUTES.position.previous);
-    const [ages] = columns.get(ATTRIBUTES.age);
+    const [newborn] = columns.get(NEWBORN);
+    const [travelTimes] = columns.get(TRAVEL_TIME);
     const [[surfaces], [shares], normals, stops, slides] = Object.values<Attribute>(CONTACT).map((part) =>
       columns.get(part),
     );
@@ -103,8 +104,10 @@ export class SurfaceContacts {
       for (let next = 0; next < placed.length; next++) {
         const each = placed[next];
         from.set(fromX[index], fromY[index], fromZ[index]);
-        // The path is taken as the surface sees it, so one that moves pushes what is in its way. Newborns were not there.
-        if (each.moved && ages[index] > dt * 1.5) from.applyMatrix4(each.carry);
+        // The path is taken as the surface sees it, so one that moves pushes what is in its way.
+        // A newborn met only part of that move.
+        if (each.moved)
+          from.lerp(end.copy(from).applyMatrix4(each.carry), newborn[index] ? travelTimes[index] / dt : 1);
         if (!each.cast(from, to, 0)) continue;
         nearest = each.surface.number;
         start.copy(from);

@@ -4,8 +4,15 @@ import { type Bool, constant, type Float, type Vec3 } from '../../kernels/expres
 import { booleanProperty, type Schema, type Settings } from '../../values/schema.js';
 import { type FloatInput, float, type Vec3Input, type Vec4Input, vec3, vec4 } from '../effect/inputs.js';
 import type { ModuleContext } from '../effect/module-context.js';
-import { directionProperty, floatProperty, pointProperty, vec3Property, vec4Property } from '../effect/properties.js';
-import { type FieldOptions, placeSchema } from '../modules/fields.js';
+import {
+  directionProperty,
+  type FieldOptions,
+  floatProperty,
+  placeSchema,
+  pointProperty,
+  vec3Property,
+  vec4Property,
+} from '../effect/properties.js';
 
 /** Where a tick's motion first meets a solid. A particle that starts inside one meets it at the nearest way out. */
 export interface Contact {
@@ -14,6 +21,8 @@ export interface Contact {
   share: Float;
   point: Vec3;
   normal: Vec3;
+  /** How far above the surface the motion starts and ends, if that is known already. */
+  heights?: [Float, Float];
   /** Whether the surface closes round the particle. */
   contains?: boolean;
   /** Where a particle stops, and how far it can slide from there. By default just off the surface, and along it. */
@@ -62,7 +71,8 @@ export const PLANE = /* @__PURE__ */ volume(
     const [before, after] = [from.dot(normal).sub(level), to.dot(normal).sub(level)];
     const above = before.max(0);
     const share = above.div(above.sub(after));
-    return { hit: after.lt(0), share, point: from.mix(to, share).sub(normal.mul(before.min(0))), normal };
+    const onPlane = from.mix(to, share).sub(normal.mul(before.min(0)));
+    return { hit: after.lt(0), share, point: onPlane, normal, heights: [before, after] };
   },
 );
 

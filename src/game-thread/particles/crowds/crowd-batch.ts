@@ -6,7 +6,7 @@ import { Component } from '../../core/component.js';
 import type { ComponentLink } from '../../core/component-link.js';
 import type { SnapshotChannel } from '../../core/handoff/snapshot-channel.js';
 import { ID } from '../effect/attributes.js';
-import type { RenderedEmitter } from '../effect/renderer.js';
+import type { RenderedEmitter } from '../runtime/renderer.js';
 import { Callbacks } from './callbacks.js';
 import { type AnimationEntry, type CrowdSettings, type MeshEntry, MOST_ANIMATIONS } from './crowd-settings.js';
 import type { PrivateAttributes } from './member-kernel.js';

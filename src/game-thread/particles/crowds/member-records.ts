@@ -9,7 +9,7 @@ import {
   meshOf,
 } from '../../../shared/skeletal/crowd.js';
 import type { Attribute } from '../effect/attributes.js';
-import type { RenderedEmitter } from '../effect/renderer.js';
+import type { RenderedEmitter } from '../runtime/renderer.js';
 import type { CrowdSettings } from './crowd-settings.js';
 import { FAR_TIME, isShaped, type PrivateAttributes } from './member-kernel.js';
 import { NO_SLOT } from './slot-pool.js';

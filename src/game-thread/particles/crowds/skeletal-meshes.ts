@@ -5,7 +5,7 @@ import {
   type ParticleRendererDefinition,
   type Remark,
   remarksThatApply,
-} from '../effect/renderer.js';
+} from '../runtime/renderer.js';
 import { CROWDS, Crowd } from './crowd.js';
 import { CrowdBatch } from './crowd-batch.js';
 import {

@@ -12,7 +12,8 @@ export const BLOCK = defineLayout({
   time: 2,
   /** The readings at the start and the end of the tick that ages go by. */
   ageClock: 2,
-  stint: 1,
+  /** How often the system has teleported or started again. */
+  restarts: 1,
   /** Where the emitter is in its own timeline, for the values of spawn modules. */
   loopTime: 2,
   duration: 1,

@@ -51,7 +51,14 @@ export interface ModuleContext {
   reportsEnds: boolean;
 }
 
-/** `site` tells this module's random numbers from those of the others. */
+/** Turns and scales a vector into the emitter's frame. */
+export function toFrame(vector: Vec3): Vec3 {
+  return vector.components
+    .map((factor, axis) => blockVec3(BLOCK.toFrame + 3 * axis).mul(factor))
+    .reduce((a, b) => a.add(b));
+}
+
+/** @internal `site` tells this module's random numbers from those of the others. */
 export function createContext(
   p: Particle,
   site: number,
@@ -64,21 +71,19 @@ export function createContext(
     const bits = hash(key.add(mix(site * 2 ** 16 + ++calls) | 0));
     return bits.shr(9).or(floatToBits(1)).asFloat().sub(constant(1));
   };
-  const transform = (vector: Vec3) =>
-    vector.components.map((factor, axis) => blockVec3(BLOCK.toFrame + 3 * axis).mul(factor)).reduce((a, b) => a.add(b));
   return {
     ...given,
     step: blockFloat(BLOCK.dt),
     time: new Float([clockNode(BLOCK.time)]),
-    stint: blockFloat(BLOCK.stint),
+    stint: blockFloat(BLOCK.restarts),
     random: () => random(blockInt(BLOCK.seed)),
     randomPerTick: () => random(blockInt(BLOCK.seed).add(hash(blockInt(BLOCK.tick).add(1)))),
-    direction: (direction, space) => (space === given.space ? direction : transform(direction)),
+    direction: (direction, space) => (space === given.space ? direction : toFrame(direction)),
     point(point, space) {
       // A float is too coarse for a point far out, so the rest of it is added once the origin is taken off.
       const rest = new Vec3(point.nodes.map(numberError));
       const nearOrigin = space === 'world' ? point.sub(blockVec3(BLOCK.origin)).add(rest) : point;
-      return space === given.space ? nearOrigin : transform(nearOrigin).add(blockVec3(BLOCK.toFrame + 9));
+      return space === given.space ? nearOrigin : toFrame(nearOrigin).add(blockVec3(BLOCK.toFrame + 9));
     },
   };
 }

@@ -1,9 +1,10 @@
 import { checkFunction, withDefaults } from '../../../shared/check.js';
+import type { Float, Int } from '../../kernels/expression/values.js';
 import { configure, type Editable } from '../../values/schema.js';
 import type { Attribute } from './attributes.js';
 import type { EventKind } from './emitter-block.js';
 import type { FloatInput } from './inputs.js';
-import type { ModuleContext } from './module-context.js';
+import type { ModuleContext, SourceEvent } from './module-context.js';
 import type { Particle } from './particle.js';
 import type { ParticleColumns } from './particle-columns.js';
 
@@ -75,6 +76,8 @@ export interface SpawnModule extends Editable<SpawnModule> {
   readonly start?: () => (span: SpawnSpan) => void;
   /** Gives `amount` births for each event of another emitter. */
   readonly trigger?: { emitter: string; on: EventKind };
+  /** @internal Reads the event of a birth. It comes with the module, so that other programs need not download it. */
+  readonly eventOf?: (birthIndex: Int) => SourceEvent & { timeLeft: Float };
 }
 
 export type InitModule = KernelModule<'init'>;

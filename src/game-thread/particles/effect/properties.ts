@@ -1,8 +1,9 @@
 import { checkNumber, invalid, type NumberRule } from '../../../shared/check.js';
 import { type ColorLike, toRgba } from '../../values/color.js';
-import { numberIn, type Property } from '../../values/schema.js';
+import { choiceProperty, numberIn, type Property } from '../../values/schema.js';
 import { toTuple, type VectorLike } from '../../values/vector.js';
 import { type ColorInput, type FloatInput, isVarying, Variation, type Vec3Input, type Vec4Input } from './inputs.js';
+import type { Space } from './module-context.js';
 
 /** The constants in a value, as far as they can be seen before its module is built, each pass `check`. */
 function valueProperty<Value>(kind: Property['kind'], initial: unknown, check: Property['check']): Property<Value> {
@@ -54,4 +55,14 @@ export function vec4Property(initial?: Vec4Input): Property<Vec4Input> {
 
 export function colorProperty(initial?: ColorInput): Property<ColorInput> {
   return valueProperty('color', initial, (name, value) => toRgba(name, value as ColorLike));
+}
+
+export interface FieldOptions {
+  center?: Vec3Input;
+  /** What `center` and `axis` are measured in. By default the system's own space, so the field moves with it. */
+  space?: Space;
+}
+
+export function placeSchema(space: Space) {
+  return { center: pointProperty([0, 0, 0]), space: choiceProperty<Space>(space, ['world', 'local']) };
 }

@@ -17,6 +17,9 @@ export class Uniform {
   get nodes(): Node[] {
     return Array.from({ length: this.width }, (_, value) => ({ op: 'uniform', args: [], value, owner: this }));
   }
+
+  /** @internal Its word in a world, if that is all that it depends on. */
+  valueIn?(link: ComponentLink): number;
 }
 
 /** A word that each instance of a renderer sets for itself, with `emitter.setUniform`. */
@@ -97,8 +100,8 @@ export class Table extends Uniform {
   }
 
   /** @internal */
-  useIn(link: ComponentLink): Component & { pointer: number } {
-    return link.use(this, () => new TableCopy(this.values));
+  override valueIn(link: ComponentLink): number {
+    return link.use(this, () => new TableCopy(this.values)).pointer;
   }
 }
 

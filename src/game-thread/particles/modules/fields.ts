@@ -1,27 +1,22 @@
 import { NOT_NEGATIVE } from '../../../shared/check.js';
 import { axisAngle, rotate } from '../../kernels/expression/functions.js';
 import { constant, type Float } from '../../kernels/expression/values.js';
-import { choiceProperty, configure } from '../../values/schema.js';
+import { configure } from '../../values/schema.js';
 import { type FloatInput, float, type Vec3Input, vec3 } from '../effect/inputs.js';
 import { type UpdateModule, updateModule } from '../effect/module.js';
-import type { Space } from '../effect/module-context.js';
-import { directionProperty, floatProperty, pointProperty } from '../effect/properties.js';
-
-export interface FieldOptions {
-  center?: Vec3Input;
-  /** What `center` and `axis` are measured in. By default the system's own space, so the field moves with it. */
-  space?: Space;
-}
+import {
+  directionProperty,
+  type FieldOptions,
+  floatProperty,
+  placeSchema,
+  pointProperty,
+} from '../effect/properties.js';
 
 export interface AttractorOptions extends FieldOptions {
   /** Metres a second squared. */
   strength?: FloatInput;
   /** The distance at which the force has faded to nothing. */
   radius?: FloatInput;
-}
-
-export function placeSchema(space: Space) {
-  return { center: pointProperty([0, 0, 0]), space: choiceProperty<Space>(space, ['world', 'local']) };
 }
 
 /** Pulls particles toward a point, or pushes them from it with a negative strength. */

@@ -25,7 +25,7 @@ export function drag(amount: FloatInput, ...extra: []): UpdateModule {
   refuseExtra('drag', extra);
   return configure('drag', { amount: floatProperty(undefined, NOT_NEGATIVE) }, { amount }, (settings) =>
     updateModule('drag', (p, { dt }) => {
-      p.velocity.assign(p.velocity.mul(exp(float(settings.amount).mul(dt).negate())).add(LEAST_SPEED));
+      p.velocity.assign(p.velocity.mul(exp(float(settings.amount).negate().mul(dt))).add(LEAST_SPEED));
     }),
   );
 }
@@ -40,7 +40,7 @@ export function wind(velocity: Vec3Input, options: WindOptions = {}): UpdateModu
   return configure('wind', schema, withOptions('wind', { velocity }, options), (settings) =>
     updateModule('wind', (p, { dt, direction }) => {
       const air = direction(vec3(settings.velocity), 'world');
-      p.velocity.assign(air.mix(p.velocity, exp(float(settings.grip).mul(dt).negate())).add(LEAST_SPEED));
+      p.velocity.assign(air.mix(p.velocity, exp(float(settings.grip).negate().mul(dt))).add(LEAST_SPEED));
     }),
   );
 }

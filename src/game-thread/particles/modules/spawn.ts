@@ -1,9 +1,12 @@
 import { invalid, NOT_NEGATIVE } from '../../../shared/check.js';
+import { node } from '../../kernels/expression/node.js';
+import { Float, type Int, Vec3, Vec4 } from '../../kernels/expression/values.js';
 import { choiceProperty, configure, customProperty, numberProperty } from '../../values/schema.js';
 import { refuseExtra, withOptions } from '../effect/arguments.js';
-import { EVENT_KINDS, type EventKind } from '../effect/emitter-block.js';
+import { BLOCK, EVENT, EVENT_KINDS, type EventKind } from '../effect/emitter-block.js';
 import type { FloatInput } from '../effect/inputs.js';
 import type { SpawnModule, SpawnSpan } from '../effect/module.js';
+import { blockFloat, blockInt, type SourceEvent } from '../effect/module-context.js';
 import { floatProperty } from '../effect/properties.js';
 import { BIRTH_TOLERANCE, TIME_TOLERANCE } from '../effect/timeline.js';
 
@@ -77,8 +80,29 @@ export function fromEvents(options: FromEventsOptions): SpawnModule {
     count: floatProperty(1, NOT_NEGATIVE),
   };
   return configure('fromEvents', schema, options, ({ count, ...trigger }) => {
-    return { name: 'fromEvents', stage: 'spawn' as const, amount: count, lastBirth: -1, trigger };
+    return { name: 'fromEvents', stage: 'spawn' as const, amount: count, lastBirth: -1, trigger, eventOf };
   });
+}
+
+/** The event that gives birth to a newborn, and the seconds from it to the end of this tick. */
+function eventOf(birthIndex: Int): SourceEvent & { timeLeft: Float } {
+  const index = birthIndex
+    .toFloat()
+    .add(0.5)
+    .mul(blockFloat(BLOCK.eventsPerBirth))
+    .toInt()
+    .min(blockInt(BLOCK.lastEvent));
+  const record = index.mul(EVENT.stride * 4).add(blockInt(BLOCK.events));
+  const load = (field: number, width: number) =>
+    Array.from({ length: width }, (_, component) => node('load', [record.add((field + component) * 4).word]));
+  return {
+    position: new Vec3(load(EVENT.position, 3)),
+    velocity: new Vec3(load(EVENT.velocity, 3)),
+    normal: new Vec3(load(EVENT.normal, 3)),
+    color: new Vec4(load(EVENT.color, 4)),
+    size: new Float(load(EVENT.size, 1)),
+    timeLeft: new Float(load(EVENT.timeLeft, 1)).add(blockFloat(BLOCK.eventDelay)),
+  };
 }
 
 function steadily(name: string, option: 'perSecond' | 'perMeter', density: FloatInput): SpawnModule {

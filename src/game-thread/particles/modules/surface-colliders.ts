@@ -9,7 +9,7 @@ import { type ResponseOptions, respond, responseSchema } from '../collision/resp
 import { CONTACT, type Surface, SurfaceContacts } from '../collision/surface-contacts.js';
 import { TriangleGrid } from '../collision/triangle-grid.js';
 import type { GriddedSurface } from '../collision/triangle-sweep.js';
-import { ATTRIBUTES } from '../effect/attributes.js';
+import { ATTRIBUTES, NEWBORN, TRAVEL_TIME } from '../effect/attributes.js';
 import type { ColumnModule, UpdateModule } from '../effect/module.js';
 import type { ParticleColumns } from '../effect/particle-columns.js';
 
@@ -106,7 +106,7 @@ function surfaceCollider(
   return {
     name,
     stage: 'update',
-    attributes: [position.previous, ...Object.values(CONTACT)],
+    attributes: [position.previous, NEWBORN, TRAVEL_TIME, ...Object.values(CONTACT)],
     run,
     finish(p, context) {
       const share = p.get(CONTACT.share);

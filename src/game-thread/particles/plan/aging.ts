@@ -4,8 +4,8 @@
 
 import type { Node } from '../../kernels/expression/node.js';
 import { Float } from '../../kernels/expression/values.js';
-import type { EmitterSettings } from '../effect/emitter.js';
 import { BLOCK } from '../effect/emitter-block.js';
+import type { EmitterModules } from '../effect/emitter-modules.js';
 import { Variation } from '../effect/inputs.js';
 import { blockFloat } from '../effect/module-context.js';
 
@@ -36,7 +36,7 @@ export function ageError(word: Node, atStart: boolean): Node {
 }
 
 /** Whether an emitter's particles may live so long that what goes by their age needs more than 32 bits. */
-export function livesLong({ init }: EmitterSettings): boolean {
+export function livesLong({ init }: EmitterModules): boolean {
   const seconds = init.findLast(({ name }) => name === 'lifetime')?.settings.value;
   const ends = seconds instanceof Variation && seconds.kind !== 'parameter' ? seconds.keys : [seconds];
   return !ends.every((end) => typeof end === 'number' && end <= BRIEF_LIFE);

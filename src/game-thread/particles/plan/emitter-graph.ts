@@ -1,7 +1,7 @@
 import { TwinloopError } from '../../../shared/errors.js';
 import { multiplyQuaternions, rotate } from '../../kernels/expression/functions.js';
 import { floatConstant, type Node, node, numberNode } from '../../kernels/expression/node.js';
-import { type Bool, constant, type Float, Int, type Vec3 } from '../../kernels/expression/values.js';
+import { type Bool, constant, type Float, Int, type Vec3, Vec4 } from '../../kernels/expression/values.js';
 import {
   ATTRIBUTES,
   type Attribute,
@@ -11,8 +11,8 @@ import {
   TIME_LEFT,
   TRAVEL_TIME,
 } from '../effect/attributes.js';
-import type { EmitterSettings } from '../effect/emitter.js';
-import { BLOCK, EVENT } from '../effect/emitter-block.js';
+import { BLOCK, blockNodes, EVENT } from '../effect/emitter-block.js';
+import type { EmitterModules } from '../effect/emitter-modules.js';
 import { inScope, vec3, vec4 } from '../effect/inputs.js';
 import {
   blockFloat,
@@ -21,10 +21,17 @@ import {
   createContext,
   type ModuleContext,
   type SourceEvent,
+  toFrame,
 } from '../effect/module-context.js';
 import { Particle } from '../effect/particle.js';
 import { AGE_MARGIN, ageError, livesLong, nextAge } from './aging.js';
-import { eventOf, systemPoseAt } from './birthplace.js';
+
+/**
+ * Usually `spawn` and `update` each take a particle all the way to its render records. Column modules must run in
+ * between, so with any of them the records wait for `finish`. Only `spawnWhileTurning` works out the system's turn and
+ * scale for each newborn, which adds a third to the work.
+ */
+export type KernelName = 'spawn' | 'spawnWhileTurning' | 'spawnFromEvents' | 'update' | 'finish';
 
 /** Which attributes an emitter's code touches. A first pass over the modules fills it, and the kernels rely on it. */
 export interface AttributeUse {
@@ -73,7 +80,7 @@ export class EmitterGraph {
   private readonly longLived: boolean;
 
   constructor(
-    private readonly settings: EmitterSettings,
+    private readonly settings: EmitterModules,
     private readonly use: AttributeUse,
     load: (attribute: Attribute) => readonly Node[],
   ) {
@@ -90,15 +97,18 @@ export class EmitterGraph {
   }
 
   /** Sets up newborns. What follows then advances each by the part of the tick that comes after its birth. */
-  spawn(fromEvents: boolean): void {
+  spawn(kernel: KernelName): void {
     const { p } = this;
     const inWorld = this.settings.space === 'world';
     const index = new Int(node('index'));
-    const event = fromEvents ? eventOf(index) : undefined;
+    const feeder = kernel === 'spawnFromEvents' ? this.settings.spawn.find(({ trigger }) => trigger) : undefined;
+    const event = feeder?.eventOf?.(index);
     const birthTime = event
       ? STEP.sub(event.timeLeft).max(0)
       : blockFloat(BLOCK.birthStep).mul(index.toFloat()).add(blockFloat(BLOCK.birthStart)).min(STEP);
-    const { position, turn, scale } = systemPoseAt(birthTime.div(STEP));
+    const share = birthTime.div(STEP);
+    const position = blockVec3(BLOCK.birthFrom).mix(blockVec3(BLOCK.birthTo), share);
+    const { turn, scale } = turnAndScaleAt(kernel === 'spawn' ? constant(1) : share);
     this.dt = event?.timeLeft ?? STEP.sub(birthTime);
     this.newborn = true;
     // Placing a newborn multiplies its size by the system's factor, which the source's size has in it already.
@@ -108,7 +118,10 @@ export class EmitterGraph {
     this.runModules('init', false);
     if (inWorld) {
       // An event's vectors are in the emitter's frame already, and a shape may be aimed along them.
-      const place = (vector: Vec3) => (event ? vector.mul(scale.w) : rotate(vector.mul(scale.xyz), turn));
+      const place = (vector: Vec3) => {
+        if (event) return vector.mul(scale.w);
+        return kernel === 'spawn' ? toFrame(vector) : rotate(vector.mul(scale.xyz), turn);
+      };
       p.position.assign(place(p.position));
       p.velocity.assign(place(p.velocity));
       p.size.assign(p.size.mul(scale.w));
@@ -187,14 +200,8 @@ export class EmitterGraph {
   run<Result>(name: string, site: number, build: (p: Particle, context: ModuleContext) => Result): Result {
     const { p, dt, source, settings, use, longLived } = this;
     const has = (attribute: Attribute) => varies(attribute, use);
-    const context = createContext(p, site, {
-      dt,
-      source,
-      space: settings.space,
-      has,
-      longLived,
-      reportsEnds: use.reportsEnds,
-    });
+    const { space } = settings;
+    const context = createContext(p, site, { dt, source, space, has, longLived, reportsEnds: use.reportsEnds });
     this.inModule = true;
     try {
       return inScope(p, context, () => build(p, context));
@@ -242,6 +249,19 @@ export class EmitterGraph {
       if ('build' in module && module.late === late) this.run(module.name, siteOf(stage, index), module.build);
     }
   }
+}
+
+/** The system's, a `share` of the way through the tick. The scale's `w` is the factor on sizes. */
+function turnAndScaleAt(share: Float): { turn: Vec4; scale: Vec4 } {
+  const blockVec4 = (word: number) => new Vec4(blockNodes(word, 4));
+  // A slerp from the middle of the arc, with a Padé fraction for the angle's tangent.
+  const angle = blockFloat(BLOCK.turnAngle).mul(share.add(share).sub(1));
+  const square = angle.mul(angle);
+  const middle = blockVec4(BLOCK.turnMiddle).mul(constant(15).sub(square.mul(6)));
+  return {
+    turn: middle.add(blockVec4(BLOCK.turnTangent).mul(constant(15).sub(square).mul(angle))).normalize(),
+    scale: blockVec4(BLOCK.scaleFrom).mix(blockVec4(BLOCK.scaleTo), share),
+  };
 }
 
 function unmarked(word: Node): Node {

@@ -5,14 +5,22 @@ import { encodeKernel } from '../../kernels/compiler/wasm-encoder.js';
 import { inOrder, type Node, node } from '../../kernels/expression/node.js';
 import { Float, Numeric } from '../../kernels/expression/values.js';
 import { ATTRIBUTES, type Attribute, ID } from '../effect/attributes.js';
-import type { EmitterSettings } from '../effect/emitter.js';
 import { BLOCK, blockNodes, clockNode, EVENT, type EventKind } from '../effect/emitter-block.js';
+import type { EmitterModules } from '../effect/emitter-modules.js';
 import { float } from '../effect/inputs.js';
 import type { ColumnModule } from '../effect/module.js';
 import { TIME_TOLERANCE } from '../effect/timeline.js';
 import { BlockLayout } from './block-layout.js';
-import { type AttributeUse, CORE_ATTRIBUTES, EmitterGraph, initialNodes, siteOf, varies } from './emitter-graph.js';
-import { buildProgram, columnOf, type KernelName } from './kernel-programs.js';
+import {
+  type AttributeUse,
+  CORE_ATTRIBUTES,
+  EmitterGraph,
+  initialNodes,
+  type KernelName,
+  siteOf,
+  varies,
+} from './emitter-graph.js';
+import { buildProgram, columnOf } from './kernel-programs.js';
 
 /** A list of events that kernels append to. */
 export interface StreamPlan {
@@ -29,12 +37,6 @@ export interface RendererPlan {
   deaths: StreamPlan | undefined;
 }
 
-export type EmitterPlan = Readonly<Planner>;
-
-export function planEmitter(settings: EmitterSettings, events: readonly EventKind[]): EmitterPlan {
-  return new Planner(settings, events);
-}
-
 /** A node, and the three earlier steps that it may read. */
 export interface AmountStep {
   node: Node;
@@ -44,7 +46,7 @@ export interface AmountStep {
 const { age, lifetime, size, orientation } = ATTRIBUTES;
 
 /** Lays out an emitter's columns and block, and keeps its kernels' programs and code. */
-class Planner {
+export class EmitterPlan {
   readonly block = new BlockLayout();
   /** Each attribute's first column. */
   readonly columns = new Map<Attribute, number>();
@@ -61,7 +63,7 @@ class Planner {
   private readonly code = new Map<KernelName, Uint8Array<ArrayBuffer>>();
 
   constructor(
-    readonly settings: EmitterSettings,
+    readonly settings: EmitterModules,
     events: readonly EventKind[],
   ) {
     const reportsEnds = events.some((kind) => kind !== 'birth') || settings.render.some(({ deaths }) => deaths);
@@ -75,6 +77,7 @@ class Planner {
     this.layOutReads();
     this.amounts = settings.spawn.map((module, index) => toSteps(this.amountOf(module.name, index)));
     const names: KernelName[] = ['update', 'spawn'];
+    if (settings.space === 'world') names.push('spawnWhileTurning');
     if (this.columnModules.length > 0) names.push('finish');
     if (settings.spawn.some((module) => module.trigger)) names.push('spawnFromEvents');
     for (const name of names) this.programs[name] = buildProgram(this, name);
@@ -83,8 +86,8 @@ class Planner {
   /** A kernel's wasm, if the emitter has that kernel. */
   encode(name: KernelName): Uint8Array<ArrayBuffer> | undefined {
     const program = this.programs[name];
-    if (program && !this.code.has(name))
-      this.code.set(name, encodeKernel({ ...program, columnCount: this.columnCount }));
+    const columns = { count: this.columnCount, pointerWord: BLOCK.columns, bytesWord: BLOCK.columnBytes };
+    if (program && !this.code.has(name)) this.code.set(name, encodeKernel(program, columns));
     return this.code.get(name);
   }
 
@@ -115,7 +118,7 @@ class Planner {
     // Twice, because a renderer may read more once it knows that placing a newborn writes its size or orientation.
     for (let pass = 0; pass < 2; pass++) {
       const graph = new EmitterGraph(settings, use, initialNodes);
-      graph.spawn(false);
+      graph.spawn('spawn');
       graph.update();
       graph.finish();
       for (const [index, renderer] of settings.render.entries()) {

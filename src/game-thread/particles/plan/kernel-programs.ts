@@ -4,19 +4,13 @@ import { type Node, node } from '../../kernels/expression/node.js';
 import { type Bool, type Float, Int, Numeric } from '../../kernels/expression/values.js';
 import type { Attribute } from '../effect/attributes.js';
 import { BLOCK } from '../effect/emitter-block.js';
-import { EmitterGraph, initialNodes, siteOf } from './emitter-graph.js';
+import { EmitterGraph, initialNodes, type KernelName, siteOf } from './emitter-graph.js';
 import type { EmitterPlan, StreamPlan } from './emitter-plan.js';
-
-/**
- * Usually `spawn` and `update` each take a particle all the way to its render records. Column modules must run in
- * between, so with any of them the records wait for a third kernel, `finish`.
- */
-export type KernelName = 'spawn' | 'spawnFromEvents' | 'update' | 'finish';
 
 /** The program of one of an emitter's kernels. */
 export function buildProgram(plan: EmitterPlan, name: KernelName): Program {
   const withRenderers = name === 'finish' || plan.columnModules.length === 0;
-  const spawning = name === 'spawn' || name === 'spawnFromEvents';
+  const spawning = name.startsWith('spawn');
   const columns = Array.from({ length: plan.columnCount }, (_, column) => node('column', [], column));
   const stored = (attribute: Attribute) => {
     const first = plan.columns.get(attribute);
@@ -31,7 +25,7 @@ export function buildProgram(plan: EmitterPlan, name: KernelName): Program {
     if (stream) events.push({ ...stream, when: when.mask, words });
   };
   if (spawning) {
-    graph.spawn(name === 'spawnFromEvents');
+    graph.spawn(name);
     emit(plan.streams.get('birth'), p.newborn, graph.eventWords(true));
   }
   if (name === 'finish') graph.finish();
@@ -41,9 +35,6 @@ export function buildProgram(plan: EmitterPlan, name: KernelName): Program {
   // Before a finish, only the dying report their collisions here. The others may still hit something.
   emit(plan.streams.get('collision'), withRenderers ? graph.collided : graph.collided.and(alive.not()));
   const program: Program = {
-    columnsWord: BLOCK.columns,
-    columnBytesWord: BLOCK.columnBytes,
-    columnCount: 0,
     stores: [],
     records: [],
     alive: alive.mask,

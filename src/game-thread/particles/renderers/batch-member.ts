@@ -1,6 +1,6 @@
 import type { HeapViews } from '../../../shared/heap-views.js';
 import { EMITTER_SPAN } from '../../../shared/particles/emitter-batch.js';
-import type { ParticleRendererInstance, RenderedEmitter } from '../effect/renderer.js';
+import type { ParticleRendererInstance, RenderedEmitter } from '../runtime/renderer.js';
 
 /** What a member asks of its batch. */
 export interface Batch {

@@ -11,8 +11,8 @@ import type { ComponentLink } from '../../core/component-link.js';
 import type { SnapshotChannel } from '../../core/handoff/snapshot-channel.js';
 import { LANES } from '../../kernels/compiler/wasm-encoder.js';
 import { serialOf } from '../../values/serial.js';
-import type { RenderedEmitter } from '../effect/renderer.js';
 import type { IntUniform } from '../effect/uniforms.js';
+import type { RenderedEmitter } from '../runtime/renderer.js';
 import { type Batch, BatchMember } from './batch-member.js';
 
 /** Room to spare when a batch of several emitters grows, so that adding many takes linear time. */

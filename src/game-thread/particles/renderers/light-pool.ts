@@ -2,7 +2,7 @@ import { Matrix4, Vector3 } from 'three';
 import { Component } from '../../core/component.js';
 import type { ComponentLink } from '../../core/component-link.js';
 import { PointLight } from '../../lighting/direct-lights.js';
-import type { RenderedEmitter } from '../effect/renderer.js';
+import type { RenderedEmitter } from '../runtime/renderer.js';
 
 /** A particle keeps its light until another looks this many times as bright, so that lights do not flit about. */
 export const LOYALTY = 2;

@@ -9,7 +9,7 @@ import {
   type ParticleRenderer,
   type ParticleRendererDefinition,
   type RenderedEmitter,
-} from '../effect/renderer.js';
+} from '../runtime/renderer.js';
 import { LightPool, LOYALTY } from './light-pool.js';
 
 const schema = () => ({

@@ -6,13 +6,13 @@ import type { Settings } from '../../values/schema.js';
 import { ATTRIBUTES } from '../effect/attributes.js';
 import { vec3, vec4 } from '../effect/inputs.js';
 import { directionProperty, vec3Property, vec4Property } from '../effect/properties.js';
+import { intUniform } from '../effect/uniforms.js';
 import {
   defineParticleRenderer,
   type ParticleRenderer,
   type ParticleRendererDefinition,
   remarksThatApply,
-} from '../effect/renderer.js';
-import { intUniform } from '../effect/uniforms.js';
+} from '../runtime/renderer.js';
 import { joinBatch } from './emitter-batch.js';
 import { describeModel, type ModelSettings, materialsOf, modelKey, modelSchema } from './model-settings.js';
 import { pointOf, pointWords } from './point-record.js';

@@ -5,14 +5,14 @@ import type { Settings } from '../../values/schema.js';
 import { attribute, ID } from '../effect/attributes.js';
 import { float } from '../effect/inputs.js';
 import { floatProperty } from '../effect/properties.js';
+import { intUniform } from '../effect/uniforms.js';
 import {
   defineParticleRenderer,
   type ParticleRenderer,
   type ParticleRendererDefinition,
   type ParticleRendererInstance,
   type RenderedEmitter,
-} from '../effect/renderer.js';
-import { intUniform } from '../effect/uniforms.js';
+} from '../runtime/renderer.js';
 import type { BatchMember } from './batch-member.js';
 import { joinBatch } from './emitter-batch.js';
 import { pointOf, pointWords } from './point-record.js';
@@ -40,14 +40,14 @@ export function ribbons(options: RibbonsOptions = {}): ParticleRenderer {
 
 function define(settings: Settings<ReturnType<typeof schema>>): ParticleRendererDefinition {
   const index = intUniform();
-  const stintAtBirth = attribute('stint at birth', 0);
+  const restartsAtBirth = attribute('restarts at birth', 0);
   return {
-    attributes: [stintAtBirth],
-    update: (p, { stint }) => p.get(stintAtBirth).assign(p.newborn.select(stint, p.get(stintAtBirth))),
+    attributes: [restartsAtBirth],
+    update: (p, { stint }) => p.get(restartsAtBirth).assign(p.newborn.select(stint, p.get(restartsAtBirth))),
     record(p, { space }) {
       const strip = float(settings.strip).floor().toInt();
       // A local emitter's particles jump with their system, so its ribbons need no break.
-      const broken = space === 'world' ? strip.add(p.get(stintAtBirth).toInt().shl(20)) : strip;
+      const broken = space === 'world' ? strip.add(p.get(restartsAtBirth).toInt().shl(20)) : strip;
       return [...pointWords(pointOf(p), index), float(settings.along), broken];
     },
     reach: (p) => p.currentSize,

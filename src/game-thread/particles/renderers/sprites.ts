@@ -12,13 +12,13 @@ import { constant, Float } from '../../kernels/expression/values.js';
 import { booleanProperty, choiceProperty, customProperty, numberProperty, type Settings } from '../../values/schema.js';
 import { toTuple, type VectorLike } from '../../values/vector.js';
 import { ATTRIBUTES } from '../effect/attributes.js';
+import { intUniform } from '../effect/uniforms.js';
 import {
   defineParticleRenderer,
   type ParticleRenderer,
   type ParticleRendererDefinition,
   remarksThatApply,
-} from '../effect/renderer.js';
-import { intUniform } from '../effect/uniforms.js';
+} from '../runtime/renderer.js';
 import { joinBatch } from './emitter-batch.js';
 import { pointOf, pointWords } from './point-record.js';
 import { blendOf, describeSurface, surfaceKey, surfaceSchema } from './surface.js';

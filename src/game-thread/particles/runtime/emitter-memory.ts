@@ -3,10 +3,8 @@ import { roundUp } from '../../../shared/layout.js';
 import type { ComponentLink } from '../../core/component-link.js';
 import { LANES } from '../../kernels/compiler/wasm-encoder.js';
 import type { Attribute } from '../effect/attributes.js';
-import type { EmitterSettings } from '../effect/emitter.js';
 import { BLOCK, type EventKind } from '../effect/emitter-block.js';
 import { type Column, ParticleColumns } from '../effect/particle-columns.js';
-import { Table } from '../effect/uniforms.js';
 import type { EmitterPlan, StreamPlan } from '../plan/emitter-plan.js';
 import { EventStream } from './event-stream.js';
 
@@ -31,11 +29,10 @@ export class EmitterMemory {
   constructor(
     link: ComponentLink,
     readonly plan: EmitterPlan,
-    private readonly settings: EmitterSettings,
     getFrameMatrix: ParticleColumns['getFrameMatrix'],
   ) {
     const { heap } = link;
-    const { capacity } = settings;
+    const { capacity } = plan.settings;
     const { words } = plan.block;
     // An odd number of cache lines, so that the columns of one particle do not all fall into the same cache set.
     const columnBytes = roundUp((capacity + LANES) * 4, 2 * CACHE_LINE) + CACHE_LINE;
@@ -52,13 +49,21 @@ export class EmitterMemory {
     const firstColumn = this.block + blockBytes;
     this.ints[BLOCK.columns] = firstColumn;
     this.ints[BLOCK.columnBytes] = columnBytes;
-    this.columns = new ParticleColumns(heap, settings, plan.columns, firstColumn / 4, columnBytes / 4, getFrameMatrix);
+    this.columns = new ParticleColumns(
+      heap,
+      plan.settings,
+      plan.columns,
+      firstColumn / 4,
+      columnBytes / 4,
+      getFrameMatrix,
+    );
 
     let next = firstColumn + plan.columnCount * columnBytes;
     const open = (stream: StreamPlan) => {
-      const bytes = EventStream.bytesFor(stream, capacity);
-      next += bytes;
-      return this.streams[this.streams.push(new EventStream(this, stream, next - bytes, bytes)) - 1];
+      const opened = new EventStream(this.ints, stream, next, capacity);
+      next += EventStream.bytesFor(stream, capacity);
+      this.streams.push(opened);
+      return opened;
     };
     for (const [kind, stream] of plan.streams) this.events.set(kind, open(stream));
     this.deaths = plan.renderers.map(({ deaths }) => deaths && open(deaths));
@@ -66,9 +71,8 @@ export class EmitterMemory {
 
   /** Points the block at the tables that its modules look things up in. */
   bindTables(link: ComponentLink): void {
-    for (const [uniform, word] of this.plan.block.uniforms) {
-      if (uniform instanceof Table) this.ints[word] = uniform.useIn(link).pointer;
-    }
+    for (const [uniform, word] of this.plan.block.uniforms)
+      if (uniform.valueIn) this.ints[word] = uniform.valueIn(link);
   }
 
   setFloats(word: number, values: ArrayLike<number>): void {
@@ -103,7 +107,7 @@ export class EmitterMemory {
 
   /** The renderer never sees this memory, so it needs no fence. */
   private allocate(bytes: number): number {
-    const pointer = this.heap.allocate(bytes, `emitter "${this.settings.name}"`);
+    const pointer = this.heap.allocate(bytes, `emitter "${this.plan.settings.name}"`);
     this.pointers.push(pointer);
     return pointer;
   }

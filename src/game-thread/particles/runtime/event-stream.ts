@@ -1,5 +1,4 @@
 import type { StreamPlan } from '../plan/emitter-plan.js';
-import type { EmitterMemory } from './emitter-memory.js';
 
 /** A list that kernels append to. It has two halves, so last tick's can be read while this tick's is written. */
 export class EventStream {
@@ -15,24 +14,24 @@ export class EventStream {
   }
 
   constructor(
-    private readonly memory: EmitterMemory,
+    private readonly block: Int32Array,
     private readonly plan: StreamPlan,
     start: number,
-    bytes: number,
+    capacity: number,
   ) {
-    this.halfBytes = bytes / 2;
+    this.halfBytes = EventStream.bytesFor(plan, capacity) / 2;
     this.writing = start;
     this.pointer = start + this.halfBytes;
   }
 
   begin(): void {
-    this.memory.ints[this.plan.cursorWord] = this.writing;
-    this.memory.ints[this.plan.endWord] = this.writing + this.halfBytes;
+    this.block[this.plan.cursorWord] = this.writing;
+    this.block[this.plan.endWord] = this.writing + this.halfBytes;
   }
 
   finish(): void {
     const written = this.writing;
-    this.count = (this.memory.ints[this.plan.cursorWord] - written) / (this.plan.words * 4);
+    this.count = (this.block[this.plan.cursorWord] - written) / (this.plan.words * 4);
     this.writing = this.pointer;
     this.pointer = written;
   }

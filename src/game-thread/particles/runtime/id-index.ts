@@ -1,6 +1,8 @@
 import { ScratchSize } from '../../../shared/particles/scratch-size.js';
 import { GOLDEN_STEP } from '../../values/random.js';
-import type { RunningEmitter } from './running-emitter.js';
+
+/** `version` goes up whenever they may have changed places. */
+type Particles = { count: number; version: number; memory: { columns: { ids: Uint32Array } } };
 
 const EMPTY = -1;
 /** Building the table takes about as long as this many scans. */
@@ -12,10 +14,10 @@ export class IdIndex {
   private readonly scratch = new ScratchSize();
   private shift = 0;
   private scans = 0;
-  private emitter: RunningEmitter | undefined;
+  private emitter: Particles | undefined;
   private version = 0;
 
-  find(id: number, emitter: RunningEmitter): number {
+  find(id: number, emitter: Particles): number {
     const { count } = emitter;
     const { ids } = emitter.memory.columns;
     if (count === 0) return -1;

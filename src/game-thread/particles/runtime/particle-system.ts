@@ -13,9 +13,9 @@ import { MOTION, POSE } from '../../../shared/pose.js';
 import type { ComponentLink } from '../../core/component-link.js';
 import { SceneComponent } from '../../scene/scene-component.js';
 import { refuseExtra } from '../effect/arguments.js';
-import { Emitter } from '../effect/emitter.js';
 import type { Space } from '../effect/module-context.js';
 import { checkTiming, TIMING_DEFAULTS, type Timing } from '../effect/timeline.js';
+import { Emitter } from './emitter.js';
 import { EmitterHandle } from './emitter-handle.js';
 import { RunningSystem } from './running-system.js';
 
@@ -83,7 +83,8 @@ export class ParticleSystem extends SceneComponent {
     }
     this.handles = emitters.map((definition, index) => new EmitterHandle(this, definition, index));
     for (const handle of this.handles) handle.findSources();
-    for (const { plan } of this.handles) plan.checkDuration(plan.settings.duration ?? this.options.duration);
+    for (const { plan, definition } of this.handles)
+      plan.checkDuration(definition.settings.duration ?? this.options.duration);
     for (const [name, value] of Object.entries(parameters)) this.setParameter(name, value);
   }
 

@@ -4,9 +4,9 @@ import type { ComponentLink } from '../../core/component-link.js';
 import type { Attribute } from '../effect/attributes.js';
 import type { Space } from '../effect/module-context.js';
 import type { Column } from '../effect/particle-columns.js';
-import type { ParticleRendererInstance, RenderedEmitter } from '../effect/renderer.js';
 import type { IntUniform } from '../effect/uniforms.js';
 import type { ParticleSystem } from './particle-system.js';
+import type { ParticleRendererInstance, RenderedEmitter } from './renderer.js';
 import type { RunningEmitter } from './running-emitter.js';
 
 /** The renderer instances of one running emitter, and the order of their hooks. */

@@ -1,12 +1,13 @@
 import type { ComponentLink } from '../../core/component-link.js';
 import { type Kernel, KernelCache } from '../../kernels/compiler/kernel-cache.js';
 import { ATTRIBUTES } from '../effect/attributes.js';
-import type { EmitterSettings } from '../effect/emitter.js';
 import { BLOCK, EVENT } from '../effect/emitter-block.js';
 import type { Births } from '../effect/module.js';
 import { BIRTH_TOLERANCE, type Timing } from '../effect/timeline.js';
 import { writeAgeClock } from '../plan/aging.js';
+import type { KernelName } from '../plan/emitter-graph.js';
 import type { EmitterPlan } from '../plan/emitter-plan.js';
+import type { EmitterSettings } from './emitter.js';
 import { EmitterMemory } from './emitter-memory.js';
 import type { EventStream } from './event-stream.js';
 import type { ParticleSystem } from './particle-system.js';
@@ -20,7 +21,7 @@ export interface SystemStep {
   /** Steps and seconds since the system started. */
   number: number;
   time: number;
-  stint: number;
+  restarts: number;
   frame: SystemFrame;
   /** Whether timelines give births. Requests and events do in any case. */
   spawning: boolean;
@@ -52,8 +53,9 @@ export class RunningEmitter {
   /** Where the events of each spawn module with a trigger come from, and how many seconds late. */
   readonly sources: { module: number; stream: EventStream; delay: number; owed: number }[] = [];
   readonly requests: BirthRequest[] = [];
-  private readonly kernels: Record<'update' | 'spawn', Kernel> &
-    Record<'spawnFromEvents' | 'finish', Kernel | undefined>;
+  private readonly kernels: Partial<Record<KernelName, Kernel>> = {};
+  /** The one that this step's timeline gives births with. */
+  private spawnKernel: KernelName = 'spawn';
   private nextId = 0;
   private birthsLeft = 0;
   private readonly codes: Uint8Array[] = [];
@@ -68,18 +70,8 @@ export class RunningEmitter {
     timing: Timing,
     seed: number,
   ) {
-    this.memory = new EmitterMemory(link, plan, settings, (target) => system.getFrameMatrix(settings.space, target));
-    const load = (code: ReturnType<EmitterPlan['encode']>) => {
-      if (!code) return undefined;
-      this.codes.push(code);
-      return KernelCache.of(link).acquire(code);
-    };
-    this.kernels = {
-      update: load(plan.encode('update')) as Kernel,
-      spawn: load(plan.encode('spawn')) as Kernel,
-      spawnFromEvents: load(plan.encode('spawnFromEvents')),
-      finish: load(plan.encode('finish')),
-    };
+    this.memory = new EmitterMemory(link, plan, (target) => system.getFrameMatrix(settings.space, target));
+    for (const name of ['update', 'spawn', 'spawnFromEvents', 'finish'] as const) this.kernels[name] = this.load(name);
     this.memory.ints[BLOCK.seed] = seed;
     this.spawner = new Spawner(settings.spawn, this.memory, timing, (births) => this.spawn(births));
     this.renderers = new RendererSet(this);
@@ -91,7 +83,7 @@ export class RunningEmitter {
     this.prepare(step);
     if (!kernels.finish) renderers.beginRecords();
     if (this.disposed) return;
-    this.firstNewborn = this.count = kernels.update(memory.block, 0, this.count);
+    this.firstNewborn = this.count = (kernels.update as Kernel)(memory.block, 0, this.count);
     if (step.spawning) this.spawner.advance(step);
     if (this.requests.length > 0) this.spawnRequested(step);
     for (const source of this.sources) this.spawnFromEvents(source);
@@ -126,15 +118,24 @@ export class RunningEmitter {
     this.renderers.dispose();
   }
 
+  private load(name: KernelName): Kernel | undefined {
+    const code = this.memory.plan.encode(name);
+    if (code) this.codes.push(code);
+    return code && KernelCache.of(this.link).acquire(code);
+  }
+
   private prepare(step: SystemStep): void {
-    const { dt, number, time, stint, frame } = step;
+    const { dt, number, time, restarts, frame } = step;
     const { memory, settings } = this;
     memory.floats[BLOCK.dt] = dt;
     memory.setClock(BLOCK.time, time);
     writeAgeClock(memory.floats, step);
     memory.ints[BLOCK.tick] = number;
-    memory.floats[BLOCK.stint] = stint % 2 ** 24;
-    if (frame.changed) frame.write(memory, settings.space);
+    memory.floats[BLOCK.restarts] = restarts % 2 ** 24;
+    if (frame.changed) {
+      frame.write(memory, settings.space);
+      this.spawnKernel = frame.turning && settings.space === 'world' ? 'spawnWhileTurning' : 'spawn';
+    }
     for (let axis = 0; axis < 3; axis++) {
       memory.floats[BLOCK.bounds + axis] = Infinity;
       memory.floats[BLOCK.bounds + 3 + axis] = -Infinity;
@@ -157,7 +158,7 @@ export class RunningEmitter {
   }
 
   /** Gives birth to as many of `wanted` as there is room for, over the same stretch of the tick. */
-  private spawn({ count: wanted, start, step }: Births, kernel = this.kernels.spawn): void {
+  private spawn({ count: wanted, start, step }: Births, name = this.spawnKernel): void {
     const { memory } = this;
     const count = Math.min(wanted, this.room);
     this.dropped += wanted - count;
@@ -167,7 +168,8 @@ export class RunningEmitter {
     memory.floats[BLOCK.birthStep] = (step * wanted) / count;
     this.nextId = (this.nextId + count) | 0;
     this.birthsLeft -= count;
-    this.count = kernel(memory.block, this.count, this.count + count);
+    this.kernels[name] ??= this.load(name);
+    this.count = (this.kernels[name] as Kernel)(memory.block, this.count, this.count + count);
   }
 
   private spawnRequested({ frame }: SystemStep): void {
@@ -176,7 +178,7 @@ export class RunningEmitter {
       frame.writeBirthPlace(memory, settings.space, at);
       const kept = overrides.map(({ word, values }) => memory.floats.slice(word, word + values.length));
       for (const { word, values } of overrides) memory.setFloats(word, values);
-      this.spawn({ count, start: 0, step: 0 });
+      this.spawn({ count, start: 0, step: 0 }, 'spawn');
       for (const [index, { word }] of overrides.entries()) memory.setFloats(word, kept[index]);
     }
     frame.write(memory, settings.space);
@@ -193,7 +195,7 @@ export class RunningEmitter {
     // With too little room, every event gets fewer births.
     this.memory.floats[BLOCK.eventsPerBirth] = events / Math.min(count, this.room);
     this.memory.floats[BLOCK.eventDelay] = source.delay;
-    this.spawn({ count, start: 0, step: 0 }, this.kernels.spawnFromEvents);
+    this.spawn({ count, start: 0, step: 0 }, 'spawnFromEvents');
   }
 
   private get room(): number {

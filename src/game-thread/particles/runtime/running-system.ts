@@ -23,7 +23,7 @@ export class RunningSystem {
   private stopTicking: (() => void)[] = [];
   private prewarmSteps = 0;
   private moved = true;
-  private restarted = false;
+  private arrival: Arrival = 'path';
   private teleports = NaN;
   /** Whether game code may be running with the particles in hand, and the memory to free when it returns. */
   private inStage = false;
@@ -37,7 +37,7 @@ export class RunningSystem {
     const { options, handles } = system;
     const counter = world.service(SystemCounter);
     const seed = options.seed ?? mix(world.seed) + counter.count + 1;
-    this.step = { dt: world.dt, number: 0, time: 0, stint: 0, frame: this.frame, spawning: true, drawn: true };
+    this.step = { dt: world.dt, number: 0, time: 0, restarts: 0, frame: this.frame, spawning: true, drawn: true };
     this.prewarm();
     try {
       for (const [index, { definition, plan }] of handles.entries()) {
@@ -82,14 +82,17 @@ export class RunningSystem {
   }
 
   restart(): void {
+    const wasSpawning = this.step.spawning && this.emitters.some(({ spawner }) => !spawner.finished);
+    if (this.arrival === 'path') this.arrival = wasSpawning ? 'resume' : 'restart';
     for (const { spawner } of this.emitters) spawner.restart();
-    this.moved = this.restarted = true;
+    this.moved = true;
     if (this.count === 0) this.prewarm();
     this.wake();
   }
 
   clear(): void {
-    this.moved = this.restarted = true;
+    this.moved = true;
+    this.arrival = 'restart';
     for (const emitter of this.emitters) emitter.clear();
     this.recount();
   }
@@ -125,11 +128,11 @@ export class RunningSystem {
   private simulate(): void {
     const { step, frame, emitters } = this;
     const placed = this.moved ? this.system.readPose() : undefined;
-    let arrival: Arrival = this.restarted ? 'restart' : 'path';
-    if (placed && placed.teleports !== this.teleports) arrival = 'teleport';
-    if (arrival !== 'path') step.stint++;
+    const arrival = placed && placed.teleports !== this.teleports ? 'teleport' : this.arrival;
+    if (arrival !== 'path') step.restarts++;
     frame.advance(placed?.pose, arrival, step);
-    this.moved = this.restarted = false;
+    this.moved = false;
+    this.arrival = 'path';
     if (placed) this.teleports = placed.teleports;
     if (frame.rebased) for (const emitter of emitters) emitter.shift(frame.originShift);
     step.spawning = this.system.state === 'active';

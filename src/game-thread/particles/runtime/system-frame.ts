@@ -5,11 +5,12 @@ import { BLOCK } from '../effect/emitter-block.js';
 import type { Space } from '../effect/module-context.js';
 import type { EmitterMemory } from './emitter-memory.js';
 
-/** How a system got to where it is: along a path, by a teleport, or by a move that came with a restart. */
-export type Arrival = 'path' | 'teleport' | 'restart';
+/** How a system got to where it is: along a path, by a teleport, or with a restart, which resumes if it was spawning. */
+export type Arrival = 'path' | 'teleport' | 'restart' | 'resume';
 
 const position = new Vector3();
 const quaternion = new Quaternion();
+const lastVelocity = new Vector3();
 const scale = new Vector3();
 const matrix = new Matrix4();
 const [firstTurn, lastTurn, middleTurn] = [new Vector4(), new Vector4(), new Vector4()];
@@ -27,15 +28,19 @@ export class SystemFrame {
   rebased = false;
   /** Whether it was put where it is in this tick, and did not travel there. */
   jumped = false;
+  /** Whether its turn or its scale changes along the path. */
+  turning = false;
   /** The system's pose at the start and the end of this tick, from the origin. */
   private readonly from: number[] = Array(POSE.stride).fill(0);
   private readonly to: number[] = Array(POSE.stride).fill(0);
   private readonly velocity = new Vector3();
+  /** The last tick's velocity, had it not jumped. */
+  private readonly pace = new Vector3();
   private moved = false;
 
   /** Call once a tick, with the pose if it may have changed. */
   advance(pose: readonly number[] | undefined, arrival: Arrival, { dt }: { dt: number }): void {
-    const { origin, originShift, from, to, velocity } = this;
+    const { origin, originShift, from, to, velocity, pace } = this;
     this.changed = pose !== undefined || this.moved;
     this.moved = pose !== undefined;
     this.rebased = false;
@@ -52,13 +57,20 @@ export class SystemFrame {
       from[POSE.position + axis] -= originShift[axis];
       to[POSE.position + axis] = offset - originShift[axis];
     }
-    const lastSpeed = velocity.length();
+    const expected = lastVelocity.copy(arrival === 'resume' ? pace : velocity);
     velocity.fromArray(to, POSE.position).sub(position.fromArray(from, POSE.position)).divideScalar(dt);
-    // A system that restarts while it travels on, as a muzzle flash does, keeps its velocity. A pooled one has none.
-    this.jumped = arrival === 'teleport' || (arrival === 'restart' && velocity.length() >= 2 * lastSpeed);
+    // A restart in the middle of a steady move is no jump. Any other is a pooled effect's, put in its new place.
+    this.jumped =
+      arrival === 'teleport' || (arrival !== 'path' && velocity.distanceTo(expected) >= expected.length() / 2);
+    pace.copy(velocity);
     if (this.jumped) velocity.setScalar(0);
-    this.distance = arrival === 'path' ? velocity.length() * dt : 0;
-    if (arrival !== 'path') for (let index = 0; index < POSE.stride; index++) from[index] = to[index];
+    const hasPath = !this.jumped && arrival !== 'restart';
+    this.distance = hasPath ? velocity.length() * dt : 0;
+    this.turning = false;
+    for (let index = 0; index < POSE.stride; index++) {
+      if (!hasPath) from[index] = to[index];
+      this.turning ||= index >= POSE.quaternion && from[index] !== to[index];
+    }
   }
 
   /** Writes the uniforms that take points and directions into an emitter's frame, and those that place newborns. */

@@ -1,12 +1,12 @@
 import { checkChoice, checkNumber, invalid, withDefaults } from '../../../shared/check.js';
 import { TwinloopError } from '../../../shared/errors.js';
-import { type EmitterPlan, planEmitter } from '../plan/emitter-plan.js';
-import { Attribute } from './attributes.js';
-import { EVENT_KINDS, type EventKind } from './emitter-block.js';
-import type { InitModule, SpawnModule, UpdateModule } from './module.js';
-import type { Space } from './module-context.js';
+import { Attribute } from '../effect/attributes.js';
+import { EVENT_KINDS, type EventKind } from '../effect/emitter-block.js';
+import type { InitModule, SpawnModule, UpdateModule } from '../effect/module.js';
+import type { Space } from '../effect/module-context.js';
+import { checkTiming, TIMING_NAMES, type Timing } from '../effect/timeline.js';
+import { EmitterPlan } from '../plan/emitter-plan.js';
 import type { ParticleRenderer } from './renderer.js';
-import { checkTiming, TIMING_NAMES, type Timing } from './timeline.js';
 
 export interface EmitterOptions extends Partial<Timing> {
   /** For errors, sub-emitters and `system.emitter(name)`. */
@@ -50,7 +50,7 @@ export class Emitter {
   /** @internal Its layout and kernels, in a system whose other emitters feed on `wanted`. */
   plan(wanted: readonly EventKind[]): EmitterPlan {
     const events = EVENT_KINDS.filter((kind) => wanted.includes(kind) || this.settings.events.includes(kind));
-    const plan = this.plans.get(events.join()) ?? planEmitter(this.settings, events);
+    const plan = this.plans.get(events.join()) ?? new EmitterPlan(this.settings, events);
     this.plans.set(events.join(), plan);
     return plan;
   }

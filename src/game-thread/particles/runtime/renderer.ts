@@ -1,13 +1,12 @@
 import type { Matrix4 } from 'three';
 import type { ComponentLink } from '../../core/component-link.js';
-import type { Float, Int, Numeric } from '../../kernels/expression/values.js';
 import { configure, type Editable, type Schema, type Settings } from '../../values/schema.js';
-import type { ParticleSystem } from '../runtime/particle-system.js';
-import type { Attribute } from './attributes.js';
-import type { ModuleContext, Space } from './module-context.js';
-import type { Particle } from './particle.js';
-import type { Column } from './particle-columns.js';
-import type { IntUniform } from './uniforms.js';
+import type { Attribute } from '../effect/attributes.js';
+import type { RendererKernel } from '../effect/emitter-modules.js';
+import type { Space } from '../effect/module-context.js';
+import type { Column } from '../effect/particle-columns.js';
+import type { IntUniform } from '../effect/uniforms.js';
+import type { ParticleSystem } from './particle-system.js';
 
 /** A remark on a renderer's settings, for an editor to show. */
 export interface Remark {
@@ -21,21 +20,9 @@ export function remarksThatApply(remarks: [applies: boolean, level: Remark['leve
 }
 
 /** What a renderer adds to its emitter's kernels, and how it makes its instance. */
-export interface ParticleRendererDefinition {
-  /** Get columns even if no module writes them. They travel with the particle, and are the renderer's to write. */
-  attributes?: readonly Attribute[];
+export interface ParticleRendererDefinition extends RendererKernel {
   /** Names that the instance reads with `system.getParameter`, so that `setParameter` accepts them. */
   parameters?: readonly string[];
-  /** Runs in the kernel after every module, and may assign those attributes. */
-  update?(p: Particle, context: ModuleContext): void;
-  /** Values to make readable in `emitter.reads`. */
-  reads?(p: Particle, context: ModuleContext): Record<string, Numeric>;
-  /** The words that the kernel writes for each live particle, from where `beginRecords` says. */
-  record?(p: Particle, context: ModuleContext): readonly (Int | Float)[];
-  /** The words to keep in `emitter.deaths` for each particle that dies. */
-  deaths?(p: Particle, context: ModuleContext): readonly (Int | Float)[];
-  /** How far from its position a particle is drawn, for the emitter's bounds. */
-  reach?(p: Particle, context: ModuleContext): Float;
   remarks?(): Remark[];
   /** Called when a system is added to a world. */
   create(emitter: RenderedEmitter): ParticleRendererInstance;
