@@ -1,5 +1,4 @@
 import { checkNumber, invalid, POSITIVE } from '../../shared/check.js';
-import { TwinloopError } from '../../shared/errors.js';
 import { BYTE_MAX, CHANNEL_BITS, CHANNEL_MAX, type LineDepth } from '../../shared/lines/line-records.js';
 import { type ColorLike, toRgba } from '../values/color.js';
 
@@ -24,10 +23,6 @@ export function checkBatch(batch: BatchId | undefined): BatchId | undefined {
 
 export function checkLifetime(lifetime: number | undefined): number | undefined {
   return lifetime === undefined || lifetime === Infinity ? lifetime : checkNumber('lifetime', lifetime, POSITIVE);
-}
-
-export function ticksOf(lifetime: number | undefined, dt: number): number {
-  return Math.max(1, Math.round((lifetime ?? 0) / dt));
 }
 
 /** A colour as records hold it. Reading one allocates nothing. */
@@ -57,9 +52,4 @@ export class PackedColor {
 
 function packChannel(linear: number): number {
   return (Math.sqrt(Math.min(linear, 1)) * CHANNEL_MAX + 0.5) | 0;
-}
-
-export function lastingLimitError(limit: number, things: string): TwinloopError {
-  const cause = `a world keeps at most ${limit} lasting ${things}, and further ones are dropped.`;
-  return new TwinloopError('LIMIT_REACHED', `${cause} Shorten their lifetime, or call lines.clear().`);
 }

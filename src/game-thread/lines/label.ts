@@ -1,10 +1,12 @@
 import { checkBoolean, checkChoice, checkNames, checkNumber, checkText, invalid } from '../../shared/check.js';
 import { LABEL } from '../../shared/lines/label-records.js';
 import { LINE_DEPTHS } from '../../shared/lines/line-records.js';
+import { MOTION } from '../../shared/pose.js';
 import type { ComponentLink } from '../core/component-link.js';
 import { SceneComponent } from '../scene/scene-component.js';
 import { readVector, type VectorLike } from '../values/vector.js';
 import { type BatchId, type CommonOptions, checkBatch, checkLifetime, PackedColor } from './common-options.js';
+import type { Lasting } from './lifetimes.js';
 
 export interface LabelOptions extends CommonOptions {
   /** In CSS pixels at any distance. */
@@ -26,27 +28,17 @@ export const LABEL_DEFAULTS = {
 const NAMES = ['color', 'fontSize', 'offset', 'hideOverlap', 'depth', 'lifetime', 'batch'];
 const SIZE_RULE = { min: 4, max: 128 };
 const LENGTH_RULE = { max: 1024 };
+const AT_ORIGIN = new Float64Array(MOTION.stride);
 const scratch = [0, 0, 0];
 
-/** Where a followed component was at the last tick and is at this one. */
-export interface Trail {
-  /** Six numbers. */
-  readonly places: Float64Array;
-  tick: number;
-  teleports: number;
-  shown: boolean;
-  /** The last tick at which it moved, appeared or hid. */
-  changed: number;
-}
-
 /** One call's arguments, checked. Those of one-tick labels are used again and again. */
-export class Label {
+export class Label implements Lasting {
   text = '';
   target: SceneComponent | undefined;
   lifetime: number | undefined;
   batch: BatchId | undefined;
-  /** The tick that ends a lasting label. 0 until it is published. */
-  expiry = 0;
+  readonly count = 1;
+  expiry: number | undefined;
   /** From the target, or from the world's origin. */
   private readonly position = [0, 0, 0];
   private readonly color = new PackedColor();
@@ -79,14 +71,16 @@ export class Label {
     this.batch = checkBatch(options.batch);
   }
 
-  /** Writes a `LABEL` record at a word of the heap. */
-  write({ heap: { i32, f64 } }: ComponentLink, record: number, trail: Trail | undefined): void {
-    const { text } = this;
-    for (let index = 0; index < 6; index++) {
-      f64[(record + LABEL.previous) / 2 + index] = this.position[index % 3] + (trail ? trail.places[index] : 0);
+  /** Writes a `LABEL` record at a word of the heap. `motion` is the `MOTION` of its target. */
+  write({ heap: { i32, f32, f64 } }: ComponentLink, record: number, motion: Float64Array = AT_ORIGIN): void {
+    const { text, position } = this;
+    for (let axis = 0; axis < 3; axis++) {
+      f64[(record + LABEL.previous) / 2 + axis] = position[axis] + motion[MOTION.previous + axis];
+      f64[(record + LABEL.current) / 2 + axis] = position[axis] + motion[MOTION.current + axis];
+      f32[record + LABEL.bend + axis] = motion[MOTION.bend + axis];
     }
     i32[record + LABEL.color] = this.color.word;
-    i32[record + LABEL.alpha] = trail?.shown === false ? 0 : this.color.alpha;
+    i32[record + LABEL.alpha] = this.target?.shown === false ? 0 : this.color.alpha;
     i32[record + LABEL.size] = this.size;
     i32[record + LABEL.foreground] = Number(this.isForeground);
     i32[record + LABEL.hideOverlap] = Number(this.hideOverlap);

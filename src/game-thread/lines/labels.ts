@@ -1,17 +1,29 @@
 import { LABEL_CHANNEL, type LabelsDescription, labelWords } from '../../shared/lines/label-records.js';
 import { KIND } from '../../shared/lines/line-records.js';
 import { LABELS_PROXY } from '../../shared/lines/proxy-names.js';
+import { MOTION } from '../../shared/pose.js';
 import { Component } from '../core/component.js';
 import type { ComponentLink } from '../core/component-link.js';
 import type { SnapshotChannel } from '../core/handoff/snapshot-channel.js';
+import { MotionHistory } from '../scene/motion-history.js';
 import type { SceneComponent } from '../scene/scene-component.js';
 import type { VectorLike } from '../values/vector.js';
-import { type BatchId, lastingLimitError, ticksOf } from './common-options.js';
-import { Label, type LabelOptions, type Trail } from './label.js';
+import type { BatchId } from './common-options.js';
+import { Label, type LabelOptions } from './label.js';
+import { Lifetimes } from './lifetimes.js';
 import { useLineMaterial } from './line-batch.js';
-import { SetIndex } from './set-index.js';
 
 export const LASTING_LABEL_LIMIT = 2 ** 16;
+
+/** How a component that labels follow has moved. */
+class Track {
+  readonly history = new MotionHistory();
+  readonly motion = new Float64Array(MOTION.stride);
+  shown = true;
+  /** The last tick at which it was read, and the last at which it moved, appeared or hid. */
+  tick = -1;
+  changed = 0;
+}
 
 /** All of a world's labels. The one-tick ones travel as one list, and the lasting ones as another when it changes. */
 export class Labels extends Component {
@@ -22,13 +34,11 @@ export class Labels extends Component {
   private showsTickLabels = false;
   private tickDue = false;
   private readonly lasting = new Set<Label>();
-  private readonly byBatch = new SetIndex<BatchId | undefined, Label>();
+  private lifetimes!: Lifetimes<Label>;
   /** The lasting labels that follow a component. */
   private followers: Label[] = [];
-  private nextExpiry = Infinity;
   private lastingDue = false;
-  private limitReported = false;
-  private readonly trails = new WeakMap<SceneComponent, Trail>();
+  private readonly tracks = new WeakMap<SceneComponent, Track>();
   private channels: SnapshotChannel[] = [];
   private material = 0;
 
@@ -40,20 +50,18 @@ export class Labels extends Component {
     if (label.lifetime === undefined && label.batch === undefined && link.midTick) {
       this.tickCount++;
       this.tickDue = true;
-    } else if (this.lasting.size < LASTING_LABEL_LIMIT) {
+    } else if (this.lifetimes.hasRoom()) {
       this.pool[this.tickCount] = new Label();
       this.lasting.add(label);
-      this.byBatch.add(label.batch, label);
+      this.lifetimes.count++;
+      this.lifetimes.add(label);
       this.lastingDue = true;
-    } else if (!this.limitReported) {
-      this.limitReported = true;
-      link.report(lastingLimitError(LASTING_LABEL_LIMIT, 'labels'));
     }
     this.markChanged();
   }
 
   clear(batch: BatchId | undefined): void {
-    for (const label of (batch === undefined ? this.lasting : this.byBatch.get(batch)) ?? []) this.end(label);
+    this.lifetimes.clear(batch);
     if (batch !== undefined) return;
     this.tickCount = 0;
     this.tickDue = true;
@@ -64,11 +72,12 @@ export class Labels extends Component {
     // Foreground labels are put on the near plane, so one material serves both depths.
     this.material = useLineMaterial(link, KIND.line, 'world');
     this.channels = [link.openChannel('the lasting labels'), link.openChannel('the labels of one tick')];
+    this.lifetimes = new Lifetimes(link, LASTING_LABEL_LIMIT, 'labels', (label) => {
+      this.lasting.delete(label);
+      this.lastingDue = true;
+      this.markChanged();
+    });
     link.on('endOfTick', () => {
-      const { tick } = link.world;
-      if (tick >= this.nextExpiry) {
-        for (const label of this.lasting) if (label.expiry > 0 && label.expiry <= tick) this.end(label);
-      }
       this.tickDue ||= this.showsTickLabels;
       if (this.tickDue || this.followers.length > 0) this.markChanged();
     });
@@ -80,17 +89,14 @@ export class Labels extends Component {
 
   override publish(link: ComponentLink): void {
     const { world } = link;
+    this.lifetimes.start();
     for (const label of this.followers) {
-      if (label.target?.world !== world) this.end(label);
+      if (!this.lasting.has(label)) continue;
+      if (label.target?.world !== world) this.lifetimes.end(label);
       else if (this.follow(label, link)?.changed === world.tick) this.lastingDue = true;
     }
     if (this.lastingDue) {
-      this.nextExpiry = Infinity;
       const lasting = [...this.lasting];
-      for (const label of lasting) {
-        label.expiry ||= world.tick + ticksOf(label.lifetime, world.dt);
-        this.nextExpiry = Math.min(this.nextExpiry, label.expiry);
-      }
       this.followers = lasting.filter(({ target }) => target);
       this.write(link, LABEL_CHANNEL.lasting, lasting, lasting.length);
     }
@@ -104,45 +110,32 @@ export class Labels extends Component {
     this.lastingDue = this.tickDue = false;
   }
 
-  private end(label: Label): void {
-    this.lasting.delete(label);
-    this.byBatch.remove(label.batch, label);
-    this.lastingDue = true;
-    this.limitReported &&= this.lasting.size >= LASTING_LABEL_LIMIT / 2;
-    this.markChanged();
-  }
-
   private write(link: ComponentLink, channel: number, labels: Label[], count: number): void {
     let bytes = 0;
     for (let index = 0; index < count; index++) bytes += labelWords(labels[index].text.length) * 4;
     let record = this.channels[channel].begin(bytes) / 4;
     for (let index = 0; index < count; index++) {
-      labels[index].write(link, record, this.follow(labels[index], link));
+      labels[index].write(link, record, this.follow(labels[index], link)?.motion);
       record += labelWords(labels[index].text.length);
     }
     this.channels[channel].commit(bytes);
   }
 
-  /** Brings the trail of a label's component up to date, so that the label can be interpolated along with it. */
-  private follow({ target }: Label, { world: { tick } }: ComponentLink): Trail | undefined {
+  /** Brings the track of a label's component up to date, so that the label is blended along with it. */
+  private follow({ target }: Label, { world: { tick } }: ComponentLink): Track | undefined {
     if (!target) return undefined;
-    let trail = this.trails.get(target);
-    if (!trail) {
-      trail = { places: new Float64Array(6), tick: -Infinity, teleports: 0, shown: true, changed: 0 };
-      this.trails.set(target, trail);
+    let track = this.tracks.get(target);
+    if (!track || tick > track.tick + 1) {
+      track = new Track();
+      this.tracks.set(target, track);
     }
-    const { places } = trail;
-    const { worldPose, teleports, shown } = target;
-    const jumped = tick > trail.tick + 1 || teleports !== trail.teleports;
-    if (shown !== trail.shown) trail.changed = tick;
-    for (let axis = 0; axis < 3; axis++) {
-      if (worldPose[axis] !== places[3 + axis]) trail.changed = tick;
-      if (jumped || tick > trail.tick) places[axis] = jumped ? worldPose[axis] : places[3 + axis];
-      places[3 + axis] = worldPose[axis];
-    }
-    trail.tick = tick;
-    trail.teleports = teleports;
-    trail.shown = shown;
-    return trail;
+    const { worldPose, shown } = target;
+    let hasMoved = false;
+    for (let axis = 0; axis < 3; axis++) hasMoved ||= worldPose[axis] !== track.motion[MOTION.current + axis];
+    if (hasMoved || shown !== track.shown) track.changed = tick;
+    if (hasMoved || tick > track.tick) track.history.write(target.transformNode, target.link, track.motion, 0);
+    track.tick = tick;
+    track.shown = shown;
+    return track;
   }
 }

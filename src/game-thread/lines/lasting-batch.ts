@@ -1,3 +1,4 @@
+import { DirtyPages } from '../../shared/dirty-pages.js';
 import {
   type Kind,
   type LineBatchDescription,
@@ -9,15 +10,14 @@ import type { ComponentLink } from '../core/component-link.js';
 import { LineBatch } from './line-batch.js';
 import type { LineStyle } from './line-style.js';
 
-/** Changes are tracked in blocks of this many slots, so the record of them is bounded however many there are. */
-const BLOCK_SLOTS = 16;
+const PAGE_SLOTS = 16;
 
 /** A fixed number of slots for lasting elements, drawn in one call. It never grows, so none is ever sent again. */
 export class LastingBatch extends LineBatch {
   /** One past the highest slot that has been taken. */
   private slotsInUse = 0;
   private readonly freeSlots: number[] = [];
-  private readonly changedBlocks = new Set<number>();
+  private readonly dirty = new DirtyPages();
   private readonly stride = STYLE.stride + this.elementWords;
 
   constructor(
@@ -60,18 +60,16 @@ export class LastingBatch extends LineBatch {
   }
 
   override publish(link: ComponentLink, fresh: boolean): void {
-    const blocks = Uint32Array.from(fresh ? [] : this.changedBlocks).sort();
-    this.changedBlocks.clear();
-    if (fresh || this.isEmpty) this.send(link, 0, this.slotsInUse);
-    for (let index = 0; index < blocks.length && blocks[index] * BLOCK_SLOTS < this.slotsInUse; index++) {
-      const first = blocks[index];
-      while (blocks[index + 1] === blocks[index] + 1) index++;
-      this.send(link, first * BLOCK_SLOTS, Math.min((blocks[index] + 1) * BLOCK_SLOTS, this.slotsInUse));
-    }
+    const { slotsInUse } = this;
+    if (fresh || this.isEmpty) this.send(link, 0, slotsInUse);
+    this.dirty.takeRuns((first, end) => {
+      if (fresh || first * PAGE_SLOTS >= slotsInUse) return;
+      this.send(link, first * PAGE_SLOTS, Math.min(end * PAGE_SLOTS, slotsInUse));
+    });
   }
 
   private markSlots(first: number, end: number): void {
-    for (let block = Math.floor(first / BLOCK_SLOTS); block * BLOCK_SLOTS < end; block++) this.changedBlocks.add(block);
+    for (let page = Math.floor(first / PAGE_SLOTS); page * PAGE_SLOTS < end; page++) this.dirty.mark(page);
     this.markChanged();
   }
 

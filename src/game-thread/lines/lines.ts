@@ -1,17 +1,24 @@
 import { type Camera, type Matrix4, Quaternion, Vector3 } from 'three';
 import { checkNumber, invalid, NOT_NEGATIVE } from '../../shared/check.js';
-import { LINE_DEPTHS } from '../../shared/lines/line-records.js';
+import { TwinloopError } from '../../shared/errors.js';
+import { KIND, LINE_DEPTHS } from '../../shared/lines/line-records.js';
+import type { Model } from '../assets/model.js';
+import { Component } from '../core/component.js';
 import type { ComponentLink } from '../core/component-link.js';
 import { SceneComponent } from '../scene/scene-component.js';
-import type { SkeletalMesh } from '../skeletal/skeletal-mesh.js';
 import { type QuaternionLike, readQuaternion } from '../values/quaternion.js';
-import type { VectorLike } from '../values/vector.js';
-import { LineBatcher, NO_OPTIONS } from './line-batcher.js';
-import type { LineOptions } from './line-style.js';
+import { readVector, type VectorLike } from '../values/vector.js';
+import { type BatchId, checkBatch } from './common-options.js';
+import { Label, type LabelOptions } from './label.js';
+import { Labels } from './labels.js';
+import { LineBatcher } from './line-batcher.js';
+import { type LineOptions, LineStyle } from './line-style.js';
 import { Pen, TURN } from './pen.js';
-import { type PointList, readPoints } from './point-lists.js';
+import { type Floats, type PointList, readPoints } from './point-lists.js';
 import { boneEndsOf, checkMatrix, readUnprojection, toHalfSize, toNormal, toVector } from './shape-arguments.js';
+import type { Point, TickBatch } from './tick-batch.js';
 
+const NO_OPTIONS = {};
 /** In the digits of `Pen.corners`. */
 const CUBE_EDGES = ['01320', '45764', '04', '15', '26', '37'];
 const CUBE_FACES = '013032457476015054237276026064137175';
@@ -25,6 +32,9 @@ const ANGLE_RULE = { min: -TURN, max: TURN };
 const origin = new Vector3();
 const axis = new Vector3();
 
+/** What `skeleton` reads of a `SkeletalMesh`. */
+type PosedMesh = SceneComponent & { readonly model: Model; readonly pose: { readonly matrices: ArrayLike<number> } };
+
 /**
  * Draws lines, shapes and labels from game code, one call each.
  *
@@ -32,8 +42,42 @@ const axis = new Vector3();
  * world.onTick(() => world.lines.box(crate.position, [1, 1, 1], { color: '#00ff00' }));
  * world.lines.arrow(muzzle, hit, { color: 'red', lifetime: 2, batch: 'shots' });
  */
-export class Lines extends LineBatcher {
-  readonly #pen = new Pen(this);
+export class Lines extends Component {
+  readonly proxy = undefined;
+  readonly #style = new LineStyle();
+  /** The batch that took the last line, while the style is still that line's. */
+  #repeating: TickBatch | undefined;
+  #batcher!: LineBatcher;
+  #pen!: Pen;
+  #labels: Labels | undefined;
+
+  line(from: VectorLike, to: VectorLike, options: LineOptions = NO_OPTIONS): void {
+    if (this.#style.matches(options) && this.#repeating?.repeat(from as Point, to as Point)) return;
+    this.#firstLine(from, to, options);
+  }
+
+  /** Many lines in one call: six numbers each in `ends`, and three or four linear channels each in `colors`. */
+  segments(ends: Floats, options?: LineOptions, colors?: Floats): void {
+    this.#start(options);
+    this.#batcher.emitSegments(ends, colors);
+  }
+
+  /** Text of a constant size on screen, centred on a point or on a component, which it follows. */
+  label(text: string, at: VectorLike | SceneComponent, options: LabelOptions = NO_OPTIONS): void {
+    if (!this.#labels) {
+      const link = this.#checkLink();
+      // A first label that is refused must not bring the code and the atlas of labels.
+      new Label().read(link, text, at, options);
+      this.#labels = link.own(new Labels());
+    }
+    this.#labels.add(text, at, options);
+  }
+
+  /** Removes what was drawn with one batch id, or everything. */
+  clear(batch?: BatchId): void {
+    this.#batcher.clear(checkBatch(batch));
+    this.#labels?.clear(batch);
+  }
 
   /** A round dot, as wide as `thickness`. */
   point(position: VectorLike, options?: LineOptions): void {
@@ -137,7 +181,7 @@ export class Lines extends LineBatcher {
     else pen.aim(toVector('at', at as VectorLike, origin));
     for (let index = 0; index < 3; index++) {
       const { x, y, z } = axis.set(0, 0, 0).setComponent(index, 1);
-      this.style.paint(x, y, z);
+      this.#style.paint(x, y, z);
       pen.to(0, 0, 0);
       pen.to(x * size, y * size, z * size).stroke();
     }
@@ -156,9 +200,8 @@ export class Lines extends LineBatcher {
   }
 
   /** A line for each bone, as the mesh is posed now. */
-  skeleton(mesh: SkeletalMesh, options?: LineOptions): void {
+  skeleton(mesh: PosedMesh, options?: LineOptions): void {
     const pen = this.#start(options);
-    // Not `instanceof`, which would make every app download the class.
     if (!mesh?.pose?.matrices) throw invalid('mesh', 'a SkeletalMesh', mesh);
     const { model, pose } = mesh;
     mesh.getWorldMatrix(pen.frame);
@@ -171,7 +214,7 @@ export class Lines extends LineBatcher {
 
   /** Downloads and compiles now what lines, solids and labels would otherwise need at their first use. */
   async precache(): Promise<void> {
-    const { world } = this.link as ComponentLink;
+    const { world } = this.#checkLink();
     const batch = 'twinloop precache';
     for (const depth of LINE_DEPTHS) {
       for (const color of ['white', 'transparent']) {
@@ -185,8 +228,40 @@ export class Lines extends LineBatcher {
     this.clear(batch);
   }
 
+  /** @internal */
+  override onAdd(link: ComponentLink): void {
+    this.#batcher = new LineBatcher(link, this.#style);
+    this.#pen = new Pen(this.#batcher);
+  }
+
+  /** @internal */
+  override onRemove(): void {
+    this.clear();
+    this.#repeating = this.#labels = undefined;
+  }
+
+  /** @internal */
+  override publish(): void {
+    this.#batcher.lasting.lifetimes.start();
+  }
+
+  #checkLink(): ComponentLink {
+    if (!this.link) throw new TwinloopError('INVALID_STATE', 'these lines were removed. Read world.lines again.');
+    return this.link;
+  }
+
+  #firstLine(from: VectorLike, to: VectorLike, options: LineOptions): void {
+    this.#start(options);
+    readVector('from', from, this.#batcher.points, 0);
+    readVector('to', to, this.#batcher.points, 3);
+    this.#repeating = this.#batcher.emit(KIND.line);
+  }
+
+  /** Takes the options of a call. */
   #start(options: LineOptions = NO_OPTIONS): Pen {
-    this.begin(options);
+    this.#checkLink();
+    this.#repeating = undefined;
+    this.#style.read(options);
     return this.#pen;
   }
 

@@ -79,7 +79,7 @@ export class Pen {
     const { style, points } = batcher;
     let { count } = this;
     this.count = style.travelled = 0;
-    // An opaque joint looks the same when it is drawn twice.
+    // An opaque joint may be drawn twice.
     const hasJoints = count > 2 && style.color.alpha < BYTE_MAX;
     const size = hasJoints ? sizeOf(path, count) : 0;
     if (hasJoints) count = dropRepeats(path, count, size * SAME_POINT);

@@ -63,8 +63,9 @@ export class LabelBatch {
   place(camera: Camera, { elements: toClip }: Matrix4, frame: Readonly<Frame>, filter: OverlapFilter): void {
     const { anchors, depths, layout, viewport } = this;
     const { extents } = layout;
-    const { i32, f64 } = this.context.heap;
+    const { i32, f32, f64 } = this.context.heap;
     const blend = blendFor(frame, this.source.tick);
+    const bend = 4 * blend * (1 - blend);
     const { isPerspectiveCamera, far } = camera as PerspectiveCamera;
     const { reversedDepth } = camera;
     const nearest = reversedDepth ? 1 : -1;
@@ -78,9 +79,9 @@ export class LabelBatch {
       const to = (record + LABEL.current) / 2;
       this.moves ||=
         blend < 1 && (f64[from] !== f64[to] || f64[from + 1] !== f64[to + 1] || f64[from + 2] !== f64[to + 2]);
-      const x = f64[from] + (f64[to] - f64[from]) * blend;
-      const y = f64[from + 1] + (f64[to + 1] - f64[from + 1]) * blend;
-      const z = f64[from + 2] + (f64[to + 2] - f64[from + 2]) * blend;
+      const x = f64[from] + (f64[to] - f64[from]) * blend + f32[record + LABEL.bend] * bend;
+      const y = f64[from + 1] + (f64[to + 1] - f64[from + 1]) * blend + f32[record + LABEL.bend + 1] * bend;
+      const z = f64[from + 2] + (f64[to + 2] - f64[from + 2]) * blend + f32[record + LABEL.bend + 2] * bend;
       const w = toClip[3] * x + toClip[7] * y + toClip[11] * z + toClip[15];
       const right = (((toClip[0] * x + toClip[4] * y + toClip[8] * z + toClip[12]) / w) * viewport.x) / 2;
       const up = (((toClip[1] * x + toClip[5] * y + toClip[9] * z + toClip[13]) / w) * viewport.y) / 2;

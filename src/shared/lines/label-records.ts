@@ -1,12 +1,13 @@
 import { defineLayout } from '../layout.js';
 
 /**
- * In words. `previous` and `current` are world positions in doubles. `color` is packed as a line's is. `length` UTF-16
- * units follow, one a word, and a word of padding if that is odd.
+ * In words. `previous` and `current` are world positions in doubles, and `bend` is a `MOTION`'s in floats. `color` is
+ * packed as a line's is. `length` UTF-16 units follow, one a word, and a word of padding if that is odd.
  */
 export const LABEL = defineLayout({
   previous: 6,
   current: 6,
+  bend: 4,
   color: 1,
   alpha: 1,
   size: 1,

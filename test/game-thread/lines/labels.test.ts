@@ -56,11 +56,11 @@ test('reports the limit of lasting labels once', () => {
   expect(world.problems.map(({ code }) => code)).toEqual(['LIMIT_REACHED']);
 });
 
-test('clears one batch of labels without looking at the others', () => {
+test('clears one batch of labels without visiting the others', () => {
   const { world, labels } = watchWorld();
   for (let batch = 0; batch < 100; batch++) world.lines.label(`${batch}`, [0, 0, 0], { batch, lifetime: Infinity });
   let reads = 0;
-  for (const label of world.lines.labels.lasting) {
+  for (const label of world.lines.link.dependencies[0].component.lasting) {
     const { batch } = label;
     Object.defineProperty(label, 'batch', { get: () => ++reads && batch });
   }

@@ -1,3 +1,4 @@
+import { Group } from 'twinloop/game';
 import { expect, onTestFinished, test } from 'vitest';
 import { isBlue, isGreen, isRed } from '../../support/browser.js';
 import { PanelScene, run } from '../widgets/panel-scene.js';
@@ -132,4 +133,18 @@ test('gives back the GPU memory of one tick of very many lines', async () => {
     expect(megabytes() > 4).toBe(count > 1);
   }
   await expect.poll(() => bufferData.mock.lastCall[1].byteLength, { timeout: 20_000 }).toBeLessThan(2 ** 16);
+});
+
+test('follows the arc of a component whose parent turns', async () => {
+  const scene = new PanelScene();
+  const [arm, hand] = [new Group(), new Group()];
+  hand.position.x = 1.5;
+  scene.world.add(arm.add(hand));
+  scene.world.lines.label('o', hand, { color: 'red', fontSize: 20, ...LASTING });
+  const { x, y } = (await scene.settle()).find(isRed);
+  arm.rotation.z = Math.PI / 2;
+  scene.tick();
+  const halfway = scene.frame(0.5).find(isRed);
+  // The radius is 36 pixels. A straight line would put it at 18 on each axis.
+  expect([halfway.x - x + 36, y - halfway.y]).toEqual([25.5, 25.5].map((pixels) => expect.closeTo(pixels, -0.3)));
 });
