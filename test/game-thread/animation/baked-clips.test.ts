@@ -1,6 +1,8 @@
-import { createWorld, parameter, range } from 'twinloop/game';
+import { boxModel, createWorld, parameter, range, sphereModel } from 'twinloop/game';
 import { expect, test } from 'vitest';
+import { bakeClip } from '../../../src/game-thread/animation/bake-clip.js';
 import { frameTimes } from '../../../src/game-thread/animation/frame-times.js';
+import { rigOf } from '../../../src/shared/skeletal/rig.js';
 import { createOddCharacter } from '../skeletal/odd-character.js';
 import { addCrowd } from '../skeletal/support.js';
 
@@ -42,6 +44,25 @@ test('spreads 70 clips that are needed at once over ticks, and stops when their 
   expect(new Set(crowd.slots().map((slot) => crowd.member(slot).clip)).size).toBe(70);
 });
 
+test.for([
+  ['channels', { channels: 4000 }],
+  ['morph targets', { targets: 16_000 }],
+])('counts the %s of a model with one node in the baking budget', ([, { channels = 1, targets = 0 }]) => {
+  const { data } = boxModel();
+  const [primitive] = data.primitives;
+  const morphTargets = Array(targets).fill({ position: new Float32Array(3) });
+  const nodes = data.nodes.map((node) => ({ ...node, weights: Array(targets).fill(0) }));
+  const model = { ...data, nodes, primitives: [{ ...primitive, morphTargets }] };
+  const [times, values] = [Float32Array.of(0, 1), new Float32Array(6)];
+  const clip = {
+    duration: 1,
+    channels: Array(channels).fill({ node: 0, path: 'position', interpolation: 'linear', times, values }),
+  };
+  const heap = { f32: new Float32Array(rigOf(model).frameFloats * 2) };
+  const costs = [...bakeClip(heap, model, clip, [0, 1], { pointer: 0, duration: 1, reach: 0 })];
+  expect(costs.map(Math.floor)).toEqual([1000, 1000]);
+});
+
 test('reports a clip that does not fit in the heap, and runs on', async () => {
   const world = createWorld({ heapLimit: 2 });
   const { crowd } = addCrowd(world, 500, {
@@ -70,6 +91,21 @@ test('bakes a clip that did not fit once there is room, and reports it once', as
   const before = used();
   world.step(60);
   expect(used() - before).toBeGreaterThan(20_000);
+  expect(world.problems).toMatchObject([{ code: 'HEAP_FULL' }]);
+});
+
+test('shows a crowd mesh that did not fit once there is room, and reports it once', () => {
+  const world = createWorld({ heapLimit: 2 });
+  const { system, crowd } = addCrowd(world, 3, { meshes: [boxModel()] });
+  world.step();
+  const ballast = system.link.reserve(2 * 2 ** 20 - world.stats().heapUsedBytes - 30_000, 'ballast');
+  const ball = sphereModel({ segments: 128 });
+  crowd.setMeshes([ball]);
+  world.step(100);
+  expect(crowd.count).toBe(0);
+  system.link.retire(ballast);
+  world.step(60);
+  expect(crowd.slots().map((slot) => crowd.member(slot).model)).toEqual([ball, ball, ball]);
   expect(world.problems).toMatchObject([{ code: 'HEAP_FULL' }]);
 });
 
