@@ -1,4 +1,4 @@
-import { checkBoolean, checkNumber, invalid, listNames, NOT_NEGATIVE } from '../../shared/check.js';
+import { checkBoolean, checkNumber, NOT_NEGATIVE } from '../../shared/check.js';
 import { checkModel, type Model } from '../assets/model.js';
 import type { Component } from '../core/component.js';
 import type { ComponentLink } from '../core/component-link.js';
@@ -18,19 +18,6 @@ export interface Appearance {
   readonly boundsMargin: number;
   /** Vertex colours in place of the model's. They belong to one mesh, which therefore has a batch of its own. */
   readonly paint?: { use(link: ComponentLink): Component & { id: number } } | undefined;
-}
-
-/** What a component that has an appearance shows of it. */
-export interface HasAppearance {
-  readonly model: Model;
-  /** What is drawn in place of each of `model.materials`. */
-  readonly materials: readonly Material[];
-  /** The first of `materials`. Setting it replaces them all, and `undefined` brings back the model's own. */
-  material: Material | undefined;
-  castShadow: boolean;
-  receiveShadow: boolean;
-  /** Replaces the model's material of that index or name. `undefined` brings it back. */
-  setMaterial(slot: number | string, material: Material | undefined): this;
 }
 
 export interface StyleOptions {
@@ -53,54 +40,24 @@ export function createAppearance(model: Model, options: StyleOptions, factory: s
     receiveShadow: checkBoolean('receiveShadow', options.receiveShadow),
     boundsMargin: checkNumber('boundsMargin', options.boundsMargin, NOT_NEGATIVE),
   };
-  if (options.material !== undefined) appearance.materials = replace(appearance, options.material, factory, () => true);
-  return appearance;
+  return options.material === undefined ? appearance : withMaterial(appearance, options.material, factory);
 }
 
 export function withShadow(appearance: Appearance, name: 'castShadow' | 'receiveShadow', value: boolean): Appearance {
   return checkBoolean(name, value) === appearance[name] ? appearance : { ...appearance, [name]: value };
 }
 
-/** Puts `material` in every slot. `undefined` brings back the model's own. */
-export function withMaterial(appearance: Appearance, material: Material | undefined, factory: string): Appearance {
-  return withMaterials(
-    appearance,
-    replace(appearance, material, factory, () => true),
-  );
-}
-
-/** The same for the slots of one index or name. */
-export function withMaterialIn(
+/** Puts `material` in some of the model's slots, or else in all. `undefined` brings back the model's own. */
+export function withMaterial(
   appearance: Appearance,
-  slot: number | string,
   material: Material | undefined,
   factory: string,
+  slots?: readonly number[],
 ): Appearance {
-  const names = appearance.model.materials.map(({ name }) => name);
-  const isChosen = (index: number) => slot === index || slot === names[index];
-  if (!names.some((_, index) => isChosen(index))) {
-    throw invalid('the material to replace', `an index below ${names.length} or one of ${listNames(names)}`, slot);
-  }
-  return withMaterials(appearance, replace(appearance, material, factory, isChosen));
-}
-
-function withMaterials(appearance: Appearance, materials: readonly Material[]): Appearance {
-  return areSame(materials, appearance.materials) ? appearance : { ...appearance, materials };
-}
-
-function replace(
-  { model, materials }: Appearance,
-  material: Material | undefined,
-  factory: string,
-  isChosen: (index: number) => boolean,
-): readonly Material[] {
   if (material !== undefined) checkMaterial('material', material, factory);
-  const replaced = materials.map((present, index) =>
-    isChosen(index) ? (material ?? model.materials[index]) : present,
-  );
-  return areSame(replaced, model.materials) ? model.materials : replaced;
-}
-
-function areSame(some: readonly Material[], others: readonly Material[]): boolean {
-  return some.every((material, index) => material === others[index]);
+  const own = appearance.model.materials;
+  const materials = [...appearance.materials];
+  for (const slot of slots ?? own.keys()) materials[slot] = material ?? own[slot];
+  const equals = (others: readonly Material[]) => materials.every((each, slot) => each === others[slot]);
+  return equals(appearance.materials) ? appearance : { ...appearance, materials: equals(own) ? own : materials };
 }

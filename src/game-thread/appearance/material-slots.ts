@@ -1,8 +1,6 @@
 import { invalid, listNames, show } from '../../shared/check.js';
-import { TwinloopError } from '../../shared/errors.js';
 import type { Model } from '../assets/model.js';
-import { Material } from '../materials/index.js';
-import { checkMaterial } from '../materials/use.js';
+import type { Material } from '../materials/index.js';
 
 /** Values for a model's materials, each named by the material's name or index. `'*'` stands for all that are not named. */
 export type ByMaterial<Value> = Readonly<Record<string | number, Value>>;
@@ -10,26 +8,18 @@ export type ByMaterial<Value> = Readonly<Record<string | number, Value>>;
 /** One material for all of a model's, or some by name or index. */
 export type MaterialOverrides = Material | ByMaterial<Material>;
 
-/** Checks the values, and returns them in the form that `valueForSlot` reads. */
-export function checkOverrides(name: string, overrides: MaterialOverrides): ByMaterial<Material> {
-  const record = overrides instanceof Material ? { '*': overrides } : overrides;
-  return checkRecord(name, record, (label, material) => checkMaterial(label, material, 'skinned'));
-}
-
-export function checkRecord<Value>(name: string, record: unknown, check: (name: string, value: unknown) => Value) {
-  if (typeof record !== 'object' || record === null) throw invalid(name, 'an object', record);
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, check(`${name}.${key}`, value)]));
+/** The indices of the model's materials of that index or name. It throws if there is none. */
+export function findSlots(model: Model, slot: number | string): number[] {
+  const slots = model.materials.flatMap(({ name }, index) => (slot === index || slot === name ? index : []));
+  if (slots.length > 0) return slots;
+  const expected = `an index below ${model.materials.length} or one of ${listNames(model.materials.map(({ name }) => name))}`;
+  throw invalid(`the material to replace in model ${show(model.name)}`, expected, slot);
 }
 
 export function checkSlotNames(model: Model, values: ByMaterial<unknown>): void {
-  const names = model.materials.map(({ name }) => name);
   for (const key of Object.keys(values)) {
-    if (key === '*' || names.includes(key) || names.some((_, index) => `${index}` === key)) continue;
-    const known = listNames(names.entries(), ([index, name]) => `${index} ${show(name)}`);
-    throw new TwinloopError(
-      'INVALID_ARGUMENT',
-      `model ${show(model.name)} has no material ${show(key)}. Its materials are ${known}.`,
-    );
+    const isIndex = model.materials.some((_, index) => `${index}` === key);
+    if (key !== '*' && !isIndex) findSlots(model, key);
   }
 }
 

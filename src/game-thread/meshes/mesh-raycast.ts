@@ -1,9 +1,9 @@
 import { Matrix4 } from 'three';
 import { placeSphere, SPHERE } from '../../shared/meshes/sphere.js';
+import { Component } from '../core/component.js';
 import type { ComponentLink } from '../core/component-link.js';
-import type { World } from '../core/world.js';
 import type { RayQuery } from '../raycast/ray-query.js';
-import { type RayTarget, RayTargets } from '../raycast/ray-targets.js';
+import { addRayTarget, type RayTarget } from '../raycast/ray-targets.js';
 import { raycastModel } from '../raycast/raycast-model.js';
 import { SphereTree } from '../raycast/sphere-tree.js';
 import type { StaticMesh } from './static-mesh.js';
@@ -17,26 +17,20 @@ export interface RayEntry {
   isStale: boolean;
 }
 
-const byWorld = new WeakMap<World, MeshRaycaster>();
 const matrix = new Matrix4();
 const modelSphere = new Float64Array(SPHERE.stride);
 const sphere = new Float64Array(SPHERE.stride);
 
 /** The target of rays for all the static meshes of a world, whatever their batches. They are measured for a ray. */
-export class MeshRaycaster implements RayTarget {
+export class MeshRaycaster extends Component implements RayTarget {
+  readonly proxy = undefined;
   private readonly entries: RayEntry[] = [];
   /** None until a ray is cast, nor once most of the meshes have gone since the last. */
   private tree: SphereTree | undefined;
   private readonly stale: RayEntry[] = [];
 
-  static of(link: ComponentLink): MeshRaycaster {
-    let raycaster = byWorld.get(link.world);
-    if (!raycaster) {
-      raycaster = new MeshRaycaster();
-      byWorld.set(link.world, raycaster);
-      link.world.service(RayTargets).targets.add(raycaster);
-    }
-    return raycaster;
+  override onAdd(link: ComponentLink): void {
+    addRayTarget(link, this);
   }
 
   add(mesh: StaticMesh): RayEntry {

@@ -21,7 +21,7 @@ export interface Timing {
 /** The due time of a sample that any other replaces. */
 export const LONG_AGO = -1e9;
 
-/** Longer ago than any way to a sample takes, and near enough for a float to tell one tick from the next. */
+/** Longer ago than any move to a sample takes, and near enough for a float to tell one tick from the next. */
 const OLDEST_DUE = -(2 ** 17);
 
 /** The last three samples of one field of every instance, and when each is due. */
@@ -54,7 +54,7 @@ export class SampleTrack {
     const newestDue = schedules[at + SCHEDULE.dues + newest];
     const previousDue = schedules[at + SCHEDULE.dues + ((newest + SAMPLE_COUNT - 1) % SAMPLE_COUNT)];
     if (due < newestDue && !teleport) return;
-    // While the oldest sample is still in use, the newest gives way: the path is coarser, but it does not jump.
+    // While the oldest sample is still in use, the newest is replaced: the path is coarser, but it does not jump.
     const target = due === newestDue || previousDue > shown ? newest : (newest + 1) % SAMPLE_COUNT;
     // Samples that are due together mark a teleport, and another write in its tick is part of it.
     const jumps = teleport || due === previousDue;
@@ -109,7 +109,7 @@ export class SampleTrack {
     return this.schedules.floats[(this.capacity + page) * SCHEDULE.stride + SCHEDULE.newest];
   }
 
-  /** Starts a page at rest on its way to a new sample, and returns the column for that. */
+  /** Starts a resting page toward a new sample, and returns the column for that. */
   private schedulePage(page: number, { due, shown }: Timing): number {
     const newest = this.newestOf(page) === MIXED ? this.gatherNewest(page) : this.newestOf(page);
     const target = (newest + 1) % SAMPLE_COUNT;

@@ -1,18 +1,8 @@
 import { withDefaults } from '../../shared/check.js';
-import {
-  type Appearance,
-  createAppearance,
-  type HasAppearance,
-  STYLE_DEFAULTS,
-  type StyleOptions,
-  withMaterial,
-  withMaterialIn,
-  withShadow,
-} from '../appearance/appearance.js';
-import { takeSeed } from '../appearance/seeds.js';
+import { type Appearance, STYLE_DEFAULTS, type StyleOptions } from '../appearance/appearance.js';
+import { withAppearance } from '../appearance/with-appearance.js';
 import type { Model } from '../assets/model.js';
 import type { ComponentLink } from '../core/component-link.js';
-import type { Material } from '../materials/index.js';
 import type { PaintLayer } from '../paint/paint-layer.js';
 import { PaintableComponent } from '../paint/paintable-component.js';
 import { type ColorLike, type Rgba, toRgba } from '../values/color.js';
@@ -36,19 +26,15 @@ export const STATIC_MESH_DEFAULTS = { ...STYLE_DEFAULTS, color: 0xffffff, visibl
  * const crate = world.add(new StaticMesh(boxModel(), { color: 'peru' }));
  * crate.position.set(2, 0.5, 0);
  */
-export class StaticMesh extends PaintableComponent implements HasAppearance {
+export class StaticMesh extends /* @__PURE__ */ withAppearance(PaintableComponent, 'mesh') {
   readonly proxy = undefined;
-  /** @internal It is taken in its first world, and kept for life. */
-  seed = -1;
-  #appearance: Appearance;
   #color: Rgba;
   #entry: BatchEntry | undefined;
   #rayEntry: RayEntry | undefined;
 
   constructor(model: Model, options: StaticMeshOptions = {}) {
-    super();
     const settings = withDefaults('StaticMesh', options, STATIC_MESH_DEFAULTS, ['material']);
-    this.#appearance = createAppearance(model, settings, 'mesh');
+    super(model, settings);
     this.#color = toRgba('color', settings.color);
     this.visible = settings.visible;
   }
@@ -63,47 +49,9 @@ export class StaticMesh extends PaintableComponent implements HasAppearance {
     this.#entry?.batch.refresh(this.#entry);
   }
 
-  get model(): Model {
-    return this.#appearance.model;
-  }
-
-  get materials(): readonly Material[] {
-    return this.#appearance.materials;
-  }
-
-  get material(): Material {
-    return this.materials[0];
-  }
-
-  set material(material: Material | undefined) {
-    this.#setAppearance(withMaterial(this.#appearance, material, 'mesh'));
-  }
-
-  get castShadow(): boolean {
-    return this.#appearance.castShadow;
-  }
-
-  set castShadow(castShadow: boolean) {
-    this.#setAppearance(withShadow(this.#appearance, 'castShadow', castShadow));
-  }
-
-  get receiveShadow(): boolean {
-    return this.#appearance.receiveShadow;
-  }
-
-  set receiveShadow(receiveShadow: boolean) {
-    this.#setAppearance(withShadow(this.#appearance, 'receiveShadow', receiveShadow));
-  }
-
-  setMaterial(slot: number | string, material: Material | undefined): this {
-    this.#setAppearance(withMaterialIn(this.#appearance, slot, material, 'mesh'));
-    return this;
-  }
-
   override onAdd(link: ComponentLink): void {
-    this.#joinBatch(link, this.#appearance, familyMemberOf(this.materials));
-    this.#rayEntry = MeshRaycaster.of(link).add(this);
-    if (this.seed < 0) this.seed = takeSeed(link.world);
+    this.#joinBatch(link, this.appearance, familyMemberOf(this.materials));
+    this.#rayEntry = link.world.service(MeshRaycaster).add(this);
   }
 
   override onRemove(): void {
@@ -129,25 +77,22 @@ export class StaticMesh extends PaintableComponent implements HasAppearance {
 
   /** @internal */
   protected override showPaint(paint: PaintLayer | undefined): void {
-    this.#setAppearance({ ...this.#appearance, paint });
+    this.setAppearance({ ...this.appearance, paint });
+  }
+
+  /** @internal */
+  override onAppearanceChange(appearance: Appearance): void {
+    let member = appearance.materials === this.materials ? this.#entry?.member : undefined;
+    // A former material stands in until the new shaders are ready, and must not show a new family's finish.
+    if (!this.#published) member ??= familyMemberOf(appearance.materials);
+    this.#joinBatch(this.link as ComponentLink, appearance, member);
   }
 
   /** The appearance that the renderer last got for this mesh. */
   get #published(): Appearance | undefined {
     const binding = this.#entry?.batch.binding;
     // A family's batch has neutral materials, and not the mesh's own.
-    return binding?.isPublished ? this.#appearance : binding?.published;
-  }
-
-  #setAppearance(appearance: Appearance): void {
-    if (appearance === this.#appearance) return;
-    if (this.link) {
-      let member = appearance.materials === this.materials ? this.#entry?.member : undefined;
-      // A former material stands in until the new shaders are ready, and must not show a new family's finish.
-      if (!this.#published) member ??= familyMemberOf(appearance.materials);
-      this.#joinBatch(this.link, appearance, member);
-    }
-    this.#appearance = appearance;
+    return binding?.isPublished ? this.appearance : binding?.published;
   }
 
   /** Goes to the batch of an appearance, or with `member` to that of its family. If it throws, nothing has changed. */
@@ -165,6 +110,6 @@ export class StaticMesh extends PaintableComponent implements HasAppearance {
 
   #onMaterialChange(staysInFamily: boolean): void {
     if (staysInFamily) this.#entry?.batch.refresh(this.#entry);
-    else this.#joinBatch(this.link as ComponentLink, this.#appearance, undefined);
+    else this.#joinBatch(this.link as ComponentLink, this.appearance, undefined);
   }
 }

@@ -156,11 +156,8 @@ export abstract class PaintableComponent extends SceneComponent {
       if (!colors) return undefined;
       const count = this.#countVertices(lod);
       if (colors.length !== count * 4) {
-        throw invalid(
-          'the number of colour values',
-          `${count * 4}, for the ${count} vertices of LOD ${lod}`,
-          colors.length,
-        );
+        const expected = `${count * 4}, for the ${count} vertices of LOD ${lod}`;
+        throw invalid('the number of colour values', expected, colors.length);
       }
       const floats = new Float32Array(colors);
       const bad = floats.findIndex((value) => !Number.isFinite(value));

@@ -7,22 +7,12 @@ import type { SkeletalMeshDescription, SkeletalMeshMessage } from '../../shared/
 import { Animator, type PlayOptions } from '../animation/animator.js';
 import { reachOfFrame } from '../animation/frame-bounds.js';
 import { SkeletonPose } from '../animation/skeleton-pose.js';
-import {
-  type Appearance,
-  createAppearance,
-  type HasAppearance,
-  STYLE_DEFAULTS,
-  type StyleOptions,
-  withMaterial,
-  withMaterialIn,
-  withShadow,
-} from '../appearance/appearance.js';
+import { type Appearance, STYLE_DEFAULTS, type StyleOptions } from '../appearance/appearance.js';
 import { AppearanceBinding } from '../appearance/appearance-binding.js';
-import { takeSeed } from '../appearance/seeds.js';
+import { withAppearance } from '../appearance/with-appearance.js';
 import type { Model } from '../assets/model.js';
 import type { ComponentLink } from '../core/component-link.js';
 import type { SnapshotChannel } from '../core/handoff/snapshot-channel.js';
-import type { Material } from '../materials/index.js';
 import type { PaintLayer } from '../paint/paint-layer.js';
 import { PaintableComponent } from '../paint/paintable-component.js';
 import type { RayQuery } from '../raycast/ray-query.js';
@@ -40,27 +30,20 @@ const matrix = new Matrix4();
  * fox.socket('b_Head_05').add(hat);
  * fox.crossFade('Run', 0.3);
  */
-export class SkeletalMesh extends PaintableComponent implements HasAppearance {
+export class SkeletalMesh extends /* @__PURE__ */ withAppearance(PaintableComponent, 'skinned') {
   readonly proxy = SKELETAL_MESH_PROXY;
-  readonly #animator: Animator;
-  readonly #pose: SkeletonPose;
+  readonly #animator = new Animator(this.model, this, (jumped) => this.#onPoseChange(jumped));
+  readonly #pose = new SkeletonPose(this.model);
   readonly #sockets = new Map<number, Socket>();
   /** The frame that was last published. */
-  readonly #frame: Float32Array;
+  readonly #frame = new Float32Array(rigOf(this.model).frameFloats);
   readonly #due = { appearance: true, motion: true, pose: true, jump: true };
   #isPoseStale = true;
-  #seed: number | undefined;
-  #appearance: Appearance;
   #binding!: AppearanceBinding;
   #channels!: { motion: SnapshotChannel; frames: SnapshotChannel };
 
   constructor(model: Model, options: StyleOptions = {}) {
-    super();
-    const settings = withDefaults('SkeletalMesh', options, STYLE_DEFAULTS, ['material']);
-    this.#appearance = createAppearance(model, settings, 'skinned');
-    this.#animator = new Animator(model, this, (jumped) => this.#onPoseChange(jumped));
-    this.#pose = new SkeletonPose(model);
-    this.#frame = new Float32Array(rigOf(model).frameFloats);
+    super(model, withDefaults('SkeletalMesh', options, STYLE_DEFAULTS, ['material']));
   }
 
   /** The nodes' matrices in the model's space, and their morph weights, as they are now. Do not write to them. */
@@ -141,58 +124,20 @@ export class SkeletalMesh extends PaintableComponent implements HasAppearance {
     return socket;
   }
 
-  get model(): Model {
-    return this.#appearance.model;
-  }
-
-  get materials(): readonly Material[] {
-    return this.#appearance.materials;
-  }
-
-  get material(): Material {
-    return this.materials[0];
-  }
-
-  set material(material: Material | undefined) {
-    this.#setAppearance(withMaterial(this.#appearance, material, 'skinned'));
-  }
-
-  get castShadow(): boolean {
-    return this.#appearance.castShadow;
-  }
-
-  set castShadow(castShadow: boolean) {
-    this.#setAppearance(withShadow(this.#appearance, 'castShadow', castShadow));
-  }
-
-  get receiveShadow(): boolean {
-    return this.#appearance.receiveShadow;
-  }
-
-  set receiveShadow(receiveShadow: boolean) {
-    this.#setAppearance(withShadow(this.#appearance, 'receiveShadow', receiveShadow));
-  }
-
-  setMaterial(slot: number | string, material: Material | undefined): this {
-    this.#setAppearance(withMaterialIn(this.#appearance, slot, material, 'skinned'));
-    return this;
-  }
-
   override onAdd(link: ComponentLink): void {
-    this.#binding = new AppearanceBinding(link, this.#appearance);
+    this.#binding = new AppearanceBinding(link, this.appearance);
     const owner = `a SkeletalMesh of "${this.model.name}"`;
     this.#channels = { motion: link.openChannel(owner), frames: link.openChannel(owner) };
     this.#channels.motion.resize(MOTION.stride * 8);
     this.#channels.frames.resize(this.#frame.byteLength * 2);
     Object.assign(this.#due, { motion: true, pose: true, jump: true });
-    this.#seed ??= takeSeed(link.world);
     this.#animator.resume();
     addRayTarget(link, { raycast: (query) => this.#raycast(query) });
   }
 
   /** @internal */
   override describe(): SkeletalMeshDescription {
-    return { model: this.#binding.description.model, radius: this.model.sphere.radius, seed: this.#seed as number };
+    return { model: this.#binding.description.model, radius: this.model.sphere.radius, seed: this.seed };
   }
 
   override publish(link: ComponentLink, fresh: boolean): void {
@@ -216,7 +161,7 @@ export class SkeletalMesh extends PaintableComponent implements HasAppearance {
 
   /** @internal */
   protected override showPaint(paint: PaintLayer | undefined): void {
-    this.#setAppearance({ ...this.#appearance, paint });
+    this.setAppearance({ ...this.appearance, paint });
   }
 
   protected override onMove(): void {
@@ -227,10 +172,9 @@ export class SkeletalMesh extends PaintableComponent implements HasAppearance {
     this.#change('appearance');
   }
 
-  #setAppearance(appearance: Appearance): void {
-    if (appearance === this.#appearance) return;
-    if (this.link) this.#binding = this.#binding.replace(appearance);
-    this.#appearance = appearance;
+  /** @internal */
+  override onAppearanceChange(appearance: Appearance): void {
+    this.#binding = this.#binding.replace(appearance);
     this.#change('appearance');
   }
 

@@ -1,4 +1,5 @@
 import type { TwinloopError } from '../../../shared/errors.js';
+import { Listeners } from '../../../shared/listeners.js';
 import { MOTION } from '../../../shared/pose.js';
 import { CLIP_CODE, type CrowdDescription } from '../../../shared/skeletal/crowd.js';
 import { CROWD_PROXY } from '../../../shared/skeletal/proxy-names.js';
@@ -7,7 +8,6 @@ import type { ComponentLink } from '../../core/component-link.js';
 import type { SnapshotChannel } from '../../core/handoff/snapshot-channel.js';
 import { ID } from '../effect/attributes.js';
 import type { RenderedEmitter } from '../runtime/renderer.js';
-import { Callbacks } from './callbacks.js';
 import { type AnimationEntry, type CrowdSettings, type MeshEntry, MOST_ANIMATIONS } from './crowd-settings.js';
 import type { PrivateAttributes } from './member-kernel.js';
 import { MemberRecords } from './member-records.js';
@@ -23,8 +23,6 @@ export interface SlotEvent {
   id: number;
 }
 
-/** Releases come first, so that a listener never sees a slot with two holders. */
-const EVENT_ORDER = ['release', 'acquire'] as const;
 /** The kernel writes four records at a time. */
 const SPARE_RECORDS = 3;
 
@@ -33,7 +31,7 @@ export class CrowdBatch extends Component implements SlotListener {
   readonly proxy = CROWD_PROXY;
   readonly records: MemberRecords;
   readonly assigner: SlotAssigner;
-  readonly callbacks = new Callbacks<Record<(typeof EVENT_ORDER)[number], SlotEvent>>();
+  readonly listeners = new Listeners();
   /** What game code has asked for. It takes effect in the next post system tick. */
   readonly wanted: { enabled: boolean; limit: number; meshes: readonly MeshEntry[] };
   meshTable!: MeshTable;
@@ -44,6 +42,8 @@ export class CrowdBatch extends Component implements SlotListener {
   private readonly slots: Float32Array;
   private compactPlaces: Int32Array | undefined;
   private channels!: { frame: SnapshotChannel; members: SnapshotChannel };
+  /** Kept until the pool is assigned, so that a listener sees a finished state. */
+  private readonly events: Record<'acquire' | 'release', SlotEvent[]> = { acquire: [], release: [] };
   private shownCount = 0;
   private readonly due = { frame: true, meshes: true };
   private readonly report = (error: TwinloopError) => this.link?.report(error);
@@ -69,11 +69,8 @@ export class CrowdBatch extends Component implements SlotListener {
     this.slots = f32.subarray(...spanOf(own.slot));
     const newborn = settings.onlyNewborn ? f32.subarray(...spanOf(own.newborn)) : undefined;
     const selections = f32.subarray(...spanOf(own.selection));
-    this.assigner = new SlotAssigner(
-      capacity,
-      { ids: u32.subarray(...spanOf(ID)), slots: this.slots, selections, newborn },
-      this,
-    );
+    const ids = u32.subarray(...spanOf(ID));
+    this.assigner = new SlotAssigner(capacity, { ids, slots: this.slots, selections, newborn }, this);
     this.places = this.assigner.indices;
   }
 
@@ -139,9 +136,8 @@ export class CrowdBatch extends Component implements SlotListener {
   }
 
   isEligible(selection: number): boolean {
-    return (
-      this.enabled && selection >= 0 && this.meshTable.entries[Math.floor(selection / MOST_ANIMATIONS)] !== undefined
-    );
+    if (!this.enabled || selection < 0) return false;
+    return this.meshTable.entries[Math.floor(selection / MOST_ANIMATIONS)] !== undefined;
   }
 
   applySelection(index: number, selection: number, isNew: boolean): void {
@@ -149,19 +145,14 @@ export class CrowdBatch extends Component implements SlotListener {
     const animation = Math.min(Math.floor(selection % MOST_ANIMATIONS), clipCodes.length - 1);
     const clip = clipCodes[animation] & CLIP_CODE.clipMask;
     clips.request(clip);
-    this.records.setClipCode(
-      index,
-      clipCodes[animation],
-      model.clips[clip - 1]?.duration ?? 0,
-      this.animations?.[animation]?.restart ?? false,
-      !isNew,
-    );
+    const restart = this.animations?.[animation]?.restart ?? false;
+    this.records.setClipCode(index, clipCodes[animation], model.clips[clip - 1]?.duration ?? 0, restart, !isNew);
   }
 
   onSlot(event: 'acquire' | 'release', slot: number): void {
-    if (!this.callbacks.wants(event)) return;
+    if (!this.listeners.has(event)) return;
     const { pool, ids } = this.assigner;
-    this.callbacks.queue(event, { slot, generation: pool.generations[slot], id: ids[slot] });
+    this.events[event].push({ slot, generation: pool.generations[slot], id: ids[slot] });
   }
 
   private applyChanges(): void {
@@ -180,6 +171,16 @@ export class CrowdBatch extends Component implements SlotListener {
   private show(count: number): void {
     if (count > 0 || this.shownCount > 0) this.channels.members.commit(count * this.records.layout.stride * 4);
     this.shownCount = count;
-    this.callbacks.flush(EVENT_ORDER);
+    if (this.events.release.length > 0 || this.events.acquire.length > 0) this.callListeners();
+  }
+
+  /** Releases come first, so that a listener never sees a slot with two holders. All are called even if one throws. */
+  private callListeners(): void {
+    const thrown: unknown[] = [];
+    const onError = (error: unknown) => thrown.push(error);
+    const [released, acquired] = [this.events.release.splice(0), this.events.acquire.splice(0)];
+    for (const event of released) this.listeners.call('release', event, onError);
+    for (const event of acquired) this.listeners.call('acquire', event, onError);
+    if (thrown.length > 0) throw thrown[0];
   }
 }

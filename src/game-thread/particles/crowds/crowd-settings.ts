@@ -1,13 +1,8 @@
 import { checkBoolean, checkNumber, invalid, NOT_NEGATIVE, withDefaults } from '../../../shared/check.js';
-import {
-  type ByMaterial,
-  checkOverrides,
-  checkRecord,
-  checkSlotNames,
-  type MaterialOverrides,
-} from '../../appearance/material-slots.js';
+import { type ByMaterial, checkSlotNames, type MaterialOverrides } from '../../appearance/material-slots.js';
 import { checkModel, Model } from '../../assets/model.js';
-import type { Material } from '../../materials/index.js';
+import { Material } from '../../materials/index.js';
+import { checkMaterial } from '../../materials/use.js';
 import { booleanProperty, customProperty, numberProperty, type Settings } from '../../values/schema.js';
 import { ATTRIBUTES, attribute } from '../effect/attributes.js';
 import type { FloatInput } from '../effect/inputs.js';
@@ -110,7 +105,8 @@ export function toMeshEntries(name: string, meshes: unknown): MeshEntry[] {
     const options = (isOptions ? mesh : { model: mesh }) as CrowdMeshOptions;
     const all = withDefaults(label, options, { materials: {}, materialBindings: {} }, ['model', 'parameter']);
     const { model, parameter } = all;
-    const materials = checkOverrides(`the materials of ${label}`, all.materials);
+    const overrides = all.materials instanceof Material ? { '*': all.materials } : all.materials;
+    const materials = checkRecord(`the materials of ${label}`, overrides, checkSkinnedMaterial);
     const materialBindings = checkRecord(`the materialBindings of ${label}`, all.materialBindings, checkName);
     if (parameter !== undefined) checkName(`the parameter of ${label}`, parameter);
     if (parameter === undefined || model !== undefined) {
@@ -134,6 +130,15 @@ export function toAnimationEntries(name: string, animations: unknown): Animation
 /** Every model must have every animation. */
 export function checkClips(meshes: readonly MeshEntry[], animations: readonly AnimationEntry[] = []): void {
   for (const { model } of meshes) for (const { clip } of animations) model?.clipIndex(clip);
+}
+
+export function checkSkinnedMaterial(name: string, material: unknown): Material {
+  return checkMaterial(name, material, 'skinned');
+}
+
+function checkRecord<Value>(name: string, record: unknown, check: (name: string, value: unknown) => Value) {
+  if (typeof record !== 'object' || record === null) throw invalid(name, 'an object', record);
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, check(`${name}.${key}`, value)]));
 }
 
 function checkList(name: string, list: unknown, most: number): unknown[] {

@@ -37,11 +37,8 @@ export const CROWDS = new WeakMap<ParticleSystem, Crowd[]>();
 export function crowdOf(system: ParticleSystem, index = 0): Crowd {
   const crowds = CROWDS.get(system) ?? [];
   if (crowds.length > 0) return crowds[checkNumber('index', index, { ...LIMIT_RULE, max: crowds.length - 1 })];
-  throw invalid(
-    'the argument of crowdOf()',
-    'a ParticleSystem that is in a world and has a skeletalMeshes renderer',
-    system,
-  );
+  const expected = 'a ParticleSystem that is in a world and has a skeletalMeshes renderer';
+  throw invalid('the argument of crowdOf()', expected, system);
 }
 
 /** The characters of one skeletal renderer. What is set here takes effect in the next post system tick. */
@@ -92,12 +89,12 @@ export class Crowd {
 
   /** Calls `callback` for each particle that takes a slot, once the pool is assigned. Returns a function that stops it. */
   onAcquire(callback: (event: SlotEvent) => void): () => void {
-    return this.batch.callbacks.add('acquire', callback);
+    return this.batch.listeners.add('acquire', callback);
   }
 
   /** The same for each that loses its slot. A tick's releases come before its acquisitions. */
   onRelease(callback: (event: SlotEvent) => void): () => void {
-    return this.batch.callbacks.add('release', callback);
+    return this.batch.listeners.add('release', callback);
   }
 
   /** The slots that are held, in rising order. */
@@ -120,25 +117,14 @@ export class Crowd {
     const { model, materials } = this.reader.resolvedMeshOf(slot);
     const { clip, time } = this.reader.playbackOf(slot);
     const meshIndex = meshOf(this.reader.clipCodeOf(slot));
-    return {
-      slot,
-      generation: pool.generations[slot],
-      id: ids[slot],
-      meshIndex,
-      model,
-      materials,
-      clip: clip?.name,
-      time,
-    };
+    const generation = pool.generations[slot];
+    return { slot, generation, id: ids[slot], meshIndex, model, materials, clip: clip?.name, time };
   }
 
   /** The matrix from a holder's model to the world. */
   getMatrix(slot: number, target = new Matrix4()): Matrix4 {
     if (this.isHeld(slot)) return this.reader.matrixOf(slot, target);
-    throw new TwinloopError(
-      'INVALID_ARGUMENT',
-      `no particle holds slot ${slot}. crowd.slots() lists those that are held.`,
-    );
+    throw new TwinloopError('INVALID_ARGUMENT', `no particle holds slot ${slot}. crowd.slots() lists the held ones.`);
   }
 
   /** The matrix from one of a holder's bones, or any other node, to the world. */

@@ -7,9 +7,8 @@ import { valueForSlot } from '../../appearance/material-slots.js';
 import { checkModel, type Model } from '../../assets/model.js';
 import type { ComponentLink } from '../../core/component-link.js';
 import type { DynamicMaterial, Material } from '../../materials/index.js';
-import { checkMaterial } from '../../materials/use.js';
 import type { ParticleSystem } from '../runtime/particle-system.js';
-import type { AnimationEntry, CrowdSettings, MeshEntry } from './crowd-settings.js';
+import { type AnimationEntry, type CrowdSettings, checkSkinnedMaterial, type MeshEntry } from './crowd-settings.js';
 
 /** One entry of the mesh list, with its bindings resolved. */
 export interface ResolvedMesh {
@@ -88,11 +87,11 @@ export class MeshTable {
       );
     }
     const animations = this.animations ?? model.clips.map((_, clip) => ({ clip, loop: true }));
-    const clipCodes = animations.map(({ clip, loop }) => (model.clipIndex(clip) + 1) | (loop ? CLIP_CODE.loops : 0));
-    if (clipCodes.length === 0) clipCodes.push(REST_CLIP);
+    const played = animations.map(({ clip, loop }) => (model.clipIndex(clip) + 1) | (loop ? CLIP_CODE.loops : 0));
+    const clipCodes = (played.length > 0 ? played : [REST_CLIP]).map((code) => code | (index << CLIP_CODE.meshShift));
     const materials = model.materials.map((own, slot) => {
       const parameter = valueForSlot(model, slot, mesh.materialBindings);
-      const bound = this.read(parameter, (name, value) => checkMaterial(name, value, 'skinned'));
+      const bound = this.read(parameter, checkSkinnedMaterial);
       return this.bindParameters(bound ?? valueForSlot(model, slot, mesh.materials) ?? own);
     });
     const { castShadow, receiveShadow, boundsMargin } = this.settings;
@@ -100,13 +99,7 @@ export class MeshTable {
     try {
       const clips = BakedClips.use(this.link, model);
       clips.request(clipCodes[0] & CLIP_CODE.clipMask);
-      return {
-        model,
-        materials,
-        binding,
-        clips,
-        clipCodes: clipCodes.map((code) => code | (index << CLIP_CODE.meshShift)),
-      };
+      return { model, materials, binding, clips, clipCodes };
     } catch (error) {
       binding.release();
       throw error;

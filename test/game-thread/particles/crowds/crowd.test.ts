@@ -42,6 +42,13 @@ const close = (values, digits = 3) => [...values].map((value) => expect.closeTo(
 const spread = [perParticle([0, 10, 20]), 0, 0];
 
 describe('the mistakes of other pools', () => {
+  test('one negative number as the scale goes in the shape, where it mirrors, and not in the size', () => {
+    const { crowd } = addCrowd(world, 1, { meshes: [box], scale: -2 });
+    world.step();
+    expect(crowd.batch.records.layout.shape).toBeGreaterThan(0);
+    expect(crowd.getMatrix(0).determinant()).toBeCloseTo(-8);
+  });
+
   test('scale reads its own binding, and position and orientation theirs', () => {
     const rotation = new Quaternion().setFromAxisAngle(new Vector3(0, 1, 0), 1);
     const GROWTH = attribute('growth', [1, 1, 1]);
@@ -374,7 +381,7 @@ describe('a crowd', () => {
     [() => skeletalMeshes({ meshes: model }), /must be an array/],
     [() => skeletalMeshes({ meshes: [world.loadModel(glb.slice())] }), /mesh 0 .* must be a model/],
     [() => skeletalMeshes({ meshes: [null] }), /mesh 0/],
-    [() => skeletalMeshes({ meshes: [{ model, materials: { Hair: red } }] }), /no material "Hair".*"Body"/],
+    [() => skeletalMeshes({ meshes: [{ model, materials: { Hair: red } }] }), /material to replace.*"Body".*"Hair"/],
     [() => skeletalMeshes({ meshes: [model], limt: 1 }), /no option "limt"/],
     [() => skeletalMeshes({ meshes: [model], limit: -1 }), /"limit"/],
     [() => skeletalMeshes({ meshes: [model], crossFade: NaN }), /"crossFade"/],
