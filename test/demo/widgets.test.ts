@@ -1,7 +1,7 @@
 import { createWorld, widgetInput } from 'twinloop/game';
 import { expect, it } from 'vitest';
 import game from '../../demo/widgets/game.js';
-import { panelsOf } from '../../src/game-thread/widgets/panel/panel-roster.js';
+import { panelsOf } from '../../src/game-thread/widgets/interaction/interaction.js';
 import { findIn } from '../../src/game-thread/widgets/tree/reading-order.js';
 
 it('bends its panel, and answers its controls', async () => {

@@ -104,7 +104,7 @@ export class AssetLibrary extends Component {
       for (const clip of parsed.clips) yield void clips.push(unpackClip(clip));
       yield* store.copy();
     }
-    link.use(store, () => store);
+    link.own(store);
     try {
       await runInSlices(unpack(), controls.signal);
     } catch (error) {

@@ -6,7 +6,7 @@ export class LinkedFiles {
 
   constructor(
     /** The model's own file. */
-    private readonly home: string | NamedFile,
+    private readonly model: string | NamedFile,
     /** Those that came with it. */
     files: readonly NamedFile[],
   ) {
@@ -22,14 +22,14 @@ export class LinkedFiles {
     const slashed = uri.replace(/\\|%5c/gi, '/');
     // A path on the artist's own machine or network can only mean the file of that name beside the model.
     const path = /^([a-z]:|file:|\\\\)/i.test(uri) ? lastSegment(slashed) : slashed;
-    const { home } = this;
-    if (typeof home !== 'string') return this.findDropped(path, home);
+    const { model } = this;
+    if (typeof model !== 'string') return this.findDropped(path, model);
     // Exporters leave names such as "Material #1 50%.png" and "skin:1.png" unescaped.
     const escaped = path.replaceAll('#', '%23').replace(/%(?![\da-f]{2})/gi, '%25');
-    return parseUrl(escaped.startsWith('/') ? escaped : `./${escaped}`, home);
+    return parseUrl(escaped.startsWith('/') ? escaped : `./${escaped}`, model);
   }
 
-  private findDropped(path: string, home: NamedFile): NamedFile | undefined {
+  private findDropped(path: string, model: NamedFile): NamedFile | undefined {
     const decoded = unescapePath(path);
     const spellings = [
       decoded,
@@ -41,7 +41,7 @@ export class LinkedFiles {
     for (const spelling of spellings) {
       const namesakes = this.byName.get(comparable(lastSegment(spelling)));
       if (!namesakes) continue;
-      const wanted = home.path.split('/').slice(0, -1);
+      const wanted = model.path.split('/').slice(0, -1);
       for (const segment of spelling.split('/')) {
         if (segment === '..') wanted.pop();
         else if (segment !== '.') wanted.push(segment);

@@ -22,9 +22,9 @@ export class ModelResource extends Component {
     const { data, content } = this.model;
     this.id = link.id;
     // What this world loaded is in its heap already. A model that is made of several needs each of them to stay.
-    const [loaded] = content.stores.filter(({ world }) => world === link.world).map((one) => link.use(one, () => one));
+    const [loaded] = content.stores.filter(({ world }) => world === link.world).map((one) => link.own(one));
     const store = loaded?.data === data ? loaded : new ModelStore(data);
-    if (store !== loaded) Array.from(link.use(store, () => store).copy());
+    if (store !== loaded) Array.from(link.own(store).copy());
     store.share();
     this.stored = store.data;
   }

@@ -76,11 +76,11 @@ export class Materials {
     if (glossy || options.ior === 0) options.ior = MIRROR_IOR;
     if (options.attenuationDistance === 0) options.attenuationDistance = Infinity;
     if (extension('KHR_materials_sheen')) options.sheen = 1;
-    const film = extension('KHR_materials_iridescence');
-    if (film) {
+    const iridescence = extension('KHR_materials_iridescence');
+    if (iridescence) {
       options.iridescenceThicknessRange = [
-        film.iridescenceThicknessMinimum ?? 100,
-        film.iridescenceThicknessMaximum ?? 400,
+        iridescence.iridescenceThicknessMinimum ?? 100,
+        iridescence.iridescenceThicknessMaximum ?? 400,
       ];
     }
     return { options, maps };

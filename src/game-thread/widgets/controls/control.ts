@@ -102,10 +102,10 @@ export abstract class Control<Options extends WidgetOptions> extends Widget<Opti
     return this.hovered ? wash(color, this.theme.hover) : color;
   }
 
-  /** Its whole face, shaded by its state. `look` gives what its options leave open. */
-  protected face(look: WidgetOptions & { background: ColorLike }): BoxItem {
-    const box = paintBackground(this, { radius: this.theme.radius, ...look }) as BoxItem;
-    box.color = ink(this.shade(this.values.background ?? look.background));
+  /** Its whole face, shaded by its state. Its options override `defaults`. */
+  protected face(defaults: WidgetOptions & { background: ColorLike }): BoxItem {
+    const box = paintBackground(this, { radius: this.theme.radius, ...defaults }) as BoxItem;
+    box.color = ink(this.shade(this.values.background ?? defaults.background));
     return box;
   }
 }

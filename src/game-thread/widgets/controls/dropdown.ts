@@ -177,9 +177,9 @@ export class Dropdown<Value extends string = string> extends Control<DropdownOpt
     if (!tree || options.length === 0) return;
     // Losing the focus is what closes it.
     if (!this.focused) tree.focus(this);
-    const look = { background: theme.popup, radius: theme.radius, borderWidth: 1, shadow: 18, padding: POPUP_PADDING };
+    const style = { background: theme.popup, radius: theme.radius, borderWidth: 1, shadow: 18, padding: POPUP_PADDING };
     const rows = options.map((option, index) => new OptionRow(this, option, index));
-    const popup = scrollView({ ...look, position: 'absolute' }, rows);
+    const popup = scrollView({ ...style, position: 'absolute' }, rows);
     popup.isPopup = true;
     popup.container = this;
     this.show(popup);

@@ -159,8 +159,8 @@ export class TextField extends Control<TextFieldOptions> {
   override paint(items: PanelItem[]): void {
     const { theme, focused } = this;
     const borderColor = focused ? theme.focus : this.hovered ? theme.mutedText : theme.border;
-    const look = { background: theme.field, radius: theme.radius, borderWidth: focused ? 2 : 1, borderColor };
-    items.push(paintBackground(this, look) as BoxItem);
+    const defaults = { background: theme.field, radius: theme.radius, borderWidth: focused ? 2 : 1, borderColor };
+    items.push(paintBackground(this, defaults) as BoxItem);
   }
 
   protected override defaultStyle(): LayoutStyle {

@@ -65,7 +65,7 @@ export class CanvasAim implements Aim {
       const corner = panel.pixelToCanvas(0, 0);
       return () => ({ x: this.x - corner.x, y: this.y - corner.y });
     }
-    const hitRay = panel.freeze();
+    const hitRay = panel.surface.freeze();
     if (this.isRay) return () => hitRay(this.ray, true);
     const rayThrough = freezeView(this.world.camera);
     return () => hitRay(rayThrough(this.x, this.y), true);

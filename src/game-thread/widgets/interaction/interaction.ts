@@ -37,7 +37,7 @@ const NO_PANELS: InputFilter = {
  */
 export class Interaction extends Component implements InputFilter {
   readonly proxy = undefined;
-  private readonly panels = new Set<Panel>();
+  readonly panels = new Set<Panel>();
   readonly focus = new Focus(this.panels);
   private readonly pointers = new Map<number, PointerTrack<CanvasAim>>();
   private readonly mirror = new PageMirror(this.panels, this.focus, (update) => this.tellPage(update));
@@ -45,7 +45,8 @@ export class Interaction extends Component implements InputFilter {
   /** The mouse or the pen that moved last. */
   private hovering: PointerTrack | undefined;
 
-  constructor(private readonly home: World) {
+  /** Kept apart from `world`, since a handler may remove the last panel while an event is being handled. */
+  constructor(private readonly ownWorld: World) {
     super();
   }
 
@@ -55,7 +56,9 @@ export class Interaction extends Component implements InputFilter {
   }
 
   add(panel: Panel): void {
-    const changed = (widget: Widget) => this.mirror.widgetChanged(panel, widget) && this.markChanged();
+    const changed = (widget: Widget) => {
+      if (this.mirror.widgetChanged(panel, widget)) this.markChanged();
+    };
     panel.tree.observer = {
       focusChanged: () => {
         this.focus.follow(panel);
@@ -88,7 +91,7 @@ export class Interaction extends Component implements InputFilter {
   }
 
   point({ id, kind, x, y, buttons, shift = false, blocked = false }: PointerInput, pointer: Pointer): boolean {
-    const track = this.pointers.get(id) ?? this.track(new CanvasAim(this.home), kind);
+    const track = this.pointers.get(id) ?? this.track(new CanvasAim(this.ownWorld), kind);
     this.pointers.set(id, track);
     if (kind !== 'touch') this.hovering = track;
     Object.assign(track.aim, { x, y, blocked });
@@ -107,8 +110,10 @@ export class Interaction extends Component implements InputFilter {
   takes(event: Exclude<InputEvent, PointerInput>): boolean {
     let taken = false;
     if (event.type === 'blur') this.heldModifiers.clear();
-    if (event.type === 'key' && MODIFIER.test(event.code))
-      this.heldModifiers[event.down ? 'add' : 'delete'](event.code);
+    if (event.type === 'key' && MODIFIER.test(event.code)) {
+      if (event.down) this.heldModifiers.add(event.code);
+      else this.heldModifiers.delete(event.code);
+    }
     if (event.type === 'key') taken = event.down && this.pressKey(event);
     else if (event.type === 'wheel') taken = this.hovering?.scroll(event.x, event.y) ?? false;
     else if (event.type === 'pointerGone') this.leave(event.id);
@@ -127,7 +132,7 @@ export class Interaction extends Component implements InputFilter {
   }
 
   override onAdd(link: ComponentLink): void {
-    this.home.input.filter = this;
+    this.ownWorld.input.filter = this;
     link.on('endOfTick', (dt) => {
       if (this.mirror.age(dt)) this.markChanged();
       // The camera, a panel or a mesh may have moved under a pointer that is still, or carried the caret along.
@@ -137,7 +142,7 @@ export class Interaction extends Component implements InputFilter {
   }
 
   override onRemove(): void {
-    this.home.input.filter = NO_PANELS;
+    this.ownWorld.input.filter = NO_PANELS;
     for (const id of this.pointers.keys()) this.leave(id);
     this.flush();
   }
@@ -174,7 +179,7 @@ export class Interaction extends Component implements InputFilter {
   }
 
   private tellPage(update: PageUpdate): void {
-    this.home.input.request({ type: 'widgets', update });
+    this.ownWorld.input.request({ type: 'widgets', update });
   }
 
   private flush(): void {
@@ -182,4 +187,9 @@ export class Interaction extends Component implements InputFilter {
     for (const track of this.pointers.values()) if (track.tapped) finger = track;
     this.mirror.flush(this.hovering, finger);
   }
+}
+
+/** The panels that are in a world, in the order in which they were added. */
+export function panelsOf({ input: { filter } }: World): Panel[] {
+  return filter instanceof Interaction ? [...filter.panels] : [];
 }

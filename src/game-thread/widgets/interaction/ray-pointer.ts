@@ -53,7 +53,7 @@ export class RayPointer extends SceneComponent {
         return hit && (beyond || hit.distance <= reach) ? hit : undefined;
       },
       freeze(panel) {
-        const hitRay = panel.freeze();
+        const hitRay = panel.surface.freeze();
         return () => hitRay(ray, true);
       },
       meetsMesh: (far) => this.world?.raycast(ray, { far, filter }) !== undefined,

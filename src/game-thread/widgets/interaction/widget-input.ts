@@ -2,10 +2,9 @@ import { checkBoolean, checkText, invalid, withDefaults } from '../../../shared/
 import { TwinloopError } from '../../../shared/errors.js';
 import { CoreWorld, type World } from '../../core/world.js';
 import { TextField } from '../controls/text-field.js';
-import { panelsOf } from '../panel/panel-roster.js';
 import { Widget } from '../tree/widget.js';
 import type { Focus } from './focus.js';
-import { Interaction } from './interaction.js';
+import { Interaction, panelsOf } from './interaction.js';
 
 /** No browser gives a pointer this id. */
 const CLICK_POINTER = -2;
@@ -58,7 +57,7 @@ export class WidgetInput {
   /** Where the middle of a widget is on the canvas, in CSS pixels. */
   locate(widget: Widget): { x: number; y: number } {
     if (!(widget instanceof Widget)) throw invalid('what is located', 'a widget', widget);
-    const panel = [...panelsOf(this.world)].find(({ tree }) => tree === widget.tree);
+    const panel = panelsOf(this.world).find(({ tree }) => tree === widget.tree);
     if (!panel) throw new TwinloopError('INVALID_STATE', 'this widget is on no panel of this world. Add it first.');
     if (!panel.tree.layOut()) {
       throw new TwinloopError('INVALID_STATE', 'the layout engine is still loading. Await world.fence() first.');

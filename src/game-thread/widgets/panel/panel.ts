@@ -1,3 +1,4 @@
+import { type Ray, Vector3 } from 'three';
 import { checkNames } from '../../../shared/check.js';
 import { PANEL_PROXY, PANEL_RECORD, type PanelMessage, type PanelState } from '../../../shared/widgets/panel.js';
 import type { Pair } from '../../../shared/widgets/placement.js';
@@ -5,6 +6,7 @@ import type { ComponentLink } from '../../core/component-link.js';
 import type { SnapshotChannel } from '../../core/handoff/snapshot-channel.js';
 import { Texture } from '../../materials/index.js';
 import { useTexture } from '../../materials/use.js';
+import { SceneComponent } from '../../scene/scene-component.js';
 import { type ColorLike, toRgba } from '../../values/color.js';
 import { checkOptions } from '../../values/schema.js';
 import { Interaction } from '../interaction/interaction.js';
@@ -12,10 +14,9 @@ import { isInteractive, solidAreas } from '../interaction/solid.js';
 import type { Widget } from '../tree/widget.js';
 import { WidgetTree } from '../tree/widget-tree.js';
 import { DrawList } from './draw-list.js';
-import { panelsOf } from './panel-roster.js';
 import { PanelSet } from './panel-set.js';
 import { PANEL_CHECKS, PANEL_DEFAULTS, type PanelSettings } from './panel-settings.js';
-import { PanelSurface } from './panel-surface.js';
+import { type PanelHit, PanelSurface } from './panel-surface.js';
 
 export interface PanelOptions extends Partial<PanelSettings> {
   /** It fills the draw size. */
@@ -33,10 +34,12 @@ const RECORD_BYTES = PANEL_RECORD.stride * 8;
  * world.add(new Panel({ width: 2, arc: 1, background: '#112', content: clock }));
  * world.onTick(() => (clock.text = world.time.toFixed(1)));
  */
-export class Panel extends PanelSurface {
+export class Panel extends SceneComponent {
   readonly proxy = PANEL_PROXY;
   /** @internal */
   readonly tree = new WidgetTree(new DrawList());
+  /** @internal */
+  readonly surface: PanelSurface = new PanelSurface(this);
   private current: Readonly<PanelSettings> = PANEL_DEFAULTS;
   private laidOutSize = NO_SIZE;
   private picture: Texture | undefined;
@@ -106,6 +109,29 @@ export class Panel extends PanelSurface {
     return this;
   }
 
+  /**
+   * Where a ray in the world meets the true surface. With `beyond`, the surface goes on past its edges, so that a drag
+   * can leave it. A panel in screen space is never hit.
+   */
+  hitRay(ray: Ray, beyond = false): PanelHit | undefined {
+    return this.surface.hitRay(ray, beyond);
+  }
+
+  /** The same for a CSS pixel of the canvas, in either space. */
+  hitCanvas(x: number, y: number, beyond = false): PanelHit | undefined {
+    return this.surface.hitCanvas(x, y, beyond);
+  }
+
+  /** Where a pixel of a panel in world space is in the world. */
+  pixelToWorld(x: number, y: number, target = new Vector3()): Vector3 {
+    return this.surface.pixelToWorld(x, y, target);
+  }
+
+  /** Where a pixel of the panel is on the canvas, in CSS pixels. `z` is positive if it is in front of the camera. */
+  pixelToCanvas(x: number, y: number, target = new Vector3()): Vector3 {
+    return this.surface.pixelToCanvas(x, y, target);
+  }
+
   /** Lets a panel with `manualRedraw` show its changes. The request waits until the panel can be painted. */
   redraw(): void {
     this.askToSend('redraw');
@@ -117,14 +143,12 @@ export class Panel extends PanelSurface {
     this.setId = (link.use(PanelSet, () => new PanelSet()).link as ComponentLink).id;
     this.tree.connect(link);
     this.followDrawSize(link);
-    panelsOf(link.world).add(this);
     this.interaction = Interaction.use(link);
     this.interaction.add(this);
   }
 
   /** @internal */
-  override onRemove(link: ComponentLink): void {
-    panelsOf(link.world).delete(this);
+  override onRemove(): void {
     this.interaction?.remove(this);
     this.interaction = undefined;
     this.tree.disconnect();
@@ -209,7 +233,7 @@ export class Panel extends PanelSurface {
 
   private describeState(link: ComponentLink, size: Pair, backdrop: ColorLike): PanelState {
     const { drawSize, pixelsPerMeter, arc, interactive, space, background, tint, opacity, ...asSet } = this.current;
-    const { width, height, pivot } = this.shape;
+    const { width, height, pivot } = this.surface.shape;
     const [red, green, blue, alpha] = toRgba('tint', tint);
     if (this.picture) this.pictureId ??= useTexture(link, this.picture).id;
     return {

@@ -23,7 +23,7 @@ export function split(text: string, granularity: 'grapheme' | 'word'): string[] 
   const parts: string[] = [];
   for (let start = 0, length = STRETCH; start < text.length; ) {
     const found = Array.from(segment(text.slice(start, start + length), granularity), (part) => part.segment);
-    // The cut may have spoilt the last two, so they are found again.
+    // The cut may have changed the last two, so they are found again.
     const sure = start + length < text.length ? found.slice(0, -2) : found;
     length = sure.length > 0 ? STRETCH : length * 2;
     for (const part of sure) {

@@ -4,7 +4,7 @@ import { checkPixels } from '../limits.js';
 import { checkFontFamily, checkFontSize, checkLanguage } from '../text/font.js';
 import type { Direction } from '../text/segments.js';
 
-/** How widgets look. A widget's `theme` option changes parts of it for that widget and all inside it. */
+/** The colours, font and shapes of widgets. A widget's `theme` option changes parts of it for that widget and all inside it. */
 export interface Theme {
   /** As in CSS: `'"Noto Sans", sans-serif'`. */
   fontFamily: string;

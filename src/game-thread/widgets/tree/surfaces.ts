@@ -27,13 +27,13 @@ export function wholeOf({ width, height }: Size): Rectangle {
   return { x: 0, y: 0, width, height };
 }
 
-/** The box that a widget's options ask for, if any. `look` is what a control has where they say nothing. */
-export function paintBackground({ options, theme, frame }: Surfaced, look?: WidgetOptions): BoxItem | undefined {
+/** The box that a widget's options ask for, if any. `defaults` are a control's own. */
+export function paintBackground({ options, theme, frame }: Surfaced, defaults?: WidgetOptions): BoxItem | undefined {
   const {
-    background = look?.background,
-    radius = look?.radius,
-    borderWidth = look?.borderWidth,
-    borderColor = look?.borderColor ?? theme.border,
+    background = defaults?.background,
+    radius = defaults?.radius,
+    borderWidth = defaults?.borderWidth,
+    borderColor = defaults?.borderColor ?? theme.border,
     shadow,
   } = options;
   if (background === undefined && !borderWidth && !shadow) return undefined;
