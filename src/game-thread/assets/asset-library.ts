@@ -53,7 +53,7 @@ export class AssetLibrary extends Component {
   private lastProgress = -Infinity;
 
   async loadModel(given: AssetSource, options: LoadModelOptions, base: string | undefined): Promise<Model> {
-    const { scene, sizeLimit } = checkOptions('loadModel()', options, ['scene']);
+    const { scene, sizeLimit } = checkLoadOptions('loadModel()', options, ['scene']);
     if (scene !== undefined && typeof scene !== 'string') checkNumber('scene', scene, { integer: true, min: 0 });
     const source = resolveSource('the source of a model', given, base);
     const key = typeof source === 'string' ? JSON.stringify([source, scene, sizeLimit]) : Symbol();
@@ -71,7 +71,7 @@ export class AssetLibrary extends Component {
 
   async loadTexture(given: AssetSource, options: LoadTextureOptions, base: string | undefined): Promise<Texture> {
     const others = ['flipY', ...Object.keys(TEXTURE_VIEW_DEFAULTS)] as (keyof LoadTextureOptions)[];
-    const { signal, onProgress, sizeLimit, flipY, ...view } = checkOptions('loadTexture()', options, others);
+    const { signal, onProgress, sizeLimit, flipY, ...view } = checkLoadOptions('loadTexture()', options, others);
     // Made for its checks, so that a bad setting is refused before the download.
     new Texture({ ...view, flipY, bytes: new Uint8Array() });
     const source = resolveSource('the source of a texture', given, base);
@@ -154,7 +154,7 @@ export class AssetLibrary extends Component {
   }
 }
 
-function checkOptions<Options extends LoadOptions>(
+function checkLoadOptions<Options extends LoadOptions>(
   owner: string,
   options: Options,
   others: readonly (keyof Options & string)[],

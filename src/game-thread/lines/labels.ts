@@ -25,7 +25,7 @@ class Track {
   changed = 0;
 }
 
-/** All of a world's labels. The one-tick ones travel as one list, and the lasting ones as another when it changes. */
+/** All of a world's labels. Each channel's travel as one list, when that changes. */
 export class Labels extends Component {
   readonly proxy = LABELS_PROXY;
   /** This tick's labels are the first `tickCount`. */
@@ -33,11 +33,10 @@ export class Labels extends Component {
   private tickCount = 0;
   private showsTickLabels = false;
   private tickDue = false;
-  private readonly lasting = new Set<Label>();
+  /** The lasting labels by channel, and whether each list has changed. */
+  private readonly lasting = [new Set<Label>(), new Set<Label>()];
+  private readonly lastingDue = [false, false];
   private lifetimes!: Lifetimes<Label>;
-  /** The lasting labels that follow a component. */
-  private followers: Label[] = [];
-  private lastingDue = false;
   private readonly tracks = new WeakMap<SceneComponent, Track>();
   private channels: SnapshotChannel[] = [];
   private material = 0;
@@ -52,10 +51,9 @@ export class Labels extends Component {
       this.tickDue = true;
     } else if (this.lifetimes.hasRoom()) {
       this.pool[this.tickCount] = new Label();
-      this.lasting.add(label);
+      this.changeListOf(label).add(label);
       this.lifetimes.count++;
       this.lifetimes.add(label);
-      this.lastingDue = true;
     }
     this.markChanged();
   }
@@ -71,15 +69,13 @@ export class Labels extends Component {
   override onAdd(link: ComponentLink): void {
     // Foreground labels are put on the near plane, so one material serves both depths.
     this.material = useLineMaterial(link, KIND.line, 'world');
-    this.channels = [link.openChannel('the lasting labels'), link.openChannel('the labels of one tick')];
-    this.lifetimes = new Lifetimes(link, LASTING_LABEL_LIMIT, 'labels', (label) => {
-      this.lasting.delete(label);
-      this.lastingDue = true;
-      this.markChanged();
-    });
+    this.channels = Object.keys(LABEL_CHANNEL).map((name) => link.openChannel(`the ${name} labels`));
+    this.lifetimes = new Lifetimes(link, LASTING_LABEL_LIMIT, 'labels', (label) =>
+      this.changeListOf(label).delete(label),
+    );
     link.on('endOfTick', () => {
       this.tickDue ||= this.showsTickLabels;
-      if (this.tickDue || this.followers.length > 0) this.markChanged();
+      if (this.tickDue || this.lasting[LABEL_CHANNEL.following].size > 0) this.markChanged();
     });
   }
 
@@ -90,16 +86,13 @@ export class Labels extends Component {
   override publish(link: ComponentLink): void {
     const { world } = link;
     this.lifetimes.start();
-    for (const label of this.followers) {
-      if (!this.lasting.has(label)) continue;
+    for (const label of this.lasting[LABEL_CHANNEL.following]) {
       if (label.target?.world !== world) this.lifetimes.end(label);
-      else if (this.follow(label, link)?.changed === world.tick) this.lastingDue = true;
+      else if (this.follow(label, link)?.changed === world.tick) this.lastingDue[LABEL_CHANNEL.following] = true;
     }
-    if (this.lastingDue) {
-      const lasting = [...this.lasting];
-      this.followers = lasting.filter(({ target }) => target);
-      this.write(link, LABEL_CHANNEL.lasting, lasting, lasting.length);
-    }
+    this.lasting.forEach((labels, channel) => {
+      if (this.lastingDue[channel]) this.write(link, channel, [...labels], labels.size);
+    });
     if (this.tickDue) {
       this.write(link, LABEL_CHANNEL.tick, this.pool, this.tickCount);
       this.showsTickLabels = this.tickCount > 0;
@@ -107,7 +100,15 @@ export class Labels extends Component {
       this.pool.length = this.tickCount;
       this.tickCount = 0;
     }
-    this.lastingDue = this.tickDue = false;
+    this.lastingDue.fill(false);
+    this.tickDue = false;
+  }
+
+  private changeListOf({ target }: Label): Set<Label> {
+    const channel = target ? LABEL_CHANNEL.following : LABEL_CHANNEL.fixed;
+    this.lastingDue[channel] = true;
+    this.markChanged();
+    return this.lasting[channel];
   }
 
   private write(link: ComponentLink, channel: number, labels: Label[], count: number): void {

@@ -19,7 +19,7 @@ const SHARE = { alone: 1 / 2, withPanels: 1 / 4 };
 const SMALL_FIRST = [2 ** 13, 2 ** 16, Infinity];
 
 /**
- * Draws a world's labels in two calls. They are placed during the draw, when its camera and viewport are known. While
+ * Draws a world's labels in a call for each channel. They are placed during the draw, when its camera and viewport are known. While
  * neither they nor the view change, a frame does no work for them.
  */
 class LabelsProxy implements RenderProxy {

@@ -49,8 +49,8 @@ export class Rasters {
   }
 
   ofText(run: TextRun): Raster {
-    const { text, font, lang, direction, letterSpacing, outline } = run;
-    const style = `${canvasFont(font)}\n${lang}\n${direction}\n${letterSpacing}`;
+    const { text, font, lang, direction, outline } = run;
+    const style = `${canvasFont(font)}\n${lang}\n${direction}`;
     const [red, green, blue] = run.color;
     const key = `${style}\n${red} ${green} ${blue} ${outline?.width} ${outline?.color}\n${text}`;
     const known = this.known.get(key);
@@ -116,12 +116,11 @@ export function tilesOf(raster: Raster, scale: number): Tiles {
   return tiles;
 }
 
-function chooseFont(pen: CanvasPen, { font, lang, direction = 'ltr', letterSpacing }: TextRun): void {
+function chooseFont(pen: CanvasPen, { font, lang, direction = 'ltr' }: TextRun): void {
   if (lang) Object.assign(pen, { lang });
   pen.font = canvasFont(font);
   pen.direction = direction;
   pen.textAlign = 'left';
-  if (letterSpacing) pen.letterSpacing = `${letterSpacing}px`;
 }
 
 function drawText(pen: CanvasPen, run: TextRun): void {

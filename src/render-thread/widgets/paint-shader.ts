@@ -14,7 +14,7 @@ export const ROUNDED_CLIPS = 2;
  *
  * | Kind   | `second`                 | `third`                  | `edge`       | `vector`          |
  * |--------|--------------------------|--------------------------|--------------|-------------------|
- * | box    | the gradient's end       | the border's colour      | border width | the gradient      |
+ * | box    |                          | the border's colour      | border width |                   |
  * | shadow | the shape that casts it  | that shape's radii       | blur         |                   |
  * | raster |                          |                          |              | offset into atlas |
  * | image  | the texture's 2x2 matrix | the texture's offset     |              | uv for each texel |
@@ -51,10 +51,7 @@ void fetch() {
   vec3 last = field(${PAINT_QUAD.clipRadii}).xyz;
   clipRadii = last.xy;
   color = toPaint(field(${PAINT_QUAD.color}), last.z);
-  if (int(style.x) == ${QUAD_KIND.box}) {
-    second = toPaint(second, last.z);
-    third = toPaint(third, last.z);
-  }
+  if (int(style.x) == ${QUAD_KIND.box}) third = toPaint(third, last.z);
 }`;
 
 const FRAGMENT = /* glsl */ `${varyings('in')}
@@ -69,8 +66,6 @@ float outside(vec4 box, vec4 corners) {
   return length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - radius;
 }
 
-vec2 fromMiddle() { return gl_FragCoord.xy - 0.5 * (shape.xy + shape.zw); }
-
 float coverage(float distance) { return clamp(0.5 - distance, 0.0, 1.0); }
 
 vec4 imageAt(vec2 uv, vec2 size, float level) {
@@ -80,7 +75,7 @@ vec4 imageAt(vec2 uv, vec2 size, float level) {
 }
 
 vec4 sampleImage() {
-  vec2 uv = 0.5 + fromMiddle() * style.zw;
+  vec2 uv = 0.5 + (gl_FragCoord.xy - 0.5 * (shape.xy + shape.zw)) * style.zw;
   vec2 size = vec2(textureSize(image, 0));
   vec2 footprint = abs(mat2(second) * style.zw) * size;
   float level = max(floor(log2(max(footprint.x, footprint.y)) + 0.25), 0.0);
@@ -97,8 +92,7 @@ void main() {
   int kind = int(style.x + 0.5);
   float distance = outside(shape, radii);
   if (kind == ${QUAD_KIND.box}) {
-    vec4 fill = mix(color, second, clamp(0.5 + dot(fromMiddle(), style.zw), 0.0, 1.0));
-    painted = mix(third + fill * (1.0 - third.a), fill, coverage(distance + style.y)) * coverage(distance);
+    painted = mix(third + color * (1.0 - third.a), color, coverage(distance + style.y)) * coverage(distance);
   } else if (kind == ${QUAD_KIND.shadow}) {
     painted = color * (1.0 - smoothstep(-style.y, style.y, distance)) * (1.0 - coverage(outside(second, third)));
   } else if (kind == ${QUAD_KIND.raster}) {

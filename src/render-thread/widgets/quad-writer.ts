@@ -73,20 +73,14 @@ export class QuadWriter {
     this.addFill(box, item);
   }
 
-  private addFill(box: Bounds, { color = CLEAR, radius = 0, gradient, border }: Partial<BoxItem>): void {
+  private addFill(box: Bounds, { color = CLEAR, radius = 0, border }: Partial<BoxItem>): void {
     const quad = this.addQuad(QUAD_KIND.box, box, color);
     if (quad < 0) return;
     const { values } = this.pass;
     this.setShape(quad + PAINT_QUAD.shape, box);
     this.setRadii(quad + PAINT_QUAD.radii, radius);
-    this.setColor(quad + PAINT_QUAD.second, gradient?.to ?? color);
     this.setColor(quad + PAINT_QUAD.third, border?.width ? border.color : CLEAR);
     values[quad + PAINT_QUAD.edge] = Math.max(Math.round((border?.width ?? 0) * this.scale), 1);
-    const across = Math.sin(gradient?.angle ?? 0);
-    const down = -Math.cos(gradient?.angle ?? 0);
-    const length = Math.abs(across) * (box.right - box.left) + Math.abs(down) * (box.bottom - box.top);
-    values[quad + PAINT_QUAD.vector] = across / length;
-    values[quad + PAINT_QUAD.vector + 1] = down / length;
   }
 
   private addRaster(raster: Raster, x: number, y: number, color: DrawColor): void {

@@ -20,8 +20,8 @@ export function labelWords(length: number): number {
   return LABEL.stride + length + (length & 1);
 }
 
-/** Lasting labels have a channel of their own, so that one-tick labels do not make them travel. */
-export const LABEL_CHANNEL = { lasting: 0, tick: 1 } as const;
+/** Lasting labels at a point, lasting ones that follow a component, and one-tick ones. None makes the others travel. */
+export const LABEL_CHANNEL = { fixed: 0, following: 1, tick: 2 } as const;
 
 export interface LabelsDescription {
   material: number;

@@ -39,8 +39,6 @@ export interface BoxItem extends Rectangle {
   kind: 'box';
   color?: DrawColor;
   radius?: CornerRadius;
-  /** From `color` to `to`. At an angle of 0 it runs upward, and at π / 2 to the right. */
-  gradient?: { to: DrawColor; angle: number };
   /** Lies inside the rectangle. */
   border?: { width: number; color: DrawColor };
   /** As CSS's `box-shadow`. */
@@ -60,7 +58,6 @@ export interface TextItem {
   color: DrawColor;
   direction?: 'ltr' | 'rtl';
   lang?: string;
-  letterSpacing?: number;
   outline?: { width: number; color: DrawColor };
 }
 

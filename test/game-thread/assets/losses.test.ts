@@ -25,6 +25,14 @@ test.each([
   ['KHR_lights_punctual', (_, builder) => twice(builder, { extensions: { KHR_lights_punctual: { light: 0 } } })],
   ['KHR_materials_variants', (json) => (json.extensions = { KHR_materials_variants: { variants: [] } })],
   ['X_glow', (json) => (json.materials = [{ extensions: { X_glow: {} } }, { extensions: { X_glow: {} } }])],
+  [
+    'DDS',
+    (_, builder) => builder.textured('a.dds').with({ textures: [{ extensions: { MSFT_texture_dds: { source: 0 } } }] }),
+  ],
+  [
+    'astc',
+    (_, builder) => builder.textured('a.ktx').with({ textures: [{ extensions: { EXT_texture_astc: { source: 0 } } }] }),
+  ],
   ['KHR_animation_pointer', (_, builder) => animate(builder, pointTo('/materials/0/emissiveFactor'))],
   ['shear', (_, builder) => twice(builder, { matrix: [1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1] })],
   ['morphs of UVs', (_, builder, shape) => (shape.targets = [{ TEXCOORD_0: builder.accessor(Array(6).fill(1), 2) }])],

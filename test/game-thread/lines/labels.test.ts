@@ -1,6 +1,7 @@
 import { Group } from 'twinloop/game';
 import { expect, test } from 'vitest';
 import { LASTING_LABEL_LIMIT } from '../../../src/game-thread/lines/labels.js';
+import { labelWords } from '../../../src/shared/lines/label-records.js';
 import { watchWorld } from './watch-world.js';
 
 const ORIGIN = [0, 0, 0];
@@ -50,6 +51,16 @@ test('follows a component between ticks, jumps and hides with it, and ends with 
   expect(() => world.lines.label('name', group)).toThrow(/in this world/);
 });
 
+test('sends no label at a point again when one on a component moves', () => {
+  const { world, traffic, inTick } = watchWorld();
+  const group = world.add(new Group());
+  for (const at of [group, ...Array(100).fill(ORIGIN)]) world.lines.label('name', at, { lifetime: Infinity });
+  world.step();
+  traffic.bytes = 0;
+  inTick(() => group.position.setX(1));
+  expect(traffic.bytes).toBe(labelWords(4) * 4);
+});
+
 test('reports the limit of lasting labels once', () => {
   const { world } = watchWorld();
   for (let count = 0; count < LASTING_LABEL_LIMIT + 5; count++) world.lines.label('', ORIGIN);
@@ -60,7 +71,7 @@ test('clears one batch of labels without visiting the others', () => {
   const { world, labels } = watchWorld();
   for (let batch = 0; batch < 100; batch++) world.lines.label(`${batch}`, [0, 0, 0], { batch, lifetime: Infinity });
   let reads = 0;
-  for (const label of world.lines.link.dependencies[0].component.lasting) {
+  for (const label of world.lines.link.dependencies[0].component.lasting[0]) {
     const { batch } = label;
     Object.defineProperty(label, 'batch', { get: () => ++reads && batch });
   }

@@ -30,6 +30,23 @@ it.each([
   expect(world.problems).toEqual([]);
 });
 
+it.each([
+  ['itself', ({ picture }, visible) => picture.set({ visible })],
+  ['with its container', ({ content }, visible) => content.set({ visible })],
+  ['with its panel', ({ panel }, visible) => (panel.visible = visible)],
+])('holds no fence for an image while it is hidden %s', async (_, show) => {
+  const { world, panel, content, asked, url } = await setUp();
+  const picture = image(url);
+  content.add(picture);
+  const response = await asked;
+  show({ panel, content, picture }, false);
+  await world.fence();
+  show({ panel, content, picture }, true);
+  response.end('pixels');
+  await world.fence();
+  expect(picture.texture).toBeDefined();
+});
+
 it('goes on with the download of an image that is moved', async () => {
   const { world, content, asked, url } = await setUp();
   const picture = image(url);

@@ -16,22 +16,17 @@ async function paint(items, settings = { background: '#20406a' }) {
   return { scene, panel, keys, shown, texels: scene.read(panel) };
 }
 
-test('paints boxes, borders, gradients and shadows into the render target as a 2D canvas does', async () => {
+test('paints boxes, borders and shadows into the render target as a 2D canvas does', async () => {
   const { texels, shown } = await paint([
     box(8, 8, 36, 30, '#ffffff40', { radius: [12, 0, 4, 0] }),
-    box(52, 8, 36, 30, 'red', {
-      gradient: { to: ink('yellow'), angle: Math.PI },
-      border: { width: 3, color: ink('lime') },
-    }),
+    box(52, 8, 36, 30, 'red', { border: { width: 3, color: ink('lime') } }),
     box(28, 56, 40, 20, 'white', { shadow: { x: 0, y: 4, blur: 8, spread: 0, color: ink('black') } }),
   ]);
   const expected = drawOnCanvas('#20406a', (pen) => {
     pen.fillStyle = '#ffffff40';
     pen.roundRect(8, 8, 36, 30, [12, 0, 4, 0]);
     pen.fill();
-    pen.fillStyle = pen.createLinearGradient(0, 8, 0, 38);
-    pen.fillStyle.addColorStop(0, 'red');
-    pen.fillStyle.addColorStop(1, 'yellow');
+    pen.fillStyle = 'red';
     pen.fillRect(52, 8, 36, 30);
     Object.assign(pen, { strokeStyle: 'lime', lineWidth: 3 }).strokeRect(53.5, 9.5, 33, 27);
     Object.assign(pen, { fillStyle: 'white', shadowColor: 'black', shadowBlur: 8, shadowOffsetY: 4 }).fillRect(

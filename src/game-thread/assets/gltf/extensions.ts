@@ -25,9 +25,10 @@ const READ = new Set([
 const UNSEEN =
   /xmp|metadata|_features$|audio|physics|collision|implicit_shapes|_(select|hover)ability$|ngon|manifold|^MSFT_(texture_dds|packing)/;
 
+export const isLost = (extension: string) => !READ.has(extension) && !UNSEEN.test(extension);
+
 /** Refuses a file that requires what is not supported, and reports what is optional and may change the picture. */
 export function checkExtensions(file: GltfFile): void {
-  const isLost = (extension: string) => !READ.has(extension) && !UNSEEN.test(extension);
   // The default variant is a whole model.
   const required = (file.json.extensionsRequired ?? []).filter((name) => isLost(name) && name !== VARIANTS);
   if (required.length > 0) {

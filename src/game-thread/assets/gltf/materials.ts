@@ -1,5 +1,5 @@
 import type { Primitive } from '../../../shared/assets/model-data.js';
-import { IMAGE_FORMATS, TEXTURE_TRANSFORM } from './extensions.js';
+import { IMAGE_FORMATS, isLost, TEXTURE_TRANSFORM } from './extensions.js';
 import type { GltfFile } from './gltf-file.js';
 import type { GltfMaterial, GltfTextureInfo } from './gltf-json.js';
 import {
@@ -91,7 +91,11 @@ export class Materials {
     const texture = this.file.at(json.textures, info.index, 'texture');
     const choices = [...IMAGE_FORMATS.map((format) => texture.extensions?.[format]), texture];
     const named = choices.map((choice) => Object(choice).source).find((source) => source !== undefined);
-    if (named === undefined) return {};
+    if (named === undefined) {
+      const isReported = Object.keys(texture.extensions ?? {}).some(isLost);
+      if (!isReported) this.file.leaveOut('textures that have no image, or only a DDS one');
+      return {};
+    }
     // Exporters often list one file as several images, each of which would be decoded.
     const { uri, bufferView } = this.file.at(json.images, named, 'image');
     const image = this.imageBySource.get(uri || bufferView) ?? named;

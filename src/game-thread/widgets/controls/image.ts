@@ -13,6 +13,7 @@ import type { Semantics } from '../tree/events.js';
 import { contentBox } from '../tree/surfaces.js';
 import { Widget } from '../tree/widget.js';
 import { WIDGET_CHECKS, type WidgetOptions } from '../tree/widget-options.js';
+import type { WidgetTree } from '../tree/widget-tree.js';
 
 export interface ImageOptions extends WidgetOptions {
   /** A texture, or the URL of an image file. */
@@ -119,20 +120,28 @@ export class ImageWidget extends Widget<ImageOptions> {
       reported.add(error);
       link.report(error);
     };
-    const wait = new Promise<void>((release) => {
-      download.abandon = () => {
-        release();
-        setTimeout(() => controller.abort(), ABORT_DELAY);
-      };
-      link.world
-        .loadTexture(url, { signal: controller.signal })
-        .then(show, report)
-        .finally(() => {
-          download.abandon = undefined;
-          release();
-        });
-    });
-    link.holdFences(wait);
+    const tree = this.tree as WidgetTree;
+    let release: (() => void) | undefined;
+    // Fences wait for it only while it could be drawn.
+    const updateHold = () => {
+      const isAwaited = download.abandon !== undefined && this.shown && tree.isDrawn();
+      if (isAwaited && !release) link.holdFences(new Promise<void>((resolve) => (release = resolve)));
+      if (isAwaited) return;
+      release?.();
+      release = undefined;
+    };
+    const end = () => {
+      download.abandon = undefined;
+      tree.visibilityListeners.delete(updateHold);
+      updateHold();
+    };
+    download.abandon = () => {
+      end();
+      setTimeout(() => controller.abort(), ABORT_DELAY);
+    };
+    link.world.loadTexture(url, { signal: controller.signal }).then(show, report).finally(end);
+    tree.visibilityListeners.add(updateHold);
+    updateHold();
     return download;
   }
 }

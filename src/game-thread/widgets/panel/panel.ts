@@ -37,7 +37,7 @@ const RECORD_BYTES = PANEL_RECORD.stride * 8;
 export class Panel extends SceneComponent {
   readonly proxy = PANEL_PROXY;
   /** @internal */
-  readonly tree = new WidgetTree(new DrawList());
+  readonly tree: WidgetTree = new WidgetTree(new DrawList(), () => this.shown || this.picture !== undefined);
   /** @internal */
   readonly surface: PanelSurface = new PanelSurface(this);
   private current: Readonly<PanelSettings> = PANEL_DEFAULTS;
@@ -88,8 +88,9 @@ export class Panel extends SceneComponent {
    * target of its own and is redrawn even while out of view.
    */
   get texture(): Texture {
-    if (!this.picture) this.askToSend('state');
-    this.picture ??= new Texture({ name: 'panel', external: true });
+    if (this.picture) return this.picture;
+    this.picture = new Texture({ name: 'panel', external: true });
+    this.askToSend('state');
     return this.picture;
   }
 
@@ -200,6 +201,7 @@ export class Panel extends SceneComponent {
 
   private askToSend(part: keyof Panel['due']): void {
     this.due[part] = true;
+    if (part === 'state') for (const listener of this.tree.visibilityListeners) listener();
     this.markChanged();
   }
 

@@ -21,6 +21,8 @@ export class WidgetTree {
   readonly root = stack();
   readonly layout = new TreeLayout(this.root);
   readonly popups = new Set<Widget>();
+  /** Called when a widget or the panel may have been shown or hidden. */
+  readonly visibilityListeners = new Set<() => void>();
   observer: TreeObserver | undefined;
   focused: Widget | undefined;
   /** Whether the focus came by keyboard, and so must be shown. */
@@ -31,7 +33,11 @@ export class WidgetTree {
   /** Keys of widgets that have left. They stay in the list until their groups stop naming them. */
   private readonly staleKeys: number[] = [];
 
-  constructor(readonly drawList: DrawList) {
+  /** `isDrawn` says whether anything could show the panel. */
+  constructor(
+    readonly drawList: DrawList,
+    readonly isDrawn = () => true,
+  ) {
     this.attach(this.root);
   }
 
@@ -152,6 +158,7 @@ export class WidgetTree {
     }
     if (name === 'visible') {
       widget.chunk?.followVisibility();
+      for (const listener of this.visibilityListeners) listener();
       this.observer?.structureChanged?.(widget);
     }
     if (name === 'disabled') {
