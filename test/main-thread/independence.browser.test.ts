@@ -76,7 +76,7 @@ test('runs no script on the page while there is no input', async () => {
       return callback.apply(this, args);
     };
   // Only what the library itself registers, and not the test runner.
-  const ours = () => /\/src\//.test(new Error().stack);
+  const ours = () => /\/bundle\//.test(new Error().stack);
   vi.spyOn(EventTarget.prototype, 'addEventListener').mockImplementation(function (type, listener, options) {
     addEventListener.call(this, type, ours() ? counted(listener) : listener, options);
   });
