@@ -43,8 +43,6 @@ class QuadLayers {
   private readonly layers: Layer[] = [];
   private readonly placed: Placed[] = [];
   private layerCount = 0;
-  /** The batches that were last arranged, and the versions of their bounds. */
-  private readonly arranged = new Map<QuadsProxy, number>();
 
   constructor(private readonly context: ProxyContext) {
     this.batches = context.service(createQuadBatches);
@@ -55,21 +53,18 @@ class QuadLayers {
 
   private arrange(): void {
     const { camera, root } = this.context;
-    const { members } = this.batches;
-    let changed = this.volume.look(camera, root) || members.size !== this.arranged.size;
-    for (const batch of members) changed ||= this.arranged.get(batch) !== batch.bounds.version;
-    if (!changed) return;
-    this.arranged.clear();
-    let [blended, covering] = [0, 0];
-    for (const batch of members) {
-      this.arranged.set(batch, batch.bounds.version);
-      this.join(batch);
+    if (!this.volume.look(camera, root) && !this.batches.stale) return;
+    this.batches.stale = false;
+    let blended = 0;
+    let covering = false;
+    for (const batch of this.batches.members) {
+      this.unsplit(batch);
       if (!takesPart(batch)) continue;
       blended++;
-      if (batch.surface.blend !== 'additive') covering++;
+      covering ||= batch.surface.blend !== 'additive';
     }
     this.layerCount = 0;
-    if (blended > 1 && covering > 0) {
+    if (blended > 1 && covering) {
       toView.multiplyMatrices(camera.matrixWorldInverse, root.matrixWorld);
       toClip.multiplyMatrices(camera.projectionMatrix, toView);
       this.sortEmitters();
@@ -78,8 +73,7 @@ class QuadLayers {
     this.layers.length = this.layerCount;
   }
 
-  /** Makes a batch one draw again. */
-  private join({ layers, bounds, order }: QuadsProxy): void {
+  private unsplit({ layers, bounds, order }: QuadsProxy): void {
     for (let index = 1; index < layers.length; index++) layers[index].object.visible = false;
     layers[0].bounds = bounds.all;
     if (!order) return;
@@ -163,8 +157,7 @@ class QuadLayers {
 
   /** Finds the cells that a sphere at `point` may cover. */
   private findCells(radius: number): void {
-    const [left, right] = [edgeCell(0, radius, -1), edgeCell(0, radius, 1)];
-    covered.columns = (-1 << left) & (-1 >>> (CELLS - 1 - right));
+    covered.columns = (-1 << edgeCell(0, radius, -1)) & (-1 >>> (CELLS - 1 - edgeCell(0, radius, 1)));
     covered.firstRow = edgeCell(1, radius, -1);
     covered.lastRow = edgeCell(1, radius, 1);
   }

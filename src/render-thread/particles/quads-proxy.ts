@@ -2,7 +2,7 @@ import { type Camera, type IUniform, Mesh } from 'three';
 import type { SurfaceDescription } from '../../shared/particles/emitter-batch.js';
 import { QUAD_GLSL, QuadGeometry } from '../backend/quad-geometry.js';
 import { RecordTexture } from '../backend/record-texture.js';
-import type { ProxyContext } from '../core/proxy.js';
+import type { Frame, ProxyContext } from '../core/proxy.js';
 import type { VertexFactory } from '../materials/index.js';
 import { type BatchDraw, BatchProxy } from './batch-proxy.js';
 import { textureUniforms } from './particle-texture.js';
@@ -24,6 +24,8 @@ int quadRecord() {
 /** A renderer's batches of sprites and ribbons. They are put in order once the code for that has been downloaded. */
 export class QuadBatches {
   readonly members = new Set<QuadsProxy>();
+  /** Set when one of them has changed or left. */
+  stale = false;
   arrange: (() => void) | undefined;
 
   dispose(): void {}
@@ -68,6 +70,13 @@ export class QuadsProxy extends BatchProxy {
     layers.push(this.addDraw(mesh, options, (camera) => this.beforeDraw(camera, layer)));
   }
 
+  override update(frame: Readonly<Frame>): boolean {
+    const { version } = this.bounds;
+    const moving = super.update(frame);
+    this.batches.stale ||= this.bounds.version !== version;
+    return moving;
+  }
+
   override prepare(): void {
     this.batches.arrange?.();
     super.prepare();
@@ -76,6 +85,8 @@ export class QuadsProxy extends BatchProxy {
   override dispose(): void {
     super.dispose();
     this.batches.members.delete(this);
+    this.batches.stale = true;
+    this.order = undefined;
     this.drawList.dispose();
   }
 

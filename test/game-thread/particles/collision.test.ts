@@ -17,6 +17,7 @@ import {
   killBox,
   killPlane,
   killSphere,
+  parameter,
   planeModel,
   point,
   range,
@@ -335,4 +336,10 @@ test.each([20, 60, 240])('a rising mesh lifts particles from the moment of their
   world.step(tickRate / 5);
   expect(all().length).toBeGreaterThan(390);
   expect(all().filter(([, y]) => y < lid.position.y)).toEqual([]);
+});
+
+test("refuses to set a plane's normal to zero", () => {
+  const { system } = simulate({ update: [collidePlane({ normal: parameter('up', [0, 1, 0]) })] });
+  expect(() => system.setParameter('up', [0, 0, 0])).toThrow(thrown('INVALID_ARGUMENT', 'parameter "up"'));
+  expect(system.setParameter('up', [1, 0, 0]).getParameter('up')).toEqual([1, 0, 0]);
 });

@@ -5,8 +5,10 @@ import {
   collidePlane,
   colorOverLife,
   createWorld,
+  curve,
   emitter,
   fromEvents,
+  Group,
   gravity,
   inheritVelocity,
   initial,
@@ -185,4 +187,50 @@ test('a flattened system keeps the size of its particles, and gravity along its 
     return [all(ATTRIBUTES.size)[0], all()[0][1]];
   });
   expect([inWorld, local]).toEqual([near([1, -2]), near([0.5, -1])]);
+});
+
+describe.each([10, 30, 60, 240])('at %i ticks a second', (tickRate) => {
+  test('a rate gives all the births of a peak that is shorter than a tick', () => {
+    const peak = curve([
+      [0, 20_000],
+      [0.2, 0],
+    ]);
+    const { world, system } = simulate({ world: { tickRate }, capacity: 99, duration: 0.04, spawn: [rate(peak)] });
+    world.step(tickRate);
+    expect(Math.abs(system.count - 80)).toBeLessThanOrEqual(1);
+  });
+
+  test('a burst takes its count from its own moment of a curve', () => {
+    const spawn = [burst(curve([90, 10]), { time: 0.01 })];
+    const { world, system } = simulate({ world: { tickRate }, capacity: 99, duration: 0.04, spawn });
+    world.step(tickRate);
+    expect(system.count).toBe(70);
+  });
+
+  test('sub-emitters make up the time that a flash was held to be drawn', () => {
+    const link = (name, spawn, life) =>
+      emitter({ name, capacity: 1, spawn: [spawn], init: [lifetime(life), velocity([100, 0, 0])] });
+    const world = createWorld({ tickRate });
+    const chain = [
+      link('a', burst(1), 0.004),
+      link('b', fromEvents({ emitter: 'a' }), 0.004),
+      link('c', fromEvents({ emitter: 'b' }), 9),
+    ];
+    const system = world.add(new ParticleSystem(chain));
+    world.step(tickRate);
+    expect(valuesOf(system.emitter('c'))).toEqual([near([100, 0, 0], 1)]);
+  });
+});
+
+test('births follow the arc that a turning parent carries their system along', () => {
+  const { world, system, all } = simulate({ capacity: 999, spawn: [rate(1000)] });
+  const rotor = world.add(new Group());
+  rotor.add(system);
+  system.position.x = 5;
+  world.onTick((dt) => (rotor.rotation.y += 30 * dt));
+  world.step(20);
+  const radii = all()
+    .slice(100)
+    .map(([x, , z]) => Math.hypot(x, z));
+  expect([Math.min(...radii), Math.max(...radii)]).toEqual(near([5, 5], 2));
 });

@@ -64,7 +64,7 @@ export interface BoxVolumeOptions extends FieldOptions {
 const volume = <Of extends Schema>(schema: () => Of, sweep: Volume<Of>['sweep']): Volume<Of> => ({ schema, sweep });
 
 export const PLANE = /* @__PURE__ */ volume(
-  () => ({ ...placeSchema('world'), normal: directionProperty(pointProperty([0, 1, 0])) }),
+  () => ({ ...placeSchema('world'), normal: directionProperty(pointProperty([0, 1, 0]), true) }),
   ({ center, space, normal: given }, { from, to, margin }, { point, direction }) => {
     const normal = direction(vec3(given), space).normalize();
     const level = point(vec3(center), space).dot(normal).add(margin);

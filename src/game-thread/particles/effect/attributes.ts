@@ -85,6 +85,9 @@ export const NEWBORN = perTick<Float>('newborn', 0);
 /** @internal Seconds of the tick that are left after the particle's last move, which a contact or death cut short. */
 export const TIME_LEFT = builtIn<Float>('time left', 0);
 
+/** @internal Seconds that a life shorter than a tick stood still, to be drawn once. Its events are that much older. */
+export const TIME_HELD = builtIn<Float>('time held', 0);
+
 /** @internal Seconds that it took from its previous position to its present one. */
 export const TRAVEL_TIME = perTick<Float>('travel time', 0);
 

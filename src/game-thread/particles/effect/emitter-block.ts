@@ -24,6 +24,8 @@ export const BLOCK = defineLayout({
   /** Where the system was at the start and at the end of the tick, in the emitter's frame. */
   birthFrom: 3,
   birthTo: 3,
+  /** Four times how far the middle of its path lies from the straight line. */
+  bend: 3,
   /** Its scale and its factor on sizes at those times. */
   scaleFrom: 4,
   scaleTo: 4,

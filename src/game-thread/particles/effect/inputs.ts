@@ -20,6 +20,8 @@ export class Variation<Key = unknown> {
     /** @internal */
     readonly build: (read: KeyReader, p: Particle, context: ModuleContext) => Numeric,
     private readonly rebuild: (keys: readonly never[]) => Variation<Key>,
+    /** @internal A parameter's. */
+    readonly checks?: Set<(name: string, value: unknown) => void>,
   ) {}
 
   /** A copy with other keys in the same places, as an editor needs. */

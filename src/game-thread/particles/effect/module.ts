@@ -56,8 +56,10 @@ export interface SpawnSpan {
   offset: number;
   /** The system's, in metres a second. */
   speed: number;
-  /** The module's. */
+  /** The module's, as a mean over the stretch. */
   amount: number;
+  /** @internal The same at one time of the loop. */
+  amountAt(time: number): number;
   /** Fill it in, then call `spawn`. */
   readonly births: Births;
   spawn(): void;

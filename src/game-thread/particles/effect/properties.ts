@@ -32,17 +32,22 @@ export function pointProperty(initial?: Vec3Input): Property<Vec3Input> {
   return valueProperty('vec3', initial, (name, value) => toTuple(name, value as VectorLike));
 }
 
-/** The same property for a vector or a quaternion that is normalised, and so must not be zero. */
-export function directionProperty<Value>(base: Property<Value>): Property<Value> {
+/** The same property for a vector or a quaternion that is normalised, and so must not be zero. `always`: nor be set to it. */
+export function directionProperty<Value>(base: Property<Value>, always = false): Property<Value> {
   const check = (name: string, value: unknown) => {
     base.check(name, value);
-    const given = value instanceof Variation && value.kind === 'parameter' ? value.keys[0] : value;
-    if (isVarying(given)) return;
-    const { x, y, z, w = 0 } = Object(given);
-    const components = x === undefined ? [given].flat() : [x, y, z, w];
-    if (components.every((component) => component === 0)) throw invalid(name, 'of a length above 0', components);
+    const isParameter = value instanceof Variation && value.kind === 'parameter';
+    if (isParameter && always) value.checks?.add(checkDirection);
+    checkDirection(name, isParameter ? value.keys[0] : value);
   };
   return { ...base, check };
+}
+
+function checkDirection(name: string, value: unknown): void {
+  if (isVarying(value)) return;
+  const { x, y, z, w = 0 } = Object(value);
+  const components = x === undefined ? [value].flat() : [x, y, z, w];
+  if (components.every((component) => component === 0)) throw invalid(name, 'of a length above 0', components);
 }
 
 export function vec4Property(initial?: Vec4Input): Property<Vec4Input> {

@@ -36,6 +36,8 @@ export function intUniform(): IntUniform {
 /** @internal */
 export class Parameter extends Uniform {
   readonly initial: readonly number[];
+  /** What the options that it is given for ask of each new value. */
+  readonly checks = new Set<(name: string, value: unknown) => void>();
   private readonly isColor: boolean;
 
   constructor(
@@ -51,6 +53,7 @@ export class Parameter extends Uniform {
   /** Checks a value, and gives its components. */
   read(value: unknown): readonly number[] {
     const name = `parameter "${this.name}"`;
+    for (const check of this.checks) check(name, value);
     if (this.isColor) return toRgba(name, value as ColorLike);
     if (this.width === 3) return toTuple(name, value as VectorLike);
     const components = [value].flat();
@@ -70,12 +73,13 @@ export function parameter<Key extends number | VectorLike | ColorLike>(
 ): Variation<Key> {
   refuseExtra('parameter', extra);
   if (typeof name !== 'string') throw invalid("a parameter's name", 'a string', name);
-  const { nodes } = new Parameter(name, initial);
+  const { nodes, checks } = new Parameter(name, initial);
   return new Variation(
     'parameter',
     [initial],
     (read) => read(fromNodes(nodes)),
     ([first]) => parameter<Key>(name, first),
+    checks,
   );
 }
 

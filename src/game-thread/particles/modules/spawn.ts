@@ -51,7 +51,7 @@ export function burst(count: FloatInput, options: BurstOptions = {}): SpawnModul
       return (span: SpawnSpan) => {
         const { births } = span;
         for (let cycle = firstFrom(span.from); cycle < Math.min(firstFrom(span.to), cycles); cycle++) {
-          births.count = Math.round(span.amount);
+          births.count = Math.round(span.amountAt(time + cycle * interval));
           births.start = span.offset + time + cycle * interval - span.from;
           births.step = 0;
           span.spawn();

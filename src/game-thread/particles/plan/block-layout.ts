@@ -2,7 +2,7 @@ import { TwinloopError } from '../../../shared/errors.js';
 import { rewriter, simplifier } from '../../kernels/compiler/passes.js';
 import { floatToBits, isKnown, type Node, node } from '../../kernels/expression/node.js';
 import { BLOCK } from '../effect/emitter-block.js';
-import { Parameter, type Uniform } from '../effect/uniforms.js';
+import type { Parameter, Uniform } from '../effect/uniforms.js';
 
 /** Gives a word of the emitter's block to each uniform, cursor and constant that its kernels need. */
 export class BlockLayout {
@@ -41,7 +41,7 @@ export class BlockLayout {
   }
 
   private wordOf(uniform: Uniform): number {
-    if (uniform instanceof Parameter) return this.parameterWord(uniform);
+    if ('initial' in uniform) return this.parameterWord(uniform as Parameter);
     const word = this.uniforms.get(uniform) ?? this.append(Array(uniform.width).fill(0));
     this.uniforms.set(uniform, word);
     return word;

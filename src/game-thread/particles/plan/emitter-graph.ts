@@ -8,6 +8,7 @@ import {
   ID,
   LETHAL_CONTACT,
   NEWBORN,
+  TIME_HELD,
   TIME_LEFT,
   TRAVEL_TIME,
 } from '../effect/attributes.js';
@@ -107,7 +108,8 @@ export class EmitterGraph {
       ? STEP.sub(event.timeLeft).max(0)
       : blockFloat(BLOCK.birthStep).mul(index.toFloat()).add(blockFloat(BLOCK.birthStart)).min(STEP);
     const share = birthTime.div(STEP);
-    const position = blockVec3(BLOCK.birthFrom).mix(blockVec3(BLOCK.birthTo), share);
+    let position = blockVec3(BLOCK.birthFrom).mix(blockVec3(BLOCK.birthTo), share);
+    if (kernel === 'spawnWhileTurning') position = position.add(blockVec3(BLOCK.bend).mul(share.sub(share.mul(share))));
     const { turn, scale } = turnAndScaleAt(kernel === 'spawn' ? constant(1) : share);
     this.dt = event?.timeLeft ?? STEP.sub(birthTime);
     this.newborn = true;
@@ -189,7 +191,7 @@ export class EmitterGraph {
       color: p.currentColor,
       size: p.currentSize,
       age: isBirth ? p.age : p.age.sub(timeLeft),
-      timeLeft,
+      timeLeft: isBirth ? timeLeft : timeLeft.add(p.get(TIME_HELD)),
       id: p.get(ID),
     };
     const names = Object.keys(fields) as (keyof typeof fields)[];
@@ -219,6 +221,7 @@ export class EmitterGraph {
     const life = p.lifetime.sub(p.age);
     const isFlash = life.le(dt.max(STEP).add(2 * AGE_MARGIN));
     this.dt = isFlash.select(dt.min(life.max(0).mul(0.5)), dt);
+    p.get(TIME_HELD).assign(dt.sub(this.dt));
     p.age.assign(p.age.add(this.dt.add(AGE_MARGIN)));
   }
 

@@ -4,7 +4,7 @@ import type { Program } from '../../kernels/compiler/program.js';
 import { encodeKernel } from '../../kernels/compiler/wasm-encoder.js';
 import { inOrder, type Node, node } from '../../kernels/expression/node.js';
 import { Float, Numeric } from '../../kernels/expression/values.js';
-import { ATTRIBUTES, type Attribute, ID } from '../effect/attributes.js';
+import { ATTRIBUTES, type Attribute, ID, TIME_HELD } from '../effect/attributes.js';
 import { BLOCK, blockNodes, clockNode, EVENT, type EventKind } from '../effect/emitter-block.js';
 import type { EmitterModules } from '../effect/emitter-modules.js';
 import { float } from '../effect/inputs.js';
@@ -56,6 +56,8 @@ export class EmitterPlan {
   readonly streams = new Map<EventKind, StreamPlan>();
   /** Each spawn module's amount, in an order to evaluate it in. */
   readonly amounts: AmountStep[][];
+  /** Whether each depends on the time in the loop. */
+  readonly followsLoop: boolean[];
   readonly programs: Partial<Record<KernelName, Program>> = {};
   readonly use: AttributeUse;
   /** The first column of each read that has columns of its own, by renderer index and name. */
@@ -76,6 +78,7 @@ export class EmitterPlan {
     this.layOutColumns();
     this.layOutReads();
     this.amounts = settings.spawn.map((module, index) => toSteps(this.amountOf(module.name, index)));
+    this.followsLoop = this.amounts.map((steps) => readsWord(steps, BLOCK.loopTime));
     const names: KernelName[] = ['update', 'spawn'];
     if (settings.space === 'world') names.push('spawnWhileTurning');
     if (this.columnModules.length > 0) names.push('finish');
@@ -94,7 +97,7 @@ export class EmitterPlan {
   /** Refuses spawn modules that a loop of this length would leave with nothing to do. */
   checkDuration(duration: number): void {
     for (const [index, { name, lastSetTime = -1 }] of this.settings.spawn.entries()) {
-      const overLoop = this.amounts[index].some(({ node }) => node.op === 'uniform' && node.value === BLOCK.duration);
+      const overLoop = readsWord(this.amounts[index], BLOCK.duration);
       const problem =
         duration === Infinity
           ? overLoop && 'has a curve over the loop, which never ends. Give a duration, or the curve an "over"'
@@ -115,6 +118,7 @@ export class EmitterPlan {
     }
     // An event tells its particle's size.
     if (this.streams.size > 0) use.read.add(size);
+    if (use.reportsEnds) use.written.add(TIME_HELD);
     // Twice, because a renderer may read more once it knows that placing a newborn writes its size or orientation.
     for (let pass = 0; pass < 2; pass++) {
       const graph = new EmitterGraph(settings, use, initialNodes);
@@ -183,6 +187,10 @@ export class EmitterPlan {
     this.columnCount += count;
     return this.columnCount - count;
   }
+}
+
+function readsWord(steps: AmountStep[], word: number): boolean {
+  return steps.some(({ node }) => node.op === 'uniform' && node.value === word);
 }
 
 function toSteps(nodes: Node[]): AmountStep[] {

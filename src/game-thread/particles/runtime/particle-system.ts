@@ -180,11 +180,6 @@ export class ParticleSystem extends SceneComponent {
     running?.dispose();
   }
 
-  /** @internal The pose, for the tick that is about to run. */
-  readPose(): { pose: readonly number[]; teleports: number } {
-    return { pose: this.worldPose, teleports: this.teleports };
-  }
-
   /** @internal The matrix from an emitter's frame to the world, as it is now. */
   getFrameMatrix(space: Space, target: Matrix4): Matrix4 {
     const [x, y, z] = this.running?.frame.origin ?? AT_REST;

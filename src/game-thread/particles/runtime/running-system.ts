@@ -1,5 +1,6 @@
 import { Component } from '../../core/component.js';
 import type { ComponentLink } from '../../core/component-link.js';
+import { MotionHistory } from '../../scene/motion-history.js';
 import { GOLDEN_STEP, mix } from '../../values/random.js';
 import type { EmitterMemory } from './emitter-memory.js';
 import type { EventStream } from './event-stream.js';
@@ -20,6 +21,7 @@ export class RunningSystem {
   readonly frame = new SystemFrame();
   count = 0;
   private readonly step: SystemStep;
+  private readonly history = new MotionHistory();
   private stopTicking: (() => void)[] = [];
   private prewarmSteps = 0;
   private moved = true;
@@ -127,10 +129,11 @@ export class RunningSystem {
 
   private simulate(): void {
     const { step, frame, emitters } = this;
-    const placed = this.moved ? this.system.readPose() : undefined;
+    const placed = this.moved ? this.system.transformNode : undefined;
     const arrival = placed && placed.teleports !== this.teleports ? 'teleport' : this.arrival;
     if (arrival !== 'path') step.restarts++;
-    frame.advance(placed?.pose, arrival, step);
+    if (placed) this.history.write(placed, this.link, frame.motion, 0);
+    frame.advance(placed?.worldPose, arrival, step);
     this.moved = false;
     this.arrival = 'path';
     if (placed) this.teleports = placed.teleports;

@@ -8,12 +8,16 @@ import type { EmitterMemory } from './emitter-memory.js';
 
 /** The bits of each step of the amount that is being worked out. */
 const results = [0];
+/** An amount that follows the loop is sampled at least this often in one, so that no peak falls between two ticks. */
+const SAMPLES_PER_LOOP = 128;
 
 /** Runs an emitter's spawn modules along its timeline. */
 export class Spawner {
   private readonly timeline: Timeline;
   private runners: (ReturnType<NonNullable<SpawnModule['start']>> | undefined)[] = [];
   private readonly span: SpawnSpan;
+  /** The one that is running. */
+  private module = 0;
 
   constructor(
     private readonly modules: readonly SpawnModule[],
@@ -23,7 +27,11 @@ export class Spawner {
   ) {
     this.timeline = new Timeline(timing);
     const births = { count: 0, start: 0, step: 0 };
-    this.span = { from: 0, to: 0, offset: 0, speed: 0, amount: 0, births, spawn: () => spawn(births) };
+    const amountAt = (time: number) => {
+      memory.setClock(BLOCK.loopTime, time);
+      return this.amountOf(this.module);
+    };
+    this.span = { from: 0, to: 0, offset: 0, speed: 0, amount: 0, amountAt, births, spawn: () => spawn(births) };
     memory.floats[BLOCK.duration] = timing.duration;
     this.restart();
   }
@@ -52,9 +60,16 @@ export class Spawner {
 
   private readonly visit = (): void => {
     const { span, runners } = this;
-    this.memory.setClock(BLOCK.loopTime, (span.from + span.to) / 2);
+    const seconds = span.to - span.from;
     for (let module = 0; module < runners.length; module++) {
-      span.amount = this.amountOf(module);
+      const followsLoop = this.memory.plan.followsLoop[module];
+      const samples = (followsLoop && Math.ceil((seconds / this.timeline.timing.duration) * SAMPLES_PER_LOOP)) || 1;
+      this.module = module;
+      span.amount = 0;
+      for (let sample = 0.5; sample < samples; sample++) {
+        this.memory.setClock(BLOCK.loopTime, span.from + (seconds * sample) / samples);
+        span.amount += this.amountOf(module) / samples;
+      }
       runners[module]?.(span);
     }
   };

@@ -1,6 +1,6 @@
 import { Matrix4, Quaternion, Vector3, Vector4 } from 'three';
 import { ORIGIN_GRID, sizeFactorOf } from '../../../shared/particles/emitter-batch.js';
-import { POSE } from '../../../shared/pose.js';
+import { MOTION, POSE } from '../../../shared/pose.js';
 import { BLOCK } from '../effect/emitter-block.js';
 import type { Space } from '../effect/module-context.js';
 import type { EmitterMemory } from './emitter-memory.js';
@@ -30,6 +30,8 @@ export class SystemFrame {
   jumped = false;
   /** Whether its turn or its scale changes along the path. */
   turning = false;
+  /** Only its `bend` is used. */
+  readonly motion = new Float64Array(MOTION.stride);
   /** The system's pose at the start and the end of this tick, from the origin. */
   private readonly from: number[] = Array(POSE.stride).fill(0);
   private readonly to: number[] = Array(POSE.stride).fill(0);
@@ -85,6 +87,7 @@ export class SystemFrame {
     memory.setFloats(BLOCK.origin, this.origin);
     if (local) return void memory.setFloats(BLOCK.birthFrom, ZERO);
     this.velocity.toArray(memory.floats, BLOCK.systemVelocity);
+    position.fromArray(this.motion, MOTION.bend).multiplyScalar(4).toArray(memory.floats, BLOCK.bend);
     this.writePath(memory, this.from);
   }
 
