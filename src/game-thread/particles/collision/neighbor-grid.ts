@@ -4,7 +4,7 @@ import { GOLDEN_STEP } from '../../values/random.js';
 import { ATTRIBUTES } from '../effect/attributes.js';
 import type { ParticleColumns } from '../effect/particle-columns.js';
 
-/** A search for pairs looks at no more than this many in a row of three cells, so a pile costs no more than a crowd. */
+/** A search for pairs tests no more than this many in a row of three cells, so a pile costs no more than a crowd. */
 const MOST_PER_ROW = 96;
 /** Of the nine rows round a point. */
 const MIDDLE_ROW = 4;
@@ -85,7 +85,7 @@ export class NeighborGrid {
     return this.search(points[place * 4], points[place * 4 + 1], points[place * 4 + 2], place);
   }
 
-  /** With a place of its `own`, it looks only at later places in the middle row, and at the four rows after that. */
+  /** With a place of its `own`, it tests only later places in the middle row, and the four rows after that. */
   private search(x: number, y: number, z: number, own: number): number {
     const { starts, points, rows, found, radius, mask } = this;
     const column = Math.floor(x / radius);
@@ -104,7 +104,7 @@ export class NeighborGrid {
       const end = (first + 2 > mask ? total + starts[(first + 3) & mask] : starts[first + 3]) | 0;
       let place = starts[first] | 0;
       if (own >= 0 && step === MIDDLE_ROW) place = (own < place ? own + total : own) + 1;
-      // In a pile each looks at another part, or a few would be pushed by all.
+      // In a pile each tests another part, or a few would be pushed by all.
       else if (own > 0 && end - place > MOST_PER_ROW) place += own % (end - place - MOST_PER_ROW + 1);
       for (let left = Math.min(end - place, most); left > 0; left--, place++) {
         if (place >= total) place -= total;

@@ -4,7 +4,7 @@ import type { ComponentLink } from '../../core/component-link.js';
 import { PointLight } from '../../lighting/direct-lights.js';
 import type { RenderedEmitter } from '../runtime/renderer.js';
 
-/** A particle keeps its light until another looks this many times as bright, so that lights do not flit about. */
+/** A particle keeps its light until another seems this many times as bright, so that lights do not flit about. */
 export const LOYALTY = 2;
 
 /** A renderer's instance, whose reads are position, color, intensity and distance. */

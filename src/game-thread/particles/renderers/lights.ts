@@ -28,7 +28,7 @@ const eye = new Vector3();
 export type LightsOptions = Partial<Settings<ReturnType<typeof schema>>>;
 
 /**
- * Gives point lights to the particles that look brightest from the camera. The pool holds slots of `mount`'s
+ * Gives point lights to the particles that seem brightest from the camera. The pool holds slots of `mount`'s
  * `lights.point`, so it compiles nothing.
  */
 export function lights(options: LightsOptions = {}): ParticleRenderer {

@@ -78,7 +78,7 @@ function define(settings: Settings<ReturnType<typeof schema>>): ParticleRenderer
       return remarksThatApply([
         [columns * rows > 1 && !texture && !settings.material, 'warning', 'A flipbook needs a texture.'],
         [!sort && blend === 'transparent', 'warning', 'Unsorted transparent sprites may flicker.'],
-        [sort && blend === 'additive', 'note', 'Additive sprites look the same unsorted, and cost less.'],
+        [sort && blend === 'additive', 'note', 'Additive sprites are the same unsorted, and cost less.'],
       ]);
     },
     create(emitter) {
