@@ -3,6 +3,8 @@
  * goes on unbroken, as does the fraction of a rate in hundredths. Twice as many still fit a float to a millisecond.
  */
 export const TIME_LOOP = 7100;
+/** `time` is the true one for as long as a float holds it to 4 ms. */
+const LOOP_START = 9 * TIME_LOOP;
 
 /** The whole part of a split time is a multiple of this, which a float holds exactly for 34 years. */
 const SPLIT = 64;
@@ -19,7 +21,7 @@ export class ShaderClock {
     const { value } = this.split;
     const turns = seconds / (2 * Math.PI);
     this.seconds = seconds;
-    this.time.value = seconds < TIME_LOOP ? seconds : TIME_LOOP + (seconds % TIME_LOOP);
+    this.time.value = seconds < LOOP_START ? seconds : TIME_LOOP + (seconds % TIME_LOOP);
     value[1] = seconds % SPLIT;
     value[0] = seconds - value[1];
     value[3] = turns % SPLIT;
