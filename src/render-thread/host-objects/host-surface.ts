@@ -30,7 +30,7 @@ export function meshesIn(object: Object3D, ours: Object3D): Mesh[] {
   return meshes;
 }
 
-/** Whether `test` passes for one of those meshes, looking only in the objects that it `enters`. */
+/** Whether `test` passes for one of those meshes, searching only the objects that it `enters`. */
 export function someMesh(
   object: Object3D,
   enters: (object: Object3D) => boolean,

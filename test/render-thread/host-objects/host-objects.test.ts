@@ -13,7 +13,7 @@ import { LineGeometry } from 'three/addons/lines/LineGeometry.js';
 import { expect, test, vi } from 'vitest';
 import { HostObjects } from '../../../src/render-thread/host-objects/host-objects.js';
 import { readSurface, sourcesAmong } from '../../../src/render-thread/host-objects/host-surface.js';
-import { Coat } from '../../../src/render-thread/host-objects/painted-mesh.js';
+import { PaintedMesh } from '../../../src/render-thread/host-objects/painted-mesh.js';
 
 test('only a mesh that the camera shows hides a panel', () => {
   const [objects, camera, ray] = [new HostObjects(new Group()), new PerspectiveCamera(), new Ray()];
@@ -57,12 +57,12 @@ test('paint comes off a mesh while it has another geometry, which has no colours
   const mesh = new Mesh(new BoxGeometry());
   const { geometry, material } = mesh;
   const { ranges } = readSurface(mesh, [mesh]);
-  const coat = new Coat(sourcesAmong([mesh], ranges)[0]);
+  const painted = new PaintedMesh(sourcesAmong([mesh], ranges)[0]);
   mesh.geometry = new BoxGeometry(2);
-  coat.wear();
+  painted.applyStandIns();
   expect(mesh.material).toBe(material);
   expect(sourcesAmong([mesh], ranges)).toEqual([]);
   mesh.geometry = geometry;
-  coat.wear();
+  painted.applyStandIns();
   expect([mesh.material.vertexColors, mesh.geometry.hasAttribute('color')]).toEqual([true, true]);
 });
