@@ -38,6 +38,7 @@ export class MaterialSystem {
   readonly fallbacks: Record<'pending' | 'failed', MaterialState>;
   /** Called in each round of work, before those that wait are. */
   afterCompiling = (): void => {};
+  disposed = false;
   private readonly reported = new Set<string>();
   private timer: number | undefined;
   private checksSinceFrame = 0;
@@ -104,6 +105,7 @@ export class MaterialSystem {
   }
 
   dispose(): void {
+    this.disposed = true;
     clearTimeout(this.timer);
     this.cache.dispose();
   }

@@ -8,8 +8,31 @@ import { allows, codeOf } from './vertex-factory.js';
 /** Gives today's version of a recorded factory. */
 export type CurrentFactory = (recorded: FactorySource) => Promise<FactorySource>;
 
+/** Resolves once all is asked for. `onProgress` goes on until that, and whatever else is queued, has been compiled. */
+export async function precache(
+  system: MaterialSystem,
+  recipes: readonly VariantRecipe[],
+  materials: readonly MaterialProxy[],
+  currentFactory: CurrentFactory,
+  onProgress: (progress: PrecacheProgress) => void,
+): Promise<void> {
+  const recorded = await requestRecipes(system, recipes, 'precache', currentFactory);
+  if (system.disposed) return;
+  const variants = [...recorded, ...materials.flatMap((material) => requestMaterial(system, material))];
+  watchVariants(system, [...variants, ...system.cache.queue.pending], onProgress);
+}
+
+/** Resolves once the variants of the stored cache have been compiled. */
+export async function warmStored(system: MaterialSystem, recipes: VariantRecipe[], currentFactory: CurrentFactory) {
+  const variants = await requestRecipes(system, recipes, 'store', currentFactory);
+  if (system.disposed) return;
+  await new Promise<void>((resolve) =>
+    watchVariants(system, variants, ({ done, total }) => done === total && resolve()),
+  );
+}
+
 /** Asks for variants that were recorded earlier, perhaps by an earlier version of the library. */
-export async function requestRecipes(
+async function requestRecipes(
   { cache }: MaterialSystem,
   recipes: readonly VariantRecipe[],
   origin: VariantOrigin,
@@ -25,7 +48,7 @@ export async function requestRecipes(
 }
 
 /** Asks for a material's variants on each kind of object that has been drawn so far. */
-export function requestMaterial(system: MaterialSystem, { state, description }: MaterialProxy): Variant[] {
+function requestMaterial(system: MaterialSystem, { state, description }: MaterialProxy): Variant[] {
   return [...system.usages.values()]
     .filter(({ factory }) => allows(description, factory, state.code.map))
     .flatMap((usage) => system.shadersFor(state.code, usage))
@@ -36,7 +59,7 @@ export function requestMaterial(system: MaterialSystem, { state, description }: 
 }
 
 /** Calls `onProgress` as variants become ready or fail, and at least once. */
-export function watchVariants(
+function watchVariants(
   system: MaterialSystem,
   variants: readonly Variant[],
   onProgress: (progress: PrecacheProgress) => void,

@@ -15,7 +15,8 @@ const SAVE_DELAY_MS = 250;
 export class ShadersProxy implements RenderProxy {
   private readonly system: MaterialSystem;
   private saveTimer: number | undefined;
-  private disposed = false;
+  /** Ends when the last precache has queued its variants. The next one must count them. */
+  private queued: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly context: ProxyContext,
@@ -34,7 +35,6 @@ export class ShadersProxy implements RenderProxy {
   }
 
   dispose(): void {
-    this.disposed = true;
     this.system.afterCompiling = () => {};
     if (this.saveTimer !== undefined) this.save();
   }
@@ -49,25 +49,20 @@ export class ShadersProxy implements RenderProxy {
       return this.reply({ request, answer });
     }
     const materials = message.materials.map((id) => context.find(id) as MaterialProxy);
-    const { requestRecipes, requestMaterial, watchVariants } = await import('./precache.js');
-    const recorded = await requestRecipes(system, message.recipes, 'precache', this.currentFactory);
-    if (this.disposed) return;
-    const variants = [...recorded, ...materials.flatMap((material) => requestMaterial(system, material))];
-    watchVariants(system, [...variants, ...system.cache.queue.pending], (progress) => {
-      this.reply({ request, progress });
-      if (progress.done === progress.total) this.reply({ request, answer: progress });
-    });
+    const queued = Promise.all([import('./precache.js'), this.queued]).then(([{ precache }]) =>
+      precache(system, message.recipes, materials, this.currentFactory, (progress) => {
+        this.reply({ request, progress });
+        if (progress.done === progress.total) this.reply({ request, answer: progress });
+      }),
+    );
+    this.queued = queued.catch(() => {});
+    await queued;
   }
 
   private async warmFromStore(name: string): Promise<void> {
     const recipes = await (await import('./variant-store.js')).loadVariants(name);
     if (recipes.length === 0) return;
-    const { requestRecipes, watchVariants } = await import('./precache.js');
-    const variants = await requestRecipes(this.system, recipes, 'store', this.currentFactory);
-    if (this.disposed) return;
-    await new Promise<void>((resolve) =>
-      watchVariants(this.system, variants, ({ done, total }) => done === total && resolve()),
-    );
+    await (await import('./precache.js')).warmStored(this.system, recipes, this.currentFactory);
   }
 
   private publishChanges(): void {

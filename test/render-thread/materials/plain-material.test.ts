@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { MaterialProxy } from '../../../src/render-thread/materials/material-proxy.js';
 import { BLENDS } from '../../../src/shared/materials/shader-map.js';
 
-const looks = BLENDS.flatMap((blend) =>
+const plainMaterials = BLENDS.flatMap((blend) =>
   [true, false].map((on) => ({
     shading: on ? 'standard' : 'unlit',
     blend,
@@ -14,9 +14,11 @@ const looks = BLENDS.flatMap((blend) =>
   })),
 );
 
-test.each(looks)('a plain $shading $blend material has the shaders and values of a defined one', (plain) => {
+const context = { service: () => ({ cache: { loadSupport() {} } }) };
+
+test.each(plainMaterials)('a plain $shading $blend material has the shaders and values of a defined one', (plain) => {
   const defined = defineMaterial(plain);
-  const { code, values } = new MaterialProxy({}, { plain }).state;
+  const { code, values } = new MaterialProxy(context, { plain }).state;
   expect(code.id).toBe(defined.shaderMapId());
   const expected = code.layout.builtIn.flatMap((name) => [defined.get(name), 0, 0, 0].flat().slice(0, 4));
   expect(values).toEqual(Float32Array.from(expected));

@@ -154,3 +154,16 @@ test('starts, compiles and ends fences when neither the store nor the driver eve
   await game.add('red');
   expect(isRed(at(await look(), 0, 0))).toBe(true);
 });
+
+test('takes links that block for neither a hang nor a start that is stuck', async () => {
+  const { app, errors } = await mountTiles({
+    game: () => new Worker(new URL('./slow-link.game.ts', import.meta.url), { type: 'module' }),
+    render: () => new Worker(new URL('./slow-link.render.ts', import.meta.url), { type: 'module' }),
+    data: 4,
+    startTimeout: 7,
+    hangTimeout: 1,
+  });
+  await app.game.add('late');
+  await app.fence();
+  expect([await app.stats(), errors]).toEqual([expect.objectContaining({ programs: 5, rendererRestarts: 0 }), []]);
+});
