@@ -31,7 +31,9 @@ export class Painter {
     private readonly show: (layer: PaintLayer | undefined) => void,
   ) {
     this.layout = checkPaintable(model);
-    this.search = new BrushSearch(this.brush, this.posed, (first, count, weights) => this.dab(first, count, weights));
+    this.search = new BrushSearch(this.brush, this.posed, (first, count, weights) =>
+      this.applyInk(first, count, weights),
+    );
   }
 
   /** Applies the ink within the brush, on all LODs. Returns how many vertices it reached. */
@@ -54,7 +56,7 @@ export class Painter {
     for (let index = 0; index < vertices.length; index++) {
       this.painted = findPart(parts, vertices[index]);
       const { places } = spatialOrderOf(this.model.primitives[this.painted.part.primitive]);
-      this.dab(places[vertices[index] - this.painted.firstVertex], 1, undefined);
+      this.applyInk(places[vertices[index] - this.painted.firstVertex], 1, undefined);
     }
     this.history.endCall();
   }
@@ -98,7 +100,7 @@ export class Painter {
     return true;
   }
 
-  private dab(firstPlace: number, count: number, weights: Float32Array | undefined): void {
+  private applyInk(firstPlace: number, count: number, weights: Float32Array | undefined): void {
     if (this.ink.blend === 'erase') {
       if (!this.layer) return;
       this.readOriginals(firstPlace, count);

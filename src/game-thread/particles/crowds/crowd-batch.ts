@@ -25,6 +25,8 @@ export interface SlotEvent {
 
 /** The kernel writes four records at a time. */
 const SPARE_RECORDS = 3;
+const floatBits = new Float32Array(1);
+const intBits = new Int32Array(floatBits.buffer);
 
 /** One skeletal renderer of one running emitter: it assigns the pool, and publishes the holders' records. */
 export class CrowdBatch extends Component implements SlotListener {
@@ -37,6 +39,8 @@ export class CrowdBatch extends Component implements SlotListener {
   meshTable!: MeshTable;
   /** By slot, where its record is. */
   places: Int32Array;
+  /** The reach of the meshes that the emitter's bounds were measured with. */
+  boundedReach = 0;
   private enabled: boolean;
   private meshes: readonly MeshEntry[];
   private readonly slots: Float32Array;
@@ -51,7 +55,7 @@ export class CrowdBatch extends Component implements SlotListener {
   constructor(
     readonly emitter: RenderedEmitter,
     readonly settings: CrowdSettings,
-    own: PrivateAttributes,
+    private readonly own: PrivateAttributes,
     meshes: readonly MeshEntry[],
     private readonly animations: readonly AnimationEntry[] | undefined,
   ) {
@@ -102,6 +106,8 @@ export class CrowdBatch extends Component implements SlotListener {
   }
 
   beginRecords(): number {
+    floatBits[0] = this.boundedReach = this.meshTable.reach;
+    this.emitter.setUniform(this.own.modelReach, intBits[0]);
     const pointer = this.channels.members.begin(0);
     this.records.start = pointer / 4;
     return pointer;

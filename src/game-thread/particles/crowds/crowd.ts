@@ -61,7 +61,7 @@ export class Crowd {
 
   /** Whether a clip is still being baked. Those who play it are at rest meanwhile. */
   get baking(): boolean {
-    return this.batch.meshTable.entries.some((outfit) => outfit?.clips.baking);
+    return this.batch.meshTable.entries.some((entry) => entry?.clips.baking);
   }
 
   get enabled(): boolean {

@@ -1,11 +1,12 @@
 import { CLIP_CODE, ROTATION_ONE } from '../../../shared/skeletal/crowd.js';
-import { packDisplacement, packHalves } from '../../kernels/expression/packing.js';
+import { largestMagnitude, packDisplacement, packHalves } from '../../kernels/expression/packing.js';
 import { roundingErrorOf } from '../../kernels/expression/rounding.js';
 import { constant, Float, type Int, type Numeric, type Vec4 } from '../../kernels/expression/values.js';
 import { ATTRIBUTES, Attribute, attribute } from '../effect/attributes.js';
 import { float, isVarying, rgba, vec3, vec4 } from '../effect/inputs.js';
 import type { ModuleContext } from '../effect/module-context.js';
 import type { Particle } from '../effect/particle.js';
+import { intUniform } from '../effect/uniforms.js';
 import { type CrowdSettings, MOST_ANIMATIONS, MOST_MESHES, OWN_RANDOM } from './crowd-settings.js';
 import { NO_SLOT } from './slot-pool.js';
 
@@ -36,6 +37,8 @@ export function createPrivateAttributes() {
     lastScale: attribute('last scale', [1, 1, 1]),
     lastSize: attribute('last size', 1),
     lastTime: attribute('last time', 0),
+    /** The same for all particles: the bits of a float that no vertex of any mesh is further than from its origin. */
+    modelReach: intUniform(),
   };
 }
 
@@ -125,6 +128,12 @@ export function memberWords(
     }
   }
   return words;
+}
+
+/** How far from its particle a character is drawn. */
+export function memberReach(p: Particle, { position, scale }: CrowdSettings, own: PrivateAttributes): Float {
+  const reach = p.currentSize.mul(largestMagnitude(vec3(scale))).mul(own.modelReach.value.asFloat());
+  return position === ATTRIBUTES.position ? reach : reach.add(largestMagnitude(vec3(position).sub(p.position)));
 }
 
 /** Whether the records need a `MEMBER_SHAPE`. A size cannot stand for a negative scale, which mirrors. */

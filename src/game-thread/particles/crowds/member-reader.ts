@@ -1,5 +1,4 @@
-import { Matrix4, Quaternion, Vector3 } from 'three';
-import { MOTION, POSE } from '../../../shared/pose.js';
+import { Box3, Matrix4, Quaternion, Vector3 } from 'three';
 import { CLIP_CODE, MEMBER, MEMBER_FADE, MEMBER_SHAPE, meshOf } from '../../../shared/skeletal/crowd.js';
 import { fitTime } from '../../animation/sample-channel.js';
 import { SkeletonPose } from '../../animation/skeleton-pose.js';
@@ -11,7 +10,7 @@ import type { CrowdBatch } from './crowd-batch.js';
 import type { ResolvedMesh } from './mesh-table.js';
 import { NO_SLOT } from './slot-pool.js';
 
-const motion = new Float64Array(MOTION.stride);
+const box = new Box3();
 const frame = new Matrix4();
 const matrix = new Matrix4();
 const position = new Vector3();
@@ -44,7 +43,7 @@ export class MemberReader {
 
   /** From the holder's model to the world. */
   matrixOf(slot: number, target: Matrix4): Matrix4 {
-    this.readFrame();
+    this.batch.emitter.getFrameMatrix(frame);
     return this.readPlace(slot, target);
   }
 
@@ -66,9 +65,14 @@ export class MemberReader {
   }
 
   raycast(query: RayQuery): void {
-    const { emitter, assigner } = this.batch;
+    const { emitter, assigner, meshTable, boundedReach } = this.batch;
     if (assigner.pool.held === 0 || !query.accepts(emitter.system)) return;
-    this.readFrame();
+    box.min.fromArray(emitter.bounds);
+    box.max.fromArray(emitter.bounds, 3);
+    box.applyMatrix4(emitter.getFrameMatrix(frame));
+    const misses = !query.ray.intersectsBox(box) || box.distanceToPoint(query.ray.origin) > query.far;
+    // A clip or a mesh that came after the kernel ran may reach out of the bounds.
+    if (misses && meshTable.reach <= boundedReach) return;
     const frameScale = frame.getMaxScaleOnAxis();
     for (let slot = 0, left = assigner.pool.held; left > 0; slot++) {
       if (assigner.indices[slot] === NO_SLOT) continue;
@@ -91,13 +95,6 @@ export class MemberReader {
   private recordOf(slot: number): number {
     const { records, places } = this.batch;
     return records.start + places[slot] * records.layout.stride;
-  }
-
-  private readFrame(): void {
-    this.batch.emitter.writeFrame(motion, 0);
-    position.fromArray(motion, MOTION.current + POSE.position);
-    rotation.fromArray(motion, MOTION.current + POSE.quaternion);
-    frame.compose(position, rotation, scale.fromArray(motion, MOTION.current + POSE.scale));
   }
 
   private readPositionAndScale(record: number): void {

@@ -51,15 +51,15 @@ export class MemberRecords {
     };
     this.heap = emitter.link.heap;
     this.dt = emitter.link.world.dt;
-    const columnOf = (name: keyof PrivateAttributes) => (has(own[name]) ? emitter.column(own[name]).offsets[0] : 0);
+    const columnOf = (attribute: Attribute) => (has(attribute) ? emitter.column(attribute).offsets[0] : 0);
     this.columns = {
-      clipCode: columnOf('clipCode'),
-      fadingClipCode: columnOf('fadingClipCode'),
-      fadingOffset: columnOf('fadingOffset'),
-      fadeTime: columnOf('fadeTime'),
-      clipStart: columnOf('clipStart'),
-      clipStartError: columnOf('clipStartError'),
-      lastTime: columnOf('lastTime'),
+      clipCode: columnOf(own.clipCode),
+      fadingClipCode: columnOf(own.fadingClipCode),
+      fadingOffset: columnOf(own.fadingOffset),
+      fadeTime: columnOf(own.fadeTime),
+      clipStart: columnOf(own.clipStart),
+      clipStartError: columnOf(own.clipStartError),
+      lastTime: columnOf(own.lastTime),
     };
   }
 

@@ -44,6 +44,13 @@ export class MeshTable {
     return false;
   }
 
+  /** No vertex of any entry is further than this from its origin, in the clips baked so far. */
+  get reach(): number {
+    let reach = 0;
+    for (const entry of this.entries) reach = Math.max(reach, entry?.clips.reach ?? 0);
+    return reach;
+  }
+
   /** An entry that cannot be drawn goes to `onError`, and is left empty. */
   fill(meshes: readonly MeshEntry[], onError: (error: TwinloopError) => void): void {
     const old = this.entries;

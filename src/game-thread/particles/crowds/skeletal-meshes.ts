@@ -16,7 +16,7 @@ import {
   toAnimationEntries,
   toMeshEntries,
 } from './crowd-settings.js';
-import { createPrivateAttributes, memberWords } from './member-kernel.js';
+import { createPrivateAttributes, memberReach, memberWords } from './member-kernel.js';
 import { MemberReader } from './member-reader.js';
 
 export type SkeletalMeshesOptions = Partial<CrowdSettings>;
@@ -44,6 +44,7 @@ function defineCrowd(settings: CrowdSettings): ParticleRendererDefinition {
       ...Object.values(settings.materialParameters),
     ],
     record: (p, context) => memberWords(p, context, settings, own, restarts),
+    reach: (p) => memberReach(p, settings, own),
     remarks: () => remarksOn(settings, meshes),
     create(emitter) {
       const { link, system } = emitter;

@@ -348,6 +348,25 @@ describe('a crowd', () => {
     }
   });
 
+  test('has bounds round its characters, and a ray that misses them reads no character', () => {
+    const { system, crowd } = addCrowd(world, 3, { meshes: [box], position: spread, scale: 4 });
+    world.step();
+    const { min, max } = system.emitter().getBounds();
+    expect([min.x <= -2, max.x >= 22, max.y >= 2]).toEqual([true, true, true]);
+    const reads = vi.spyOn(crowd.reader, 'resolvedMeshOf');
+    const cast = (x, far) => world.raycast({ origin: [x, 0, 100], direction: [0, 0, -1] }, { far })?.id;
+    expect([cast(21.9, 50), cast(80, 200), reads.mock.calls.length]).toEqual([undefined, undefined, 0]);
+    expect(cast(21.9, 200)).toBe(2);
+  });
+
+  test('is hit on a larger mesh in the tick in which that is set', () => {
+    const { crowd } = addCrowd(world, 1, { meshes: [box] });
+    world.step();
+    crowd.setMeshes([sphereModel({ radius: 10 })]);
+    world.step();
+    expect(world.raycast({ origin: [8, 0, 50], direction: [0, 0, -1] })?.id).toBe(0);
+  });
+
   test('shares an emitter with another renderer, by tag', () => {
     const render = [box, ball].map((mesh, visibilityTag) => skeletalMeshes({ meshes: [mesh], visibilityTag }));
     const init = [initial(CROWD_ATTRIBUTES.visibilityTag, perParticle([1, 0, 1]))];

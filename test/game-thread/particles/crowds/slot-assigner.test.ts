@@ -66,7 +66,7 @@ test.each([
       { ids, selections, slots, newborn: onlyNewborn ? newborn : undefined },
       {
         isEligible: (selection) => selection >= 0 && selection < rules.meshCount,
-        applySelection: (index, selection) => Object.assign(particles[index], { worn: selection }),
+        applySelection: (index, selection) => Object.assign(particles[index], { applied: selection }),
         onSlot(event, slot) {
           expect(heard.delete(slot)).toBe(event === 'release');
           if (event === 'acquire') heard.add(slot);
@@ -120,7 +120,7 @@ test.each([
         holders.length,
         plain.idle().length,
       ]);
-      expect(holders.map(({ worn }) => worn)).toEqual(holders.map(({ selection }) => selection));
+      expect(holders.map(({ applied }) => applied)).toEqual(holders.map(({ selection }) => selection));
     }
   });
   fc.assert(property, { seed: SEED, numRuns: 120 });
