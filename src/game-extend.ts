@@ -1,4 +1,7 @@
 // 'twinloop/game/extend': the game thread's half of a component or a particle renderer of your own.
+
+// Brings in the members that the built-in features add to `link.world`.
+export type {} from './game.js';
 export { type ModelResource, useModel } from './game-thread/assets/model-resource.js';
 export type { ComponentLink } from './game-thread/core/component-link.js';
 export type { SnapshotChannel } from './game-thread/core/handoff/snapshot-channel.js';
