@@ -1,8 +1,9 @@
+import { groupBy } from '../../shared/group-by.js';
 import { lastSegment, type NamedFile, parseUrl } from './source.js';
 
 /** Finds the files that a model names, however its exporter spelt them. */
 export class LinkedFiles {
-  private readonly byName = new Map<string, NamedFile[]>();
+  private readonly byName: Map<string, NamedFile[]>;
 
   constructor(
     /** The model's own file. */
@@ -10,10 +11,7 @@ export class LinkedFiles {
     /** Those that came with it. */
     files: readonly NamedFile[],
   ) {
-    for (const file of files) {
-      const name = comparable(lastSegment(file.path));
-      if (!this.byName.get(name)?.push(file)) this.byName.set(name, [file]);
-    }
+    this.byName = groupBy(files, ({ path }) => comparable(lastSegment(path)));
   }
 
   /** None if it is not at hand. */

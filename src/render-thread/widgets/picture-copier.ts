@@ -1,4 +1,5 @@
 import { NoBlending, type Texture, type WebGLRenderer } from 'three';
+import { groupBy } from '../../shared/group-by.js';
 import { defineLayout } from '../../shared/layout.js';
 import { addRegion, type Bounds, boundsAt } from '../backend/bounds.js';
 import type { PictureTarget } from '../backend/picture-target.js';
@@ -55,12 +56,7 @@ export class PictureCopier {
   copy(source: Texture, kind: number, copies: readonly Copy[]): void {
     const { pass } = this;
     const ends = new Map<PictureTarget, number>();
-    const byTarget = new Map<PictureTarget, Copy[]>();
-    for (const copy of copies) {
-      if (!byTarget.has(copy.target)) byTarget.set(copy.target, []);
-      byTarget.get(copy.target)?.push(copy);
-    }
-    for (const [target, own] of byTarget) {
+    for (const [target, own] of groupBy(copies, (copy) => copy.target)) {
       for (const { from, to, cover } of own) {
         const quad = pass.add();
         pass.values.set([...edgesOf(cover), ...edgesOf(from), to.left, to.top, kind], quad);

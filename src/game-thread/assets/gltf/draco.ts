@@ -1,3 +1,4 @@
+import { groupBy } from '../../../shared/group-by.js';
 import { DRACO } from './extensions.js';
 import type { GltfFile } from './gltf-file.js';
 import type { GltfPrimitive } from './gltf-json.js';
@@ -29,16 +30,12 @@ const DATA_TYPES: Record<number, string> = {
 };
 const UNSIGNED_INT = 5125;
 
+const packingOf = ({ extensions }: GltfPrimitive) => extensions?.[DRACO] as Packing;
+
 /** The compressed primitives by their buffer view, once their headers show that they fit. */
 export function findDracoMeshes(file: GltfFile, views: Uint8Array[]): Map<Uint8Array, GltfPrimitive[]> {
-  const meshes = new Map<Uint8Array, GltfPrimitive[]>();
-  for (const primitive of (file.json.meshes ?? []).flatMap(({ primitives }) => primitives)) {
-    const packing = primitive.extensions?.[DRACO] as Packing | undefined;
-    if (!packing) continue;
-    const bytes = file.at(views, packing.bufferView, 'buffer view');
-    if (!meshes.has(bytes)) meshes.set(bytes, []);
-    meshes.get(bytes)?.push(primitive);
-  }
+  const all = (file.json.meshes ?? []).flatMap(({ primitives }) => primitives);
+  const meshes = groupBy(all.filter(packingOf), (one) => file.at(views, packingOf(one).bufferView, 'buffer view'));
   file.limits.checkDecoded([...meshes.keys()].reduce((sum, bytes) => sum + dracoSizeOf(bytes), 0));
   return meshes;
 }
@@ -66,8 +63,9 @@ export function decodeDraco(
     try {
       buffer.Init(bytes, bytes.length);
       if (!decoder.DecodeBufferToMesh(buffer, mesh).ok()) throw file.invalid('one of its Draco meshes does not decode');
-      for (const { attributes, indices, extensions = {} } of primitives) {
-        for (const [semantic, id] of Object.entries((extensions[DRACO] as Packing).attributes)) {
+      for (const primitive of primitives) {
+        const { attributes, indices } = primitive;
+        for (const [semantic, id] of Object.entries(packingOf(primitive).attributes)) {
           const index = attributes[semantic];
           const { componentType } = file.at(file.json.accessors, index, 'accessor');
           const attribute = decoder.GetAttributeByUniqueId(mesh, id);

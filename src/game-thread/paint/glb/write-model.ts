@@ -1,4 +1,5 @@
 import type { ModelNode } from '../../../shared/assets/model-data.js';
+import { groupBy } from '../../../shared/group-by.js';
 import { type PaintedPart, paintLayoutOf } from '../../../shared/paint/paint-layout.js';
 import type { Model } from '../../assets/model.js';
 import { IDENTITY } from '../../assets/pose.js';
@@ -30,7 +31,8 @@ export function writeModel(painted: PaintedModel): Uint8Array<ArrayBuffer> {
   const scene: WrittenNode = {};
   const adopt = (parent: number, child: number) => {
     const owner = nodes[parent] ?? scene;
-    if (!owner.children?.push(child)) owner.children = [child];
+    owner.children ??= [];
+    owner.children.push(child);
     return child;
   };
   const addChild = (parent: number) => adopt(parent, nodes.push({}) - 1);
@@ -46,7 +48,9 @@ export function writeModel(painted: PaintedModel): Uint8Array<ArrayBuffer> {
 
   const morphed = new Map<number, number[]>();
   const skins = new Set<number>();
-  for (const parts of groupMeshes(paintLayoutOf(model).lods[lod].parts)) {
+  // A glTF mesh is skinned as a whole, so a node's rigid and skinned parts are two meshes.
+  const meshes = groupBy(paintLayoutOf(model).lods[lod].parts, ({ part }) => `${part.node} ${part.skin}`);
+  for (const parts of meshes.values()) {
     const { node, skin } = parts[0].part;
     const carrier = nodes[node].mesh === undefined ? node : addChild(node);
     const mesh = describeMesh(writer, painted, parts);
@@ -57,8 +61,8 @@ export function writeModel(painted: PaintedModel): Uint8Array<ArrayBuffer> {
     nodes[carrier].skin = writer.share('skins', skin, () => {
       const { joints, inverseBinds } = model.skins[skin];
       // A skin may name a node only once, so a child in the same place stands in for the second time.
-      const seen = new Set<number>();
-      const distinct = joints.map((joint) => (seen.size < seen.add(joint).size ? joint : addChild(joint)));
+      const uses = groupBy(joints.keys(), (at) => joints[at]);
+      const distinct = joints.map((joint, at) => (uses.get(joint)?.[0] === at ? joint : addChild(joint)));
       const affine = inverseBinds.map((value, at) => (at % 4 < 3 ? value : Number(at % 16 === 15)));
       return { joints: distinct, inverseBindMatrices: writer.accessor(affine, 16) };
     });
@@ -75,16 +79,6 @@ function describeNode({ name, position, quaternion, scale }: ModelNode): object 
   const length = Math.hypot(...quaternion);
   const rotation = length > 0 ? quaternion.map((value) => value / length) : IDENTITY.quaternion;
   return { name: name || undefined, translation: position, rotation, scale };
-}
-
-/** A glTF mesh is skinned as a whole, so a node's rigid and skinned parts are two meshes. */
-function groupMeshes(parts: readonly PaintedPart[]): Iterable<PaintedPart[]> {
-  const meshes = new Map<string, PaintedPart[]>();
-  for (const painted of parts) {
-    const key = `${painted.part.node} ${painted.part.skin}`;
-    if (!meshes.get(key)?.push(painted)) meshes.set(key, [painted]);
-  }
-  return meshes.values();
 }
 
 function describeMesh(writer: GlbWriter, { model, materials, colors }: PaintedModel, parts: PaintedPart[]) {

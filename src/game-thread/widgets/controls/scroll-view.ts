@@ -56,7 +56,7 @@ export class ScrollView extends Widget<ScrollViewOptions> {
   set offset(offset: number) {
     if (offset !== Infinity) checkNumber('offset', offset);
     this.glide?.stop();
-    // Before the first layout and while it is hidden there is no range, and the offset that was set is kept until there is.
+    // Before the first layout and while it is hidden there is no range to clamp the offset to.
     if (this.tree?.layOut() && this.shown) this.moveTo(offset);
     else this.position = offset;
   }

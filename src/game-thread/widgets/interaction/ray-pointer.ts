@@ -22,7 +22,7 @@ export const RAY_POINTER_DEFAULTS = { reach: Infinity } as const;
 const turn = new Quaternion();
 
 /**
- * A pointer that game code aims and presses. It looks down -Z, with a hover and a capture of its own.
+ * A pointer that game code aims and presses. It points along -Z, with a hover and a capture of its own.
  *
  * @example
  * const gaze = new RayPointer({ reach: 3 });

@@ -76,7 +76,8 @@ export class LayoutNode {
         width: widthMode === MODE.exactly ? Number.NaN : size.width,
         height: heightMode === MODE.exactly ? Number.NaN : size.height,
       };
-      if ((node.questions?.push(question) ?? 0) > MAX_QUESTIONS) node.questions = null;
+      if (node.questions?.length === MAX_QUESTIONS) node.questions = null;
+      node.questions?.push(question);
       return size;
     };
   }

@@ -5,6 +5,7 @@ import type { ComponentLink } from '../../core/component-link.js';
 import { Texture } from '../../materials/index.js';
 import { useTexture } from '../../materials/use.js';
 import { Camera, type Projection } from '../../scene/camera.js';
+import { type Checks, checkOptions } from '../../values/schema.js';
 import { checkPair, MAX_TARGET_SIZE } from './panel-settings.js';
 
 export interface SceneCaptureSettings {
@@ -25,10 +26,18 @@ export interface SceneCaptureOptions extends Partial<SceneCaptureSettings> {
 
 export const SCENE_CAPTURE_DEFAULTS: Readonly<SceneCaptureSettings> = { size: [256, 256], rate: 30, antialias: true };
 
+const CHECKS: Checks<SceneCaptureSettings> = {
+  size: (name, size) => checkPair(name, size, { integer: true, min: 1, max: MAX_TARGET_SIZE }),
+  rate(name, rate: unknown) {
+    if (rate === 'manual' || (typeof rate === 'number' && rate > 0)) return rate;
+    throw invalid(name, 'above 0, or "manual"', rate);
+  },
+  antialias: checkBoolean,
+};
 const LENS = ['projection', 'fov', 'height', 'near', 'far'] as const;
 
 /**
- * A second camera, whose picture is a texture. It looks down -Z, and rests while it is not
+ * A second camera, whose picture is a texture. It faces -Z, and draws nothing while it is not
  * visible. `project` and `rayThrough` work in the picture's pixels.
  *
  * @example
@@ -69,15 +78,10 @@ export class SceneCapture extends Camera {
 
   /** The lens is set by its properties, as the world's camera's is. */
   set(changes: Partial<SceneCaptureSettings>): this {
-    const { size, rate, antialias } = withDefaults('SceneCapture.set()', changes, this.current);
-    if (rate !== 'manual' && !(typeof rate === 'number' && rate > 0))
-      throw invalid('rate', 'above 0, or "manual"', rate);
     const before = this.current.size;
-    this.current = Object.freeze({
-      size: checkPair('size', size, { integer: true, min: 1, max: MAX_TARGET_SIZE }),
-      rate,
-      antialias: checkBoolean('antialias', antialias),
-    });
+    const checked = checkOptions('SceneCapture.set()', CHECKS, changes);
+    this.current = Object.freeze(withDefaults('SceneCapture.set()', checked, this.current));
+    const { size } = this.current;
     if (size[0] !== before[0] || size[1] !== before[1]) this.forgetPicture();
     this.askToSend('message');
     return this;

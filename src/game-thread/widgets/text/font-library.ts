@@ -63,8 +63,10 @@ export class FontLibrary extends Component {
     controller.signal.throwIfAborted();
     const arrived = this.describedAlike(face).filter(({ resource }) => resource);
     const equal = arrived.find(({ resource }) => resource?.holds(bytes));
-    if (equal && equal === arrived.at(-1)) [face.resource, equal.resource] = [equal.resource, undefined];
-    else face.resource = link.world.add(new FontResource(family, descriptors, bytes, measured));
+    if (equal && equal === arrived.at(-1)) {
+      face.resource = equal.resource;
+      equal.resource = undefined;
+    } else face.resource = link.world.add(new FontResource(family, descriptors, bytes, measured));
     if (equal) this.drop(equal);
     faces.delete(face);
     faces.add(face);
