@@ -5,10 +5,11 @@ import type { Model } from '../assets/model.js';
 import type { ComponentLink } from '../core/component-link.js';
 import type { PaintLayer } from '../paint/paint-layer.js';
 import { PaintableComponent } from '../paint/paintable-component.js';
+import type { RayEntry } from '../raycast/target-tree.js';
 import { type ColorLike, type Rgba, toRgba } from '../values/color.js';
 import { type FamilyMember, familyMemberOf, followMaterial } from './material-family.js';
 import { type BatchEntry, useMeshBatch } from './mesh-batch.js';
-import { MeshRaycaster, type RayEntry } from './mesh-raycast.js';
+import { MeshRaycaster } from './mesh-raycast.js';
 
 export interface StaticMeshOptions extends StyleOptions {
   /** Multiplies the colour of every material. */
@@ -30,7 +31,7 @@ export class StaticMesh extends /* @__PURE__ */ withAppearance(PaintableComponen
   readonly proxy = undefined;
   #color: Rgba;
   #entry: BatchEntry | undefined;
-  #rayEntry: RayEntry | undefined;
+  #rayEntry: RayEntry<StaticMesh> | undefined;
 
   constructor(model: Model, options: StaticMeshOptions = {}) {
     const settings = withDefaults('StaticMesh', options, STATIC_MESH_DEFAULTS, ['material']);

@@ -98,6 +98,15 @@ export class SphereTree {
     this.scan(end, Math.max(count, end), query, ray, visit);
   }
 
+  /** Writes a sphere round all the others, and returns whether there are any. */
+  enclose(target: Float64Array): boolean {
+    const { box, end } = this.root ?? this.createNode(0, 0);
+    for (let slot = end; slot < this.count; slot++) this.widen(box, slot);
+    for (let axis = 0; axis < 3; axis++) target[axis] = (box[axis] + box[axis + 3]) / 2;
+    target[SPHERE.radius] = Math.hypot(box[3] - box[0], box[4] - box[1], box[5] - box[2]) / 2;
+    return box[0] <= box[3];
+  }
+
   private search(node: TreeNode, query: RayQuery, ray: Ray, visit: (slot: number) => void): void {
     if (!meetsBox(node.box, ray, query)) return;
     const maySplit = node === this.root ? this.tests >= node.end * SCANS_BEFORE_SPLIT : this.splitBudget > 0;
