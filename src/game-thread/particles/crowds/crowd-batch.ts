@@ -7,7 +7,7 @@ import { Component } from '../../core/component.js';
 import type { ComponentLink } from '../../core/component-link.js';
 import type { SnapshotChannel } from '../../core/handoff/snapshot-channel.js';
 import { ID } from '../effect/attributes.js';
-import type { RenderedEmitter } from '../runtime/renderer.js';
+import type { ParticleRendererInstance, RenderedEmitter } from '../runtime/renderer.js';
 import { type AnimationEntry, type CrowdSettings, type MeshEntry, MOST_ANIMATIONS } from './crowd-settings.js';
 import type { PrivateAttributes } from './member-kernel.js';
 import { MemberRecords } from './member-records.js';
@@ -29,7 +29,7 @@ const floatBits = new Float32Array(1);
 const intBits = new Int32Array(floatBits.buffer);
 
 /** One skeletal renderer of one running emitter: it assigns the pool, and publishes the holders' records. */
-export class CrowdBatch extends Component implements SlotListener {
+export class CrowdBatch extends Component implements ParticleRendererInstance, SlotListener {
   readonly proxy = CROWD_PROXY;
   readonly records: MemberRecords;
   readonly assigner: SlotAssigner;
@@ -139,6 +139,14 @@ export class CrowdBatch extends Component implements SlotListener {
   complete(): void {
     this.assigner.clear();
     this.show(0);
+  }
+
+  dispose(): void {
+    try {
+      this.complete();
+    } finally {
+      this.emitter.link.release(this);
+    }
   }
 
   isEligible(selection: number): boolean {

@@ -1,3 +1,4 @@
+import type { ComponentLink } from '../../core/component-link.js';
 import { addRayTarget } from '../../raycast/ray-targets.js';
 import {
   defineParticleRenderer,
@@ -50,26 +51,14 @@ function defineCrowd(settings: CrowdSettings): ParticleRendererDefinition {
       const { link, system } = emitter;
       const batch = link.own(new CrowdBatch(emitter, settings, own, meshes, animations));
       const reader = new MemberReader(batch);
-      const stopRays = addRayTarget(link, reader);
       const crowd = new Crowd(batch, reader);
       const crowds = CROWDS.get(system) ?? [];
       CROWDS.set(system, crowds);
       crowds.push(crowd);
-      return {
-        beginRecords: () => batch.beginRecords(),
-        postSystemTick: () => batch.postSystemTick(),
-        frameChanged: () => batch.frameChanged(),
-        complete: () => batch.complete(),
-        dispose() {
-          crowds.splice(crowds.indexOf(crowd), 1);
-          stopRays();
-          try {
-            batch.complete();
-          } finally {
-            link.release(batch);
-          }
-        },
-      };
+      const batchLink = batch.link as ComponentLink;
+      batchLink.defer(() => crowds.splice(crowds.indexOf(crowd), 1));
+      addRayTarget(batchLink, reader);
+      return batch;
     },
   };
 }
