@@ -4,7 +4,8 @@ export { QUAD_GLSL, QuadGeometry } from './render-thread/backend/quad-geometry.j
 export { RECORD_TEXTURE_GLSL, RecordTexture, type TexelFormat } from './render-thread/backend/record-texture.js';
 export { createSceneDepth, type SceneDepth } from './render-thread/backend/scene-depth.js';
 export { PLACE_COPY_GLSL } from './render-thread/copies/copy-factory.js';
-export { OBJECT_TYPES, type PartGroup, PartGroups } from './render-thread/copies/part-groups.js';
+export { type PartGroup, PartGroups } from './render-thread/copies/part-groups.js';
+export { OBJECT_TYPES } from './render-thread/copies/poser.js';
 export {
   blendFor,
   type ProxyContext,

@@ -8,11 +8,11 @@ type BuiltIn = [name: string, marks: string[], load: () => Promise<FactorySource
  * of ours is known by words that every version of it has had. One that loses a word needs a second row.
  */
 const BUILT_IN_FACTORIES: BuiltIn[] = [
-  ['mesh', ['skippedCopies', 'meshes'], async () => (await import('./meshes/mesh-pool.js')).MESH_FACTORY],
-  ['mesh', ['skippedCopies', 'instances'], async () => (await import('./meshes/instance-factory.js')).INSTANCE_FACTORY],
+  ['mesh', ['listedCopy', 'meshes'], async () => (await import('./meshes/mesh-factory.js')).MESH_FACTORY],
+  ['mesh', ['listedCopy', 'instances'], async () => (await import('./meshes/instance-factory.js')).INSTANCE_FACTORY],
   [
     'mesh',
-    ['emitterFrames', 'placeCopy'],
+    ['emitterFrames', 'fetchHalves'],
     async () => (await import('./particles/mesh-particles-proxy.js')).MESH_PARTICLE_FACTORY,
   ],
   [

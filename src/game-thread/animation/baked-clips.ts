@@ -2,7 +2,7 @@ import { TwinloopError } from '../../shared/errors.js';
 import type { Heap } from '../../shared/heap.js';
 import { type BakedClip, type BakedClipsDescription, REST_CLIP } from '../../shared/skeletal/baked-clips.js';
 import { BAKED_CLIPS_PROXY } from '../../shared/skeletal/proxy-names.js';
-import { rigOf } from '../../shared/skeletal/rig.js';
+import { originDistanceOf, rigOf } from '../../shared/skeletal/rig.js';
 import type { Model } from '../assets/model.js';
 import { type ModelResource, useModel } from '../assets/model-resource.js';
 import { Component } from '../core/component.js';
@@ -58,7 +58,7 @@ export class BakedClips extends Component {
   }
 
   override describe(): BakedClipsDescription {
-    return { model: this.asset.id, radius: this.model.sphere.radius, clipCount: this.model.clips.length + 1 };
+    return { model: this.asset.id, clipCount: this.model.clips.length + 1 };
   }
 
   override publish(link: ComponentLink, fresh: boolean): void {
@@ -95,7 +95,7 @@ export class BakedClips extends Component {
     this.link?.share(baked.pointer);
     this.states[clip] = 'ready';
     this.ready.push(baked);
-    this.reach = Math.max(this.reach, baked.reach);
+    this.reach = Math.max(this.reach, baked.reach + originDistanceOf(model));
     this.markChanged();
   }
 

@@ -14,7 +14,7 @@ interface Piece {
 const piecesByModel = new WeakMap<ModelData, Piece[]>();
 
 /**
- * A distance from the model's origin that no vertex passes in the frame at `frame`. A skinned vertex lies between the
+ * A distance from the rig's origin that no vertex passes in the frame at `frame`. A skinned vertex lies between the
  * places where its joints would each put it, so boxes that follow the joints bound it without reading the vertices.
  */
 export function reachOfFrame(model: ModelData, values: Float32Array, frame: number): number {

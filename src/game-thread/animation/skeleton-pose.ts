@@ -101,6 +101,7 @@ export class SkeletonPose {
       matrix.fromArray(this.matrices, node * 16);
       if (skin >= 0) matrix.multiply(other.fromArray(this.model.skins[skin].inverseBinds, joint * 16));
       const { elements } = matrix;
+      for (let axis = 0; axis < 3; axis++) elements[12 + axis] -= this.rig.origin[axis];
       for (let index = 0; index < MATRIX_FLOATS; index++) target[offset++] = elements[(index & 3) * 4 + (index >> 2)];
     }
     for (const weights of this.rig.weights) target.set(this.weights[weights.node], frame + weights.offset);

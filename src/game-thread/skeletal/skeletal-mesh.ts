@@ -2,7 +2,7 @@ import { Matrix4 } from 'three';
 import { withDefaults } from '../../shared/check.js';
 import { MOTION } from '../../shared/pose.js';
 import { SKELETAL_MESH_PROXY } from '../../shared/skeletal/proxy-names.js';
-import { POSE_HEADER, rigOf } from '../../shared/skeletal/rig.js';
+import { originDistanceOf, POSE_HEADER, rigOf } from '../../shared/skeletal/rig.js';
 import type { SkeletalMeshDescription, SkeletalMeshMessage } from '../../shared/skeletal/skeletal-mesh.js';
 import { Animator, type PlayOptions } from '../animation/animator.js';
 import { reachOfFrame } from '../animation/frame-bounds.js';
@@ -137,7 +137,7 @@ export class SkeletalMesh extends /* @__PURE__ */ withAppearance(PaintableCompon
 
   /** @internal */
   override describe(): SkeletalMeshDescription {
-    return { model: this.#binding.description.model, radius: this.model.sphere.radius, seed: this.seed };
+    return { model: this.#binding.description.model, seed: this.seed };
   }
 
   override publish(link: ComponentLink, fresh: boolean): void {
@@ -207,7 +207,7 @@ export class SkeletalMesh extends /* @__PURE__ */ withAppearance(PaintableCompon
     const { model, materials } = this;
     const [x, y, z] = this.worldPose;
     // The published frame knows its reach. A pose that has changed since then is not known to fit in it.
-    const reach = this.#due.pose ? Infinity : this.#frame[POSE_HEADER.reach];
+    const reach = this.#due.pose ? Infinity : this.#frame[POSE_HEADER.reach] + originDistanceOf(this.model);
     if (!query.reachesSphere(x, y, z, reach * this.getWorldMatrix(matrix).getMaxScaleOnAxis())) return;
     raycastModel(query, { model, matrix, component: this, pose: this.pose, materials });
   }

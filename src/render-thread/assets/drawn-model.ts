@@ -1,15 +1,23 @@
-import { Box3, BufferAttribute, BufferGeometry, InstancedBufferGeometry, Sphere } from 'three';
+import {
+  Box3,
+  BufferAttribute,
+  BufferGeometry,
+  InstancedBufferGeometry,
+  Sphere,
+  Vector3,
+  type WebGLRenderer,
+} from 'three';
 import { ATTRIBUTE_SIZES, type ModelData, type VertexAttributes } from '../../shared/assets/model-data.js';
 import { type ModelArray, replaceArrays, type StoredModel, viewArray } from '../../shared/assets/stored-model.js';
-import type { HeapViews } from '../../shared/heap-views.js';
-import type { ProxyServices } from '../core/proxy.js';
+import { originOf } from '../../shared/meshes/model-parts.js';
+import { SharedBuffers } from '../backend/shared-buffers.js';
+import type { ProxyContext } from '../core/proxy.js';
 import type { ModelProxy } from './proxies.js';
-import { SharedBuffers } from './shared-buffers.js';
 
-/** The model whose proxy has this id. */
-export function findModel(context: ProxyServices, id: number): DrawnModel {
-  const proxy = context.find(id) as ModelProxy;
-  proxy.model ??= new DrawnModel(context.heap, proxy.stored);
+/** The model whose proxy has this id. It lives for at least as long as the proxy that asks. */
+export function findModel(context: ProxyContext, id: number): DrawnModel {
+  const proxy = context.use(id) as ModelProxy;
+  proxy.model ??= new DrawnModel(context, proxy.stored);
   return proxy.model;
 }
 
@@ -17,12 +25,18 @@ export function findModel(context: ProxyServices, id: number): DrawnModel {
 export class DrawnModel {
   /** Its arrays are views of the heap. */
   readonly data: ModelData;
+  /** @internal The point from which its matrices count on the GPU. */
+  readonly origin: Vector3;
+  /** @internal */
+  readonly renderer: WebGLRenderer;
   private readonly attributes = new Map<ModelArray, BufferAttribute>();
   private readonly buffers = new SharedBuffers();
 
   /** @internal */
-  constructor(heap: HeapViews, { data, arrays }: StoredModel) {
+  constructor({ heap, renderer }: ProxyContext, { data, arrays }: StoredModel) {
     this.data = replaceArrays<number>(data as ModelData, (index) => viewArray(heap, arrays[index]));
+    this.origin = new Vector3().fromArray(originOf(this.data));
+    this.renderer = renderer;
   }
 
   /** A geometry for the caller to extend and to dispose. It shares its GPU buffers with the others of `primitive`. */

@@ -1,19 +1,11 @@
 import type { Camera, Object3D } from 'three';
 import { roundUp } from '../../shared/layout.js';
 import { RecordTexture } from '../backend/record-texture.js';
+import { withRoom } from '../backend/with-room.js';
 import type { ProxyContext } from '../core/proxy.js';
-import type { RunList } from './run-list.js';
+import type { CopySelector } from './copy-selector.js';
+import { RunList } from './run-list.js';
 import { ViewVolume } from './view-volume.js';
-
-/** Staging memory above this is given back once a small part of it is enough. */
-const KEPT_WORDS = 2 ** 16;
-
-/** A batch, as far as one camera's lists go. */
-export interface Listed {
-  readonly lists: readonly RunList[];
-  /** Brings the lists up to date, and says whether they may have changed. */
-  look(camera: Camera): boolean;
-}
 
 /**
  * The run lists of every batch for one camera, in one texture. All are made and uploaded before the camera's first
@@ -21,58 +13,110 @@ export interface Listed {
  */
 export class CameraLists {
   readonly texture: RecordTexture;
-  /** Set when a batch has changed. */
-  stale = false;
+  readonly root: Object3D;
+  /** In the root's space. */
+  readonly volume = new ViewVolume();
+  readonly views = new Set<BatchView>();
+  /** Those whose batches have changed. It is never shortened, so that it keeps its storage. */
+  private readonly stale: (BatchView | undefined)[] = [];
+  private staleCount = 0;
   private render = -1;
-  private readonly members = new Set<Listed>();
-  private readonly volume = new ViewVolume();
-  private readonly root: Object3D;
-  private readonly staging = { u32: new Uint32Array(0), f32: new Float32Array(0) };
+  private readonly staging = { u32: new Uint32Array(0) };
 
   constructor({ renderer, root }: ProxyContext) {
     this.texture = new RecordTexture(renderer, 'uvec4');
     this.root = root;
   }
 
-  add(member: Listed): void {
-    this.members.add(member);
-    this.stale = true;
+  invalidate(view: BatchView): void {
+    if (!view.isStale) this.stale[this.staleCount++] = view;
+    view.isStale = true;
   }
 
-  delete(member: Listed): void {
-    this.members.delete(member);
+  delete(view: BatchView): void {
+    this.views.delete(view);
+    if (!view.isStale) return;
+    const { stale } = this;
+    stale[stale.indexOf(view)] = stale[--this.staleCount];
+    stale[this.staleCount] = undefined;
   }
 
   /** For a draw. The main camera does not move within one `render`, however many draws that has. */
-  lookOnce(camera: Camera, render: number): void {
-    if (render !== this.render || this.stale) this.look(camera);
+  updateOnce(camera: Camera, render: number): void {
+    if (render !== this.render || this.staleCount > 0) this.update(camera);
     this.render = render;
   }
 
   /** Costs one comparison if neither the camera nor any batch has changed. */
-  look(camera: Camera): void {
-    if (!this.volume.look(camera, this.root) && !this.stale) return;
-    this.stale = false;
-    let changed = false;
-    let runCount = 0;
-    for (const member of this.members) {
-      if (member.look(camera)) changed = true;
-      for (const list of member.lists) runCount += list.runCount;
+  update(camera: Camera): void {
+    const { stale, staleCount } = this;
+    let hasNewRuns = false;
+    if (this.volume.update(camera, this.root)) {
+      for (const view of this.views) if (view.select(camera)) hasNewRuns = true;
+    } else {
+      for (let index = 0; index < staleCount; index++) if (stale[index]?.select(camera)) hasNewRuns = true;
     }
-    if (changed) this.upload(roundUp(runCount, 4));
+    if (staleCount > 0) stale.fill(undefined, 0, staleCount);
+    this.staleCount = 0;
+    if (hasNewRuns) this.upload();
   }
 
   dispose(): void {
     this.texture.dispose();
   }
 
-  private upload(words: number): void {
-    const { staging } = this;
-    if (words > staging.u32.length || staging.u32.length > Math.max(words * 16, KEPT_WORDS))
-      staging.u32 = new Uint32Array(words * 2);
+  private upload(): void {
+    const { staging, views } = this;
+    let runCount = 0;
+    for (const view of views) runCount += view.runCount;
+    const words = roundUp(runCount, 4);
+    staging.u32 = withRoom(staging.u32, words);
     let next = 0;
-    for (const { lists } of this.members) for (const list of lists) next = list.writeTo(staging.u32, next);
+    for (const view of views)
+      if (view.runCount > 0) for (const list of view.lists) next = list.writeTo(staging.u32, next);
     this.texture.upload(staging, 0, words * 4);
+  }
+}
+
+/** One batch's share of a camera's lists. */
+export class BatchView {
+  /** By `listIndex`. */
+  readonly lists: readonly RunList[];
+  /** In the batch's space. */
+  readonly volume: ViewVolume;
+  /** Counts selections. */
+  version = 0;
+  /** Over all its lists. */
+  count = 0;
+  runCount = 0;
+  isStale = false;
+
+  /** `viewer` chooses the LODs, if that is not this view's own camera. */
+  constructor(
+    readonly all: CameraLists,
+    private readonly selector: CopySelector,
+    private readonly space: Object3D,
+    lodCount: number,
+    private readonly viewer?: ViewVolume,
+  ) {
+    this.lists = Array.from({ length: lodCount * 2 }, () => new RunList());
+    this.volume = space === all.root ? all.volume : new ViewVolume();
+    all.views.add(this);
+  }
+
+  /** Returns whether it has runs to upload. */
+  select(camera: Camera): boolean {
+    const { volume, lists } = this;
+    if (volume !== this.all.volume) volume.update(camera, this.space);
+    this.selector.select(volume, this.viewer ?? volume, lists);
+    this.isStale = false;
+    this.version++;
+    this.count = this.runCount = 0;
+    for (const list of lists) {
+      this.count += list.count;
+      this.runCount += list.runCount;
+    }
+    return this.runCount > 0;
   }
 }
 

@@ -1,41 +1,19 @@
-import { type Camera, type Frustum, type IUniform, type Mesh, type Object3D, Sphere } from 'three';
-import type { BatchDescription } from '../../shared/meshes/mesh-records.js';
-import { placeSphere, SPHERE } from '../../shared/meshes/sphere.js';
-import { POSE } from '../../shared/pose.js';
-import type { ProxyContext } from '../core/proxy.js';
-import { bindMaterial, type MaterialBinding, type VertexFactory } from '../materials/index.js';
-import type { PaintUniforms } from '../paint/paint-uniforms.js';
-import type { BatchView } from './batch-view.js';
-import type { CopySource } from './copy-page.js';
-import { listIndex } from './copy-selection.js';
-import { OBJECT_TYPES, type PartGroup } from './part-groups.js';
+import { type Camera, type Frustum, type IUniform, type Mesh, Sphere } from 'three';
+import { bindMaterial, type MaterialBinding } from '../materials/index.js';
+import type { CopyRenderer } from './copy-renderer.js';
+import { listIndex } from './copy-selector.js';
+import { BOTH_WINDINGS, MIRRORED } from './copy-source.js';
+import { type DrawGroup, OBJECT_TYPES } from './poser.js';
 
-/** Copies that blend are split by depth into this many draws at most, which three orders among all else that blends. */
+/** Instances that blend are split by depth into this many draws at most, which three orders among all else that blends. */
 const MAX_SLICES = 16;
-
-/** What the draws of one batch share. */
-export interface DrawOwner {
-  readonly context: ProxyContext;
-  readonly description: BatchDescription;
-  readonly source: CopySource;
-  readonly factory: VertexFactory;
-  readonly uniforms: Record<string, IUniform>;
-  readonly anchor: Object3D;
-  /** Round all copies, in world space. */
-  readonly worldBounds: Sphere;
-  readonly main: BatchView;
-  viewFrom(camera: Camera): BatchView;
-}
 
 interface Slice {
   object: Mesh & { boundingSphere: Sphere };
   binding: MaterialBinding;
 }
 
-const pose = new Float64Array(POSE.stride);
-const middle = new Float64Array(SPHERE.stride);
-
-/** The draw calls for one group of parts and one winding of copies: a single one, unless the material blends. */
+/** The draw calls for one group of parts and one pair of windings: a single one, unless the material blends. */
 export class PartDraws {
   private readonly slices: Slice[] = [];
   private readonly listIndex: number;
@@ -44,42 +22,54 @@ export class PartDraws {
   private sliceCount = 1;
 
   constructor(
-    private readonly owner: DrawOwner,
-    private readonly group: PartGroup,
-    mirrored: boolean,
-    paint: PaintUniforms,
+    private readonly owner: CopyRenderer,
+    private readonly group: DrawGroup,
+    copyWinding: number,
+    private readonly poseWinding: number,
   ) {
-    this.listIndex = listIndex(group.lod, mirrored);
-    this.winding = mirrored === group.mirrored ? 1 : -1;
-    const { firstRuns, firstCopies } = owner.main.lists[this.listIndex];
+    const { context, style, options, main } = owner;
+    this.listIndex = listIndex(group.lod, copyWinding === MIRRORED);
+    this.winding = copyWinding === poseWinding ? 1 : -1;
+    const { firstRuns, firstCopies } = main.lists[this.listIndex];
     this.uniforms = {
       ...owner.uniforms,
-      ...paint,
-      firstPlacement: { value: group.firstPlacement },
-      placementCount: { value: group.matrices.length },
+      ...options.poser.uniformsOf(group),
+      ...options.groupUniforms?.(context, style, group),
+      placementCount: { value: group.partCount },
       winding: { value: this.winding },
-      skippedCopies: { value: 0 },
-      runs: { value: owner.main.texture },
+      keptWinding: { value: 0 },
+      skippedInstances: { value: 0 },
+      runs: { value: main.all.texture.texture },
       firstRuns: { value: firstRuns },
       firstCopies: { value: firstCopies },
-    };
+    } satisfies Record<string, IUniform>;
     this.addSlice();
   }
 
-  /** Follows a change of what the main camera sees. */
+  /** Follows a change of the owner's style. */
+  restyle(): void {
+    const { context, style, options } = this.owner;
+    Object.assign(this.uniforms, options.groupUniforms?.(context, style, this.group));
+    for (const slice of this.slices) this.applyStyle(slice);
+  }
+
+  /** Follows a change of the poses, or of what the main camera sees. */
   arrange(): void {
-    const { owner, group, slices } = this;
-    if (!owner.description.blends[group.material]) return;
+    const { owner, group, slices, poseWinding } = this;
+    const windings = owner.options.poser.windingsOf(group);
+    const keptWinding = poseWinding === MIRRORED ? -1 : 1;
+    this.uniforms.keptWinding.value = windings === BOTH_WINDINGS ? keptWinding : 0;
     const list = owner.main.lists[this.listIndex];
-    this.sliceCount = Math.min(Math.max(list.count, 1), MAX_SLICES);
+    const sortedCount = owner.style.blends[group.material] ? list.count * group.partCount : 0;
+    this.sliceCount = Math.min(Math.max(sortedCount, 1), MAX_SLICES);
     while (slices.length < this.sliceCount) this.addSlice();
     for (let index = 0; index < slices.length; index++) {
       const { object } = slices[index];
-      object.visible = index < this.sliceCount;
-      if (!object.visible || list.count === 0) continue;
-      owner.source.readPose(list.sortedCopy(this.sliceStart(index, list.count)), pose);
-      placeSphere(group.middle, pose, middle);
-      object.boundingSphere.center.fromArray(middle).sub(owner.anchor.position).x *= this.winding;
+      object.visible = index < this.sliceCount && (windings & poseWinding) !== 0;
+      if (!object.visible || sortedCount === 0) continue;
+      const instance = this.sliceStart(index, sortedCount);
+      const copy = list.sortedCopy(Math.floor(instance / group.partCount));
+      owner.findMiddle(group, instance % group.partCount, copy, object.boundingSphere.center).x *= this.winding;
     }
   }
 
@@ -92,47 +82,57 @@ export class PartDraws {
 
   private addSlice(): void {
     const { owner, group, uniforms } = this;
-    const { context, description, factory } = owner;
+    const { context, style } = owner;
     const index = this.slices.length;
     // three orders objects by their `boundingSphere`, and culls them by `intersectsFrustum`.
     const object = Object.assign(new (OBJECT_TYPES[group.mode] as typeof Mesh)(group.geometry), {
       boundingSphere: new Sphere(),
-      intersectsFrustum: (frustum: Frustum) => frustum.intersectsSphere(owner.worldBounds),
+      intersectsFrustum: (frustum: Frustum) => owner.mayShow(this.listIndex, frustum),
       // A host's Raycaster would find one copy, at the anchor.
       raycast() {},
       matrixAutoUpdate: false,
-      receiveShadow: description.receiveShadow,
     });
     object.scale.x = this.winding;
     object.updateMatrix();
     owner.anchor.add(object);
-    const { former = description } = description;
-    const first = context.find(former.materials[group.material]) ? former : description;
+    const { former = style } = style;
+    const first = context.find(former.materials[group.material]) ? former : style;
     const binding = bindMaterial(context, object, {
       material: first.materials[group.material],
       castShadow: first.castShadow && index === 0,
-      factory,
+      factory: owner.options.factory,
       uniforms,
     });
-    binding.setMaterial(description.materials[group.material]);
-    binding.castShadow = description.castShadow && index === 0;
-    binding.onBeforeDraw = (camera) => this.aim(index, camera);
+    binding.onBeforeDraw = (camera, pass) => {
+      const count = this.selectInstances(index, camera);
+      group.geometry.instanceCount = pass === 'color' && binding.twoSidedBlend ? count * 2 : count;
+    };
     this.slices.push({ object, binding });
+    this.applyStyle(this.slices[index]);
   }
 
-  /** Points the uniforms at what a slice shows to `camera`. To any but the main camera, the first shows everything. */
-  private aim(slice: number, camera: Camera): void {
-    const { owner, uniforms, group } = this;
+  private applyStyle(slice: Slice): void {
+    const { materials, castShadow, receiveShadow } = this.owner.style;
+    slice.binding.setMaterial(materials[this.group.material]);
+    slice.binding.castShadow = castShadow && slice === this.slices[0];
+    slice.object.receiveShadow = receiveShadow;
+  }
+
+  /** Points the uniforms at what a slice shows to `camera`, and counts it. To any but the main one, the first shows all. */
+  private selectInstances(slice: number, camera: Camera): number {
+    const { owner, uniforms } = this;
     const view = owner.viewFrom(camera);
-    const { count, firstRuns, firstCopies } = view.lists[this.listIndex];
+    const list = view.lists[this.listIndex];
+    const count = list.count * this.group.partCount;
     const isMain = view === owner.main;
     const start = isMain || slice === 0 ? this.sliceStart(slice, count) : count;
     const end = isMain ? this.sliceStart(slice + 1, count) : count;
-    uniforms.runs.value = view.texture;
-    uniforms.firstRuns.value = firstRuns;
-    uniforms.firstCopies.value = firstCopies;
-    uniforms.skippedCopies.value = start;
-    group.geometry.instanceCount = (end - start) * group.matrices.length;
+    uniforms.runs.value = view.all.texture.texture;
+    uniforms.firstRuns.value = list.firstRuns;
+    uniforms.firstCopies.value = list.firstCopies;
+    uniforms.skippedInstances.value = start;
+    if (end > start) owner.options.source.beforeDraw?.();
+    return end - start;
   }
 
   private sliceStart(slice: number, count: number): number {

@@ -1,128 +1,117 @@
-import {
-  BufferAttribute,
-  DataTexture,
-  FloatType,
-  type InstancedBufferGeometry,
-  LineSegments,
-  Matrix4,
-  Mesh,
-  Points,
-  RGBAFormat,
-} from 'three';
-import type { ModelPart, Primitive } from '../../shared/assets/model-data.js';
+import { BufferAttribute, type InstancedBufferGeometry, type IUniform, Matrix4, type Texture, Vector3 } from 'three';
+import type { ModelPart } from '../../shared/assets/model-data.js';
 import { isDeformed, poseVertices } from '../../shared/assets/pose-vertices.js';
-import { SPHERE } from '../../shared/meshes/sphere.js';
+import { groupParts, isMirroredAtRest } from '../../shared/meshes/model-parts.js';
 import type { DrawnModel } from '../assets/drawn-model.js';
+import { RECORD_TEXTURE_GLSL, RecordTexture } from '../backend/record-texture.js';
+import type { ProxyContext } from '../core/proxy.js';
+import { MIRRORED, UNMIRRORED } from './copy-source.js';
+import type { DrawGroup, Poser } from './poser.js';
 
-const ROW_BITS = 9;
+/** A placement is the three upper rows of the matrix from a part to its model. */
+const PLACEMENT_FLOATS = 12;
 
-export const OBJECT_TYPES = { triangles: Mesh, lines: LineSegments, points: Points };
-
-/** Declares `placementOf(index)`, the matrix from a part to its model. */
-export const PLACEMENT_GLSL = /* glsl */ `
+/** The `poseVertex` of a model at rest. */
+export const RIGID_GLSL = /* glsl */ `
+${RECORD_TEXTURE_GLSL}
 uniform highp sampler2D placements;
-mat4x3 placementOf(int index) {
-  ivec2 texel = ivec2((index & ${2 ** ROW_BITS - 1}) * 3, index >> ${ROW_BITS});
-  return transpose(mat3x4(
-    texelFetch(placements, texel, 0),
-    texelFetch(placements, texel + ivec2(1, 0), 0),
-    texelFetch(placements, texel + ivec2(2, 0), 0)
-  ));
+uniform int firstPlacement;
+vec4 placementRow(int texel) { return texelFetch(placements, texelOf(texel), 0); }
+mat4x3 poseVertex(inout Vertex vertex, int part) {
+  int texel = (firstPlacement + part) * 3;
+  return transpose(mat3x4(placementRow(texel), placementRow(texel + 1), placementRow(texel + 2)));
 }
 `;
 
-/** The parts of one LOD that differ only in where they are, and so can be one draw. */
-export interface PartGroup {
-  readonly lod: number;
-  readonly firstPart: ModelPart;
-  readonly material: number;
-  readonly mode: Primitive['mode'];
+/** Parts of a model at rest that can be one draw. */
+export interface PartGroup extends DrawGroup {
   readonly mirrored: boolean;
-  readonly geometry: InstancedBufferGeometry;
-  /** The middle of the first part, in the model's space, as a `SPHERE`. Parts that blend are ordered by it. */
-  readonly middle: Float64Array;
   readonly matrices: Matrix4[];
-  firstPlacement: number;
+  readonly firstPlacement: number;
 }
 
 /** A model at rest, ready to draw any number of times. */
-export class PartGroups {
+export class PartGroups implements Poser<PartGroup> {
   readonly groups: PartGroup[] = [];
-  readonly placements: DataTexture;
+  readonly placements: Texture;
+  private readonly records: RecordTexture;
+  /** The rest matrices, less the origin. */
+  private readonly matrices: Float64Array;
 
-  constructor(private readonly model: DrawnModel) {
-    for (const [lod, { parts }] of model.data.lods.entries()) {
-      const byKey = new Map<unknown, PartGroup>();
-      for (const part of parts) this.addPart(part, lod, byKey);
+  /** The placements count from `origin`, in the model's space. */
+  constructor(
+    readonly model: DrawnModel,
+    origin = new Vector3(),
+  ) {
+    const { data } = model;
+    const translation = [12, 13, 14];
+    this.matrices = data.restMatrices.map((value, index) =>
+      translation.includes(index % 16) ? value - origin.getComponent(index % 4) : value,
+    );
+    let placementCount = 0;
+    for (const [lod, { parts }] of data.lods.entries()) {
+      for (const grouped of groupParts(data, parts, (part) => isDeformed(data, part, undefined))) {
+        this.groups.push(this.createGroup(lod, grouped, placementCount));
+        placementCount += grouped.length;
+      }
     }
-    this.placements = createPlacements(this.groups);
+    const f32 = new Float32Array(placementCount * PLACEMENT_FLOATS);
+    for (const [index, matrix] of this.groups.flatMap(({ matrices }) => matrices).entries()) {
+      f32.set(matrix.clone().transpose().elements.slice(0, PLACEMENT_FLOATS), index * PLACEMENT_FLOATS);
+    }
+    this.records = new RecordTexture(model.renderer, 'vec4');
+    this.records.upload({ f32 }, 0, f32.byteLength);
+    this.placements = this.records.texture;
+  }
+
+  uniformsOf({ firstPlacement }: PartGroup): Record<string, IUniform> {
+    return { placements: { value: this.placements }, firstPlacement: { value: firstPlacement } };
+  }
+
+  windingsOf({ mirrored }: PartGroup): number {
+    return mirrored ? MIRRORED : UNMIRRORED;
+  }
+
+  posePoint({ matrices }: PartGroup, part: number, _copy: number, point: Vector3): void {
+    point.applyMatrix4(matrices[part]);
   }
 
   dispose(): void {
     for (const { geometry } of this.groups) geometry.dispose();
-    this.placements.dispose();
+    this.records.dispose();
   }
 
-  private addPart(part: ModelPart, lod: number, byKey: Map<unknown, PartGroup>): void {
-    const { restMatrices, primitives } = this.model.data;
-    const { mode } = primitives[part.primitive];
-    const matrix = new Matrix4().fromArray(restMatrices, part.node * 16);
-    const mirrored = matrix.determinant() < 0;
-    const deformed = isDeformed(this.model.data, part, undefined);
-    if (deformed) matrix.identity();
-    const key = deformed ? part : `${part.primitive} ${part.material} ${mirrored}`;
-    if (byKey.get(key)?.matrices.push(matrix)) return;
-    const geometry = this.createGeometry(part, deformed);
-    const middle = new Float64Array(SPHERE.stride);
-    geometry.boundingSphere?.center.clone().applyMatrix4(matrix).toArray(middle);
-    const group = {
-      lod,
-      firstPart: part,
-      material: part.material,
-      mode,
-      mirrored,
-      geometry,
-      middle,
-      matrices: [matrix],
-      firstPlacement: 0,
-    };
-    byKey.set(key, group);
-    this.groups.push(group);
+  private createGroup(lod: number, parts: ModelPart[], firstPlacement: number): PartGroup {
+    const { data } = this.model;
+    const [firstPart] = parts;
+    const { mode } = data.primitives[firstPart.primitive];
+    const geometry = this.model.createInstancedGeometry(firstPart.primitive);
+    geometry.morphAttributes = {};
+    geometry.deleteAttribute('skinIndex').deleteAttribute('skinWeight');
+    const deformed = isDeformed(data, firstPart, undefined);
+    if (deformed) this.deform(geometry, firstPart);
+    const matrices = parts.map(({ node }) =>
+      deformed ? new Matrix4() : new Matrix4().fromArray(this.matrices, node * 16),
+    );
+    const mirrored = isMirroredAtRest(data, firstPart);
+    const { material } = firstPart;
+    return { lod, firstPart, partCount: parts.length, material, mode, geometry, mirrored, matrices, firstPlacement };
   }
 
   /** A skin or morph that never changes is applied once, here, and not to every vertex of every frame. */
-  private createGeometry(part: ModelPart, deformed: boolean): InstancedBufferGeometry {
+  private deform(geometry: InstancedBufferGeometry, part: ModelPart): void {
     const { data } = this.model;
-    const geometry = this.model.createInstancedGeometry(part.primitive);
-    geometry.morphAttributes = {};
-    geometry.deleteAttribute('skinIndex').deleteAttribute('skinWeight');
-    if (!deformed) return geometry;
     const { position, normal, tangent } = data.primitives[part.primitive].attributes;
     const posed = { position: position.slice(), normal: normal?.slice(), tangent: tangent?.slice() };
-    poseVertices(data, part, undefined, posed);
+    poseVertices(data, part, { matrices: this.matrices }, posed);
     for (const [name, values] of Object.entries(posed)) {
       const original = geometry.getAttribute(name);
       if (values && original) geometry.setAttribute(name, new BufferAttribute(values, original.itemSize));
     }
     geometry.boundingSphere = null;
     geometry.computeBoundingSphere();
-    return geometry;
   }
 }
 
-function createPlacements(groups: readonly PartGroup[]): DataTexture {
-  let count = 0;
-  for (const group of groups) {
-    group.firstPlacement = count;
-    count += group.matrices.length;
-  }
-  const width = Math.min(Math.max(count, 1), 2 ** ROW_BITS);
-  const height = Math.max(Math.ceil(count / width), 1);
-  const rows = new Float32Array(width * height * 12);
-  for (const [index, matrix] of groups.flatMap(({ matrices }) => matrices).entries()) {
-    rows.set(matrix.clone().transpose().elements.slice(0, 12), index * 12);
-  }
-  const texture = new DataTexture(rows, width * 3, height, RGBAFormat, FloatType);
-  texture.needsUpdate = true;
-  return texture;
-}
+/** For `context.shared`. The batches of one model share its geometries, so that going from one to the next binds less. */
+export const createPartGroups = (_context: ProxyContext, model: DrawnModel) => new PartGroups(model, model.origin);

@@ -4,13 +4,15 @@ const SINGLES = RUN_BITS.length - 1;
 
 /**
  * Declares `listedCopy(n)`, the index of the record of a draw's n-th copy. Runs of each length lie together in the
- * list, so that is a shift and one fetch, and the CPU lists a full page of copies with four words.
+ * list, so that is a shift and one fetch, and the CPU lists a full page of copies with four words. A list that is one
+ * range of records needs neither words nor a fetch.
  */
 export const RUN_LIST_GLSL = /* glsl */ `
 uniform highp usampler2D runs;
 uniform ivec4 firstRuns;
 uniform ivec4 firstCopies;
 int listedCopy(int copy) {
+  if (firstRuns.x < 0) return firstCopies.x + copy;
   int section = int(copy >= firstCopies.y) + int(copy >= firstCopies.z) + int(copy >= firstCopies.w);
   int bits = ${RUN_BITS[0]} - 2 * section;
   int within = copy - firstCopies[section];
@@ -32,6 +34,9 @@ export class RunList {
   readonly firstCopies = new Int32Array(RUN_BITS.length);
   private readonly sections = RUN_BITS.map(() => new Float64Array(4));
   private readonly lengths = new Int32Array(RUN_BITS.length);
+  /** The latest range, which stays open while ranges that adjoin it are added. */
+  private rangeStart = 0;
+  private rangeEnd = 0;
 
   get runCount(): number {
     const { lengths } = this;
@@ -39,20 +44,27 @@ export class RunList {
   }
 
   clear(): void {
-    this.count = 0;
+    this.count = this.rangeStart = this.rangeEnd = 0;
     this.lengths.fill(0);
   }
 
   addRange(first: number, count: number): void {
-    const end = first + count;
-    this.count += count;
-    for (let section = 0, next = first; next < end; section++) {
-      const length = 1 << RUN_BITS[section];
-      for (; next + length <= end; next += length) this.push(section, next);
+    if (first !== this.rangeEnd) {
+      this.splitRange();
+      this.rangeStart = first;
     }
+    this.rangeEnd = first + count;
+    this.count += count;
   }
 
-  /** Adds one copy, for `sort` to order. */
+  /** Adds one copy if `wanted` is 1. It takes no branch on that, which the CPU could not predict. */
+  addIf(index: number, wanted: number): void {
+    this.push(SINGLES, index);
+    this.lengths[SINGLES] += wanted - 1;
+    this.count += wanted;
+  }
+
+  /** Adds one copy, for `finish` to sort. */
   addAtDepth(index: number, depth: number): void {
     // The bits of floats that are not negative sort as the floats do.
     depthFloat[0] = Math.max(depth, 0);
@@ -60,10 +72,17 @@ export class RunList {
     this.count++;
   }
 
-  /** Puts the farthest copy first. */
-  sort(): void {
-    const singles = this.sections[SINGLES].subarray(0, this.count).sort();
-    for (let at = 0; at < singles.length; at++) singles[at] %= INDEX_LIMIT;
+  /** Call it after the last copy. A `sorted` list gets its farthest copy first. */
+  finish(sorted: boolean): void {
+    if (this.runCount === 0) {
+      this.firstRuns[0] = -1;
+      this.firstCopies[0] = this.rangeStart;
+    } else if (sorted) {
+      const singles = this.sections[SINGLES].subarray(0, this.count).sort();
+      for (let at = 0; at < singles.length; at++) singles[at] %= INDEX_LIMIT;
+    } else {
+      this.splitRange();
+    }
   }
 
   /** The index of a sorted list's n-th copy. */
@@ -73,6 +92,7 @@ export class RunList {
 
   /** Writes the runs from `start`, and returns where they end. */
   writeTo(words: Uint32Array, start: number): number {
+    if (this.runCount === 0) return start;
     let next = start;
     for (let section = 0, copies = 0; section < RUN_BITS.length; section++) {
       const runs = this.sections[section];
@@ -83,6 +103,14 @@ export class RunList {
       copies += length << RUN_BITS[section];
     }
     return next;
+  }
+
+  private splitRange(): void {
+    const end = this.rangeEnd;
+    for (let section = 0, next = this.rangeStart; next < end; section++) {
+      const length = 1 << RUN_BITS[section];
+      for (; next + length <= end; next += length) this.push(section, next);
+    }
   }
 
   private push(section: number, value: number): void {

@@ -8,7 +8,7 @@ const frustum = new Frustum();
 
 /**
  * What one camera sees: the frustum test and the choice of LOD for everything that is drawn in numbers. It works in
- * doubles, in the space of the object that `look` is given, and allocates nothing.
+ * doubles, in the space of the object that `update` is given, and allocates nothing.
  */
 export class ViewVolume {
   /** Where the camera is. */
@@ -20,7 +20,7 @@ export class ViewVolume {
   private perspective = true;
 
   /** Takes the camera's present view. Returns whether it differs from the last. */
-  look(camera: Camera, space: Object3D): boolean {
+  update(camera: Camera, space: Object3D): boolean {
     const { projectionMatrix } = camera;
     toView.multiplyMatrices(camera.matrixWorldInverse, space.matrixWorld);
     toClip.multiplyMatrices(projectionMatrix, toView);

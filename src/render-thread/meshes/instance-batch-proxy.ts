@@ -1,4 +1,3 @@
-import { Object3D } from 'three';
 import type { RecordRange } from '../../shared/handoff/transport.js';
 import { InstanceReader } from '../../shared/meshes/instance-reader.js';
 import {
@@ -12,10 +11,13 @@ import {
   shapeColumns,
   TRACK,
 } from '../../shared/meshes/instance-records.js';
-import { BatchRenderer } from '../copies/batch-renderer.js';
-import { CopyPage, type CopySource, MIRRORED, UNMIRRORED } from '../copies/copy-page.js';
+import { findModel } from '../assets/drawn-model.js';
+import { CopyRenderer } from '../copies/copy-renderer.js';
+import { CopyPage, type CopySource, MIRRORED, UNMIRRORED } from '../copies/copy-source.js';
+import { MovingSpace } from '../copies/moving-space.js';
+import { createPartGroups } from '../copies/part-groups.js';
 import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../core/proxy.js';
-import { applyMotion } from '../scene/motion.js';
+import { paintUniforms } from '../paint/paint-uniforms.js';
 import { ColumnTexture } from './column-texture.js';
 import { INSTANCE_FACTORY } from './instance-factory.js';
 
@@ -27,11 +29,11 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
   readonly pages: CopyPage[];
   private readonly data: ColumnTexture;
   private readonly reader: InstanceReader;
-  private readonly space = new Object3D();
+  private readonly space: MovingSpace;
   /** For each page, the tick by which it is at rest. NaN until the state that came with its change has been read. */
   private readonly restTicks: Float64Array;
   private readonly uniforms;
-  private renderer: BatchRenderer;
+  private readonly renderer: CopyRenderer;
   private state = 0;
   private stateTick = 0;
 
@@ -49,21 +51,25 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
       instances: { value: this.data.texture.texture },
       positionColumns: { value: firstTexels.slice(COLUMN.positions, COLUMN.positions + TRACK.stride) },
       quaternionColumns: { value: firstTexels.slice(COLUMN.quaternions, COLUMN.quaternions + TRACK.stride) },
-      lookColumn: { value: firstTexels[COLUMN.scalesAndColors] },
+      scaleAndColorColumn: { value: firstTexels[COLUMN.scalesAndColors] },
       capacity: { value: capacity },
+      seed: { value: description.seed },
       now: { value: 0 },
       span: { value: 1 },
     };
-    this.space.matrixAutoUpdate = false;
-    context.root.add(this.space);
-    this.renderer = this.createRenderer(description);
+    this.space = new MovingSpace(context.root);
+    this.renderer = new CopyRenderer(context, description, {
+      source: this,
+      poser: context.shared(createPartGroups, findModel(context, description.model)),
+      factory: INSTANCE_FACTORY,
+      uniforms: this.uniforms,
+      groupUniforms: paintUniforms,
+      space: this.space,
+    });
   }
 
-  /** A new style. */
-  message(description: InstanceBatchDescription): void {
-    const replaced = this.renderer;
-    this.renderer = this.createRenderer(description);
-    replaced.dispose();
+  message(style: InstanceBatchDescription): void {
+    this.renderer.setStyle(style);
   }
 
   records({ channel, pointer, tick }: RecordRange): void {
@@ -79,10 +85,8 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
     const { space, state, uniforms, reader, restTicks } = this;
     const { f64 } = this.context.heap;
     const blend = blendFor(frame, this.stateTick);
-    applyMotion(space, f64, state + INSTANCE_STATE.motion, blend);
+    space.move(f64, state + INSTANCE_STATE.motion, blend);
     space.visible = f64[state + INSTANCE_STATE.shown] !== 0;
-    space.updateMatrix();
-    space.updateMatrixWorld();
     const epoch = f64[state + INSTANCE_STATE.epoch];
     const now = Math.max(frame.tick - 1 + frame.blend - epoch, f64[state + INSTANCE_STATE.floor]);
     uniforms.now.value = reader.now = now;
@@ -117,21 +121,16 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
     this.space.removeFromParent();
   }
 
-  private createRenderer(description: InstanceBatchDescription): BatchRenderer {
-    const { context, uniforms, space } = this;
-    return new BatchRenderer(context, description, { source: this, factory: INSTANCE_FACTORY, uniforms, space });
-  }
-
   private readonly notePage = (index: number, column: number): void => {
     if (column === COLUMN.scalesAndColors) {
-      this.noteLooks(this.pages[index]);
+      this.findWindings(this.pages[index]);
     } else if (column % TRACK.stride !== TRACK.schedules) {
       this.pages[index].bounds = 'unknown';
       this.restTicks[index] = NaN;
     }
   };
 
-  private noteLooks(page: CopyPage): void {
+  private findWindings(page: CopyPage): void {
     const { floats } = this.data.columns[COLUMN.scalesAndColors];
     const end = Math.min((page.first + PAGE_SIZE) * SCALE_AND_COLOR.stride, floats.length);
     if (page.bounds === 'measured') page.bounds = 'stale';

@@ -8,14 +8,21 @@ import {
 } from '../../shared/meshes/instance-records.js';
 import { QUATERNION_BIAS } from '../../shared/pose-blend.js';
 import { createCopyFactory } from '../copies/copy-factory.js';
+import { RIGID_GLSL } from '../copies/part-groups.js';
+import { RANDOM_GLSL } from '../materials/random-glsl.js';
+import { PAINT_GLSL } from '../paint/paint-uniforms.js';
 
 /** Does what `InstanceReader` does. The columns lie in one texture, and the uniforms give the first texel of each. */
-export const INSTANCE_FACTORY = /* @__PURE__ */ createCopyFactory(/* glsl */ `
+export const INSTANCE_FACTORY = /* @__PURE__ */ createCopyFactory({
+  name: 'mesh',
+  pose: RIGID_GLSL,
+  fetch: /* glsl */ `${PAINT_GLSL}${RANDOM_GLSL}
 uniform highp sampler2D instances;
 uniform ivec4 positionColumns;
 uniform ivec4 quaternionColumns;
-uniform int lookColumn;
+uniform int scaleAndColorColumn;
 uniform int capacity;
+uniform int seed;
 uniform float now;
 uniform float span;
 
@@ -43,10 +50,12 @@ float findSamples(ivec4 columns, int id, out int from, out int to) {
   return 0.0;
 }
 
-Copy fetchCopy(int id, inout Vertex vertex, out uint seed) {
-  seed = uint(id + 1);
-  int look = lookColumn + id * ${SCALE_AND_COLOR.stride / 4};
-  vec4 scaleAndShown = texelAt(look + ${SCALE_AND_COLOR.scale / 4});
+Copy fetchCopy(int id, inout Vertex vertex) {
+  // Batches have seeds in a row. The factor puts their ranges of ids far apart.
+  vertex.random = randomOf(uint(id + 1) + uint(seed) * 0x85ebca6bu);
+  applyPaint(vertex);
+  int record = scaleAndColorColumn + id * ${SCALE_AND_COLOR.stride / 4};
+  vec4 scaleAndShown = texelAt(record + ${SCALE_AND_COLOR.scale / 4});
   if (scaleAndShown.w == 0.0) return Copy(vec3(1e18), vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0), vec4(0.0));
   int from, to;
   float blend = findSamples(positionColumns, id, from, to);
@@ -56,6 +65,7 @@ Copy fetchCopy(int id, inout Vertex vertex, out uint seed) {
   vec4 first = texelAt(from + id), second = texelAt(to + id);
   vec4 quaternion = mix(first, dot(first, second) < 0.0 ? -second : second, blend);
   quaternion.w += ${QUATERNION_BIAS};
-  return Copy(position, normalize(quaternion), scaleAndShown.xyz, texelAt(look + ${SCALE_AND_COLOR.color / 4}));
+  return Copy(position, normalize(quaternion), scaleAndShown.xyz, texelAt(record + ${SCALE_AND_COLOR.color / 4}));
 }
-`);
+`,
+});

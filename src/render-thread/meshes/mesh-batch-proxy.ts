@@ -1,15 +1,22 @@
 import type { RecordRange } from '../../shared/handoff/transport.js';
 import { type BatchDescription, MESH_OPCODE, MOVING_MESH, RESTING_MESH } from '../../shared/meshes/mesh-records.js';
-import { isMirrored } from '../../shared/meshes/sphere.js';
+import { isMirrored, placeSphere, SPHERE } from '../../shared/meshes/sphere.js';
 import { POSE } from '../../shared/pose.js';
 import { blendMotion } from '../../shared/pose-blend.js';
-import { BatchRenderer } from '../copies/batch-renderer.js';
-import { type CopyPage, type CopySource, MIRRORED, UNMIRRORED } from '../copies/copy-page.js';
+import { findModel } from '../assets/drawn-model.js';
+import { CopyRenderer } from '../copies/copy-renderer.js';
+import { type CopyPage, type CopySource, MIRRORED, UNMIRRORED } from '../copies/copy-source.js';
+import { createPartGroups } from '../copies/part-groups.js';
 import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../core/proxy.js';
+import { paintUniforms } from '../paint/paint-uniforms.js';
 import { MeshCells } from './mesh-cells.js';
-import { createMeshPool, MESH_FACTORY, type MeshPool, PAGE_RECORDS } from './mesh-pool.js';
+import { MESH_FACTORY } from './mesh-factory.js';
+import { createMeshPool, type MeshPool, PAGE_RECORDS } from './mesh-pool.js';
 
 const pose = new Float64Array(POSE.stride);
+const placed = new Float64Array(SPHERE.stride);
+const resting = new Float64Array(RESTING_MESH.stride);
+const restingPose = resting.subarray(RESTING_MESH.pose);
 
 /** The static meshes of one style. Those at rest lie in cells, and the movers in pages that each frame rewrites. */
 export class MeshBatchProxy implements RenderProxy, CopySource {
@@ -19,7 +26,9 @@ export class MeshBatchProxy implements RenderProxy, CopySource {
   private readonly mirrored: MeshCells;
   private readonly moverPages: CopyPage[] = [];
   private readonly movers = { record: 0, count: 0, tick: 0 };
-  private readonly renderer: BatchRenderer;
+  private readonly renderer: CopyRenderer;
+  /** The model's `origin` as a `SPHERE`, unless that is 0, 0, 0. Records hold its position, worked out in doubles. */
+  private readonly origin: number[] | undefined;
   private pagesChanged = false;
 
   constructor(
@@ -29,11 +38,15 @@ export class MeshBatchProxy implements RenderProxy, CopySource {
     this.pool = context.shared(createMeshPool);
     this.unmirrored = new MeshCells(this.pool, UNMIRRORED);
     this.mirrored = new MeshCells(this.pool, MIRRORED);
-    this.renderer = new BatchRenderer(context, description, {
+    const model = findModel(context, description.model);
+    this.origin = model.origin.lengthSq() > 0 ? [...model.origin, 0] : undefined;
+    this.renderer = new CopyRenderer(context, description, {
       source: this,
+      poser: context.shared(createPartGroups, model),
       factory: MESH_FACTORY,
       uniforms: { meshes: { value: this.pool.texture.texture } },
-      space: context.root,
+      groupUniforms: paintUniforms,
+      sphere: description.sphere.map((value, index) => value - (this.origin?.[index] ?? 0)),
     });
     this.pool.users.add(this.renderer);
   }
@@ -49,7 +62,9 @@ export class MeshBatchProxy implements RenderProxy, CopySource {
       }
     } else {
       for (let record = pointer / 8; record < end / 8; record += RESTING_MESH.stride) {
-        (isMirrored(f64, record + RESTING_MESH.pose) ? this.mirrored : this.unmirrored).insert(f64, record);
+        for (let field = 0; field < RESTING_MESH.stride; field++) resting[field] = f64[record + field];
+        this.centre(restingPose);
+        (isMirrored(restingPose) ? this.mirrored : this.unmirrored).insert(resting);
       }
     }
   }
@@ -69,8 +84,8 @@ export class MeshBatchProxy implements RenderProxy, CopySource {
     const blend = blendFor(frame, this.movers.tick);
     for (let index = 0; index < this.moverPages.length; index++) this.blendMovers(index, blend);
     if (this.pagesChanged) {
-      const resting = [...this.unmirrored.cells, ...this.mirrored.cells].map(({ page }) => page);
-      this.pages = resting.concat(this.moverPages);
+      const cells = [...this.unmirrored.cells, ...this.mirrored.cells].map(({ page }) => page);
+      this.pages = cells.concat(this.moverPages);
       this.pagesChanged = false;
     }
     this.renderer.refresh();
@@ -94,6 +109,13 @@ export class MeshBatchProxy implements RenderProxy, CopySource {
     for (const page of this.moverPages) this.pool.givePage(page);
   }
 
+  /** Moves a pose's position to where it puts the model's origin. */
+  private centre(target: Float64Array): void {
+    if (!this.origin) return;
+    placeSphere(this.origin, target, placed);
+    for (let axis = 0; axis < 3; axis++) target[POSE.position + axis] = placed[SPHERE.x + axis];
+  }
+
   private blendMovers(pageIndex: number, blend: number): void {
     const { movers, pool } = this;
     const { f64 } = this.context.heap;
@@ -103,6 +125,7 @@ export class MeshBatchProxy implements RenderProxy, CopySource {
     for (let index = 0; index < page.count; index++) {
       const record = movers.record + (pageIndex * PAGE_RECORDS + index) * MOVING_MESH.stride;
       blendMotion(f64, record + MOVING_MESH.motion, blend, pose);
+      this.centre(pose);
       pool.write(page.first + index, pose, 0, f64, record + MOVING_MESH.surface);
       page.windings |= isMirrored(pose) ? MIRRORED : UNMIRRORED;
     }

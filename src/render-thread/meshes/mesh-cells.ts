@@ -1,6 +1,6 @@
 import { RESTING_MESH } from '../../shared/meshes/mesh-records.js';
 import { POSE } from '../../shared/pose.js';
-import type { CopyPage } from '../copies/copy-page.js';
+import type { CopyPage } from '../copies/copy-source.js';
 import { MESH_RECORD, type MeshPool, PAGE_RECORDS } from './mesh-pool.js';
 
 /** A page, and the stretch of the Z-order curve that it holds: from `start` up to the next cell's. */
@@ -30,12 +30,11 @@ export class MeshCells {
     private readonly winding: number,
   ) {}
 
-  /** Takes the `RESTING_MESH` record at `record`. */
-  insert(values: Float64Array, record: number): void {
+  /** Takes the `RESTING_MESH` record in `values`. */
+  insert(values: Float64Array): void {
     const { cells, pool } = this;
-    const slot = values[record + RESTING_MESH.slot];
-    for (let axis = 0; axis < 3; axis++)
-      sought[axis] = Math.floor(values[record + RESTING_MESH.pose + POSE.position + axis]);
+    const slot = values[RESTING_MESH.slot];
+    for (let axis = 0; axis < 3; axis++) sought[axis] = Math.floor(values[RESTING_MESH.pose + POSE.position + axis]);
     if (cells.length === 0) cells.push(this.createCell(sought));
     let position = this.find();
     if (cells[position].page.count === PAGE_RECORDS) {
@@ -43,7 +42,7 @@ export class MeshCells {
       position = this.find();
     }
     const { page, slots } = cells[position];
-    pool.write(page.first + page.count, values, record + RESTING_MESH.pose, values, record + RESTING_MESH.surface);
+    pool.write(page.first + page.count, values, RESTING_MESH.pose, values, RESTING_MESH.surface);
     page.count = slots.push(slot);
     this.cellBySlot.set(slot, cells[position]);
     pool.touch(page);

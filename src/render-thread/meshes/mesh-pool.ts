@@ -1,9 +1,9 @@
+import { DirtyPages } from '../../shared/dirty-pages.js';
 import { defineLayout } from '../../shared/layout.js';
 import { MESH_SURFACE } from '../../shared/meshes/mesh-records.js';
 import { POSE } from '../../shared/pose.js';
 import { RecordTexture } from '../backend/record-texture.js';
-import { createCopyFactory } from '../copies/copy-factory.js';
-import { CopyPage } from '../copies/copy-page.js';
+import { CopyPage } from '../copies/copy-source.js';
 import type { ProxyContext } from '../core/proxy.js';
 
 export const PAGE_RECORDS = 256;
@@ -21,38 +21,21 @@ export const MESH_RECORD = defineLayout({
 });
 
 const RECORD_BYTES = MESH_RECORD.stride * 4;
-/** Uploading this many unchanged records costs less than another call. */
-const MERGED_GAP = 256;
 
 /** A pool of more pages than this is packed once three quarters of them are vacant. */
 const LEAST_PACKED_PAGES = 16;
-
-const texel = (field: number) => `texelFetch(meshes, texelOf(first + ${field / 4}), 0)`;
-
-export const MESH_FACTORY = /* @__PURE__ */ createCopyFactory(/* glsl */ `
-uniform highp sampler2D meshes;
-Copy fetchCopy(int index, inout Vertex vertex, out uint seed) {
-  int first = index * ${MESH_RECORD.stride / 4};
-  vec4 metres = ${texel(MESH_RECORD.metres)}, rest = ${texel(MESH_RECORD.rest)}, scale = ${texel(MESH_RECORD.scale)};
-  seed = uint(scale.w);
-  vertex.finish = vec2(metres.w, rest.w);
-  // In integers, which no compiler may reorder with the sum that follows.
-  vec3 position = vec3(ivec3(metres.xyz) - ivec3(anchor)) + rest.xyz;
-  return Copy(position, ${texel(MESH_RECORD.quaternion)}, scale.xyz, ${texel(MESH_RECORD.color)});
-}
-`);
 
 /** The records of all of a renderer's static meshes, in one texture. Batches take pages of it. */
 export class MeshPool {
   readonly texture: RecordTexture;
   f32 = new Float32Array(0);
-  readonly u32 = new Uint32Array(0);
   /** Each is told when pages have moved. */
   readonly users = new Set<{ refresh(): void }>();
-  private readonly pages = new Set<CopyPage>();
+  /** Those in use, by number. */
+  private readonly pages = new Map<number, CopyPage>();
   private pageCount = 0;
   private readonly vacant: number[] = [];
-  private readonly changed = new Set<CopyPage>();
+  private readonly dirty = new DirtyPages();
 
   constructor({ renderer }: ProxyContext) {
     this.texture = new RecordTexture(renderer, 'vec4');
@@ -67,13 +50,12 @@ export class MeshPool {
       this.f32 = grown;
     }
     const page = new CopyPage(first);
-    this.pages.add(page);
+    this.pages.set(first / PAGE_RECORDS, page);
     return page;
   }
 
   givePage(page: CopyPage): void {
-    this.changed.delete(page);
-    this.pages.delete(page);
+    this.pages.delete(page.first / PAGE_RECORDS);
     if (this.vacant.push(page.first) < this.pageCount) return;
     this.pageCount = this.vacant.length = 0;
     this.f32 = new Float32Array(0);
@@ -83,10 +65,10 @@ export class MeshPool {
   /** Notes that a page's records have changed. */
   touch(page: CopyPage): void {
     page.bounds = 'stale';
-    this.changed.add(page);
+    this.markDirty(page);
   }
 
-  write(index: number, values: Float64Array, pose: number, looks: Float64Array, look: number): void {
+  write(index: number, values: Float64Array, pose: number, surfaces: Float64Array, surface: number): void {
     const { f32 } = this;
     const at = index * MESH_RECORD.stride;
     for (let axis = 0; axis < 3; axis++) {
@@ -98,11 +80,11 @@ export class MeshPool {
     }
     for (let part = 0; part < 4; part++) {
       f32[at + MESH_RECORD.quaternion + part] = values[pose + POSE.quaternion + part];
-      f32[at + MESH_RECORD.color + part] = looks[look + MESH_SURFACE.color + part];
+      f32[at + MESH_RECORD.color + part] = surfaces[surface + MESH_SURFACE.color + part];
     }
-    f32[at + MESH_RECORD.roughness] = looks[look + MESH_SURFACE.roughness];
-    f32[at + MESH_RECORD.metalness] = looks[look + MESH_SURFACE.metalness];
-    f32[at + MESH_RECORD.seed] = looks[look + MESH_SURFACE.seed];
+    f32[at + MESH_RECORD.roughness] = surfaces[surface + MESH_SURFACE.roughness];
+    f32[at + MESH_RECORD.metalness] = surfaces[surface + MESH_SURFACE.metalness];
+    f32[at + MESH_RECORD.seed] = surfaces[surface + MESH_SURFACE.seed];
   }
 
   readPose(index: number, pose: Float64Array): boolean {
@@ -123,23 +105,10 @@ export class MeshPool {
   /** Uploads the pages that changed. */
   flush(): void {
     if (this.pageCount > Math.max(this.pages.size * 4, LEAST_PACKED_PAGES)) this.pack();
-    if (this.changed.size === 0) return;
-    const records = this.pageCount * PAGE_RECORDS;
-    if (this.texture.reserve(records * RECORD_BYTES)) {
-      this.upload(0, records);
-    } else {
-      let start = 0;
-      let end = 0;
-      for (const { first, count } of [...this.changed].sort((one, other) => one.first - other.first)) {
-        if (first > end + MERGED_GAP || start === end) {
-          this.upload(start, end);
-          start = first;
-        }
-        end = first + count;
-      }
-      this.upload(start, end);
-    }
-    this.changed.clear();
+    if (this.dirty.count === 0) return;
+    if (this.texture.reserve(this.pageCount * PAGE_RECORDS * RECORD_BYTES))
+      for (const page of this.pages.values()) this.markDirty(page);
+    this.dirty.takeRuns(this.upload);
   }
 
   dispose(): void {
@@ -151,19 +120,32 @@ export class MeshPool {
     const pageLength = PAGE_RECORDS * MESH_RECORD.stride;
     const packed = new Float32Array(this.pages.size * pageLength);
     this.pageCount = this.vacant.length = 0;
-    for (const page of this.pages) {
+    const pages = [...this.pages.values()];
+    this.pages.clear();
+    for (const page of pages) {
       const start = page.first * MESH_RECORD.stride;
       packed.set(this.f32.subarray(start, start + pageLength), this.pageCount * pageLength);
-      page.first = this.pageCount++ * PAGE_RECORDS;
-      this.changed.add(page);
+      page.first = this.pageCount * PAGE_RECORDS;
+      this.pages.set(this.pageCount++, page);
+      this.markDirty(page);
     }
     this.f32 = packed;
     for (const user of this.users) user.refresh();
   }
 
-  private upload(start: number, end: number): void {
-    if (end > start) this.texture.write(this, start * RECORD_BYTES, (end - start) * RECORD_BYTES, start * RECORD_BYTES);
+  private markDirty(page: CopyPage): void {
+    this.dirty.mark(page.first / PAGE_RECORDS);
   }
+
+  /** Up to the last record in use. A page may have been given back since it was marked. */
+  private readonly upload = (firstPage: number, endPage: number): void => {
+    let last = endPage - 1;
+    while (last >= firstPage && !this.pages.has(last)) last--;
+    const page = this.pages.get(last);
+    if (!page || last < firstPage) return;
+    const start = firstPage * PAGE_RECORDS * RECORD_BYTES;
+    this.texture.write(this, start, (page.first + page.count) * RECORD_BYTES - start, start);
+  };
 }
 
 export const createMeshPool = (context: ProxyContext) => new MeshPool(context);

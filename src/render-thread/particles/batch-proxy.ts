@@ -33,7 +33,7 @@ export abstract class BatchProxy implements RenderProxy {
   private readonly table: RecordTexture;
   protected readonly uniforms: Record<string, IUniform>;
   /** With no tick before the last, nothing says where the particles came from, so they are not culled. */
-  private isFirstTick = false;
+  protected isFirstTick = false;
   private writtenTick = 0;
   private uploadedVersion = 0;
 

@@ -53,7 +53,7 @@ class QuadLayers {
 
   private arrange(): void {
     const { camera, root } = this.context;
-    if (!this.volume.look(camera, root) && !this.batches.stale) return;
+    if (!this.volume.update(camera, root) && !this.batches.stale) return;
     this.batches.stale = false;
     let blended = 0;
     let covering = false;

@@ -37,7 +37,7 @@ export class QuadOrder {
 
   beforeDraw(camera: Camera, layer: number): void {
     const { batch, counts } = this;
-    if (this.volume.look(camera, this.context.root) || this.stale || this.boundsVersion !== batch.bounds.version)
+    if (this.volume.update(camera, this.context.root) || this.stale || this.boundsVersion !== batch.bounds.version)
       this.update(camera);
     batch.firstListed.value = this.isListed ? this.ends[layer] - counts[layer] : -1;
     batch.layers[layer].object.geometry.setQuadCount(counts[layer]);

@@ -1,29 +1,32 @@
 import { type BakedClip, type BakedClipsDescription, CLIP_ENTRY } from '../../shared/skeletal/baked-clips.js';
-import { rigOf } from '../../shared/skeletal/rig.js';
-import { type DrawnModel, findModel } from '../assets/drawn-model.js';
+import { POSE_HEADER, rigOf } from '../../shared/skeletal/rig.js';
+import { findModel } from '../assets/drawn-model.js';
 import { RecordTexture } from '../backend/record-texture.js';
 import type { ProxyContext, RenderProxy } from '../core/proxy.js';
+import { createRigGroups, type RigGroups } from './rig-groups.js';
 
 /** One texture of a model's baked frames. A table of its clips comes first, and a clip that is not there yet rests. */
 export class BakedClipsProxy implements RenderProxy {
   readonly resource = true;
-  readonly model: DrawnModel;
-  readonly radius: number;
+  readonly rig: RigGroups;
   readonly frames: RecordTexture;
-  /** No vertex is further than this from the model's origin. */
+  /** Over all frames. */
+  readonly windings: Uint8Array;
+  /** No vertex is further than this from the rig's `origin`. */
   reach = 0;
-  private readonly clips: BakedClip[] = [];
+  /** In their order of arrival. */
+  readonly clips: BakedClip[] = [];
   private readonly table: { f32: Float32Array; u32: Uint32Array };
   private readonly frameBytes: number;
 
   constructor(
     private readonly context: ProxyContext,
-    { model, radius, clipCount }: BakedClipsDescription,
+    { model, clipCount }: BakedClipsDescription,
   ) {
-    this.model = findModel(context, model);
-    this.radius = radius;
+    this.rig = context.shared(createRigGroups, findModel(context, model));
+    this.windings = this.rig.createWindings();
     this.frames = new RecordTexture(context.renderer, 'vec4');
-    this.frameBytes = rigOf(this.model.data).frameFloats * 4;
+    this.frameBytes = rigOf(this.rig.model.data).frameFloats * 4;
     const f32 = new Float32Array(clipCount * CLIP_ENTRY.stride);
     this.table = { f32, u32: new Uint32Array(f32.buffer) };
     // The rest pose is the first to arrive, so its two frames lie where every entry points at first.
@@ -44,10 +47,10 @@ export class BakedClipsProxy implements RenderProxy {
     let firstFrame = this.firstFrame;
     for (const baked of clips) {
       const { clip, pointer, frameCount, duration, reach } = baked;
-      if (dropped || arrivals.includes(baked)) {
-        heap.cover(pointer + frameCount * frameBytes);
-        frames.write(heap, pointer, frameCount * frameBytes, firstFrame * frameBytes);
-      }
+      const isNew = arrivals.includes(baked);
+      heap.cover(pointer + frameCount * frameBytes);
+      if (dropped || isNew) frames.write(heap, pointer, frameCount * frameBytes, firstFrame * frameBytes);
+      if (isNew) this.rig.addWindings(this.windings, heap.f32, pointer / 4, frameCount);
       const entry = clip * CLIP_ENTRY.stride;
       table.f32[entry + CLIP_ENTRY.firstFrame] = firstFrame;
       table.f32[entry + CLIP_ENTRY.frameCount] = frameCount;
@@ -56,6 +59,15 @@ export class BakedClipsProxy implements RenderProxy {
       firstFrame += frameCount;
     }
     frames.write(table, 0, table.f32.byteLength, 0);
+  }
+
+  /** Where in the heap's floats a frame lies that is at or a little before a time of a clip. */
+  frameNear(clip: number, seconds: number, loops: boolean): number {
+    const { pointer, frameCount, duration } = this.clips.find((baked) => baked.clip === clip) ?? this.clips[0];
+    const share = seconds / duration;
+    const cell = Math.floor((loops ? share - Math.floor(share) : share) * frameCount) || 0;
+    const start = pointer + Math.min(Math.max(cell, 0), frameCount - 1) * this.frameBytes;
+    return (pointer + this.context.heap.f32[start / 4 + POSE_HEADER.cellFrame] * this.frameBytes) / 4;
   }
 
   dispose(): void {

@@ -1,126 +1,128 @@
-import { Group, Sphere } from 'three';
 import type { RecordRange } from '../../shared/handoff/transport.js';
-import { MOTION } from '../../shared/pose.js';
+import { SPHERE } from '../../shared/meshes/sphere.js';
 import { POSE_HEADER } from '../../shared/skeletal/rig.js';
 import {
   SKELETAL_MESH_CHANNELS,
   type SkeletalMeshDescription,
   type SkeletalMeshMessage,
 } from '../../shared/skeletal/skeletal-mesh.js';
-import { type DrawnModel, findModel } from '../assets/drawn-model.js';
+import { findModel } from '../assets/drawn-model.js';
 import { RecordTexture } from '../backend/record-texture.js';
-import { ViewVolume } from '../copies/view-volume.js';
+import { createCopyFactory } from '../copies/copy-factory.js';
+import { CopyRenderer } from '../copies/copy-renderer.js';
+import { CopyPage, type CopySource, UNMIRRORED } from '../copies/copy-source.js';
+import { MovingSpace } from '../copies/moving-space.js';
 import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../core/proxy.js';
-import type { VertexFactory } from '../materials/index.js';
 import { RANDOM_GLSL } from '../materials/random-glsl.js';
-import type { PaintProxy } from '../paint/paint-proxy.js';
-import { PAINT_GLSL } from '../paint/paint-uniforms.js';
-import { applyMotion } from '../scene/motion.js';
-import { CharacterLevel } from './character-level.js';
-import { POSE_GLSL } from './pose-glsl.js';
+import { PAINT_GLSL, paintUniforms } from '../paint/paint-uniforms.js';
+import { RIG_GLSL } from './rig-glsl.js';
+import { createRigGroups, type RigGroups } from './rig-groups.js';
+import { RigPoser } from './rig-poser.js';
 
-export const SKELETAL_MESH_FACTORY: VertexFactory = {
+export const SKELETAL_MESH_FACTORY = /* @__PURE__ */ createCopyFactory({
   name: 'skinned',
-  vertex: /* glsl */ `${POSE_GLSL}${PAINT_GLSL}${RANDOM_GLSL}
+  pose: RIG_GLSL,
+  projects: true,
+  fetch: /* glsl */ `${PAINT_GLSL}${RANDOM_GLSL}
 uniform float tickBlend;
 uniform int seed;
 
-void fetchVertex(inout Vertex vertex) {
-  Pose pose = NO_POSE;
-  addFrame(pose, 0, 1.0 - tickBlend);
-  addFrame(pose, 1, tickBlend);
-  applyPose(vertex, pose);
-  finishVertex(vertex);
+Copy fetchCopy(int index, inout Vertex vertex) {
+  pose = NO_POSE;
+  addFrame(0, 1.0 - tickBlend);
+  addFrame(1, tickBlend);
   vertex.random = randomOf(uint(seed));
-  applyPaint(vertex, gl_InstanceID);
+  applyPaint(vertex);
+  return Copy(-anchor, vec4(0.0, 0.0, 0.0, 1.0), vec3(1.0), vec4(1.0));
 }`,
-};
+});
 
-const view = new ViewVolume();
+/** No move, turn or scale, as a `POSE`. */
+const IDENTITY = [0, 0, 0, 0, 0, 0, 1, 1, 1, 1];
 
-/** One character, drawn between the poses of two ticks. */
-export class SkeletalMeshProxy implements RenderProxy {
-  readonly prepare: (() => void) | undefined;
-  private readonly model: DrawnModel;
-  private readonly group = new Group();
-  private readonly frames: RecordTexture;
-  private readonly bounds = new Sphere();
-  private readonly motion = new Float64Array(MOTION.stride);
-  private readonly tickBlend = { value: 1 };
-  /** The tick that wrote each channel. */
-  private readonly ticks = [0, 0];
-  private readonly seed = { value: 0 };
-  private reach = 0;
-  private boundsMargin = 0;
-  private levels: CharacterLevel[] | undefined;
+/** One character, drawn between the frames of two ticks. It is the only copy in a space that moves with it. */
+export class SkeletalMeshProxy implements RenderProxy, CopySource {
+  readonly pages = [new CopyPage(0)];
+  readonly rig: RigGroups;
+  readonly frames: RecordTexture;
+  readonly windings: Uint8Array;
+  private readonly space: MovingSpace;
+  /** Round both frames. */
+  private readonly sphere = new Float64Array(SPHERE.stride);
+  private readonly uniforms;
+  private renderer: CopyRenderer | undefined;
+  /** Where the motion and the newer frame lie in the heap, and the ticks that wrote them. */
+  private readonly latest = { motion: 0, motionTick: 0, frame: 0, frameTick: 0 };
 
   constructor(
     private readonly context: ProxyContext,
-    { model, radius, seed }: SkeletalMeshDescription,
+    { model, seed }: SkeletalMeshDescription,
   ) {
-    this.model = findModel(context, model);
-    this.seed.value = seed;
+    this.rig = context.shared(createRigGroups, findModel(context, model));
     this.frames = new RecordTexture(context.renderer, 'vec4');
-    this.group.matrixAutoUpdate = false;
-    context.root.add(this.group);
-    if (this.model.data.lods.length > 1) this.prepare = () => this.chooseLevel(radius);
+    this.windings = this.rig.createWindings();
+    this.space = new MovingSpace(context.root);
+    this.uniforms = { tickBlend: { value: 1 }, seed: { value: seed } };
+    this.rig.model.origin.toArray(this.sphere);
+    this.pages[0].count = 1;
   }
 
-  message(appearance: SkeletalMeshMessage): void {
-    const { context, model, frames, bounds, tickBlend, seed } = this;
-    this.group.visible = appearance.shown;
-    this.boundsMargin = appearance.boundsMargin;
-    for (const level of this.levels ?? []) level.setAppearance(appearance);
-    this.levels ??= model.data.lods.map((_, lod) => {
-      const options = {
-        model,
-        lod,
-        frames,
-        bounds,
-        appearance,
-        factory: SKELETAL_MESH_FACTORY,
-        uniforms: { tickBlend, seed },
-      };
-      const level = new CharacterLevel(context, options);
-      this.group.add(level.group);
-      return level;
+  message(style: SkeletalMeshMessage): void {
+    const { context, uniforms, space, sphere } = this;
+    this.pages[0].windings = style.shown ? UNMIRRORED : 0;
+    this.renderer?.setStyle(style);
+    this.renderer ??= new CopyRenderer(context, style, {
+      source: this,
+      poser: new RigPoser(context.heap, this, () => this.latest.frame),
+      factory: SKELETAL_MESH_FACTORY,
+      uniforms,
+      groupUniforms: paintUniforms,
+      space,
+      sphere,
+      // Its page is no larger than it is.
+      heavy: false,
     });
-    for (const level of this.levels) level.setPaint(context.find<PaintProxy>(appearance.paint ?? -1));
   }
 
   records({ channel, pointer, bytes, tick }: Readonly<RecordRange>): void {
-    const { heap } = this.context;
-    this.ticks[channel] = tick;
+    const { latest } = this;
     if (channel === SKELETAL_MESH_CHANNELS.motion) {
-      for (let index = 0; index < MOTION.stride; index++) this.motion[index] = heap.f64[pointer / 8 + index];
+      latest.motion = pointer / 8;
+      latest.motionTick = tick;
       return;
     }
+    const { heap } = this.context;
+    const older = pointer / 4;
+    latest.frame = older + bytes / 8;
+    latest.frameTick = tick;
     this.frames.upload(heap, pointer, bytes);
-    const reach = pointer / 4 + POSE_HEADER.reach;
-    this.reach = Math.max(heap.f32[reach], heap.f32[reach + bytes / 8]);
+    this.rig.addWindings(this.windings.fill(0), heap.f32, older, 2);
+    const reach = Math.max(heap.f32[older + POSE_HEADER.reach], heap.f32[latest.frame + POSE_HEADER.reach]);
+    this.sphere[SPHERE.radius] = reach;
+    this.pages[0].bounds = 'stale';
   }
 
   update(frame: Readonly<Frame>): boolean {
-    const motionBlend = blendFor(frame, this.ticks[SKELETAL_MESH_CHANNELS.motion]);
-    this.tickBlend.value = blendFor(frame, this.ticks[SKELETAL_MESH_CHANNELS.frames]);
-    applyMotion(this.group, this.motion, 0, motionBlend);
-    this.group.updateMatrix();
-    this.bounds.radius = this.reach + this.boundsMargin / (this.group.matrix.getMaxScaleOnAxis() || 1);
-    return motionBlend < 1 || this.tickBlend.value < 1;
+    const { latest, uniforms } = this;
+    const motionBlend = blendFor(frame, latest.motionTick);
+    uniforms.tickBlend.value = blendFor(frame, latest.frameTick);
+    this.space.move(this.context.heap.f64, latest.motion, motionBlend);
+    this.renderer?.refresh();
+    return motionBlend < 1 || uniforms.tickBlend.value < 1;
+  }
+
+  prepare(): void {
+    this.renderer?.prepare();
+  }
+
+  readPose(_index: number, pose: Float64Array): boolean {
+    pose.set(IDENTITY);
+    return true;
   }
 
   dispose(): void {
-    this.group.removeFromParent();
-    for (const level of this.levels ?? []) level.dispose();
+    this.renderer?.dispose();
+    this.space.removeFromParent();
     this.frames.dispose();
-  }
-
-  private chooseLevel(radius: number): void {
-    const { levels = [], group, context } = this;
-    const { lods } = this.model.data;
-    const { x, y, z } = group.position;
-    view.look(context.camera, context.root);
-    const chosen = view.chooseLod(lods, view.distanceTo(x, y, z), radius * group.matrix.getMaxScaleOnAxis());
-    for (let lod = 0; lod < levels.length; lod++) levels[lod].group.visible = lod === chosen;
   }
 }

@@ -90,7 +90,7 @@ export class PanelSetProxy implements RenderProxy {
     const { view } = this;
     const time = now();
     let hasChanged = false;
-    view.otherVolume.look(camera, this.context.root);
+    view.otherVolume.update(camera, this.context.root);
     for (const panel of this.panels) {
       const { center, radius } = panel.bounds;
       if (panel.seen || !panel.drawn || panel.state.onScreen) continue;

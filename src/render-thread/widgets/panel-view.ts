@@ -24,7 +24,7 @@ export class PanelView {
 
   /** Returns whether anything differs from the last call. */
   update({ camera, root, renderer }: Stage): boolean {
-    const moved = this.volume.look(camera, root);
+    const moved = this.volume.update(camera, root);
     const pixelRatio = renderer.getPixelRatio();
     if (this.part.x > 0) size.copy(this.part).multiplyScalar(pixelRatio).round();
     else renderer.getDrawingBufferSize(size);

@@ -25,6 +25,6 @@ export function placeSphere(sphere: ArrayLike<number>, pose: ArrayLike<number>, 
 }
 
 /** Whether a pose turns a shape inside out, so that its triangles wind the other way. */
-export function isMirrored(pose: ArrayLike<number>, at = 0): boolean {
-  return pose[at + POSE.scale] * pose[at + POSE.scale + 1] * pose[at + POSE.scale + 2] < 0;
+export function isMirrored(pose: ArrayLike<number>): boolean {
+  return pose[POSE.scale] * pose[POSE.scale + 1] * pose[POSE.scale + 2] < 0;
 }

@@ -16,4 +16,6 @@ export const MESH_PARTICLE = defineLayout({
 
 export interface MeshParticlesDescription extends BatchDescription {
   recordWords: number;
+  /** Whether a scale can be negative. If not, the renderer need not read the records to find mirrored ones. */
+  mayMirror: boolean;
 }

@@ -9,8 +9,6 @@ export const CLIP_ENTRY = defineLayout({ firstFrame: 1, frameCount: 1, duration:
 export interface BakedClipsDescription {
   /** The id of the model's proxy. */
   model: number;
-  /** The radius of the model at rest, which chooses its level of detail. */
-  radius: number;
   /** How many clips there can be, the rest pose included. */
   clipCount: number;
 }
@@ -21,6 +19,6 @@ export interface BakedClip {
   pointer: number;
   frameCount: number;
   duration: number;
-  /** No vertex is further than this from the model's origin, in any frame. */
+  /** No vertex is further than this from the rig's `origin`, in any frame. */
   reach: number;
 }

@@ -1,5 +1,6 @@
 import type { ModelData, ModelPart } from '../assets/model-data.js';
 import { defineLayout, roundUp } from '../layout.js';
+import { groupParts, isMirroredAtRest, originOf } from '../meshes/model-parts.js';
 
 /** The floats that start a frame. Its palette and its morph weights follow. */
 export const POSE_HEADER = defineLayout({
@@ -7,7 +8,7 @@ export const POSE_HEADER = defineLayout({
   nextTime: 1,
   /** With a clip of n frames cut into n even cells, frame i names the frame in which cell i starts. */
   cellFrame: 1,
-  /** No vertex is further than this from the model's origin. */
+  /** No vertex is further than this from the rig's `origin`. */
   reach: 1,
 });
 
@@ -29,13 +30,15 @@ export interface RigDraw {
   /** Where in a frame its first matrix and its first morph weight lie, in floats. */
   matrices: number;
   weights: number;
-  /** Whether its node turns it inside out. */
+  /** Whether it is inside out at rest. */
   mirrored: boolean;
 }
 
 /** A model seen as one palette of matrices, so that skinned and rigid parts take the same path. */
 export interface Rig {
   palette: PaletteEntry[];
+  /** The point of the model's space from which the palette's matrices count. */
+  origin: number[];
   /** Where in a frame the morph weights of each node that has any lie. */
   weights: { node: number; offset: number }[];
   /** The draws of each level of detail. */
@@ -52,6 +55,12 @@ export function rigOf(model: ModelData): Rig {
   return rig;
 }
 
+/** What takes a reach from the rig's origin to one from the model's. */
+export function originDistanceOf(model: ModelData): number {
+  const [x, y, z] = rigOf(model).origin;
+  return Math.sqrt(x * x + y * y + z * z);
+}
+
 function buildRig(model: ModelData): Rig {
   const palette: PaletteEntry[] = [];
   const placed = new Map<string, number>();
@@ -65,13 +74,14 @@ function buildRig(model: ModelData): Rig {
     }
     return placed.get(key) as number;
   };
+  const isAlone = ({ skin, primitive }: ModelPart) => skin >= 0 || model.primitives[primitive].morphTargets.length > 0;
   const lods = model.lods.map(({ parts }) =>
-    groupParts(model, parts).map((group) => ({
+    groupParts(model, parts, isAlone).map((group) => ({
       part: group[0],
       copies: group.length,
       matrices: place(group),
       weights: 0,
-      mirrored: isMirrored(model, group[0]),
+      mirrored: isMirroredAtRest(model, group[0]),
     })),
   );
 
@@ -86,20 +96,6 @@ function buildRig(model: ModelData): Rig {
     }
     draw.weights = offsets.get(node) as number;
   }
-  return { palette, weights: [...offsets].map(([node, offset]) => ({ node, offset })), lods, frameFloats: floats };
-}
-
-function groupParts(model: ModelData, parts: readonly ModelPart[]): ModelPart[][] {
-  const groups = new Map<unknown, ModelPart[]>();
-  for (const part of parts) {
-    const alone = part.skin >= 0 || model.primitives[part.primitive].morphTargets.length > 0;
-    const key = alone ? part : `${part.primitive} ${part.material} ${isMirrored(model, part)}`;
-    if (!groups.get(key)?.push(part)) groups.set(key, [part]);
-  }
-  return [...groups.values()];
-}
-
-export function isMirrored({ restMatrices }: ModelData, { node }: ModelPart): boolean {
-  const [a, b, c, , d, e, f, , g, h, i] = restMatrices.subarray(node * 16, node * 16 + 11);
-  return a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g) < 0;
+  const weights = [...offsets].map(([node, offset]) => ({ node, offset }));
+  return { palette, origin: originOf(model), weights, lods, frameFloats: floats };
 }

@@ -6,8 +6,6 @@ export const SKELETAL_MESH_CHANNELS = { motion: 0, frames: 1 } as const;
 export interface SkeletalMeshDescription {
   /** The id of the model's proxy. */
   model: number;
-  /** The radius of the model at rest, which chooses its level of detail. */
-  radius: number;
   seed: number;
 }
 

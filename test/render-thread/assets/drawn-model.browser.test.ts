@@ -31,7 +31,7 @@ test('geometries share buffers, and in any order of drawing and disposal none is
   });
 
   const property = fc.property(steps, (list) => {
-    const proxy = new DrawnModel(prop.link.heap, prop.asset.describe());
+    const proxy = new DrawnModel({ heap: prop.link.heap, renderer }, prop.asset.describe());
     const geometries = [proxy.createGeometry(0), proxy.createGeometry(0), proxy.createInstancedGeometry(0)];
     geometries[2].instanceCount = 1;
     for (const geometry of geometries) geometry.setAttribute('own', new BufferAttribute(new Float32Array(4), 1));

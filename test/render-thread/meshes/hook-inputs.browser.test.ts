@@ -42,6 +42,15 @@ test('gives each mesh and instance a random of its own, which stays through move
   expect(await read()).toEqual(first);
 });
 
+test('gives the instances of two batches different randoms', async () => {
+  const twin = new TwinScene();
+  const material = paintedWith('vec3(surface.random, fract(surface.random * 16.0), 1.0)');
+  for (const x of PLACES)
+    twin.world.add(new InstanceBatch(boxModel(), { material })).addInstances({ positions: [x, 0, 0] });
+  const picture = await twin.settle();
+  expect(new Set([14, 48, 82].map((x) => String(picture.at(x, 48)))).size).toBe(3);
+});
+
 test('gives a hook the same view direction 1,000 km out', async () => {
   const twin = new TwinScene();
   const mesh = twin.world.add(new StaticMesh(boxModel(), { material: paintedWith('abs(surface.viewDirection)') }));

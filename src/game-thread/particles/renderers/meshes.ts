@@ -7,14 +7,9 @@ import { ATTRIBUTES } from '../effect/attributes.js';
 import { vec3, vec4 } from '../effect/inputs.js';
 import { directionProperty, vec3Property, vec4Property } from '../effect/properties.js';
 import { intUniform } from '../effect/uniforms.js';
-import {
-  defineParticleRenderer,
-  type ParticleRenderer,
-  type ParticleRendererDefinition,
-  remarksThatApply,
-} from '../runtime/renderer.js';
+import { defineParticleRenderer, type ParticleRenderer, type ParticleRendererDefinition } from '../runtime/renderer.js';
 import { joinBatch } from './emitter-batch.js';
-import { describeModel, type ModelSettings, materialsOf, modelKey, modelSchema } from './model-settings.js';
+import { describeModel, type ModelSettings, modelKey, modelSchema } from './model-settings.js';
 import { pointOf, pointWords } from './point-record.js';
 
 const schema = () => ({
@@ -22,8 +17,8 @@ const schema = () => ({
   orientation: directionProperty(vec4Property(ATTRIBUTES.orientation)),
   /** The model's own axis about which the particle's rotation turns it. */
   spinAxis: directionProperty(vec3Property([0, 0, 1])),
-  /** Multiplied by the particle's size. */
-  scale: vec3Property(ATTRIBUTES.scale, { min: 0 }),
+  /** Multiplied by the particle's size. A negative one mirrors. */
+  scale: vec3Property(ATTRIBUTES.scale),
 });
 
 export type MeshesOptions = Partial<Settings<ReturnType<typeof schema>>> & Pick<ModelSettings, 'model'>;
@@ -43,9 +38,13 @@ function define(settings: Settings<ReturnType<typeof schema>>): ParticleRenderer
   const radius = model.sphere.center.length() + model.sphere.radius;
   const index = intUniform();
   const quaternionWords = ({ x, y, z, w }: Vec4) => [packSnorms([x, y]), packSnorms([z, w])];
+  let mayMirror = false;
   return {
     record(p, { has, random }) {
-      const [base, scale, { dynamic }] = [vec4(settings.orientation), vec3(settings.scale).abs(), p];
+      const { dynamic } = p;
+      const base = vec4(settings.orientation);
+      const scale = vec3(settings.scale);
+      mayMirror ||= settings.scale === ATTRIBUTES.scale ? has(ATTRIBUTES.scale) : mayBeNegative(settings.scale);
       const spin = axisAngle(vec3(settings.spinAxis).normalize(), p.rotation);
       const orientation = has(ATTRIBUTES.rotation) ? multiplyQuaternions(base, spin) : base;
       const words = [
@@ -58,20 +57,16 @@ function define(settings: Settings<ReturnType<typeof schema>>): ParticleRenderer
       return has(ATTRIBUTES.dynamic) ? words : words.slice(0, MESH_PARTICLE.dynamic);
     },
     reach: (p) => p.currentSize.mul(largestMagnitude(vec3(settings.scale))).mul(radius),
-    remarks: () =>
-      remarksThatApply([
-        [
-          materialsOf(settings).some(({ blend }) => blend === 'transparent'),
-          'warning',
-          'Mesh particles are not sorted, so transparent ones may show through each other.',
-        ],
-      ]),
     create: (emitter) =>
       joinBatch(emitter, {
         proxy: MESH_PARTICLES_PROXY,
-        key: [...modelKey(settings), emitter.space],
+        key: [...modelKey(settings), emitter.space, mayMirror],
         index,
-        describe: (link) => ({ ...describeModel(link, settings), recordWords: emitter.recordWords }),
+        describe: (link) => ({ ...describeModel(link, settings), recordWords: emitter.recordWords, mayMirror }),
       }),
   };
+}
+
+function mayBeNegative(input: unknown): boolean {
+  return Array.isArray(input) ? input.some(mayBeNegative) : typeof input !== 'number' || input < 0;
 }

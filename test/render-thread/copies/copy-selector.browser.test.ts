@@ -1,26 +1,14 @@
 import fc from 'fast-check';
-import { Frustum, Matrix4, Object3D, PerspectiveCamera, Sphere, Vector3, WebGLRenderer } from 'three';
+import { Frustum, Matrix4, PerspectiveCamera, Sphere, Vector3, WebGLRenderer } from 'three';
 import { expect, test } from 'vitest';
 import { createRandom } from '../../../src/game-thread/values/random.js';
-import { UNMIRRORED } from '../../../src/render-thread/copies/copy-page.js';
-import { CopySelection, listIndex } from '../../../src/render-thread/copies/copy-selection.js';
+import { listIndex } from '../../../src/render-thread/copies/copy-selector.js';
+import { UNMIRRORED } from '../../../src/render-thread/copies/copy-source.js';
 import { MeshCells } from '../../../src/render-thread/meshes/mesh-cells.js';
 import { MESH_RECORD, MeshPool } from '../../../src/render-thread/meshes/mesh-pool.js';
+import { listCopies } from './listed-copies.js';
 
 const LODS = [{ screenSize: 0.05 }, { screenSize: 0.01 }, { screenSize: 0 }];
-const UNIT_SPHERE = [0, 0, 0, 1];
-
-/** Reads a run list as the vertex shader does. */
-function expand(list) {
-  const words = new Uint32Array(list.runCount);
-  list.writeTo(words, 0);
-  return Array.from({ length: list.count }, (_, copy) => {
-    const section = list.firstCopies.findLastIndex((first) => copy >= first);
-    const bits = 6 - 2 * section;
-    const within = copy - list.firstCopies[section];
-    return words[list.firstRuns[section] + (within >> bits)] + (within % 2 ** bits);
-  });
-}
 
 test('lists every mesh in view once, at the LOD that a test of it alone gives (seed 9)', () => {
   const pool = new MeshPool({ renderer: new WebGLRenderer() });
@@ -37,32 +25,21 @@ test('lists every mesh in view once, at the LOD that a test of it alone gives (s
       else {
         spheres.set(slot, sphere);
         // The slot doubles as the red channel, to tell the records apart.
-        cells.insert(Float64Array.of(slot, ...center, 0, 0, 0, 1, radius, radius, radius, slot, 0, 0, 1), 0);
+        cells.insert(Float64Array.of(slot, ...center, 0, 0, 0, 1, radius, radius, radius, slot, 0, 0, 1));
       }
     }
     const source = {
       pages: cells.cells.map(({ page }) => page),
       readPose: (index, pose) => pool.readPose(index, pose),
     };
-    for (const page of source.pages) page.measure(source, UNIT_SPHERE);
     const camera = new PerspectiveCamera(50, 1, 0.1, 400);
     camera.position.set(spread(), 30, spread());
     camera.lookAt(0, 0, 0);
     camera.updateMatrixWorld();
-    const selection = new CopySelection(source, {
-      lods: LODS,
-      sphere: UNIT_SPHERE,
-      boundsMargin: 0,
-      sorted: false,
-      heavy,
-    });
-    selection.volume.look(camera, new Object3D());
-    selection.select(selection.volume);
+    const lists = listCopies(source, { lods: LODS, heavy }, camera);
 
     const slotOf = (index) => pool.f32[index * MESH_RECORD.stride + MESH_RECORD.color];
-    const listed = LODS.flatMap((_, lod) =>
-      expand(selection.lists[listIndex(lod, false)]).map((index) => [slotOf(index), lod]),
-    );
+    const listed = LODS.flatMap((_, lod) => lists[listIndex(lod, false)].map((index) => [slotOf(index), lod]));
     const frustum = new Frustum().setFromProjectionMatrix(
       new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse),
     );

@@ -1,0 +1,161 @@
+import { type Camera, type Frustum, type IUniform, type Object3D, Sphere, Vector3 } from 'three';
+import type { BatchDescription } from '../../shared/meshes/mesh-records.js';
+import { placeSphere, SPHERE } from '../../shared/meshes/sphere.js';
+import { POSE } from '../../shared/pose.js';
+import type { ProxyContext } from '../core/proxy.js';
+import { Anchor } from './anchor.js';
+import { BatchView, createMainLists, createOtherLists } from './camera-lists.js';
+import type { CopyFactory } from './copy-factory.js';
+import { CopySelector } from './copy-selector.js';
+import { type CopySource, MIRRORED, UNMIRRORED } from './copy-source.js';
+import { PartDraws } from './part-draws.js';
+import type { DrawGroup, Poser } from './poser.js';
+
+/** From about here, a GPU takes longer over a copy than the CPU takes to test it. */
+const HEAVY_VERTICES = 256;
+const WINDINGS = [UNMIRRORED, MIRRORED];
+
+export interface CopyRendererOptions {
+  source: CopySource;
+  poser: Poser;
+  factory: CopyFactory;
+  /** Those of the factory's `fetchCopy`. If `anchor` is among them, it is the one that the renderer keeps up to date. */
+  uniforms: Record<string, IUniform>;
+  /** More of them, which differ from group to group. */
+  groupUniforms?(context: ProxyContext, style: BatchDescription, group: DrawGroup): object;
+  /** What the copies' poses are relative to. The root by default. */
+  space?: Object3D;
+  /** A `SPHERE` round the model in the poses that are drawn, if the style's is not. It may change. */
+  sphere?: ArrayLike<number>;
+  /** Whether copies at the edge of the view are culled one by one. By default, those of a model with many vertices are. */
+  heavy?: boolean;
+}
+
+const worldBounds = new Sphere();
+const pose = new Float64Array(POSE.stride);
+const middle = new Float64Array(SPHERE.stride);
+
+/**
+ * Draws the copies of a model that a source holds, posed by a poser. Static meshes, instances, mesh particles, skeletal
+ * meshes and crowds all get their culling, LODs, order, mirroring, precision and shadows from here.
+ */
+export class CopyRenderer {
+  readonly anchor = new Anchor();
+  readonly uniforms: Record<string, IUniform>;
+  readonly main: BatchView;
+  private readonly other: BatchView;
+  private readonly selector: CopySelector;
+  private readonly space: Object3D;
+  /** The point of the model's space from which posed vertices count, as the source's poses see it. */
+  private readonly origin: Vector3;
+  private readonly draws: PartDraws[] = [];
+  /** For each group, a bit for each pair of a copy's winding and a pose's that has draws. */
+  private readonly drawnWindings: Uint8Array;
+  private arranged = 0;
+
+  constructor(
+    readonly context: ProxyContext,
+    public style: BatchDescription,
+    readonly options: CopyRendererOptions,
+  ) {
+    const { source, poser, factory, uniforms, space = context.root, sphere = style.sphere } = options;
+    const { lods, primitives } = poser.model.data;
+    const vertexCount = lods[0].parts.reduce((sum, part) => sum + primitives[part.primitive].vertexCount, 0);
+    const { heavy = vertexCount >= HEAVY_VERTICES } = options;
+    this.space = space;
+    this.origin = factory.centred ? new Vector3() : poser.model.origin;
+    this.uniforms = { anchor: { value: new Vector3() }, modelOrigin: { value: this.origin }, ...uniforms };
+    this.drawnWindings = new Uint8Array(poser.groups.length);
+    this.selector = new CopySelector(source, { lods, sphere, lodRadius: style.sphere[SPHERE.radius], heavy });
+    this.main = new BatchView(context.shared(createMainLists), this.selector, space, lods.length);
+    this.other = new BatchView(context.shared(createOtherLists), this.selector, space, lods.length, this.main.volume);
+    this.anchor.visible = false;
+    space.add(this.anchor);
+    this.setStyle(style);
+  }
+
+  /** Changes all but the model. What is drawn stays until the new shaders are ready. */
+  setStyle(style: BatchDescription): void {
+    this.style = style;
+    this.selector.sorted = style.blends.includes(true);
+    for (const draws of this.draws) draws.restyle();
+    this.addDraws(UNMIRRORED);
+  }
+
+  /** Takes in changes of the source. Call it from `update`, so that all batches are ready before any is prepared. */
+  refresh(): void {
+    const { selector, space, main, other } = this;
+    const scale = space === this.context.root ? 1 : space.matrix.getMaxScaleOnAxis();
+    selector.margin = this.style.boundsMargin / (scale || 1);
+    selector.measure();
+    this.anchor.visible = selector.windings !== 0;
+    this.addDraws(selector.windings);
+    main.all.invalidate(main);
+    other.all.invalidate(other);
+  }
+
+  prepare(): void {
+    const { main, other, anchor } = this;
+    main.all.update(this.context.camera);
+    if (main.version === this.arranged) return;
+    this.arranged = main.version;
+    anchor.follow(main.volume.eye);
+    this.uniforms.anchor.value.subVectors(anchor.position, this.origin);
+    if (this.options.poser.model.data.lods.length > 1) other.all.invalidate(other);
+    for (const draws of this.draws) draws.arrange();
+  }
+
+  viewFrom(camera: Camera): BatchView {
+    const { context, main, other } = this;
+    if (camera !== context.camera) {
+      other.all.update(camera);
+      return other;
+    }
+    main.all.updateOnce(camera, context.renderer.info.render.frame);
+    return main;
+  }
+
+  /** Whether the camera of `frustum` may see a copy of a list. One that cannot is spared the draw call. */
+  mayShow(list: number, frustum: Frustum): boolean {
+    const { main, selector } = this;
+    if (!frustum.intersectsSphere(worldBounds.copy(selector.whole).applyMatrix4(this.space.matrixWorld))) return false;
+    if (main.lists[list].count > 0 || main.count < selector.count) return true;
+    // The main camera has put every copy in another list, as all cameras will, unless a host has moved it since.
+    main.all.update(this.context.camera);
+    return main.lists[list].count > 0 || main.count < selector.count;
+  }
+
+  /** Finds the middle of one part of one copy, as seen from the anchor. */
+  findMiddle(group: DrawGroup, part: number, copy: number, point: Vector3): Vector3 {
+    const { source, poser } = this.options;
+    poser.posePoint(group, part, copy, point.copy((group.geometry.boundingSphere as Sphere).center));
+    point.add(this.origin).toArray(middle);
+    source.readPose(copy, pose);
+    placeSphere(middle, pose, middle);
+    source.leaveFrame?.(copy, middle, 0);
+    return point.fromArray(middle).sub(this.anchor.position);
+  }
+
+  dispose(): void {
+    for (const draws of this.draws) draws.dispose();
+    for (const view of [this.main, this.other]) view.all.delete(view);
+    this.anchor.removeFromParent();
+  }
+
+  /** A draw has one front face, so each pair of windings gets its own when it first occurs. */
+  private addDraws(copyWindings: number): void {
+    const { poser } = this.options;
+    for (let index = 0; index < poser.groups.length; index++) {
+      const group = poser.groups[index];
+      const poseWindings = poser.windingsOf(group);
+      for (let pair = 0; pair < 4; pair++) {
+        const copyWinding = WINDINGS[pair >> 1];
+        const poseWinding = WINDINGS[pair & 1];
+        const occurs = copyWindings & copyWinding && poseWindings & poseWinding;
+        if (!occurs || this.drawnWindings[index] & (1 << pair)) continue;
+        this.drawnWindings[index] |= 1 << pair;
+        this.draws.push(new PartDraws(this, group, copyWinding, poseWinding));
+      }
+    }
+  }
+}

@@ -1,0 +1,76 @@
+import { Box3, Vector3 } from 'three';
+import { defineLayout } from '../../shared/layout.js';
+import { SPHERE } from '../../shared/meshes/sphere.js';
+
+/** Bits that say which ways some triangles wind. */
+export const UNMIRRORED = 1;
+export const MIRRORED = 2;
+export const BOTH_WINDINGS = UNMIRRORED | MIRRORED;
+
+/** In doubles: all that culling, sorting and the choice of LOD need of one copy. It starts with a `SPHERE`. */
+export const COPY_BOUNDS = defineLayout({ sphere: SPHERE.stride, lodRadius: 1, mirrored: 1, index: 1 });
+
+/** The most copies whose bounds are read at once. */
+export const BOUNDS_CHUNK = 256;
+
+/** The copies of one model, as a proxy keeps them. A copy's index is that of its record on the GPU. */
+export interface CopySource {
+  readonly pages: readonly CopyPage[];
+  /** Writes the copy's `POSE`, or returns false if it is hidden. */
+  readPose(index: number, pose: Float64Array): boolean;
+  /** For poses in frames of their own: takes the `SPHERE` at `at` out of a copy's frame, and says whether that mirrors. */
+  leaveFrame?(index: number, sphere: Float64Array, at: number): boolean;
+  /** For a source that can tell bounds faster than poses. */
+  readBounds?: BoundsReader;
+  /** Called before each draw. */
+  beforeDraw?(): void;
+}
+
+/** Writes `COPY_BOUNDS` for `count` of a page's copies, `step` apart from its `start`-th. Returns how many are shown. */
+export type BoundsReader = (page: CopyPage, start: number, count: number, step: number, bounds: Float64Array) => number;
+
+const centres = new Box3();
+const point = new Vector3();
+
+/** Copies that are culled as one, and given one LOD where that is exact. */
+export class CopyPage {
+  count = 0;
+  /** The copies' indices, if they do not simply count up from `first`. */
+  indices: Uint32Array | undefined = undefined;
+  /** `UNMIRRORED`, `MIRRORED`, both, or 0 if every copy is hidden. */
+  windings = 0;
+  /** `stale` bounds are measured when they are next needed. `unknown` ones are not worth measuring. */
+  bounds: 'stale' | 'measured' | 'unknown' = 'stale';
+  /** The copies' centres lie within `spread` of this, and the whole copies within `reach`. */
+  readonly centre = new Vector3();
+  spread = 0;
+  reach = 0;
+  leastLodRadius = 0;
+  greatestLodRadius = Infinity;
+
+  constructor(public first: number) {}
+
+  indexAt(place: number): number {
+    return this.indices ? this.indices[this.first + place] : this.first + place;
+  }
+
+  /** Takes the `COPY_BOUNDS` of all its shown copies. */
+  measure(bounds: Float64Array, count: number): void {
+    let radius = 0;
+    let least = Infinity;
+    let greatest = 0;
+    centres.makeEmpty();
+    for (let at = 0; at < count * COPY_BOUNDS.stride; at += COPY_BOUNDS.stride) {
+      centres.expandByPoint(point.set(bounds[at + SPHERE.x], bounds[at + SPHERE.y], bounds[at + SPHERE.z]));
+      radius = Math.max(radius, bounds[at + SPHERE.radius]);
+      least = Math.min(least, bounds[at + COPY_BOUNDS.lodRadius]);
+      greatest = Math.max(greatest, bounds[at + COPY_BOUNDS.lodRadius]);
+    }
+    centres.getCenter(this.centre);
+    this.spread = centres.getSize(point).length() / 2;
+    this.reach = this.spread + radius;
+    this.leastLodRadius = least;
+    this.greatestLodRadius = greatest;
+    this.bounds = 'measured';
+  }
+}

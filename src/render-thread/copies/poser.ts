@@ -1,0 +1,30 @@
+import { type InstancedBufferGeometry, type IUniform, LineSegments, Mesh, Points, type Vector3 } from 'three';
+import type { ModelPart, Primitive } from '../../shared/assets/model-data.js';
+import type { DrawnModel } from '../assets/drawn-model.js';
+
+export const OBJECT_TYPES = { triangles: Mesh, lines: LineSegments, points: Points };
+
+/** The parts of one LOD that differ only in where they are, and so can be the instances of one draw. */
+export interface DrawGroup {
+  readonly lod: number;
+  readonly firstPart: ModelPart;
+  readonly partCount: number;
+  readonly material: number;
+  readonly mode: Primitive['mode'];
+  readonly geometry: InstancedBufferGeometry;
+}
+
+/**
+ * A way to pose a model's vertices: at rest, or by a palette of matrices. Its GLSL defines
+ * `mat4x3 poseVertex(inout Vertex vertex, int part)`, which gives a matrix to the model's space, less its `origin`.
+ */
+export interface Poser<Group extends DrawGroup = DrawGroup> {
+  readonly model: DrawnModel;
+  readonly groups: readonly Group[];
+  /** Those of its GLSL. */
+  uniformsOf(group: Group): Record<string, IUniform>;
+  /** `UNMIRRORED` or `MIRRORED`, or both if the group's vertices may be posed either way. */
+  windingsOf(group: Group): number;
+  /** Takes a point of a part's geometry to where `poseVertex` puts it in a copy. */
+  posePoint(group: Group, part: number, copy: number, point: Vector3): void;
+}
