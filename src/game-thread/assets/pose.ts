@@ -2,8 +2,6 @@ import { Box3, Matrix4, Quaternion, Vector3 } from 'three';
 import type { ModelData, ModelNode, ModelPart } from '../../shared/assets/model-data.js';
 import { isDeformed, type ModelPose, poseVertices } from '../../shared/assets/pose-vertices.js';
 
-export type { ModelPose };
-
 /** How many vertices of rigid parts are visited for a model's bounds: under a second's work. */
 const MAX_MEASURED_VERTICES = 20_000_000;
 

@@ -44,15 +44,16 @@ type PosedMesh = SceneComponent & { readonly model: Model; readonly pose: { read
  */
 export class Lines extends Component {
   readonly proxy = undefined;
-  readonly #style = new LineStyle();
+  // These two are not `#private`, which a bundler with an old target turns into a WeakMap read in every `line`.
+  private readonly style = new LineStyle();
   /** The batch that took the last line, while the style is still that line's. */
-  #repeating: TickBatch | undefined;
+  private repeating: TickBatch | undefined;
   #batcher!: LineBatcher;
   #pen!: Pen;
   #labels: Labels | undefined;
 
   line(from: VectorLike, to: VectorLike, options: LineOptions = NO_OPTIONS): void {
-    if (this.#style.matches(options) && this.#repeating?.repeat(from as Point, to as Point)) return;
+    if (this.style.matches(options) && this.repeating?.repeat(from as Point, to as Point)) return;
     this.#firstLine(from, to, options);
   }
 
@@ -181,7 +182,7 @@ export class Lines extends Component {
     else pen.aim(toVector('at', at as VectorLike, origin));
     for (let index = 0; index < 3; index++) {
       const { x, y, z } = axis.set(0, 0, 0).setComponent(index, 1);
-      this.#style.paint(x, y, z);
+      this.style.paint(x, y, z);
       pen.to(0, 0, 0);
       pen.to(x * size, y * size, z * size).stroke();
     }
@@ -230,14 +231,14 @@ export class Lines extends Component {
 
   /** @internal */
   override onAdd(link: ComponentLink): void {
-    this.#batcher = new LineBatcher(link, this.#style);
+    this.#batcher = new LineBatcher(link, this.style);
     this.#pen = new Pen(this.#batcher);
   }
 
   /** @internal */
   override onRemove(): void {
     this.clear();
-    this.#repeating = this.#labels = undefined;
+    this.repeating = this.#labels = undefined;
   }
 
   /** @internal */
@@ -254,14 +255,14 @@ export class Lines extends Component {
     this.#start(options);
     readVector('from', from, this.#batcher.points, 0);
     readVector('to', to, this.#batcher.points, 3);
-    this.#repeating = this.#batcher.emit(KIND.line);
+    this.repeating = this.#batcher.emit(KIND.line);
   }
 
   /** Takes the options of a call. */
   #start(options: LineOptions = NO_OPTIONS): Pen {
     this.#checkLink();
-    this.#repeating = undefined;
-    this.#style.read(options);
+    this.repeating = undefined;
+    this.style.read(options);
     return this.#pen;
   }
 

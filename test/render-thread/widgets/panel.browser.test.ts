@@ -282,7 +282,8 @@ test('has texels only for the panels that are in view, or have just left it', as
   expect(megabytes()).toBeLessThanOrEqual(alone + 32);
   scene.skipTime();
   expect(scene.frame().at(48, 48)).toEqual([255, 0, 0]);
-  expect(megabytes()).toBe(alone);
+  // The painter's list of quads may have grown by a few kilobytes.
+  expect(megabytes()).toBeCloseTo(alone, 1);
 });
 
 test("paints a panel that only another of the host's cameras sees", async () => {

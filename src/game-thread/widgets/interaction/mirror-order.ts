@@ -42,7 +42,8 @@ export class MirrorOrder {
       // A hidden panel keeps its place in the tab order, but one that is never interactive costs the page nothing.
       const isListed = this.panels.has(panel) && panel.settings.interactive;
       if (isListed !== this.listed.has(panel)) panels.push([serialOf(panel), isListed]);
-      this.listed[isListed ? 'add' : 'delete'](panel);
+      if (isListed) this.listed.add(panel);
+      else this.listed.delete(panel);
       if (!isListed || !isInteractive(panel)) continue;
       panel.tree.layOut();
       for (const top of tops) {
