@@ -9,7 +9,7 @@ export interface Lasting {
   lifetime: number | undefined;
   count: number;
   /** The tick that ends it, once it is published. */
-  expiry?: number;
+  expiry: number | undefined;
 }
 
 /** Ends lasting things by tick or by batch id, and limits their number. Ending some never visits the others. */
