@@ -1,12 +1,5 @@
 export type { SurfaceDescription } from '../../shared/particles/emitter-batch.js';
-export {
-  largestMagnitude,
-  packCoarse,
-  packDisplacement,
-  packHalves,
-  packSnorms,
-  packUnorms,
-} from '../kernels/expression/packing.js';
+export * from '../kernels/expression/packing.js';
 export {
   booleanProperty,
   type Configured,

@@ -20,7 +20,7 @@ export class OrderedSpritesProxy extends SpritesProxy {
 
   protected override beforeDraw(camera: Camera, layer: number): void {
     super.beforeDraw(camera, layer);
-    const { sceneDepth, fade } = this;
+    const { sceneDepth, factoryUniforms: fade } = this;
     if (!sceneDepth) return;
     fade.sceneDepth.value = sceneDepth.capture(camera, this.layers[layer].object);
     fade.depthFade.value = fade.sceneDepth.value ? this.fadeDistance : 0;

@@ -4,7 +4,7 @@ import { ViewVolume } from '../copies/view-volume.js';
 import type { ProxyContext } from '../core/proxy.js';
 import type { DepthSorter } from './depth-sorter.js';
 import { MAX_LAYERS, QuadOrder } from './quad-order.js';
-import { createQuadBatches, type QuadBatches, type QuadsProxy } from './quads-proxy.js';
+import { createQuadBatches, type QuadsProxy } from './quads-proxy.js';
 
 /** Overlap is judged on a grid of this many cells each way. A row of them is the bits of one word. */
 const CELLS = 32;
@@ -29,6 +29,7 @@ interface Placed {
 const toView = new Matrix4();
 const toClip = new Matrix4();
 const point = new Vector3();
+/** The cells of the emitter that is being placed. */
 const covered = { columns: 0, firstRow: 0, lastRow: 0 };
 
 /**
@@ -37,7 +38,7 @@ const covered = { columns: 0, firstRow: 0, lastRow: 0 };
  * draws may pass each other, so with nothing else about, they are never split.
  */
 class QuadLayers {
-  private readonly batches: QuadBatches;
+  private readonly batches: ReturnType<typeof createQuadBatches>;
   private readonly volume = new ViewVolume();
   /** Both are kept from frame to frame, to be filled again. */
   private readonly layers: Layer[] = [];
@@ -58,7 +59,9 @@ class QuadLayers {
     let blended = 0;
     let covering = false;
     for (const batch of this.batches.members) {
-      this.unsplit(batch);
+      for (const [index, { object }] of batch.layers.entries()) object.visible = index === 0;
+      batch.layers[0].bounds = batch.bounds.all;
+      batch.order?.reset();
       if (!takesPart(batch)) continue;
       blended++;
       covering ||= batch.surface.blend !== 'additive';
@@ -71,14 +74,6 @@ class QuadLayers {
       for (const each of this.placed) this.place(each);
     } else this.placed.length = 0;
     this.layers.length = this.layerCount;
-  }
-
-  private unsplit({ layers, bounds, order }: QuadsProxy): void {
-    for (let index = 1; index < layers.length; index++) layers[index].object.visible = false;
-    layers[0].bounds = bounds.all;
-    if (!order) return;
-    order.layerOf.fill(0);
-    order.stale = true;
   }
 
   private sortEmitters(): void {
@@ -109,8 +104,9 @@ class QuadLayers {
     const radius = spheres[emitter * 4 + 3];
     const isSeen = depth < Number.MAX_VALUE;
     point.fromArray(spheres, emitter * 4);
-    if (isSeen) this.findCells(radius);
-    else covered.columns = 0;
+    covered.columns = isSeen ? (-1 << edgeCell(0, radius, -1)) & (-1 >>> (CELLS - 1 - edgeCell(0, radius, 1))) : 0;
+    covered.firstRow = edgeCell(1, radius, -1);
+    covered.lastRow = edgeCell(1, radius, 1);
     const layer = this.layerFor(batch, depth);
     for (let row = covered.firstRow; row <= covered.lastRow; row++) layer.rows[row] |= covered.columns;
     layer.bounds.radius = Math.max(layer.bounds.radius, layer.bounds.center.distanceTo(point) + radius);
@@ -153,13 +149,6 @@ class QuadLayers {
     batch.layers[index].object.visible = true;
     batch.layers[index].bounds = layer.bounds;
     return layer;
-  }
-
-  /** Finds the cells that a sphere at `point` may cover. */
-  private findCells(radius: number): void {
-    covered.columns = (-1 << edgeCell(0, radius, -1)) & (-1 >>> (CELLS - 1 - edgeCell(0, radius, 1)));
-    covered.firstRow = edgeCell(1, radius, -1);
-    covered.lastRow = edgeCell(1, radius, 1);
   }
 }
 

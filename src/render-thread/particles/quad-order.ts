@@ -13,9 +13,8 @@ const WORTH_CULLING = 0.75;
 
 /** For each camera, lists the quads of a batch's emitters that it sees: layer by layer, and sorted if there is a sorter. */
 export class QuadOrder {
-  /** The layer of each emitter. Set `stale` after changing it. */
+  /** The layer of each emitter. Call `reset` before changing it. */
   layerOf = new Uint8Array(0);
-  stale = false;
   private readonly volume = new ViewVolume();
   /** The same for the last camera, with `CULLED` for what it does not see, and that again for each record. */
   private emitterLayers = new Uint8Array(0);
@@ -37,10 +36,16 @@ export class QuadOrder {
 
   beforeDraw(camera: Camera, layer: number): void {
     const { batch, counts } = this;
-    if (this.volume.update(camera, this.context.root) || this.stale || this.boundsVersion !== batch.bounds.version)
+    if (this.volume.update(camera, this.context.root) || this.boundsVersion !== batch.bounds.version)
       this.update(camera);
     batch.firstListed.value = this.isListed ? this.ends[layer] - counts[layer] : -1;
     batch.layers[layer].object.geometry.setQuadCount(counts[layer]);
+  }
+
+  /** Puts every emitter in the first layer. */
+  reset(): void {
+    this.layerOf.fill(0);
+    this.boundsVersion = -1;
   }
 
   /** Gives back the room of a burst. Call it when the batch is empty. */
@@ -85,7 +90,6 @@ export class QuadOrder {
       changed ||= layer !== this.emitterLayers[emitter];
       this.emitterLayers[emitter] = layer;
     }
-    this.stale = false;
     this.boundsVersion = bounds.version;
     return changed;
   }

@@ -22,16 +22,13 @@ int quadRecord() {
 `;
 
 /** A renderer's batches of sprites and ribbons. They are put in order once the code for that has been downloaded. */
-export class QuadBatches {
-  readonly members = new Set<QuadsProxy>();
+export const createQuadBatches = () => ({
+  members: new Set<QuadsProxy>(),
   /** Set when one of them has changed or left. */
-  stale = false;
-  arrange: (() => void) | undefined;
-
-  dispose(): void {}
-}
-
-export const createQuadBatches = () => new QuadBatches();
+  stale: false,
+  arrange() {},
+  dispose() {},
+});
 
 /** A batch of flat particles. It is one draw, unless another batch must be drawn between two of its emitters. */
 export class QuadsProxy extends BatchProxy {
@@ -40,14 +37,14 @@ export class QuadsProxy extends BatchProxy {
   /** Where the layer that is being drawn starts in the list, or -1 to draw the records as they lie. */
   readonly firstListed = { value: -1 };
   order: QuadOrder | undefined;
-  private readonly batches: QuadBatches;
+  private readonly batches: ReturnType<typeof createQuadBatches>;
 
   /** `spareRecords` is how many more records than quads an emitter has. */
   constructor(
     context: ProxyContext,
     readonly surface: SurfaceDescription & { recordWords: number },
     private readonly factory: VertexFactory,
-    private readonly factoryUniforms: Record<string, IUniform>,
+    protected readonly factoryUniforms: Record<string, IUniform>,
     readonly spareRecords = 0,
   ) {
     super(context, surface.recordWords);
@@ -78,7 +75,7 @@ export class QuadsProxy extends BatchProxy {
   }
 
   override prepare(): void {
-    this.batches.arrange?.();
+    this.batches.arrange();
     super.prepare();
   }
 

@@ -53,17 +53,14 @@ void coverFragment(inout vec4 color) {
 
 /** Draws ribbons and trails. */
 export class RibbonsProxy extends QuadsProxy {
-  private readonly pointCount: { value: number };
-
   constructor(context: ProxyContext, description: SurfaceDescription) {
-    const pointCount = { value: 0 };
-    super(context, { ...description, recordWords: RIBBON_POINT.stride }, RIBBON_FACTORY, { pointCount }, 1);
-    this.pointCount = pointCount;
+    const uniforms = { pointCount: { value: 0 } };
+    super(context, { ...description, recordWords: RIBBON_POINT.stride }, RIBBON_FACTORY, uniforms, 1);
     keepInOrder(context, this);
   }
 
   protected override setCount(count: number): void {
     super.setCount(count);
-    this.pointCount.value = count;
+    this.factoryUniforms.pointCount.value = count;
   }
 }

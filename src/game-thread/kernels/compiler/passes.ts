@@ -1,5 +1,5 @@
 import { floatToBits, inOrder, isKnown, type Node, node } from '../expression/node.js';
-import { fold } from './fold.js';
+import { fold } from '../expression/operations.js';
 
 /** The second argument that leaves the first as it is, to the bit. Adding 0 is not one: it turns -0 into 0. */
 const IDENTITIES: Partial<Record<Node['op'], number>> = {

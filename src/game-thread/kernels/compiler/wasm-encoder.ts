@@ -1,4 +1,4 @@
-import { inOrder, type Node, type Operation } from '../expression/node.js';
+import { inOrder, type Node } from '../expression/node.js';
 import { hoist } from './passes.js';
 import { type Program, rootsOf } from './program.js';
 import {
@@ -111,7 +111,7 @@ class KernelEncoder {
       case 'select':
         return v128.select(a, b, c);
       default:
-        return v128[op satisfies Operation](a, b ?? []);
+        return v128[op](a, b ?? []);
     }
   }
 

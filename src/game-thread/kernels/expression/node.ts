@@ -1,44 +1,4 @@
-/**
- * What a back end must be able to do to 32-bit words. A node has no type of its own: each operation says how it reads
- * its arguments. A comparison gives all ones or all zeros.
- */
-export type Operation =
-  | 'add'
-  | 'sub'
-  | 'mul'
-  | 'div'
-  /** The second argument if it is smaller, else the first, so a NaN in the second is ignored. */
-  | 'min'
-  | 'max'
-  | 'negate'
-  | 'abs'
-  | 'sqrt'
-  | 'floor'
-  /** To the nearest, and to the even one on a tie. */
-  | 'round'
-  | 'lt'
-  | 'le'
-  | 'eq'
-  /** Toward zero, saturating. NaN gives 0. */
-  | 'toInt'
-  | 'toFloat'
-  | 'iadd'
-  | 'isub'
-  | 'imul'
-  | 'imin'
-  | 'imax'
-  | 'ilt'
-  | 'ieq'
-  | 'and'
-  | 'or'
-  | 'xor'
-  /** The high halves of both, the first one's in the low half. */
-  | 'highHalves'
-  /** By the node's `value`. */
-  | 'shl'
-  | 'shr'
-  /** Bits of the second argument where the first has ones, and of the third elsewhere. */
-  | 'select';
+import type { Operation } from './operations.js';
 
 /** What a graph reads. `value` is the bits of a constant or a number, or the index of a uniform or a column. */
 export type Source =

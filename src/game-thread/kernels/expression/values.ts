@@ -1,6 +1,7 @@
 import { invalid } from '../../../shared/check.js';
 import { TwinloopError } from '../../../shared/errors.js';
-import { floatConstant, intConstant, type Node, node, numberNode, type Operation } from './node.js';
+import { floatConstant, intConstant, type Node, node, numberNode } from './node.js';
+import type { Operation } from './operations.js';
 import { wrapClocks } from './rounding.js';
 
 /** What arithmetic on `Self` takes: one of its own kind, or a single number for every component. */

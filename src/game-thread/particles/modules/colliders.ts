@@ -18,7 +18,7 @@ import type { ModuleContext } from '../effect/module-context.js';
 import type { Particle } from '../effect/particle.js';
 import { floatProperty } from '../effect/properties.js';
 
-export interface MarginOptions {
+interface MarginOptions {
   /** How far from the surface a particle's centre stops, such as its own radius. */
   margin?: FloatInput;
 }

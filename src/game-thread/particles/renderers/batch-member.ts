@@ -1,15 +1,7 @@
 import type { HeapViews } from '../../../shared/heap-views.js';
 import { EMITTER_SPAN } from '../../../shared/particles/emitter-batch.js';
 import type { ParticleRendererInstance, RenderedEmitter } from '../runtime/renderer.js';
-
-/** What a member asks of its batch. */
-export interface Batch {
-  nextRecord(): number;
-  /** Keeps the records at `nextRecord`, and returns the index of the first. */
-  append(count: number): number;
-  framesChanged(): void;
-  leave(member: BatchMember): void;
-}
+import type { EmitterBatch } from './emitter-batch.js';
 
 /** One emitter's place in a batch. To add hooks of your own, wrap it and pass each of these on. */
 export class BatchMember implements ParticleRendererInstance {
@@ -27,7 +19,7 @@ export class BatchMember implements ParticleRendererInstance {
 
   /** @internal */
   constructor(
-    private readonly batch: Batch,
+    private readonly batch: EmitterBatch,
     readonly emitter: RenderedEmitter,
     readonly index: number,
     private readonly onLeave: () => void,

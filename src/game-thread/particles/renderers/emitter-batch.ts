@@ -13,7 +13,7 @@ import { LANES } from '../../kernels/compiler/wasm-encoder.js';
 import { serialOf } from '../../values/serial.js';
 import type { IntUniform } from '../effect/uniforms.js';
 import type { RenderedEmitter } from '../runtime/renderer.js';
-import { type Batch, BatchMember } from './batch-member.js';
+import { BatchMember } from './batch-member.js';
 
 /** Room to spare when a batch of several emitters grows, so that adding many takes linear time. */
 const GROWTH = 1.25;
@@ -57,7 +57,7 @@ function keyPart(part: unknown): unknown {
   return { object: serialOf(part as object) };
 }
 
-class EmitterBatch extends Component implements Batch {
+export class EmitterBatch extends Component {
   readonly proxy: string;
   private description: unknown;
   private readonly channels: SnapshotChannel[] = [];
@@ -144,6 +144,7 @@ class EmitterBatch extends Component implements Batch {
     return this.channels[BATCH_CHANNEL.records].begin(0) + this.count * this.recordBytes;
   }
 
+  /** Keeps the records at `nextRecord`, and returns the index of the first. */
   append(count: number): number {
     this.count += count;
     return this.count - count;

@@ -52,7 +52,7 @@ function define(settings: Settings<ReturnType<typeof schema>>): ParticleRenderer
     },
     reach: (p) => p.currentSize,
     create: (emitter) =>
-      new OrderedRibbons(
+      inStripOrder(
         emitter,
         joinBatch(emitter, {
           proxy: RIBBONS_PROXY,
@@ -67,51 +67,30 @@ function define(settings: Settings<ReturnType<typeof schema>>): ParticleRenderer
 let sorter: RadixSort | undefined;
 
 /** The kernel writes points wherever their particles are, and this copies them into the batch strip by strip. */
-class OrderedRibbons implements ParticleRendererInstance {
-  private readonly unordered: number;
-  private readonly ids: number;
-
-  constructor(
-    private readonly emitter: RenderedEmitter,
-    private readonly member: BatchMember,
-  ) {
-    this.unordered = emitter.link.reserve(
-      (emitter.capacity + LANES) * RIBBON_POINT.stride * 4,
-      `emitter "${emitter.name}"`,
-    );
-    [this.ids] = emitter.column(ID).offsets;
-  }
-
-  beginRecords(): number {
-    return this.unordered;
-  }
-
-  endRecords(count: number): void {
-    let next = this.member.beginRecords() / 4;
-    const { i32 } = this.emitter.link.heap;
-    sorter ??= new RadixSort();
-    sorter.reset(count);
-    sortBy(sorter, i32, this.ids, 1, count);
-    sortBy(sorter, i32, this.unordered / 4 + RIBBON_POINT.strip, RIBBON_POINT.stride, count);
-    const { order } = sorter;
-    for (let place = 0; place < count; place++) {
-      const from = (this.unordered >>> 2) + order[place] * RIBBON_POINT.stride;
-      for (let word = 0; word < RIBBON_POINT.stride; word++) i32[next++] = i32[from + word];
-    }
-    this.member.endRecords(count);
-  }
-
-  frameChanged(): void {
-    this.member.frameChanged();
-  }
-
-  complete(): void {
-    this.member.complete();
-  }
-
-  dispose(): void {
-    this.member.dispose();
-  }
+function inStripOrder(emitter: RenderedEmitter, member: BatchMember): ParticleRendererInstance {
+  const { link, capacity, name } = emitter;
+  const unordered = link.reserve((capacity + LANES) * RIBBON_POINT.stride * 4, `emitter "${name}"`);
+  const [ids] = emitter.column(ID).offsets;
+  return {
+    beginRecords: () => unordered,
+    endRecords(count) {
+      let next = member.beginRecords() / 4;
+      const { i32 } = link.heap;
+      sorter ??= new RadixSort();
+      sorter.reset(count);
+      sortBy(sorter, i32, ids, 1, count);
+      sortBy(sorter, i32, unordered / 4 + RIBBON_POINT.strip, RIBBON_POINT.stride, count);
+      const { order } = sorter;
+      for (let place = 0; place < count; place++) {
+        const from = (unordered >>> 2) + order[place] * RIBBON_POINT.stride;
+        for (let word = 0; word < RIBBON_POINT.stride; word++) i32[next++] = i32[from + word];
+      }
+      member.endRecords(count);
+    },
+    frameChanged: () => member.frameChanged(),
+    complete: () => member.complete(),
+    dispose: () => member.dispose(),
+  };
 }
 
 /** Keys count from the least value, going by differences, so that ids which wrap round still sort by age. */

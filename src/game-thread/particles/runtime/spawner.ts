@@ -1,5 +1,5 @@
-import { fold } from '../../kernels/compiler/fold.js';
 import { bitsToFloat, isKnown } from '../../kernels/expression/node.js';
+import { fold } from '../../kernels/expression/operations.js';
 import { BLOCK } from '../effect/emitter-block.js';
 import type { Births, SpawnModule, SpawnSpan } from '../effect/module.js';
 import { Timeline, type Timing } from '../effect/timeline.js';

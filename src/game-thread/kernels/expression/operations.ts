@@ -1,4 +1,4 @@
-import { bitsToFloat, floatToBits, type Node, type Operation } from '../expression/node.js';
+import { bitsToFloat, floatToBits, type Node } from './node.js';
 
 type Rule = (a: number, b: number, c: number) => number;
 
@@ -6,21 +6,28 @@ const onFloats = (rule: Rule) => (a: number, b: number) => rule(bitsToFloat(a), 
 const arithmetic = (rule: Rule) => (a: number, b: number) => floatToBits(rule(bitsToFloat(a), bitsToFloat(b), 0));
 const mask = (condition: boolean) => (condition ? -1 : 0);
 
-const RULES: Record<Exclude<Operation, 'shl' | 'shr'>, Rule> = {
+/**
+ * What a back end must be able to do to 32-bit words. A node has no type of its own: each operation says how it reads
+ * its arguments. A comparison gives all ones or all zeros.
+ */
+const RULES = {
   add: arithmetic((a, b) => a + b),
   sub: arithmetic((a, b) => a - b),
   mul: arithmetic((a, b) => a * b),
   div: arithmetic((a, b) => a / b),
+  // A NaN in the second argument is ignored.
   min: (a, b) => (bitsToFloat(b) < bitsToFloat(a) ? b : a),
   max: (a, b) => (bitsToFloat(a) < bitsToFloat(b) ? b : a),
   negate: (a) => a ^ 0x8000_0000,
   abs: (a) => a & 0x7fff_ffff,
   sqrt: arithmetic(Math.sqrt),
   floor: arithmetic(Math.floor),
+  // A tie goes to the even one.
   round: arithmetic((a) => (Math.abs(a % 1) === 0.5 ? 2 * Math.round(a / 2) : Math.round(a))),
   lt: onFloats((a, b) => mask(a < b)),
   le: onFloats((a, b) => mask(a <= b)),
   eq: onFloats((a, b) => mask(a === b)),
+  // Toward zero, saturating. NaN gives 0.
   toInt: onFloats((a) => Math.min(Math.max(a, -(2 ** 31)), 2 ** 31 - 1) | 0),
   toFloat: floatToBits,
   iadd: (a, b) => (a + b) | 0,
@@ -35,7 +42,10 @@ const RULES: Record<Exclude<Operation, 'shl' | 'shr'>, Rule> = {
   xor: (a, b) => a ^ b,
   highHalves: (a, b) => (a >>> 16) | (b & 0xffff_0000),
   select: (a, b, c) => (a & b) | (~a & c),
-};
+} satisfies Record<string, Rule>;
+
+/** The shifts go by the node's `value`. */
+export type Operation = keyof typeof RULES | 'shl' | 'shr';
 
 /** The bits that an operation gives for arguments whose bits are known. */
 export function fold({ op, value }: Node, a: number, b: number, c: number): number {
