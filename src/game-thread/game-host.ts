@@ -8,15 +8,11 @@ import { GameLoop } from './core/loop/game-loop.js';
 import type { World } from './core/world.js';
 import { GameWorld } from './game-world.js';
 
-interface Session {
-  engine: Engine;
-  loop: GameLoop;
-}
-
 /** Runs a game in this worker, at the page's word. */
 export function hostGame(setUp: (world: World, data: unknown) => unknown): void {
   const scope = new WorkerScope('game');
-  let session: Session;
+  let engine: Engine;
+  let loop: GameLoop;
   let api: unknown;
 
   const report = (thrown: unknown) => {
@@ -24,8 +20,7 @@ export function hostGame(setUp: (world: World, data: unknown) => unknown): void 
   };
 
   const signal = (message: Signal) => {
-    if (!session) return;
-    const { engine, loop } = session;
+    if (!loop) return;
     engine.takeFeedback();
     if (message.twinloop === 'input') return engine.world.input.receive(message.event);
     Object.assign(engine.world.viewport, message.viewport);
@@ -34,43 +29,43 @@ export function hostGame(setUp: (world: World, data: unknown) => unknown): void 
 
   const start = async ({ settings, renderSettings, baseUrl, viewport, feedback, ...common }: GameStart) => {
     const { notify, tracer } = scope;
-    const engine = new Engine({ settings, renderSettings, baseUrl, notify, tracer, vitals: scope.start(common) });
+    engine = new Engine({ settings, renderSettings, baseUrl, notify, tracer, vitals: scope.start(common) });
     new GameWorld(engine);
-    session = { engine, loop: new GameLoop(engine, report) };
+    loop = new GameLoop(engine, report);
     Object.assign(engine.world.viewport, viewport);
     engine.takeFeedback(feedback);
   };
 
   scope.serve<GameControl>({
     signal,
-    uncaught: (thrown) => (session ? session.loop.halt(thrown) : report(thrown)),
+    uncaught: (thrown) => (loop ? loop.halt(thrown) : report(thrown)),
     control: {
       start,
       async connect(port) {
-        const openSender = await loadTransport(session.engine);
+        const openSender = await loadTransport(engine);
         // A throw in game code is reported where it happens, and is not the new renderer's fault.
-        await session.loop.connect(openSender(port)).catch(() => {});
+        await loop.connect(openSender(port)).catch(() => {});
       },
       async setUp(data) {
         try {
-          api = await setUp(session.engine.world, data);
+          api = await setUp(engine.world, data);
         } catch (thrown) {
           throw fromReport(toReport(thrown, 'SETUP_FAILED', "the game's set-up threw"));
         }
       },
       async call(path, ...args) {
-        session.engine.takeFeedback();
+        engine.takeFeedback();
         try {
           return await callMember('game', api, path, args);
         } finally {
           // So that a caller has heard the call's events when it gets the result.
-          session.engine.flushEvents();
+          engine.flushEvents();
         }
       },
-      setPaused: (paused) => session.loop.setPaused(paused),
-      step: (ticks) => session.loop.step(ticks),
-      setTimeScale: (scale) => session.loop.setTimeScale(scale),
-      fence: () => session.loop.fence(),
+      setPaused: (paused) => loop.setPaused(paused),
+      step: (ticks) => loop.step(ticks),
+      setTimeScale: (scale) => loop.setTimeScale(scale),
+      fence: () => loop.fence(),
     },
   });
 }

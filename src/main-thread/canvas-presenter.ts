@@ -4,7 +4,8 @@ import type { RenderControl, WorkerStart } from '../shared/protocol.js';
 import { transfer } from '../shared/transfer.js';
 import { InputForwarder } from './input-forwarder.js';
 import type { CheckedOptions } from './mount-options.js';
-import type { Presenter, PresenterOwner, RendererClient } from './presenter.js';
+import type { Presenter, RendererClient } from './presenter.js';
+import type { Supervisor } from './supervisor.js';
 import { View } from './view.js';
 import { WorkerClient, type WorkerEvents } from './worker-client.js';
 
@@ -27,7 +28,7 @@ export class CanvasPresenter extends View implements Presenter<RenderWorker> {
   constructor(
     container: HTMLElement,
     options: CheckedOptions,
-    private readonly owner: PresenterOwner,
+    private readonly owner: Supervisor,
   ) {
     // It stays for the life of the app, while canvases come and go.
     const element = container.appendChild(document.createElement('div'));

@@ -5,8 +5,9 @@ import type { CheckedAttachOptions } from './attach-options.js';
 import { type PageMessage, type PageRequest, watchCanvas } from './forward-input.js';
 import { createGuestClient } from './guest-client.js';
 import type { InputForwarder } from './input-forwarder.js';
-import type { Presenter, PresenterOwner, RendererClient } from './presenter.js';
+import type { Presenter, RendererClient } from './presenter.js';
 import { SubViewport } from './sub-viewport.js';
+import type { Supervisor } from './supervisor.js';
 import type { WorkerEvents } from './worker-client.js';
 
 /** A host's scene, in this thread. Its canvas is on this page, on a page that forwards its input, or on none. */
@@ -23,7 +24,7 @@ export class HostPresenter implements Presenter {
     private readonly guest: Guest,
     canvas: unknown,
     { input: port, pauseWhenHidden, pauseWhenOffscreen }: CheckedAttachOptions,
-    private readonly owner: PresenterOwner,
+    private readonly owner: Supervisor,
   ) {
     const { signal } = owner;
     const options = { pauseWhenHidden, pauseWhenOffscreen, maxPixelRatio: Infinity };

@@ -1,6 +1,5 @@
-import type { InputEvent, InputRequest, Viewport } from '../shared/input.js';
+import type { InputRequest, Viewport } from '../shared/input.js';
 import type { WorkerControl, WorkerStart } from '../shared/protocol.js';
-import type { Vitals } from '../shared/vitals.js';
 import type { WorkerClient, WorkerEvents } from './worker-client.js';
 
 /** One renderer, in a worker or in this thread. One that fails is replaced by another. */
@@ -22,16 +21,4 @@ export interface Presenter<Renderer extends RendererClient = RendererClient> {
   readonly inputReady?: Promise<unknown> | undefined;
   onInputRequest(request: InputRequest): void;
   createRenderer(events: WorkerEvents): Renderer;
-}
-
-/** What a presenter may ask of its app. */
-export interface PresenterOwner {
-  /** Aborted when the app has ended. */
-  readonly signal: AbortSignal;
-  readonly vitals: Vitals;
-  /** Says that `viewport` or `hidden` may have changed. */
-  sendView(): void;
-  sendInput(event: InputEvent): void;
-  /** Rebuilds every proxy in a new renderer. It does not count as a failure. */
-  replaceRenderer(): void;
 }

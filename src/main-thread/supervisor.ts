@@ -2,12 +2,12 @@ import { fromReport, TwinloopError } from '../shared/errors.js';
 import type { InputEvent } from '../shared/input.js';
 import type { GameControl, Notice, WorkerStart } from '../shared/protocol.js';
 import { transfer } from '../shared/transfer.js';
-import type { Side, Stats, Vitals } from '../shared/vitals.js';
+import { mergeReport, readStats, type Side, type Stats, type Vitals } from '../shared/vitals.js';
 import { answers } from './answers.js';
 import { Deadline } from './deadline.js';
 import { EventHub } from './event-hub.js';
 import type { CheckedOptions } from './mount-options.js';
-import type { Presenter, PresenterOwner, RendererClient } from './presenter.js';
+import type { Presenter, RendererClient } from './presenter.js';
 import { RendererSlot } from './renderer-slot.js';
 import { createVitals } from './transport.js';
 import { unlessAborted } from './unless-aborted.js';
@@ -20,12 +20,10 @@ const DOUBT_MS = 500;
 /** How long calls wait for a game worker that has hung, and how long a compile may block the renderer. */
 const GIVE_UP_MS = 60_000;
 
-type SupervisorOptions = Omit<CheckedOptions, 'render'>;
-
 type RendererOf<Kind extends Presenter> = ReturnType<Kind['createRenderer']>;
 
 /** Starts the game worker and each renderer, hears what they report, and ends everything when it must. */
-export class Supervisor<Kind extends Presenter = Presenter> implements PresenterOwner {
+export class Supervisor<Kind extends Presenter = Presenter> {
   readonly hub: EventHub;
   readonly vitals: Vitals;
   game!: WorkerClient<GameControl>;
@@ -41,8 +39,8 @@ export class Supervisor<Kind extends Presenter = Presenter> implements Presenter
   private compiling = false;
 
   constructor(
-    private readonly options: SupervisorOptions,
-    openPresenter: (owner: PresenterOwner) => Kind,
+    private readonly options: Omit<CheckedOptions, 'render'>,
+    openPresenter: (owner: Supervisor) => Kind,
   ) {
     this.vitals = createVitals(options.transport);
     this.hub = new EventHub(options.on);
@@ -95,9 +93,10 @@ export class Supervisor<Kind extends Presenter = Presenter> implements Presenter
     const { vitals, game, renderer } = this;
     this.signal.throwIfAborted();
     if (vitals.transport === 'copy') await Promise.all([game, renderer].map((one) => answers(one, STATS_WAIT_MS)));
-    return vitals.read();
+    return readStats(vitals);
   }
 
+  /** Says that the presenter's `viewport` or `hidden` may have changed. */
   sendView(): void {
     const { viewport, hidden } = this.presenter;
     for (const worker of [this.game, this.renderer]) worker?.signal({ twinloop: 'view', viewport, hidden });
@@ -107,6 +106,7 @@ export class Supervisor<Kind extends Presenter = Presenter> implements Presenter
     this.game.signal({ twinloop: 'input', event });
   }
 
+  /** Rebuilds every proxy in a new renderer. It does not count as a failure. */
   replaceRenderer(): void {
     if (!this.renderer || this.signal.aborted) return;
     this.renderer.terminate(new TwinloopError('RENDERER_FAILED', 'the renderer was replaced.'));
@@ -175,7 +175,7 @@ export class Supervisor<Kind extends Presenter = Presenter> implements Presenter
   }
 
   private onNotice(notice: Notice): void {
-    if (notice.twinloop === 'vitals') this.vitals.merge(notice.report);
+    if (notice.twinloop === 'vitals') mergeReport(this.vitals, notice.report);
     else if (notice.twinloop === 'fatal') this.fail(fromReport(notice.report));
     else if (notice.twinloop === 'error' && !this.started) this.end(fromReport(notice.report));
     else if (notice.twinloop === 'error' || notice.twinloop === 'problem') this.hub.error(fromReport(notice.report));

@@ -2,43 +2,52 @@ import { now } from './clock.js';
 import type { TransportName } from './handoff/transport.js';
 import { defineLayout } from './layout.js';
 
-/** Counters and gauges of both workers. */
-export interface Gauges {
+export type Side = 'game' | 'render';
+
+const WINDOW = 60;
+/** In doubles. Each side writes its own. Timings are a count of those recorded, then a ring of the latest. */
+const SECTION = defineLayout({ gauges: 12, timings: 1 + WINDOW, beats: 1, reportedAt: 1 });
+const FIRST = { game: 0, render: SECTION.stride, page: 2 * SECTION.stride };
+
+/** Where each counter and gauge of both workers lies. */
+const GAUGE = {
   /** Whole ticks simulated. */
-  tick: number;
+  tick: 0,
   /** Ticks given up because the game thread fell too far behind. */
-  droppedTicks: number;
+  droppedTicks: 1,
   /** Live particles. */
-  particles: number;
+  particles: 2,
   /** Particle kernels compiled. */
-  kernels: number;
-  components: number;
+  kernels: 3,
+  components: 4,
   /** Size of the shared heap. */
-  heapBytes: number;
-  heapUsedBytes: number;
+  heapBytes: 5,
+  heapUsedBytes: 6,
   /** The most that it can hold: `heapLimit`, or what the device granted. */
-  heapLimitBytes: number;
+  heapLimitBytes: 8,
   /** Command bytes that the renderer has not acknowledged. */
-  backlogBytes: number;
+  backlogBytes: 7,
   /** Frames drawn. */
-  frame: number;
+  frame: FIRST.render,
   /** The tick that the last frame showed. */
-  shownTick: number;
+  shownTick: FIRST.render + 1,
   /** Snapshots that the renderer took. */
-  snapshots: number;
+  snapshots: FIRST.render + 2,
   /** Snapshots replaced by a newer one before the renderer took them. */
-  skippedSnapshots: number;
-  proxies: number;
+  skippedSnapshots: FIRST.render + 3,
+  proxies: FIRST.render + 4,
   /** In the last frame, render targets included. */
-  drawCalls: number;
-  triangles: number;
+  drawCalls: FIRST.render + 5,
+  triangles: FIRST.render + 6,
   /** What three.js holds on the GPU. */
-  geometries: number;
-  textures: number;
-  programs: number;
+  geometries: FIRST.render + 7,
+  textures: FIRST.render + 8,
+  programs: FIRST.render + 9,
   /** Times that the render worker was replaced. */
-  rendererRestarts: number;
-}
+  rendererRestarts: FIRST.page,
+};
+
+export type Gauges = typeof GAUGE;
 
 export interface Stats extends Gauges {
   /** Median CPU time of recent ticks, handoff included. */
@@ -49,36 +58,6 @@ export interface Stats extends Gauges {
   transport: TransportName;
 }
 
-export type Side = 'game' | 'render';
-
-const WINDOW = 60;
-/** In doubles. Each side writes its own. Timings are a count of those recorded, then a ring of the latest. */
-const SECTION = defineLayout({ gauges: 12, timings: 1 + WINDOW, beats: 1, reportedAt: 1 });
-const FIRST = { game: 0, render: SECTION.stride, page: 2 * SECTION.stride };
-
-const GAUGE = {
-  tick: 0,
-  droppedTicks: 1,
-  particles: 2,
-  kernels: 3,
-  components: 4,
-  heapBytes: 5,
-  heapUsedBytes: 6,
-  backlogBytes: 7,
-  heapLimitBytes: 8,
-  frame: FIRST.render,
-  shownTick: FIRST.render + 1,
-  snapshots: FIRST.render + 2,
-  skippedSnapshots: FIRST.render + 3,
-  proxies: FIRST.render + 4,
-  drawCalls: FIRST.render + 5,
-  triangles: FIRST.render + 6,
-  geometries: FIRST.render + 7,
-  textures: FIRST.render + 8,
-  programs: FIRST.render + 9,
-  rendererRestarts: FIRST.page,
-} satisfies Record<keyof Gauges, number>;
-
 export const VITALS_BYTES = (FIRST.page + 1) * 8;
 
 /**
@@ -87,7 +66,7 @@ export const VITALS_BYTES = (FIRST.page + 1) * 8;
  * Without shared memory each thread has a copy of its own, and they pass on reports.
  */
 export class Vitals {
-  private readonly values: Float64Array;
+  readonly values: Float64Array;
 
   constructor(readonly buffer: ArrayBufferLike = new ArrayBuffer(VITALS_BYTES)) {
     this.values = new Float64Array(buffer);
@@ -125,24 +104,22 @@ export class Vitals {
     this.values[at] = Math.max(now(), this.values[at] + 0.01);
     return this.values;
   }
+}
 
-  /** Takes what is newer in a report. One side's figures may come by way of the other, and so out of order. */
-  merge(report: Float64Array): void {
-    for (const first of [FIRST.game, FIRST.render]) {
-      const at = first + SECTION.reportedAt;
-      if (report[at] > this.values[at]) this.values.set(report.subarray(first, first + SECTION.stride), first);
-    }
+/** Takes what is newer in a report. One side's figures may come by way of the other, and so out of order. */
+export function mergeReport({ values }: Vitals, report: Float64Array): void {
+  for (const first of [FIRST.game, FIRST.render]) {
+    const at = first + SECTION.reportedAt;
+    if (report[at] > values[at]) values.set(report.subarray(first, first + SECTION.stride), first);
   }
+}
 
-  read(): Stats {
-    const gauges = Object.entries(GAUGE).map(([name, index]) => [name, this.values[index]]);
-    const times = { gameMs: this.medianTime('game'), renderMs: this.medianTime('render') };
-    return { ...Object.fromEntries(gauges), ...times, transport: this.transport };
-  }
-
-  private medianTime(side: Side): number {
-    const first = FIRST[side] + SECTION.timings + 1;
-    const count = Math.min(this.values[FIRST[side] + SECTION.timings], WINDOW);
-    return this.values.slice(first, first + count).sort()[count >> 1] ?? 0;
-  }
+export function readStats({ values, transport }: Vitals): Stats {
+  const medianTime = (side: Side) => {
+    const timings = FIRST[side] + SECTION.timings;
+    const count = Math.min(values[timings], WINDOW);
+    return values.slice(timings + 1, timings + 1 + count).sort()[count >> 1] ?? 0;
+  };
+  const gauges = Object.entries(GAUGE).map(([name, index]) => [name, values[index]]);
+  return { ...Object.fromEntries(gauges), gameMs: medianTime('game'), renderMs: medianTime('render'), transport };
 }

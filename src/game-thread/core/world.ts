@@ -1,7 +1,7 @@
 import { invalid } from '../../shared/check.js';
 import type { EventMap } from '../../shared/game-definition.js';
 import type { Viewport } from '../../shared/input.js';
-import type { Stats } from '../../shared/vitals.js';
+import { readStats, type Stats } from '../../shared/vitals.js';
 import type { Component } from './component.js';
 import type { Engine } from './engine.js';
 import type { TickCallback } from './loop/stage.js';
@@ -91,7 +91,7 @@ export abstract class CoreWorld<Events = EventMap> {
 
   /** The figures that the page's `app.stats()` gives, for scaling a game's load. */
   stats(): Stats {
-    return this.engine.vitals.read();
+    return readStats(this.engine.vitals);
   }
 
   /** Resolves when the renderer has applied every change made so far. */

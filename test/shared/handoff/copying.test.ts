@@ -3,7 +3,7 @@ import { boxModel, Component, InstanceBatch } from 'twinloop/game';
 import { describe, expect, test, vi } from 'vitest';
 import { PagedColumn } from '../../../src/game-thread/meshes/paged-column.js';
 import { MEGABYTE } from '../../../src/shared/heap.js';
-import { Vitals } from '../../../src/shared/vitals.js';
+import { mergeReport, readStats, Vitals } from '../../../src/shared/vitals.js';
 import { connectedPair, Note, nextTask, track } from '../../fixtures/handoff-pair.js';
 
 /** Stands in for every proxy that a test does not look at. */
@@ -150,12 +150,12 @@ test('has one feedback record on its way to a stalled game, and then gives it th
 test("keeps the newer of two reports of a side's figures, whichever comes last", () => {
   const [game, render, page] = [new Vitals(), new Vitals(), new Vitals()];
   render.set('frame', 1);
-  game.merge(render.report('render'));
+  mergeReport(game, render.report('render'));
   render.set('frame', 2);
-  page.merge(render.report('render'));
+  mergeReport(page, render.report('render'));
   game.set('tick', 5);
-  page.merge(game.report('game'));
-  expect(page.read()).toMatchObject({ frame: 2, tick: 5, transport: 'copy' });
+  mergeReport(page, game.report('game'));
+  expect(readStats(page)).toMatchObject({ frame: 2, tick: 5, transport: 'copy' });
 });
 
 describe.each(['shared', 'copy'])('on the %s transport', (transport) => {

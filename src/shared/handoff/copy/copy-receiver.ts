@@ -1,6 +1,6 @@
 import { PAGE_BYTES, reserveMemory } from '../../heap.js';
 import { HeapViews } from '../../heap-views.js';
-import type { Vitals } from '../../vitals.js';
+import { mergeReport, type Vitals } from '../../vitals.js';
 import { CommandReader } from '../command-ring.js';
 import { FRAME_HEADER, FrameReader } from '../frame-directory.js';
 import type { FrameSink, Receipt, Receiver } from '../transport.js';
@@ -42,7 +42,7 @@ export class CopyReceiver implements Receiver {
     if (message.kind === 'packet') {
       this.hold(new Float64Array(message.buffer));
     } else if (message.kind === 'beat') {
-      this.vitals.merge(message.vitals);
+      mergeReport(this.vitals, message.vitals);
       this.port.postMessage({ kind: 'beat', vitals: this.vitals.report('render') }, []);
     } else {
       this.feedbackOut = false;

@@ -1,5 +1,5 @@
 import type { Heap } from '../../heap.js';
-import type { Vitals } from '../../vitals.js';
+import { mergeReport, type Vitals } from '../../vitals.js';
 import { BEAT_MS } from '../../watchdog.js';
 import { CommandWriter, HEADER, recordBytes } from '../command-ring.js';
 import { OPCODE, type PublishedRange, type Reply, type Sender, type SenderOptions, type Stamp } from '../transport.js';
@@ -113,14 +113,14 @@ export class CopySender implements Sender {
         break;
       }
       case 'acknowledged':
-        vitals.merge(message.vitals);
+        mergeReport(vitals, message.vitals);
         this.acknowledged = message.publication;
         this.acknowledgedCursor = message.commandCursor;
         this.acknowledgement.end();
         break;
       // Each side only answers the other's beat, so none pile up before a thread that is busy.
       case 'beat':
-        vitals.merge(message.vitals);
+        mergeReport(vitals, message.vitals);
         this.beatTimer = setTimeout(
           () => port.postMessage({ kind: 'beat', vitals: vitals.report('game') }, []),
           BEAT_MS,
