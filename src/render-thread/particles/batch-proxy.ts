@@ -57,7 +57,6 @@ export abstract class BatchProxy implements RenderProxy {
 
   records(range: Readonly<RecordRange>): void {
     if (range.channel === BATCH_CHANNEL.frames) this.frames.receive(range);
-    else if (range.channel === BATCH_CHANNEL.spans) this.bounds.receive(range);
     else this.receive(range);
   }
 
@@ -126,7 +125,7 @@ export abstract class BatchProxy implements RenderProxy {
     const { latest } = this;
     this.isFirstTick = latest.count === 0;
     latest.pointer = range.pointer;
-    latest.count = range.bytes / (this.recordWords * 4);
+    latest.count = this.bounds.receive(range);
     latest.version++;
     this.writtenTick = range.tick;
     this.anchor.visible = latest.count > 0;

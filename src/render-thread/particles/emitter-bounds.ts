@@ -31,12 +31,15 @@ export class EmitterBounds {
     return this.heap.u32[this.firstSpan + emitter * EMITTER_SPAN.stride + EMITTER_SPAN.end] / this.recordWords;
   }
 
-  receive({ pointer, bytes }: Readonly<RecordRange>): void {
-    this.firstSpan = pointer / 4;
-    this.count = bytes / 4 / EMITTER_SPAN.stride;
+  /** Returns how many records come before the spans. */
+  receive({ pointer, bytes }: Readonly<RecordRange>): number {
+    const last = (pointer + bytes) / 4 - 1;
+    this.count = this.heap.u32[last];
+    this.firstSpan = last - this.count * EMITTER_SPAN.stride;
     this.framesVersion = -1;
     const needed = this.count * 4;
     if (this.spheres.length < needed || this.spheres.length > needed * 8) this.spheres = new Float64Array(needed * 2);
+    return (this.firstSpan - pointer / 4) / this.recordWords;
   }
 
   update({ values, version }: Pick<EmitterFrames, 'values' | 'version'>): void {

@@ -3,11 +3,12 @@ import type { Blend } from '../materials/shader-map.js';
 import { MOTION } from '../pose.js';
 
 /** The channels of a batch of emitters. */
-export const BATCH_CHANNEL = { records: 0, frames: 1, spans: 2 } as const;
+export const BATCH_CHANNEL = { records: 0, frames: 1 } as const;
 
 /**
  * One for each emitter of a batch, in words: the words of the records that are its own, and a sphere in its frame round
  * them. The sphere holds the last tick's too, since a frame shows a moment between the two.
+ * They follow the batch's records, and a last word says how many there are.
  */
 export const EMITTER_SPAN = defineLayout({ start: 1, end: 1, center: 3, radius: 1 });
 

@@ -166,21 +166,20 @@ export class EmitterBatch extends Component {
     if (this.ticksToTrim > 0 && --this.ticksToTrim === 0) this.trim();
     // A channel gives its old blocks back only after a commit.
     if (this.count === 0 && this.committedCount === 0 && !shrinks && records.capacity <= this.reservedBytes) return;
-    this.commitSpans(heap);
-    records.commit(bytes);
+    records.commit(bytes + this.writeSpans(heap, (records.begin(0) + bytes) / 4));
     this.committedCount = this.count;
     this.count = 0;
   }
 
-  private commitSpans(heap: ComponentLink['heap']): void {
+  /** Returns their size in bytes. */
+  private writeSpans(heap: ComponentLink['heap'], first: number): number {
     const { members } = this;
-    const spans = this.channels[BATCH_CHANNEL.spans];
     const words = members.length * EMITTER_SPAN.stride;
-    const first = spans.begin(words * 4) / 4;
     heap.u32.fill(0, first, first + words);
     for (let index = 0; index < members.length; index++)
       members[index]?.writeSpan(heap, first + index * EMITTER_SPAN.stride);
-    spans.commit(words * 4);
+    heap.u32[first + words] = members.length;
+    return (words + 1) * 4;
   }
 
   private trim(): void {
@@ -192,7 +191,8 @@ export class EmitterBatch extends Component {
     this.markChanged();
   }
 
+  /** With the spans, one more member's included, so that a full heap is met when a system is added and not in a tick. */
   private bytesFor(records: number): number {
-    return (records + LANES) * this.recordBytes;
+    return (records + LANES) * this.recordBytes + ((this.members.length + 1) * EMITTER_SPAN.stride + 1) * 4;
   }
 }
