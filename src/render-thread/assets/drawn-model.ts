@@ -27,6 +27,8 @@ export class DrawnModel {
   readonly data: ModelData;
   /** @internal The point from which its matrices count on the GPU. */
   readonly origin: Vector3;
+  /** @internal The same as a `SPHERE` to place, unless it is 0, 0, 0. */
+  readonly farOrigin: number[] | undefined;
   /** @internal */
   readonly renderer: WebGLRenderer;
   private readonly attributes = new Map<ModelArray, BufferAttribute>();
@@ -36,6 +38,7 @@ export class DrawnModel {
   constructor({ heap, renderer }: ProxyContext, { data, arrays }: StoredModel) {
     this.data = replaceArrays<number>(data as ModelData, (index) => viewArray(heap, arrays[index]));
     this.origin = new Vector3().fromArray(originOf(this.data));
+    this.farOrigin = this.origin.lengthSq() > 0 ? [...this.origin, 0] : undefined;
     this.renderer = renderer;
   }
 

@@ -1,6 +1,11 @@
+import { RadixSort } from '../../shared/particles/radix-sort.js';
+
 /** A run holds 64, 16, 4 or 1 copies. */
 const RUN_BITS = [6, 4, 2, 0];
 const SINGLES = RUN_BITS.length - 1;
+/** A last section, which is not uploaded, has the sort keys of the singles. */
+const KEYS = RUN_BITS.length;
+const GREATEST_KEY = 2 ** 31 - 1;
 
 /**
  * Declares `listedCopy(n)`, the index of the record of a draw's n-th copy. Runs of each length lie together in the
@@ -21,8 +26,7 @@ int listedCopy(int copy) {
 }
 `;
 
-/** A draw's indices are below this, so that one fits in a double beside its depth. */
-const INDEX_LIMIT = 2 ** 24;
+const sorter = /* @__PURE__ */ new RadixSort();
 const depthFloat = new Float32Array(1);
 const depthBits = new Uint32Array(depthFloat.buffer);
 
@@ -32,8 +36,8 @@ export class RunList {
   /** For each length of run, where the first is in the list, and how many copies come before it. */
   readonly firstRuns = new Int32Array(RUN_BITS.length);
   readonly firstCopies = new Int32Array(RUN_BITS.length);
-  private readonly sections = RUN_BITS.map(() => new Float64Array(4));
-  private readonly lengths = new Int32Array(RUN_BITS.length);
+  private readonly sections = Array.from({ length: KEYS + 1 }, () => new Uint32Array(4));
+  private readonly lengths = new Int32Array(KEYS + 1);
   /** The latest range, which stays open while ranges that adjoin it are added. */
   private rangeStart = 0;
   private rangeEnd = 0;
@@ -68,8 +72,8 @@ export class RunList {
   addAtDepth(index: number, depth: number): void {
     // The bits of floats that are not negative sort as the floats do.
     depthFloat[0] = Math.max(depth, 0);
-    this.push(SINGLES, (~depthBits[0] >>> 3) * INDEX_LIMIT + index);
-    this.count++;
+    this.push(KEYS, ~depthBits[0] & GREATEST_KEY);
+    this.addIf(index, 1);
   }
 
   /** Call it after the last copy. A `sorted` list gets its farthest copy first. */
@@ -78,8 +82,7 @@ export class RunList {
       this.firstRuns[0] = -1;
       this.firstCopies[0] = this.rangeStart;
     } else if (sorted) {
-      const singles = this.sections[SINGLES].subarray(0, this.count).sort();
-      for (let at = 0; at < singles.length; at++) singles[at] %= INDEX_LIMIT;
+      this.sort();
     } else {
       this.splitRange();
     }
@@ -105,6 +108,19 @@ export class RunList {
     return next;
   }
 
+  private sort(): void {
+    const { sections, count } = this;
+    const singles = sections[SINGLES];
+    const keys = sections[KEYS];
+    sorter.reset(count);
+    for (let at = 0; at < count; at++) sorter.keys[at] = keys[at];
+    sorter.sort(GREATEST_KEY);
+    // The keys have served, so their room takes the result.
+    for (let at = 0; at < count; at++) keys[at] = singles[sorter.order[at]];
+    sections[SINGLES] = keys;
+    sections[KEYS] = singles;
+  }
+
   private splitRange(): void {
     const end = this.rangeEnd;
     for (let section = 0, next = this.rangeStart; next < end; section++) {
@@ -117,7 +133,7 @@ export class RunList {
     const { sections } = this;
     const at = this.lengths[section]++;
     if (at === sections[section].length) {
-      const grown = new Float64Array(at * 2);
+      const grown = new Uint32Array(at * 2);
       grown.set(sections[section]);
       sections[section] = grown;
     }

@@ -14,6 +14,8 @@ export class ViewVolume {
   /** Where the camera is. */
   readonly eye = new Vector3();
   private readonly clip = new Matrix4();
+  /** Scaled so that its longest axis is 1. */
+  private readonly toView = new Matrix4();
   private readonly planes = new Float64Array(frustum.planes.length * PLANE_VALUES);
   /** The share of the view's height that a sphere of radius 1 fills, from 1 metre away. */
   private magnification = 0;
@@ -33,7 +35,9 @@ export class ViewVolume {
       this.planes[index * PLANE_VALUES + 3] = constant;
     }
     this.perspective = projectionMatrix.elements[15] === 0;
-    this.magnification = Math.abs(projectionMatrix.elements[5]) * (this.perspective ? 1 : toView.getMaxScaleOnAxis());
+    const scale = toView.getMaxScaleOnAxis();
+    this.magnification = Math.abs(projectionMatrix.elements[5]) * (this.perspective ? 1 : scale);
+    this.toView.copy(toView).multiplyScalar(1 / scale);
     this.eye.setFromMatrixPosition(toView.invert());
     return true;
   }
@@ -64,9 +68,13 @@ export class ViewVolume {
     return planes[NEAR] * x + planes[NEAR + 1] * y + planes[NEAR + 2] * z + planes[NEAR + 3];
   }
 
+  /** In units of the space's longest axis, so that a squashed space gives no coarser LODs. */
   distanceTo(x: number, y: number, z: number): number {
-    const { eye } = this;
-    return Math.sqrt((x - eye.x) ** 2 + (y - eye.y) ** 2 + (z - eye.z) ** 2);
+    const m = this.toView.elements;
+    const across = m[0] * x + m[4] * y + m[8] * z + m[12];
+    const up = m[1] * x + m[5] * y + m[9] * z + m[13];
+    const ahead = m[2] * x + m[6] * y + m[10] * z + m[14];
+    return Math.sqrt(across * across + up * up + ahead * ahead);
   }
 
   /** The finest of `lods` whose `screenSize` a sphere reaches. It goes by distance, so turning the camera changes none. */

@@ -11,12 +11,13 @@ import {
   shapeColumns,
   TRACK,
 } from '../../shared/meshes/instance-records.js';
+import { isMirrored } from '../../shared/meshes/sphere.js';
 import { findModel } from '../assets/drawn-model.js';
 import { CopyRenderer } from '../copies/copy-renderer.js';
 import { CopyPage, type CopySource, MIRRORED, UNMIRRORED } from '../copies/copy-source.js';
 import { MovingSpace } from '../copies/moving-space.js';
 import { createPartGroups } from '../copies/part-groups.js';
-import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../core/proxy.js';
+import type { Frame, ProxyContext, RenderProxy } from '../core/proxy.js';
 import { paintUniforms } from '../paint/paint-uniforms.js';
 import { ColumnTexture } from './column-texture.js';
 import { INSTANCE_FACTORY } from './instance-factory.js';
@@ -35,7 +36,6 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
   private readonly uniforms;
   private readonly renderer: CopyRenderer;
   private state = 0;
-  private stateTick = 0;
 
   constructor(
     private readonly context: ProxyContext,
@@ -57,7 +57,7 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
       now: { value: 0 },
       span: { value: 1 },
     };
-    this.space = new MovingSpace(context.root);
+    this.space = new MovingSpace(context);
     this.renderer = new CopyRenderer(context, description, {
       source: this,
       poser: context.shared(createPartGroups, findModel(context, description.model)),
@@ -72,10 +72,11 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
     this.renderer.setStyle(style);
   }
 
-  records({ channel, pointer, tick }: RecordRange): void {
+  records(range: RecordRange): void {
+    const { channel, pointer } = range;
     if (channel === STATE_CHANNEL) {
       this.state = pointer / 8;
-      this.stateTick = tick;
+      this.space.receive(range);
     } else {
       this.data.take(channel, pointer, this.notePage);
     }
@@ -84,8 +85,7 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
   update(frame: Frame): boolean {
     const { space, state, uniforms, reader, restTicks } = this;
     const { f64 } = this.context.heap;
-    const blend = blendFor(frame, this.stateTick);
-    space.move(f64, state + INSTANCE_STATE.motion, blend);
+    space.move(frame);
     space.visible = f64[state + INSTANCE_STATE.shown] !== 0;
     const epoch = f64[state + INSTANCE_STATE.epoch];
     const now = Math.max(frame.tick - 1 + frame.blend - epoch, f64[state + INSTANCE_STATE.floor]);
@@ -102,7 +102,7 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
       if (epoch + now >= restTicks[index]) page.bounds = 'stale';
     }
     this.renderer.refresh();
-    return blend < 1 || now < restTick;
+    return space.isMoving || now < restTick;
   }
 
   prepare(): void {
@@ -110,9 +110,9 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
   }
 
   readPose(id: number, pose: Float64Array): boolean {
-    if (!this.reader.isShown(id)) return false;
-    this.reader.readPose(id, pose);
-    return true;
+    const isShown = this.reader.isShown(id);
+    if (isShown) this.reader.readPose(id, pose);
+    return isShown;
   }
 
   dispose(): void {
@@ -137,11 +137,7 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
     page.windings = 0;
     for (let at = page.first * SCALE_AND_COLOR.stride; at < end; at += SCALE_AND_COLOR.stride) {
       if (floats[at + SCALE_AND_COLOR.shown] === 0) continue;
-      const volume =
-        floats[at + SCALE_AND_COLOR.scale] *
-        floats[at + SCALE_AND_COLOR.scale + 1] *
-        floats[at + SCALE_AND_COLOR.scale + 2];
-      page.windings |= volume < 0 ? MIRRORED : UNMIRRORED;
+      page.windings |= isMirrored(floats, at + SCALE_AND_COLOR.scale) ? MIRRORED : UNMIRRORED;
     }
   }
 }

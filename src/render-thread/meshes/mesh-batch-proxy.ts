@@ -3,7 +3,7 @@ import { type BatchDescription, MESH_OPCODE, MOVING_MESH, RESTING_MESH } from '.
 import { isMirrored, placeSphere, SPHERE } from '../../shared/meshes/sphere.js';
 import { POSE } from '../../shared/pose.js';
 import { blendMotion } from '../../shared/pose-blend.js';
-import { findModel } from '../assets/drawn-model.js';
+import { type DrawnModel, findModel } from '../assets/drawn-model.js';
 import { CopyRenderer } from '../copies/copy-renderer.js';
 import { type CopyPage, type CopySource, MIRRORED, UNMIRRORED } from '../copies/copy-source.js';
 import { createPartGroups } from '../copies/part-groups.js';
@@ -27,8 +27,7 @@ export class MeshBatchProxy implements RenderProxy, CopySource {
   private readonly moverPages: CopyPage[] = [];
   private readonly movers = { record: 0, count: 0, tick: 0 };
   private readonly renderer: CopyRenderer;
-  /** The model's `origin` as a `SPHERE`, unless that is 0, 0, 0. Records hold its position, worked out in doubles. */
-  private readonly origin: number[] | undefined;
+  private readonly model: DrawnModel;
   private pagesChanged = false;
 
   constructor(
@@ -38,15 +37,14 @@ export class MeshBatchProxy implements RenderProxy, CopySource {
     this.pool = context.shared(createMeshPool);
     this.unmirrored = new MeshCells(this.pool, UNMIRRORED);
     this.mirrored = new MeshCells(this.pool, MIRRORED);
-    const model = findModel(context, description.model);
-    this.origin = model.origin.lengthSq() > 0 ? [...model.origin, 0] : undefined;
+    this.model = findModel(context, description.model);
     this.renderer = new CopyRenderer(context, description, {
       source: this,
-      poser: context.shared(createPartGroups, model),
+      poser: context.shared(createPartGroups, this.model),
       factory: MESH_FACTORY,
       uniforms: { meshes: { value: this.pool.texture.texture } },
       groupUniforms: paintUniforms,
-      sphere: description.sphere.map((value, index) => value - (this.origin?.[index] ?? 0)),
+      sphere: description.sphere.map((value, index) => value - (this.model.farOrigin?.[index] ?? 0)),
     });
     this.pool.users.add(this.renderer);
   }
@@ -109,10 +107,11 @@ export class MeshBatchProxy implements RenderProxy, CopySource {
     for (const page of this.moverPages) this.pool.givePage(page);
   }
 
-  /** Moves a pose's position to where it puts the model's origin. */
+  /** Moves a pose's position to where it puts the model's `origin`, while there are doubles to do that in. */
   private centre(target: Float64Array): void {
-    if (!this.origin) return;
-    placeSphere(this.origin, target, placed);
+    const { farOrigin } = this.model;
+    if (!farOrigin) return;
+    placeSphere(farOrigin, target, placed);
     for (let axis = 0; axis < 3; axis++) target[POSE.position + axis] = placed[SPHERE.x + axis];
   }
 

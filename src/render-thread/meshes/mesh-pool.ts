@@ -137,14 +137,13 @@ export class MeshPool {
     this.dirty.mark(page.first / PAGE_RECORDS);
   }
 
-  /** Up to the last record in use. A page may have been given back since it was marked. */
+  /** Up to the last record in use. */
   private readonly upload = (firstPage: number, endPage: number): void => {
-    let last = endPage - 1;
-    while (last >= firstPage && !this.pages.has(last)) last--;
-    const page = this.pages.get(last);
-    if (!page || last < firstPage) return;
+    if (firstPage >= this.pageCount) return;
+    const last = Math.min(endPage, this.pageCount) - 1;
     const start = firstPage * PAGE_RECORDS * RECORD_BYTES;
-    this.texture.write(this, start, (page.first + page.count) * RECORD_BYTES - start, start);
+    const end = (last * PAGE_RECORDS + (this.pages.get(last)?.count ?? 0)) * RECORD_BYTES;
+    this.texture.write(this, start, end - start, start);
   };
 }
 

@@ -4,13 +4,12 @@ import { SPHERE } from '../../shared/meshes/sphere.js';
 import { EMITTER_INDEX_MASK, POINT } from '../../shared/particles/emitter-batch.js';
 import { MESH_PARTICLE, type MeshParticlesDescription } from '../../shared/particles/mesh-particles.js';
 import { POSE } from '../../shared/pose.js';
-import { blendRotation } from '../../shared/pose-blend.js';
 import { findModel } from '../assets/drawn-model.js';
 import { createCopyFactory } from '../copies/copy-factory.js';
 import { CopyRenderer } from '../copies/copy-renderer.js';
 import { BOTH_WINDINGS, CopyPage, type CopySource, MIRRORED, UNMIRRORED } from '../copies/copy-source.js';
 import { createPartGroups, RIGID_GLSL } from '../copies/part-groups.js';
-import { readQuaternion } from '../copies/read-quaternion.js';
+import { blendPackedRotation } from '../copies/packed-rotation.js';
 import type { Frame, ProxyContext } from '../core/proxy.js';
 import { BatchProxy } from './batch-proxy.js';
 import { FRAME_FLOATS } from './emitter-frames.js';
@@ -47,11 +46,11 @@ Copy fetchCopy(int record, inout Vertex vertex) {
 }`,
 });
 
-/** In a frame's floats, after its grid point and its factor of sizes. */
+/** Where in a frame's floats its factor of sizes lies, which is 0 if it is hidden, and where its rows start. */
+const FRAME_SIZE = 3;
 const FRAME_ROWS = 4;
 const HALF_SIGN = 0x8000;
 
-const rotations = new Float64Array(8);
 const floats = new Float32Array(4);
 const floatBits = new Uint32Array(floats.buffer);
 
@@ -109,10 +108,8 @@ export class MeshParticlesProxy extends BatchProxy implements CopySource {
       pose[POSE.position + axis] = f32[record + POINT.position + axis] - floats[axis] * (1 - blend);
       pose[POSE.scale + axis] = DataUtils.fromHalfFloat(half) * size;
     }
-    readQuaternion(u32, record + MESH_PARTICLE.previousOrientation, rotations, 0);
-    readQuaternion(u32, record + MESH_PARTICLE.orientation, rotations, 4);
-    blendRotation(rotations, 0, rotations, 4, blend, pose);
-    return this.frames.values[this.frameOf(index) + FRAME_ROWS - 1] > 0;
+    blendPackedRotation(u32, record + MESH_PARTICLE.previousOrientation, record + MESH_PARTICLE.orientation, blend, pose);
+    return this.frames.values[this.frameOf(index) + FRAME_SIZE] > 0;
   }
 
   leaveFrame(index: number, sphere: Float64Array, at: number): boolean {

@@ -1,11 +1,10 @@
 import type { HeapViews } from '../../shared/heap-views.js';
-import { placeSphere, SPHERE } from '../../shared/meshes/sphere.js';
+import { isMirrored, placeSphere, SPHERE } from '../../shared/meshes/sphere.js';
 import { DISPLACEMENT } from '../../shared/packing.js';
 import { POSE } from '../../shared/pose.js';
-import { blendRotation } from '../../shared/pose-blend.js';
 import { CLIP_CODE, MEMBER, MEMBER_SHAPE, type MemberLayout } from '../../shared/skeletal/crowd.js';
 import { COPY_BOUNDS, CopyPage, type CopySource, MIRRORED, UNMIRRORED } from '../copies/copy-source.js';
-import { readQuaternion } from '../copies/read-quaternion.js';
+import { blendPackedRotation } from '../copies/packed-rotation.js';
 import type { BakedClipsProxy } from './baked-clips-proxy.js';
 
 /** The records of a whole crowd, where they lie in the heap. */
@@ -23,13 +22,10 @@ const LONGEST_MOVES = Float64Array.from(
 );
 
 const pose = new Float64Array(POSE.stride);
-const rotation = new Float64Array(4);
 
 /** The members of a crowd that show one entry of its mesh list. They are one page, which is never measured. */
 export class CrowdMembers implements CopySource {
   readonly pages = [new CopyPage(0)];
-  /** The rig's `origin` as a `SPHERE`, unless that is 0, 0, 0. */
-  private readonly origin: number[] | undefined;
 
   constructor(
     private readonly heap: HeapViews,
@@ -37,8 +33,6 @@ export class CrowdMembers implements CopySource {
     readonly clips: BakedClipsProxy,
     private readonly lodRadius: number,
   ) {
-    const { origin } = clips.rig.model;
-    this.origin = origin.lengthSq() > 0 ? [...origin, 0] : undefined;
     this.pages[0].bounds = 'unknown';
   }
 
@@ -54,7 +48,7 @@ export class CrowdMembers implements CopySource {
     page.windings = count > 0 && !range.shape ? UNMIRRORED : 0;
     for (let place = 0; range.shape && place < count; place++) {
       const scale = this.recordOf(page.indexAt(place)) + range.shape + MEMBER_SHAPE.scale;
-      page.windings |= f32[scale] * f32[scale + 1] * f32[scale + 2] < 0 ? MIRRORED : UNMIRRORED;
+      page.windings |= isMirrored(f32, scale) ? MIRRORED : UNMIRRORED;
     }
   }
 
@@ -62,8 +56,9 @@ export class CrowdMembers implements CopySource {
   readBounds(page: CopyPage, start: number, count: number, step: number, bounds: Float64Array): number {
     const { f32, u32 } = this.heap;
     const { first, stride, shape } = this.range;
-    const { origin, lodRadius } = this;
-    const { reach } = this.clips;
+    const { lodRadius } = this;
+    const { reach, rig } = this.clips;
+    const { farOrigin } = rig.model;
     for (let read = 0, at = 0; read < count; read++, at += COPY_BOUNDS.stride) {
       const index = page.indexAt(start + read * step);
       const record = first + index * stride;
@@ -74,12 +69,12 @@ export class CrowdMembers implements CopySource {
         const scale = record + shape + MEMBER_SHAPE.scale;
         const stretch = LONGEST_MOVES[u32[record + shape + MEMBER_SHAPE.stretch] >>> EXPONENT_SHIFT];
         size *= Math.max(Math.abs(f32[scale]), Math.abs(f32[scale + 1]), Math.abs(f32[scale + 2])) + stretch;
-        mirrored = Number(f32[scale] * f32[scale + 1] * f32[scale + 2] < 0);
+        mirrored = Number(isMirrored(f32, scale));
       }
       bounds[at + SPHERE.x] = f32[record + MEMBER.position];
       bounds[at + SPHERE.y] = f32[record + MEMBER.position + 1];
       bounds[at + SPHERE.z] = f32[record + MEMBER.position + 2];
-      if (origin && this.readPose(index, pose)) placeSphere(origin, pose, bounds, at);
+      if (farOrigin && this.readPose(index, pose)) placeSphere(farOrigin, pose, bounds, at);
       bounds[at + SPHERE.radius] = reach * size + LONGEST_MOVES[u32[record + MEMBER.displacement] >>> EXPONENT_SHIFT];
       bounds[at + COPY_BOUNDS.lodRadius] = lodRadius * size;
       bounds[at + COPY_BOUNDS.mirrored] = mirrored;
@@ -98,8 +93,7 @@ export class CrowdMembers implements CopySource {
       target[POSE.position + axis] = f32[record + MEMBER.position + axis];
       target[POSE.scale + axis] = f32[record + MEMBER.size] * factor;
     }
-    readQuaternion(u32, record + MEMBER.rotation, rotation, 0);
-    blendRotation(rotation, 0, rotation, 0, 1, target);
+    blendPackedRotation(u32, record + MEMBER.lastRotation, record + MEMBER.rotation, 1, target);
     return true;
   }
 

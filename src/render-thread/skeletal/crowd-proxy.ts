@@ -33,10 +33,8 @@ export class CrowdProxy implements RenderProxy {
   private readonly uniforms;
   private readonly range: MemberRange;
   private readonly byMesh = new RadixSort();
-  /** Where the frame's motion lies in the heap, and the ticks that wrote it and the members. */
-  private readonly latest = { motion: 0, motionTick: 0, membersTick: 0 };
+  private membersTick = 0;
   private meshes: (DrawnMesh | undefined)[] = [];
-  private isMoving = false;
   private hasChanged = false;
 
   constructor(
@@ -44,7 +42,7 @@ export class CrowdProxy implements RenderProxy {
     private readonly description: CrowdDescription,
   ) {
     const { layout, dt, crossFade } = description;
-    this.space = new MovingSpace(context.root);
+    this.space = new MovingSpace(context);
     this.texture = new RecordTexture(context.renderer, 'uvec4');
     this.range = { first: 0, count: 0, stride: layout.stride, shape: layout.shape };
     this.uniforms = {
@@ -74,31 +72,25 @@ export class CrowdProxy implements RenderProxy {
     this.hasChanged = true;
   }
 
-  records({ channel, pointer, bytes, tick }: Readonly<RecordRange>): void {
-    const { latest, range } = this;
-    if (channel === CROWD_CHANNELS.frame) {
-      latest.motion = pointer / 8;
-      latest.motionTick = tick;
-      this.isMoving = true;
+  records(range: Readonly<RecordRange>): void {
+    if (range.channel === CROWD_CHANNELS.frame) {
+      this.space.receive(range);
       return;
     }
-    this.texture.upload(this.context.heap, pointer, bytes);
-    range.first = pointer / 4;
-    range.count = bytes / 4 / range.stride;
-    latest.membersTick = tick;
+    this.texture.upload(this.context.heap, range.pointer, range.bytes);
+    this.range.first = range.pointer / 4;
+    this.range.count = range.bytes / 4 / this.range.stride;
+    this.membersTick = range.tick;
     this.hasChanged = true;
   }
 
   update(frame: Readonly<Frame>): boolean {
-    const { latest, uniforms } = this;
-    const motionBlend = blendFor(frame, latest.motionTick);
-    if (this.isMoving) this.space.move(this.context.heap.f64, latest.motion, motionBlend);
+    const { tickBlend } = this.uniforms;
     if (this.hasChanged) this.assignMembers();
-    if (this.isMoving || this.hasChanged) for (const mesh of this.meshes) if (mesh) refresh(mesh);
+    if (this.space.move(frame) || this.hasChanged) for (const mesh of this.meshes) if (mesh) refresh(mesh);
     this.hasChanged = false;
-    this.isMoving &&= motionBlend < 1;
-    uniforms.tickBlend.value = blendFor(frame, latest.membersTick);
-    return this.isMoving || uniforms.tickBlend.value < 1;
+    tickBlend.value = blendFor(frame, this.membersTick);
+    return this.space.isMoving || tickBlend.value < 1;
   }
 
   prepare(): void {

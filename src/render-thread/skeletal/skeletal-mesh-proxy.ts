@@ -51,8 +51,8 @@ export class SkeletalMeshProxy implements RenderProxy, CopySource {
   private readonly sphere = new Float64Array(SPHERE.stride);
   private readonly uniforms;
   private renderer: CopyRenderer | undefined;
-  /** Where the motion and the newer frame lie in the heap, and the ticks that wrote them. */
-  private readonly latest = { motion: 0, motionTick: 0, frame: 0, frameTick: 0 };
+  /** Where the newer frame lies in the heap's floats, and the tick that wrote it. */
+  private readonly latest = { frame: 0, tick: 0 };
 
   constructor(
     private readonly context: ProxyContext,
@@ -61,7 +61,7 @@ export class SkeletalMeshProxy implements RenderProxy, CopySource {
     this.rig = context.shared(createRigGroups, findModel(context, model));
     this.frames = new RecordTexture(context.renderer, 'vec4');
     this.windings = this.rig.createWindings();
-    this.space = new MovingSpace(context.root);
+    this.space = new MovingSpace(context);
     this.uniforms = { tickBlend: { value: 1 }, seed: { value: seed } };
     this.rig.model.origin.toArray(this.sphere);
     this.pages[0].count = 1;
@@ -84,31 +84,17 @@ export class SkeletalMeshProxy implements RenderProxy, CopySource {
     });
   }
 
-  records({ channel, pointer, bytes, tick }: Readonly<RecordRange>): void {
-    const { latest } = this;
-    if (channel === SKELETAL_MESH_CHANNELS.motion) {
-      latest.motion = pointer / 8;
-      latest.motionTick = tick;
-      return;
-    }
-    const { heap } = this.context;
-    const older = pointer / 4;
-    latest.frame = older + bytes / 8;
-    latest.frameTick = tick;
-    this.frames.upload(heap, pointer, bytes);
-    this.rig.addWindings(this.windings.fill(0), heap.f32, older, 2);
-    const reach = Math.max(heap.f32[older + POSE_HEADER.reach], heap.f32[latest.frame + POSE_HEADER.reach]);
-    this.sphere[SPHERE.radius] = reach;
-    this.pages[0].bounds = 'stale';
+  records(range: Readonly<RecordRange>): void {
+    if (range.channel === SKELETAL_MESH_CHANNELS.motion) this.space.receive(range);
+    else this.receiveFrames(range);
   }
 
   update(frame: Readonly<Frame>): boolean {
-    const { latest, uniforms } = this;
-    const motionBlend = blendFor(frame, latest.motionTick);
-    uniforms.tickBlend.value = blendFor(frame, latest.frameTick);
-    this.space.move(this.context.heap.f64, latest.motion, motionBlend);
+    const { tickBlend } = this.uniforms;
+    tickBlend.value = blendFor(frame, this.latest.tick);
+    this.space.move(frame);
     this.renderer?.refresh();
-    return motionBlend < 1 || uniforms.tickBlend.value < 1;
+    return this.space.isMoving || tickBlend.value < 1;
   }
 
   prepare(): void {
@@ -124,5 +110,18 @@ export class SkeletalMeshProxy implements RenderProxy, CopySource {
     this.renderer?.dispose();
     this.space.removeFromParent();
     this.frames.dispose();
+  }
+
+  private receiveFrames({ pointer, bytes, tick }: Readonly<RecordRange>): void {
+    const { latest } = this;
+    const { heap } = this.context;
+    const older = pointer / 4;
+    latest.frame = older + bytes / 8;
+    latest.tick = tick;
+    this.frames.upload(heap, pointer, bytes);
+    this.rig.addWindings(this.windings.fill(0), heap.f32, older, 2);
+    const reach = Math.max(heap.f32[older + POSE_HEADER.reach], heap.f32[latest.frame + POSE_HEADER.reach]);
+    this.sphere[SPHERE.radius] = reach;
+    this.pages[0].bounds = 'stale';
   }
 }

@@ -24,7 +24,7 @@ export function placeSphere(sphere: ArrayLike<number>, pose: ArrayLike<number>, 
   target[at + SPHERE.radius] = sphere[SPHERE.radius] * Math.max(Math.abs(scaleX), Math.abs(scaleY), Math.abs(scaleZ));
 }
 
-/** Whether a pose turns a shape inside out, so that its triangles wind the other way. */
-export function isMirrored(pose: ArrayLike<number>): boolean {
-  return pose[POSE.scale] * pose[POSE.scale + 1] * pose[POSE.scale + 2] < 0;
+/** Whether the scale at `at`, by default a pose's, turns a shape inside out, so that its triangles wind the other way. */
+export function isMirrored(values: ArrayLike<number>, at = POSE.scale): boolean {
+  return values[at] * values[at + 1] * values[at + 2] < 0;
 }

@@ -19,7 +19,7 @@ function createMembers(members, shaped) {
     f32.set([1, mirrored ? -1 : 1, 1], index * STRIDE + MEMBER.stride + MEMBER_SHAPE.scale);
   }
   const range = { first: 0, count: members.length, stride: STRIDE, shape: shaped ? MEMBER.stride : 0 };
-  const clips = { reach: REACH, rig: { model: { origin: new Vector3() } } };
+  const clips = { reach: REACH, rig: { model: {} } };
   const source = new CrowdMembers({ f32, u32: new Uint32Array(f32.buffer) }, range, clips, 1);
   source.assign(0, members.length);
   return source;
