@@ -8,8 +8,8 @@ import { findModel } from '../assets/drawn-model.js';
 import { createCopyFactory } from '../copies/copy-factory.js';
 import { CopyRenderer } from '../copies/copy-renderer.js';
 import { BOTH_WINDINGS, CopyPage, type CopySource, MIRRORED, UNMIRRORED } from '../copies/copy-source.js';
-import { createPartGroups, RIGID_GLSL } from '../copies/part-groups.js';
 import { blendPackedRotation } from '../copies/packed-rotation.js';
+import { createPartGroups, RIGID_GLSL } from '../copies/part-groups.js';
 import type { Frame, ProxyContext } from '../core/proxy.js';
 import { BatchProxy } from './batch-proxy.js';
 import { FRAME_FLOATS } from './emitter-frames.js';
@@ -108,7 +108,13 @@ export class MeshParticlesProxy extends BatchProxy implements CopySource {
       pose[POSE.position + axis] = f32[record + POINT.position + axis] - floats[axis] * (1 - blend);
       pose[POSE.scale + axis] = DataUtils.fromHalfFloat(half) * size;
     }
-    blendPackedRotation(u32, record + MESH_PARTICLE.previousOrientation, record + MESH_PARTICLE.orientation, blend, pose);
+    blendPackedRotation(
+      u32,
+      record + MESH_PARTICLE.previousOrientation,
+      record + MESH_PARTICLE.orientation,
+      blend,
+      pose,
+    );
     return this.frames.values[this.frameOf(index) + FRAME_SIZE] > 0;
   }
 

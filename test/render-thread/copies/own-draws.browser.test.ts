@@ -1,5 +1,6 @@
 import { Mesh, MeshStandardMaterial } from 'three';
-import { Component, describeModel } from 'twinloop/game/extend';
+import { Component } from 'twinloop/game';
+import { describeModel } from 'twinloop/game/extend';
 import { bindMaterial, findModel, OBJECT_TYPES, PartGroups, PLACE_COPY_GLSL } from 'twinloop/render/extend';
 import { test } from 'vitest';
 import { TwinScene } from '../meshes/twin-scene.js';

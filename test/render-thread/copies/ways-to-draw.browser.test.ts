@@ -1,18 +1,22 @@
 import { DoubleSide, FrontSide, Mesh, MeshStandardMaterial, Group as PlainGroup } from 'three';
 import {
   ATTRIBUTES,
+  boxModel,
   burst,
+  defineMaterial,
   emitter,
   Group,
   InstanceBatch,
   initial,
+  lodModel,
   meshes,
   ParticleSystem,
   SkeletalMesh,
   StaticMesh,
   skeletalMeshes,
 } from 'twinloop/game';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { MeshParticlesProxy } from '../../../src/render-thread/particles/mesh-particles-proxy.js';
 import { perParticle } from '../../game-thread/skeletal/support.js';
 import { TwinScene } from '../meshes/twin-scene.js';
 import { createBox, createBoxFile } from './box-file.js';
@@ -165,3 +169,36 @@ test.for(Object.keys(WAYS))(
     }
   },
 );
+
+const unlitBox = () => boxModel({ material: defineMaterial({ shading: 'unlit' }) });
+
+/** How many instances each draw of a frame has. Those of shadows come first. */
+function countInstances(twin) {
+  const draw = vi.spyOn(twin.renderer.getContext(), 'drawElementsInstanced').mockClear();
+  twin.frame();
+  return draw.mock.calls.map((call) => call[4]);
+}
+
+test.for(Object.keys(WAYS))('gives %s their LODs, and culls them for the view and for a shadow apart', async (way) => {
+  const twin = new TwinScene();
+  twin.sun.castShadow = true;
+  twin.sun.shadow.mapSize.set(16, 16);
+  const model = lodModel([{ model: unlitBox(), screenSize: 0.1 }, unlitBox()]);
+  // Seen by both, twice by the view alone and at the coarse LOD, by the light alone, and by neither.
+  const positions = [ZERO, [0, 0, -60], [2, 0, -60], [0, 3.5, 3], [0, 0, 60]];
+  const copies = positions.map((position) => ({ position }));
+  for (const component of WAYS[way](model, copies, {})) twin.world.add(component);
+  twin.tick(2);
+  await twin.settle();
+  expect(countInstances(twin)).toEqual(way === 'skeletal meshes' ? [1, 1, 1, 1, 1] : [2, 1, 2]);
+});
+
+test('reads no record of mesh particles that are light and opaque, and have one LOD', async () => {
+  const twin = new TwinScene();
+  const copies = [ZERO, [1, 0, 0], [0, 0, 60]].map((position) => ({ position }));
+  twin.world.add(...WAYS['mesh particles'](unlitBox(), copies, {}));
+  const reads = vi.spyOn(MeshParticlesProxy.prototype, 'recordOf');
+  twin.tick(2);
+  await twin.settle();
+  expect([countInstances(twin), reads.mock.calls.length]).toEqual([[3], 0]);
+});
