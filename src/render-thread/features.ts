@@ -10,7 +10,9 @@ import type { CanvasStage } from './canvas-stage.js';
 import type { Feature, GuestFeature } from './core/feature.js';
 import type { ProxyRegistry, Stage } from './core/proxy.js';
 import { HostObjects } from './host-objects/host-objects.js';
-import { canvasLighting, guestLighting } from './lighting/features.js';
+import { canvasLighting } from './lighting/canvas-lighting.js';
+import { LightRig } from './lighting/light-rig.js';
+import { addLightSlots } from './lighting/light-slot.js';
 import { LINE_PROXIES } from './lines/proxies.js';
 import { materialProxies } from './materials/proxies.js';
 import { MESH_PROXIES } from './meshes/proxies.js';
@@ -60,7 +62,12 @@ export function guestFeatures(stage: Stage, anchor: Object3D, settings: RenderSe
     },
     takesPointer: (context, u, v) => context.service(createPanelProbe).test(u, v),
   };
-  const lighting = guestLighting(stage.renderer, anchor, settings);
+  const rig = new LightRig(anchor, addLightSlots(anchor, settings, stage.renderer), false);
+  const lighting: Feature = {
+    proxies: { [LIGHT_PROXY]: rig.createProxy },
+    start: (context) => context.frameTasks.add(() => rig.assignSlots()),
+    dispose: () => rig.dispose(),
+  };
   const features: GuestFeature[] = [{ proxies: BUILT_IN_PROXIES }, lighting, hostObjects, panels];
   return { features, hostObjects };
 }

@@ -1,38 +1,33 @@
-import { Fog, type Scene, type Texture, type WebGLRenderer } from 'three';
+import type { Fog, Scene, Texture, WebGLRenderer } from 'three';
 import { LIGHT_RECORD } from '../../shared/lighting/light-record.js';
-import { type RenderSettings, SLOT_KINDS } from '../../shared/render-settings.js';
-import { createEmptyEnvironment } from '../backend/shaders/scene-state.js';
+import { patchLighting } from '../backend/shaders/lighting-patches.js';
 import { LightRig } from './light-rig.js';
+import type { LightSlots } from './light-slot.js';
 import { createDefaultLights, type LightSource } from './light-source.js';
 
-/** Fog that begins this many metres away is no fog. */
-const OUT_OF_SIGHT = 1e30;
-/** The width of a prefiltered environment. three compiles it into its programs. */
-export const ENVIRONMENT_SIZE = 256;
-
-/** All that lights a scene of our own. Fog and an environment are there from the start, as the lights are. */
+/** All that lights a scene of our own, which comes with a fog and an environment that do not show. */
 export class CanvasLightRig extends LightRig {
   private readonly defaultSources = createDefaultLights();
-  private readonly fog = new Fog(0);
-  private readonly noEnvironment = createEmptyEnvironment(ENVIRONMENT_SIZE);
+  private readonly fog: Fog;
+  private readonly noFog: Fog;
+  private readonly noEnvironment: Texture | null;
 
   constructor(
     readonly scene: Scene,
     renderer: WebGLRenderer,
-    settings: RenderSettings,
+    slots: LightSlots,
   ) {
-    super(scene, settings, renderer);
-    renderer.shadowMap.enabled = SLOT_KINDS.some((kind) => settings.shadows[kind] > 0);
-    scene.add(this.ambient);
-    scene.fog = this.fog;
-    this.setFog(undefined);
-    this.setEnvironment(undefined, 0);
+    super(scene, slots, true);
+    patchLighting(renderer);
+    this.fog = scene.fog as Fog;
+    this.noFog = this.fog.clone();
+    this.noEnvironment = scene.environment;
   }
 
   setFog(fog: { color: readonly number[]; near: number; far: number } | undefined): void {
     if (fog) this.fog.color.fromArray(fog.color);
-    this.fog.near = fog?.near ?? OUT_OF_SIGHT;
-    this.fog.far = fog?.far ?? OUT_OF_SIGHT * 2;
+    this.fog.near = (fog ?? this.noFog).near;
+    this.fog.far = (fog ?? this.noFog).far;
   }
 
   /** `environment` is prefiltered, at `ENVIRONMENT_SIZE`. */

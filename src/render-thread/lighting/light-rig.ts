@@ -1,52 +1,58 @@
-import { Color, HemisphereLight, type Object3D, type WebGLRenderer } from 'three';
-import { LIGHT_RECORD } from '../../shared/lighting/light-record.js';
-import { type RenderSettings, SLOT_KINDS, type SlotKind } from '../../shared/render-settings.js';
-import { checkSlots } from '../backend/shaders/light-limits.js';
-import { LightSlot } from './light-slot.js';
-import type { LightSource } from './light-source.js';
+import { Color, type Object3D, SpotLight } from 'three';
+import { SunLight } from 'three/addons/lights/SunLight.js';
+import { LIGHT_RECORD, type LightKind } from '../../shared/lighting/light-record.js';
+import { SLOT_KINDS, type SlotKind } from '../../shared/render-settings.js';
+import { blendFor, type ProxyContext, type RenderProxy } from '../core/proxy.js';
+import { applyMotion } from '../scene/motion.js';
+import type { LightSlot, LightSlots } from './light-slot.js';
+import { LightSource } from './light-source.js';
+
+/** Metres within which a point or a spot light casts shadows, unless its `distance` is less. */
+const LOCAL_SHADOW = { near: 0.1, far: 500 };
+/** Metres that stand in for a texel of bias, under shaders that are not patched to count texels. */
+const NOMINAL_TEXEL = 0.01;
+/** A spot light's shadow is one flat picture, which cannot span half a turn. */
+const MAX_SHADOW_ANGLE = 1.4;
 
 const color = new Color();
 
-/**
- * A world's lights. three compiles the number of lights and shadows into every program, so each slot is in the scene
- * from the start, and is dark while unused.
- */
+/** Shows a world's lights in the slots of its scene. */
 export class LightRig {
-  /** It takes no slot, so in a host's scene it waits for the first ambient light. */
-  protected readonly ambient = new HemisphereLight(0, 0);
   protected changed = true;
   private readonly sources = new Set<LightSource>();
-  private readonly slots: Record<SlotKind, LightSlot[]> = { directional: [], point: [], spot: [] };
 
+  /** `patched` says whether three's shaders count a shadow's bias in texels. */
   constructor(
     private readonly parent: Object3D,
-    settings: RenderSettings,
-    renderer: WebGLRenderer,
-  ) {
-    checkSlots(renderer, settings);
-    const { lights, shadows, attached } = settings;
-    for (const kind of SLOT_KINDS) {
-      // Two cascades lie side by side, which at the default size is too wide for the smallest GPUs.
-      const fittingSize = kind === 'directional' ? renderer.capabilities.maxTextureSize / 2 : Infinity;
-      const mapSize = Math.min(shadows.mapSize, fittingSize);
-      for (let index = 0; index < lights[kind]; index++) {
-        this.slots[kind].push(new LightSlot(kind, index < shadows[kind] ? mapSize : 0, parent, !attached));
-      }
-    }
-    this.ambient.matrixAutoUpdate = false;
-  }
+    private readonly slots: LightSlots,
+    private readonly patched: boolean,
+  ) {}
 
-  /** Adds a source, or says that it has changed. */
-  set(source: LightSource): void {
-    if (source.kind === 'ambient' && !this.ambient.parent) this.parent.add(this.ambient);
+  /** The factory of light proxies. */
+  readonly createProxy = ({ heap }: ProxyContext, kind: LightKind): RenderProxy => {
+    const source = new LightSource(kind);
+    const { values } = source;
+    let writtenTick = 0;
+    // Now, so that the shaders that this publication asks for count it. A host's scene has no ambient light till then.
+    if (kind === 'ambient' && !this.slots.ambient.parent) this.parent.add(this.slots.ambient);
     this.sources.add(source);
-    this.changed = true;
-  }
-
-  delete(source: LightSource): void {
-    this.sources.delete(source);
-    this.changed = true;
-  }
+    return {
+      records({ pointer, tick }) {
+        for (let index = 0; index < values.length; index++) values[index] = heap.f64[pointer / 8 + index];
+        writtenTick = tick;
+      },
+      update: (frame) => {
+        const blend = blendFor(frame, writtenTick);
+        applyMotion(source.pose, values, LIGHT_RECORD.motion, blend);
+        this.changed = true;
+        return blend < 1;
+      },
+      dispose: () => {
+        this.sources.delete(source);
+        this.changed = true;
+      },
+    };
+  };
 
   /** Gives each source a slot. Called before a draw, when a frame's additions and removals are all known. */
   assignSlots(): void {
@@ -56,42 +62,69 @@ export class LightRig {
   }
 
   dispose(): void {
-    for (const { light } of Object.values(this.slots).flat()) light.dispose();
+    for (const { light } of SLOT_KINDS.flatMap((kind) => this.slots[kind])) light.dispose();
   }
 
   protected showSources(sources: Iterable<LightSource>): void {
     for (const kind of SLOT_KINDS) {
       const slots = this.slots[kind];
       // The slots with shadows come first.
-      const casting = fillSlots(slots, 0, sources, kind, true);
-      const used = fillSlots(slots, casting, sources, kind, false);
-      for (let index = used; index < slots.length; index++) slots[index].darken();
+      const casting = this.fillSlots(0, sources, kind, true);
+      const used = this.fillSlots(casting, sources, kind, false);
+      for (let index = used; index < slots.length; index++) slots[index].set(0, false);
     }
     this.sumAmbient(sources);
   }
 
   private sumAmbient(sources: Iterable<LightSource>): void {
-    const sky = this.ambient.color.setScalar(0);
-    const ground = this.ambient.groundColor.setScalar(0);
+    const sky = this.slots.ambient.color.setScalar(0);
+    const ground = this.slots.ambient.groundColor.setScalar(0);
     for (const { kind, values, intensity } of sources) {
       if (kind !== 'ambient') continue;
       sky.add(color.fromArray(values, LIGHT_RECORD.color).multiplyScalar(intensity));
       ground.add(color.fromArray(values, LIGHT_RECORD.groundColor).multiplyScalar(intensity));
     }
   }
-}
 
-/** Returns the next free slot. */
-function fillSlots(
-  slots: LightSlot[],
-  first: number,
-  sources: Iterable<LightSource>,
-  kind: SlotKind,
-  casting: boolean,
-) {
-  let next = first;
-  for (const source of sources) {
-    if (source.kind === kind && source.castShadow === casting && source.intensity > 0) slots[next++]?.show(source);
+  /** Returns the next free slot. */
+  private fillSlots(first: number, sources: Iterable<LightSource>, kind: SlotKind, casting: boolean): number {
+    let next = first;
+    for (const source of sources) {
+      if (source.kind !== kind || source.castShadow !== casting || !(source.intensity > 0)) continue;
+      const slot = this.slots[kind][next++];
+      if (slot) this.show(slot, source);
+    }
+    return next;
   }
-  return next;
+
+  private show(slot: LightSlot, { values, pose, intensity, castShadow }: LightSource): void {
+    const { light } = slot;
+    light.color.fromArray(values, LIGHT_RECORD.color);
+    if (light instanceof SunLight) {
+      // Its position is only the direction that it shines from.
+      light.position.set(0, 0, 1).applyQuaternion(pose.quaternion);
+    } else {
+      light.position.copy(pose.position);
+      light.quaternion.copy(pose.quaternion);
+      light.distance = values[LIGHT_RECORD.distance];
+      light.decay = values[LIGHT_RECORD.decay];
+    }
+    if (light instanceof SpotLight) {
+      light.angle = values[LIGHT_RECORD.angle];
+      light.penumbra = values[LIGHT_RECORD.penumbra];
+      light.shadow.focus = Math.min(MAX_SHADOW_ANGLE / light.angle, 1);
+    }
+    light.updateMatrix();
+    slot.set(intensity, castShadow);
+    if (!castShadow) return;
+    const { shadow } = light;
+    const { camera } = shadow;
+    shadow.radius = values[LIGHT_RECORD.shadowSoftness];
+    // In texels, which the patched shaders turn into metres. A wider filter reaches further into a sloping surface.
+    shadow.normalBias = (shadow.radius + 1) * values[LIGHT_RECORD.shadowBias] * (this.patched ? 1 : NOMINAL_TEXEL);
+    const far = light instanceof SunLight ? values[LIGHT_RECORD.shadowDistance] : light.distance || LOCAL_SHADOW.far;
+    camera.far = far;
+    camera.near = Math.min(LOCAL_SHADOW.near, far / 100);
+    camera.updateProjectionMatrix();
+  }
 }

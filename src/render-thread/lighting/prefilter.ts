@@ -1,6 +1,6 @@
 import { PMREMGenerator, Scene, type Texture, type WebGLRenderer, type WebGLRenderTarget } from 'three';
+import { ENVIRONMENT_SIZE } from '../backend/shaders/scene-state.js';
 import { Sky } from '../backend/sky.js';
-import { ENVIRONMENT_SIZE } from './canvas-light-rig.js';
 
 /** Enough that the small sun of a 4K panorama does not fall between samples. */
 const CAPTURE_TAPS = 4;

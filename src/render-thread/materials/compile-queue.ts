@@ -4,7 +4,8 @@ import { GpuFence } from '../backend/gpu-fence.js';
 import { findFailure } from '../backend/shaders/compile-error.js';
 import { WarmUpScene } from '../backend/shaders/warm-up-scene.js';
 import type { ProxyContext } from '../core/proxy.js';
-import type { MapSupport, Variant } from './shader.js';
+import type { Variant } from './shader.js';
+import type { ShaderCache } from './shader-cache.js';
 
 /** No further step starts in a frame once this much of it has gone on compiling. */
 const FRAME_BUDGET_MS = 4;
@@ -44,7 +45,7 @@ export class CompileQueue {
 
   constructor(
     private readonly context: ProxyContext,
-    private readonly owner: { readonly changed: Set<Variant>; readonly support: MapSupport | undefined },
+    private readonly cache: ShaderCache,
   ) {
     this.fence = new GpuFence(context.renderer);
     this.parallel = context.renderer.extensions.has('KHR_parallel_shader_compile');
@@ -113,7 +114,7 @@ export class CompileQueue {
 
   /** Fails a variant that needs more than the GPU has. */
   checkLimits(variant: Variant): void {
-    variant.excess = this.owner.support?.findExcess(this.context.renderer, variant.shader.inputs, variant.scene);
+    variant.excess = this.cache.support?.findExcess(this.context.renderer, variant.shader.inputs, variant.scene);
     variant.failure ??= variant.excess?.problem;
   }
 
@@ -167,7 +168,7 @@ export class CompileQueue {
   private move(variant: Variant, to: Set<Variant> | undefined): void {
     for (const list of [this.urgent, this.background, this.linking, this.drawn]) list.delete(variant);
     to?.add(variant);
-    this.owner.changed.add(variant);
+    this.cache.changed.add(variant);
     this.movedAt = now();
   }
 }

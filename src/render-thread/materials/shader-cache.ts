@@ -9,7 +9,7 @@ import type { ProxyContext } from '../core/proxy.js';
 import { BlankTextures } from './blank-textures.js';
 import { CompileQueue } from './compile-queue.js';
 import type { MapCode } from './material-state.js';
-import { type MapSupport, Shader, type ShaderHost, type Variant } from './shader.js';
+import { Shader, type Variant } from './shader.js';
 import { ShaderClock } from './shader-clock.js';
 import type { FactoryCode } from './vertex-factory.js';
 
@@ -17,14 +17,16 @@ import type { FactoryCode } from './vertex-factory.js';
 const MAX_SHADERS = 4096;
 
 /** A renderer's shaders and their variants. Look-up goes here first, and then to the compile queue. */
-export class ShaderCache implements ShaderHost {
+export class ShaderCache {
   readonly renderer: WebGLRenderer;
+  /** The faces with which a one-sided material casts shadows. */
   readonly shadowSide: Side;
   readonly blanks = new BlankTextures();
   readonly clock = new ShaderClock();
-  support: MapSupport | undefined;
+  support: typeof import('./map-support.js') | undefined;
   /** Nothing is compiled meanwhile. */
   isLoadingSupport = false;
+  /** Values can change only between frames. */
   frameCount = 0;
   /** Whether loading is over, so that a compile now is a late one. */
   playing = false;
@@ -55,7 +57,7 @@ export class ShaderCache implements ShaderHost {
   loadSupport(): void {
     if (this.support || this.isLoadingSupport) return;
     this.isLoadingSupport = true;
-    const loading = Promise.all([import('./map-support.js'), this.context.service(createLitSetUp).run()]);
+    const loading = Promise.all([import('./map-support.js'), this.context.service(createLitSetUp).run?.()]);
     this.context.hold(
       loading
         .then(([support]) => {
@@ -100,6 +102,7 @@ export class ShaderCache implements ShaderHost {
     return scenes.map((scene) => this.enqueue(shader, normalizeScene(scene, map, pass), origin));
   }
 
+  /** Called when three needs a program that a shader has not had before. */
   linking(): void {
     if (!this.queue.busy) this.linkStart = now();
   }
@@ -183,8 +186,8 @@ export class ShaderCache implements ShaderHost {
 }
 
 /** For `context.service`: what a stage has to do before its first lit shader is compiled. */
-export function createLitSetUp() {
-  return { async run(): Promise<void> {}, dispose() {} };
+export function createLitSetUp(): { run?(): Promise<unknown>; dispose(): void } {
+  return { dispose() {} };
 }
 
 /** Also three's `customProgramCacheKey`. */

@@ -1,4 +1,4 @@
-import type { IUniform, Material, Side, Texture, WebGLRenderer } from 'three';
+import type { IUniform, Material, Texture } from 'three';
 import { forgetOldest } from '../../shared/materials/forget-oldest.js';
 import { type Pass, wordsOf } from '../../shared/materials/shader-map.js';
 import type { GeometryTraits, SceneState, ShaderState, VariantOrigin } from '../../shared/materials/variant.js';
@@ -6,9 +6,8 @@ import type { ThreeProgram } from '../backend/shaders/compile-error.js';
 import type { Excess } from '../backend/shaders/gpu-limits.js';
 import { partsOf, type ShaderInputs } from '../backend/shaders/shader-inputs.js';
 import { SharedMaterial } from '../backend/shaders/shared-material.js';
-import type { BlankTextures } from './blank-textures.js';
 import { type MapCode, MaterialState } from './material-state.js';
-import type { ShaderClock } from './shader-clock.js';
+import type { ShaderCache } from './shader-cache.js';
 import { applyBuiltIns, applyMask, createThreeMaterial } from './three-material.js';
 import type { FactoryCode } from './vertex-factory.js';
 
@@ -35,22 +34,6 @@ export interface Variant {
   waitMs: number;
   compileMs: number;
 }
-
-/** What all of a renderer's shaders share. */
-export interface ShaderHost {
-  readonly renderer: WebGLRenderer;
-  /** The faces with which a one-sided material casts shadows. */
-  readonly shadowSide: Side;
-  readonly blanks: BlankTextures;
-  readonly clock: ShaderClock;
-  readonly support: MapSupport | undefined;
-  /** Values can change only between frames. */
-  readonly frameCount: number;
-  /** Called when three needs a program that the shader has not had before. */
-  linking(): void;
-}
-
-export type MapSupport = typeof import('./map-support.js');
 
 export type ObjectUniforms = Readonly<Record<string, IUniform>>;
 
@@ -82,7 +65,7 @@ export class Shader {
   private frame = -1;
 
   constructor(
-    private readonly host: ShaderHost,
+    private readonly cache: ShaderCache,
     readonly key: string,
     readonly code: MapCode,
     readonly factory: FactoryCode,
@@ -90,7 +73,7 @@ export class Shader {
     readonly geometry: GeometryTraits,
   ) {
     const { map, layout } = code;
-    const { time, split: tlClock } = host.clock;
+    const { time, split: tlClock } = cache.clock;
     const tlShadowColor = { value: new Float32Array(4) };
     this.uniforms = { time, tlClock, tlValues: { value: null }, tlWarmUp: { value: false }, tlShadowColor };
     const slot = (name: string): Slot => {
@@ -104,10 +87,10 @@ export class Shader {
     );
     this.inputs = { map, factory: factory.source, pass, flags: geometry.flags };
     this.readsTime = partsOf(this.inputs).some(([, glsl]) => wordsOf(glsl).has('time'));
-    const template = createThreeMaterial(map, pass, host.shadowSide);
-    this.shared = new SharedMaterial(host.renderer, template, key, this.inputs, this.uniforms, () => {
-      host.linking();
-      return host.support?.sourceOf(this.inputs);
+    const template = createThreeMaterial(map, pass, cache.shadowSide);
+    this.shared = new SharedMaterial(cache.renderer, template, key, this.inputs, this.uniforms, () => {
+      cache.linking();
+      return cache.support?.sourceOf(this.inputs);
     });
     this.material = this.shared.material;
     this.blank();
@@ -120,9 +103,9 @@ export class Shader {
 
   /** Readies the material for one draw. Draws that share a state and have no uniforms of their own cost nothing. */
   apply(state: MaterialState, uniforms: ObjectUniforms): void {
-    const { host, objectSlots } = this;
+    const { cache, objectSlots } = this;
     // The shadow pass overwrites its material's textures before every draw.
-    const isStale = state !== this.state || this.frame !== host.frameCount || this.pass !== 'color';
+    const isStale = state !== this.state || this.frame !== cache.frameCount || this.pass !== 'color';
     if (isStale) this.applyState(state);
     for (let index = 0; index < objectSlots.length; index++) {
       const given = uniforms[objectSlots[index][0]];
@@ -136,7 +119,7 @@ export class Shader {
   /** Readies it for a warm-up, with nothing of any real object's. */
   blank(): void {
     const samplers = [...this.factory.uniforms].filter(([, type]) => type.includes('sampler'));
-    const uniforms = samplers.map(([name, type]) => [name, { value: this.host.blanks.forSampler(type) }]);
+    const uniforms = samplers.map(([name, type]) => [name, { value: this.cache.blanks.forSampler(type) }]);
     this.apply(MaterialState.plain(this.code), Object.fromEntries(uniforms));
     this.uniforms.tlWarmUp.value = true;
   }
@@ -146,7 +129,7 @@ export class Shader {
     const maps = material as unknown as Record<string, Texture | null>;
     this.state = state;
     uniforms.tlWarmUp.value = false;
-    this.frame = this.host.frameCount;
+    this.frame = this.cache.frameCount;
     uniforms.tlValues.value = state.values;
     for (let index = 0; index < collectionSlots.length; index++)
       collectionSlots[index].value = state.collections[index];
@@ -156,7 +139,7 @@ export class Shader {
       const proxy = state.textures[state.code.layout.textures.indexOf(name)];
       const isNormals = !slot && (name === 'normalMap' || name === 'clearcoatNormalMap');
       const texture =
-        proxy?.texture ?? this.host.blanks.get(isNormals ? 'flatNormal' : proxy?.external ? 'clear' : 'white', uvSet);
+        proxy?.texture ?? this.cache.blanks.get(isNormals ? 'flatNormal' : proxy?.external ? 'clear' : 'white', uvSet);
       if (slot) slot.value = texture;
       else maps[name === 'glossinessMap' ? 'roughnessMap' : name] = texture;
       // With no tangents three derives them from the coordinates, whose v then runs down the image.

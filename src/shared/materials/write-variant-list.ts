@@ -32,7 +32,10 @@ class Table<Row> {
 
   indexOf(row: Row): number {
     const id = contentId(row);
-    if (!this.indices.has(id)) this.indices.set(id, this.rows.push(row) - 1);
+    if (!this.indices.has(id)) {
+      this.indices.set(id, this.rows.length);
+      this.rows.push(row);
+    }
     return this.indices.get(id) as number;
   }
 }

@@ -4,17 +4,17 @@ import { numberedPart, type ShaderInputs } from './shader-inputs.js';
 
 type Stage = 'vertex' | 'surface';
 
-/** A varying for each input of the surface hook: its type, its value, and the words that call for it. */
+/** A varying for each input of the surface hook: its type and its value. */
 export const VARYINGS = {
-  uv: ['vec2', 'tlVertex.uv', 'uv'],
-  worldPosition: ['vec3', '(tlModel * vec4(position, 1.0)).xyz', 'worldPosition'],
+  uv: ['vec2', 'tlVertex.uv'],
+  worldPosition: ['vec3', '(tlModel * vec4(position, 1.0)).xyz'],
   // From view space, whose numbers are small however far from the origin the camera is.
-  viewDirection: ['vec3', '-(tlModelView * vec4(position, 1.0)).xyz * mat3(viewMatrix)', 'viewDirection'],
-  normal: ['vec3', 'tlWorldNormal(tlModel, normal)', 'normal'],
-  vertexColor: ['vec4', 'tlVertex.color', 'vertexColor'],
-  particleColor: ['vec4', 'tlVertex.particleColor', 'particleColor'],
-  dynamic: ['vec4', 'tlVertex.dynamic', 'dynamic'],
-  random: ['float', 'tlVertex.random', 'random'],
+  viewDirection: ['vec3', '-(tlModelView * vec4(position, 1.0)).xyz * mat3(viewMatrix)'],
+  normal: ['vec3', 'tlWorldNormal(tlModel, normal)'],
+  vertexColor: ['vec4', 'tlVertex.color'],
+  particleColor: ['vec4', 'tlVertex.particleColor'],
+  dynamic: ['vec4', 'tlVertex.dynamic'],
+  random: ['float', 'tlVertex.random'],
 } as const;
 
 /** The material's uniforms and varyings, then the factory, the shared functions and the hook. */
@@ -65,7 +65,7 @@ export function varyingsOf(map: ShaderMap): (keyof typeof VARYINGS)[] {
   const words = surfaceWords(map);
   if (map.shading !== 'unlit') words.delete('normal');
   const names = Object.keys(VARYINGS) as (keyof typeof VARYINGS)[];
-  return names.filter((name) => VARYINGS[name].slice(2).some((word) => words.has(word)));
+  return names.filter((name) => words.has(name));
 }
 
 function surfaceWords(map: ShaderMap): Set<string> {

@@ -16,7 +16,8 @@ export const LIGHT_KINDS = {
 
 type Image = { width: number; image?: Image };
 
-const LEAST_ENVIRONMENT_SIZE = 256;
+/** The width of the prefiltered environments of our own, and the least that three makes. */
+export const ENVIRONMENT_SIZE = 256;
 /** three prefilters an environment down to this width. */
 const LAST_MIP_SIZE = 8;
 
@@ -79,5 +80,5 @@ function prefilteredSize(environment: Texture): number {
   if ((environment as { isPMREMTexture?: boolean }).isPMREMTexture) return (environment.mipmaps[0] as Image).width;
   const image = environment.image as Image | Image[];
   const width = Array.isArray(image) ? (image[0]?.image ?? image[0])?.width : image.width / 4;
-  return Math.max(LEAST_ENVIRONMENT_SIZE, MathUtils.floorPowerOfTwo(width || 1));
+  return Math.max(ENVIRONMENT_SIZE, MathUtils.floorPowerOfTwo(width || 1));
 }
