@@ -20,14 +20,11 @@ export interface CopySource {
   readPose(index: number, pose: Float64Array): boolean;
   /** For poses in frames of their own: takes the `SPHERE` at `at` out of a copy's frame, and says whether that mirrors. */
   leaveFrame?(index: number, sphere: Float64Array, at: number): boolean;
-  /** For a source that can tell bounds faster than poses. */
-  readBounds?: BoundsReader;
+  /** If faster than poses: writes `COPY_BOUNDS` for `count` of a page's copies, `step` apart. Returns how many show. */
+  readBounds?(page: CopyPage, start: number, count: number, step: number, bounds: Float64Array): number;
   /** Called before each draw. */
   beforeDraw?(): void;
 }
-
-/** Writes `COPY_BOUNDS` for `count` of a page's copies, `step` apart from its `start`-th. Returns how many are shown. */
-export type BoundsReader = (page: CopyPage, start: number, count: number, step: number, bounds: Float64Array) => number;
 
 const centres = new Box3();
 const point = new Vector3();
