@@ -1,6 +1,6 @@
 import { mountForTest } from '../../support/browser.js';
 
-/** Mounts an empty scene. `look` waits for the changes so far, and gives the picture. */
+/** Mounts an empty scene. `screenshot` waits for the changes so far, and gives the picture. */
 export async function mountLit(options = {}) {
   const mounted = await mountForTest({
     game: () => new Worker(new URL('./lit.game.ts', import.meta.url), { type: 'module' }),
@@ -8,12 +8,12 @@ export async function mountLit(options = {}) {
     ...options,
   });
   const { app, picture } = mounted;
-  const look = async () => {
+  const screenshot = async () => {
     await app.fence();
     return picture();
   };
   const colorAt = async (shot, point) => shot.at(...(await app.game.pixelOf(point)));
-  return { ...mounted, game: app.game, look, colorAt };
+  return { ...mounted, game: app.game, screenshot, colorAt };
 }
 
 /** A box that hangs over a floor, seen from above and in front. */

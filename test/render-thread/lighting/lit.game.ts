@@ -46,7 +46,7 @@ class Probe extends Component {
 
 /** A scene that the test builds by name, on a stage that it can carry far from the origin. */
 export default defineGame((world) => {
-  const probe = world.add(new Probe());
+  let probe;
   const stage = world.add(new Group().add(world.camera));
   const named = { stage, camera: world.camera };
   return {
@@ -67,6 +67,9 @@ export default defineGame((world) => {
       for (const role of roles) world.environment[role] = texture;
     },
     removeEnvironment: () => world.remove(world.environment),
-    probe: () => probe.ask(),
+    probe() {
+      probe ??= world.add(new Probe());
+      return probe.ask();
+    },
   };
 });

@@ -18,8 +18,8 @@ WebGL2RenderingContext.prototype.linkProgram = function (program) {
 };
 
 /** A plain three.js mesh. It has two sides, and the floor shows its back: the hard case for a shadow's bias. */
-function createSolid({ root, heap }, { shape, ...look }) {
-  const mesh = new Mesh(SHAPES[shape](), new MeshStandardMaterial({ side: DoubleSide, ...look }));
+function createSolid({ root, heap }, { shape, ...surface }) {
+  const mesh = new Mesh(SHAPES[shape](), new MeshStandardMaterial({ side: DoubleSide, ...surface }));
   mesh.material.onBeforeCompile = () => solidLinks++;
   mesh.castShadow = mesh.receiveShadow = true;
   root.add(mesh);

@@ -16,7 +16,7 @@ async function encode(top, bottom) {
 }
 
 test('draws one material, hooks and all, on every factory, with uniforms that belong to each object', async () => {
-  const { game, look } = await mountTiles();
+  const { game, screenshot } = await mountTiles();
   await game.define('lifted', {
     ...UNLIT,
     parameters: { lift: 0.5, paint: '#00ff00' },
@@ -28,7 +28,7 @@ test('draws one material, hooks and all, on every factory, with uniforms that be
   await game.add('first', 'lifted', { at: [0.5, -1, 0], size: 0.75, factory: 'fetched' });
   await game.add('second', 'lifted', { at: [1.5, -1, 0], size: 0.75, factory: 'fetched', seed: 1 });
   await game.add('clipped', 'lifted', { factory: 'clipped' });
-  const picture = await look();
+  const picture = await screenshot();
   for (const x of [-1.5, -0.5, 0.5]) expect(at(picture, x, -0.25)).toEqual([0, 255, 0]);
   expect(at(picture, 1.5, -0.25)).toEqual([255, 0, 0]);
   for (const x of [-1.5, -0.5, 0.5, 1.5]) expect([at(picture, x, -1), at(picture, x, 0)].some(isLit)).toBe(false);
@@ -37,7 +37,7 @@ test('draws one material, hooks and all, on every factory, with uniforms that be
 });
 
 test('shades standard and physical surfaces, with or without normals, and lets a hook change them', async () => {
-  const { game, look } = await mountTiles();
+  const { game, screenshot } = await mountTiles();
   await game.define('red', { color: '#ff0000' });
   await game.derive('coated', 'red', { clearcoat: 1, sheen: 0.2, iridescence: 0.1, anisotropy: 0.2, ior: 1.4 });
   await game.define('glowing', { color: 'black', surface: 'surface.emissive = vec3(0.0, 0.0, surface.normal.z);' });
@@ -48,7 +48,7 @@ test('shades standard and physical surfaces, with or without normals, and lets a
   await game.add('coated', 'coated', { at: [1.5, 1, 0] });
   await game.add('glowing', 'glowing', { at: [-1, -1, 0] });
   await game.add('painted', 'painted', { at: [1, -1, 0], color: [0, 1, 0] });
-  const picture = await look();
+  const picture = await screenshot();
   expect(isRed(at(picture, -1.5, 1))).toBe(true);
   for (const x of [-0.5, 0.5]) expect(at(picture, x, 1)).toEqual(at(picture, -1.5, 1));
   expect(isRed(at(picture, 1.5, 1))).toBe(true);
@@ -58,7 +58,7 @@ test('shades standard and physical surfaces, with or without normals, and lets a
 });
 
 test('blends as each mode says', async () => {
-  const { game, look } = await mountTiles();
+  const { game, screenshot } = await mountTiles();
   await game.define('back', { ...UNLIT, color: '#0000ff' });
   await game.add('back', 'back', { at: [0, 0, -1], size: 4 });
   const blends = ['masked', 'transparent', 'additive', 'premultiplied'];
@@ -67,7 +67,7 @@ test('blends as each mode says', async () => {
     blends.map((blend) => ({ blend, color: '#ff0000', opacity: 0.4 })),
     4,
   );
-  const picture = await look();
+  const picture = await screenshot();
   expect(blends.map((_, index) => at(picture, index - 1.5, 1.5))).toEqual([
     [0, 0, 255],
     [102, 0, 153],
@@ -77,7 +77,7 @@ test('blends as each mode says', async () => {
 });
 
 test('changes dynamic parameters, textures and collections without linking', async () => {
-  const { game, look, links } = await mountTiles();
+  const { game, screenshot, links } = await mountTiles();
   await game.define('base', { ...UNLIT, map: { texture: { ...RED_OVER_BLUE, ...SHARP } } });
   await game.derive('dynamic', 'base', {}, 'dynamic');
   await game.define('reader', {
@@ -91,7 +91,7 @@ test('changes dynamic parameters, textures and collections without linking', asy
   await game.add('dynamic', 'dynamic', { at: [1, 1, 0] });
   await game.add('reader', 'reader', { at: [-1, -1, 0] });
   await game.add('coating', 'coating', { at: [1, -1, 0] });
-  const before = await look();
+  const before = await screenshot();
   expect([at(before, 1, 1.25), at(before, 1, 0.75), at(before, -1, -1)]).toEqual([
     [255, 0, 0],
     [0, 0, 255],
@@ -103,7 +103,7 @@ test('changes dynamic parameters, textures and collections without linking', asy
   await game.set('dynamic', 'color', '#00ff00');
   await game.set('coating', 'clearcoat', 1);
   await game.setTint('color', '#0000ff');
-  const after = await look();
+  const after = await screenshot();
   expect([at(after, 1, 1.25), at(after, 1, 0.75), at(after, -1, 1.25), at(after, -1, -1)]).toEqual([
     [0, 255, 0],
     [0, 0, 0],
@@ -115,7 +115,7 @@ test('changes dynamic parameters, textures and collections without linking', asy
 });
 
 test('reads encoded, transformed, external and undecodable textures, and gives them back', async () => {
-  const { app, game, look, errors } = await mountTiles();
+  const { app, game, screenshot, errors } = await mountTiles();
   const bytes = await encode('#ff0000', '#0000ff');
   const maps = {
     upright: { texture: { bytes, ...SHARP } },
@@ -133,7 +133,7 @@ test('reads encoded, transformed, external and undecodable textures, and gives t
     surface: 'surface.color = texture(feed, surface.uv).rgb;',
   });
   await game.add('screen', 'screen', { at: [0, -1, 0] });
-  const picture = await look();
+  const picture = await screenshot();
   expect([-1.5, -0.5, 0.5, 1.5].map((x) => at(picture, x, 1.25))).toEqual([
     [255, 0, 0],
     [0, 0, 255],
@@ -143,7 +143,7 @@ test('reads encoded, transformed, external and undecodable textures, and gives t
   expect(isLit(at(picture, 0, -1))).toBe(false);
   expect(errors.splice(0)).toMatchObject([{ code: 'ASSET_INVALID', message: expect.stringContaining('"cracked"') }]);
   await game.fillExternal([0, 255, 0, 255]);
-  expect(at(await look(), 0, -1)).toEqual([0, 255, 0]);
+  expect(at(await screenshot(), 0, -1)).toEqual([0, 255, 0]);
 
   const { textures } = await app.stats();
   await game.clear();
@@ -152,7 +152,7 @@ test('reads encoded, transformed, external and undecodable textures, and gives t
 });
 
 test('casts shadows that follow the vertex hook and the mask, with no link at their first draw', async () => {
-  const { game, look } = await mountTiles({ shadows: { mapSize: 256 } });
+  const { game, screenshot } = await mountTiles({ shadows: { mapSize: 256 } });
   await game.addSun([-5, 0, 5]);
   await game.define('wall', {});
   await game.define('moved', { color: 'red', twoSided: true, vertex: 'vertex.offset.y += 1.0;' });
@@ -165,7 +165,7 @@ test('casts shadows that follow the vertex hook and the mask, with no link at th
   await game.add('wall', 'wall', { at: [0, 0, -2], size: 4 });
   await game.add('moved', 'moved', { at: [-1, 0, 0], castShadow: true });
   await game.add('cut', 'cut', { at: [-1, -1, 0], castShadow: true });
-  const picture = await look();
+  const picture = await screenshot();
   const shaded = (y) => at(picture, 1, y)[1] < at(picture, 0, 0)[1] - 60;
   expect([1, 0, -0.75, -1.25].map(shaded)).toEqual([true, false, true, false]);
   const variants = (await game.report()).materials.flatMap(({ variants }) => variants);
@@ -174,7 +174,7 @@ test('casts shadows that follow the vertex hook and the mask, with no link at th
 });
 
 test('gives hooks a time that is right to the frame after 30 days', async () => {
-  const { game, look } = await mountTiles();
+  const { game, screenshot } = await mountTiles();
   const start = 30 * 86_400;
   const rate = Math.fround(1.37);
   const fract = (value) => value - Math.floor(value);
@@ -191,7 +191,7 @@ test('gives hooks a time that is right to the frame after 30 days', async () => 
   await game.add('clock', 'clock', { size: 4 });
   for (const time of [start + 0.3, start + 0.3 + 1 / 60]) {
     await game.ask('setTime', time);
-    const picture = await look();
+    const picture = await screenshot();
     const shown = Object.keys(cases).map((_, index) => picture.at(index * 8 + 4, 32)[0]);
     expect(shown).toEqual(Object.values(cases).map((value) => expect.closeTo(value(time) * 255, -0.5)));
   }

@@ -40,7 +40,7 @@ test.each([
 
 test('names the limit that a material passes, and draws it without its last maps if that is enough', async () => {
   const slots = { directional: 6, point: 0, spot: 0 };
-  const { game, look, errors } = await mountTiles({ render, lights: slots, shadows: { ...slots, mapSize: 64 } });
+  const { game, screenshot, errors } = await mountTiles({ render, lights: slots, shadows: { ...slots, mapSize: 64 } });
   const names = (count) => Array.from({ length: count }, (_, index) => `value${index}`);
   const materials = {
     maps: { ...filled([...CORE_SLOTS, 'alphaMap', 'specularIntensityMap', 'specularColorMap']), color: 'red' },
@@ -53,7 +53,7 @@ test('names the limit that a material passes, and draws it without its last maps
   }
   await game.define('crowded', { shading: 'unlit' });
   await game.add('crowded', 'crowded', { factory: 'crowded', at: [0, 1.5, 0] });
-  const [red, green, blue] = at(await look(), -1.5, 0);
+  const [red, green, blue] = at(await screenshot(), -1.5, 0);
   expect(red).toBeGreaterThan(Math.max(green, blue) + 40);
   expect(most(await game.ask('programs'), 'fragmentTextures')).toBe(16);
   expect(
@@ -72,7 +72,7 @@ test('names the limit that a material passes, and draws it without its last maps
 });
 
 test('scales down pixels and files that are wider than the GPU allows, and says so', async () => {
-  const { game, look, errors } = await mountTiles({ render });
+  const { game, screenshot, errors } = await mountTiles({ render });
   const width = 5000;
   const pixels = Uint8ClampedArray.from({ length: width * 4 }, (_, index) =>
     index % 4 === 3 || index % 4 === Number(index >= width * 2) ? 255 : 0,
@@ -85,7 +85,7 @@ test('scales down pixels and files that are wider than the GPU allows, and says 
     await game.define(name, { shading: 'unlit', map: { texture: { ...texture, name } } });
     await game.add(name, name, { at: [0, index * 2 - 1, 0], size: 2 });
   }
-  const picture = await look();
+  const picture = await screenshot();
   for (const y of [-1, 1]) expect([isRed(at(picture, -0.5, y)), isGreen(at(picture, 0.5, y))]).toEqual([true, true]);
   expect(await game.ask('faults')).toEqual([]);
   expect(

@@ -14,11 +14,11 @@ export async function mountTiles(options = {}) {
     ...options,
   });
   const { app } = mounted;
-  const look = async () => {
+  const screenshot = async () => {
     await app.fence();
     return mounted.picture();
   };
-  return { ...mounted, game: app.game, look, links: () => app.game.ask('links') };
+  return { ...mounted, game: app.game, screenshot, links: () => app.game.ask('links') };
 }
 
 export const at = (picture, x, y) => picture.at(32 + x * 16, 32 - y * 16);

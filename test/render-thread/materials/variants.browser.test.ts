@@ -13,7 +13,7 @@ const BITS = {
 };
 
 test('links one program for 1,000 instances that differ only in parameters', async () => {
-  const { game, look, links } = await mountTiles();
+  const { game, screenshot, links } = await mountTiles();
   const before = await links();
   await game.define('tinted', { ...UNLIT, parameters: { blue: 0 }, surface: 'surface.color.b = blue;' });
   const instance = (_, index) => ({
@@ -21,7 +21,7 @@ test('links one program for 1,000 instances that differ only in parameters', asy
     parameters: { blue: index < 500 ? 0 : 1 },
   });
   await game.addGrid('tinted', Array.from({ length: 1000 }, instance), 32);
-  const picture = await look();
+  const picture = await screenshot();
   expect([picture.at(1, 1), picture.at(3, 1), picture.at(1, 61), picture.at(3, 61)]).toEqual([
     [0, 255, 0],
     [255, 0, 0],
@@ -32,13 +32,13 @@ test('links one program for 1,000 instances that differ only in parameters', asy
 });
 
 test('compiles only the combinations of 10 switches that are in use, keeps them, and reports them', async () => {
-  const { app, game, look, links } = await mountTiles();
+  const { app, game, screenshot, links } = await mountTiles();
   const before = await links();
   await game.define('bits', BITS);
   expect(await game.stateOf('bits')).toBe('unused');
   const instances = [{}, { bit0: true }, { bit4: true }, { bit0: true, bit1: false }].map((switches) => ({ switches }));
   await game.addGrid('bits', instances, 4);
-  const picture = await look();
+  const picture = await screenshot();
   expect([-0.5, 0.5, 1.5].map((x) => at(picture, x, 1.5))).toEqual([
     [255, 0, 0],
     [0, 255, 0],
@@ -67,21 +67,21 @@ test('compiles only the combinations of 10 switches that are in use, keeps them,
 });
 
 test('keeps drawing the old shader until the new one is ready, and spreads compiles over frames', async () => {
-  const { game, look } = await mountTiles();
+  const { game, screenshot } = await mountTiles();
   const surface =
     '#if QUALITY == QUALITY_HIGH\nsurface.color = vec3(1, 0, 0);\n#else\nsurface.color = vec3(0, 1, 0);\n#endif';
   for (const index of [0, 1, 2, 3]) {
     await game.define(`tile ${index}`, { surface: `${surface}\nsurface.roughness = 0.9${index};` });
     await game.add(`tile ${index}`, `tile ${index}`, { at: [index - 1.5, 0, 0] });
   }
-  expect((await look()).find(isRed).count).toBe(4 * 16 * 16);
+  expect((await screenshot()).find(isRed).count).toBe(4 * 16 * 16);
   await game.ask('frames');
   await game.setQuality('low');
   const frames = await game.ask('frames');
   expect(frames.every(({ drawn }) => drawn.length === 4)).toBe(true);
   expect(frames.filter(({ links }) => links > 0).length).toBeGreaterThan(1);
   expect(new Set(frames.flatMap(({ drawn }) => drawn)).size).toBe(8);
-  expect((await look()).find(isGreen).count).toBe(4 * 16 * 16);
+  expect((await screenshot()).find(isGreen).count).toBe(4 * 16 * 16);
 });
 
 test('lets a new object wait, or show the fallback if its material asks for that', async () => {
@@ -100,7 +100,7 @@ test('lets a new object wait, or show the fallback if its material asks for that
 });
 
 test("draws broken GLSL with the fallback, and names the material and the line in the user's source", async () => {
-  const { game, look, errors } = await mountTiles();
+  const { game, screenshot, errors } = await mountTiles();
   const broken = {
     typo: { surface: 'float a = 1.0;\n\nsurface.colour = vec3(a);' },
     sway: { ...UNLIT, vertex: '// Up.\nvertex.offset.y = 1;' },
@@ -116,7 +116,7 @@ test("draws broken GLSL with the fallback, and names the material and the line i
   await game.add('sound', 'sound', { at: [-0.5, -1, 0] });
   await game.add('refused', 'sound', { at: [0.5, -1, 0], factory: 'fetched' });
   await game.add('faulty factory', 'sound', { at: [1.5, -1, 0], factory: 'broken' });
-  const picture = await look();
+  const picture = await screenshot();
   for (const x of [-1.5, -0.5, 0.5, 1.5]) expect(at(picture, x, 1)).toEqual(MAGENTA);
   expect([-1.5, -0.5, 0.5].map((x) => at(picture, x, -1))).toEqual([MAGENTA, [0, 255, 0], MAGENTA]);
   expect(isLit(at(picture, 1.5, -1))).toBe(false);
@@ -137,7 +137,7 @@ test("draws broken GLSL with the fallback, and names the material and the line i
   await expect.poll(() => game.stateOf('typo')).toBe('failed');
 
   await game.swap('typo', 'sound');
-  expect(at(await look(), -1.5, 1)).toEqual([0, 255, 0]);
+  expect(at(await screenshot(), -1.5, 1)).toEqual([0, 255, 0]);
 });
 
 test('warms materials that no object has yet, for the kinds of object that they allow', async () => {

@@ -10,7 +10,7 @@ const SHADOWS = { lights: { directional: 1, point: 1, spot: 0 }, shadows: { dire
 const WHITE = { texture: { pixels: new Uint8Array([255, 255, 255, 255]), width: 1, height: 1 } };
 
 /** Meets colour and shadow passes, three factories, textures, a mask, glass and a change of quality. */
-async function playThrough({ app, game, look }) {
+async function playThrough({ app, game, screenshot }) {
   await app.step();
   await game.addSun([-5, 0, 5]);
   await game.define('leaf', {
@@ -27,7 +27,7 @@ async function playThrough({ app, game, look }) {
   await app.step();
   await game.setQuality('low');
   await game.add('glass', 'glass', { instanced: true, at: [1, -1, 0] });
-  expect(isRed(at(await look(), -1, 1))).toBe(true);
+  expect(isRed(at(await screenshot(), -1, 1))).toBe(true);
 }
 
 const castGame = () => new Worker(new URL('./cast.game.ts', import.meta.url), { type: 'module' });
@@ -71,13 +71,13 @@ test('links no program after loading, from the stored cache or from a shipped li
 }, 120_000);
 
 test("warms today's shaders of every built-in factory from a list that the first release exported", async () => {
-  const { app, game, look } = await mountTiles({ game: castGame, shadows: { mapSize: 64 } });
+  const { app, game, screenshot } = await mountTiles({ game: castGame, shadows: { mapSize: 64 } });
   const { variants, factories } = JSON.parse(firstList);
   expect(factories).toHaveLength(10);
   expect(await game.precache(firstList)).toMatchObject({ done: variants.length, failed: 0 });
   await game.bringOn(await createOddCharacter());
   await app.step(2);
-  expect((await look()).find().count).toBeGreaterThan(100);
+  expect((await screenshot()).find().count).toBeGreaterThan(100);
   expect(await origins(game)).toEqual(['precache']);
   expect((await game.exportList()).variants).toHaveLength(variants.length);
 }, 120_000);
@@ -108,10 +108,10 @@ test('starts from a damaged store, mends it, and skips what it cannot use of a l
   const shaderCache = 'damaged';
   const damaged = [null, { name: shaderCache, list: { format: 'twinloop-variants', version: 1, maps: 7 } }];
   await set('variants', damaged, store);
-  const { game, look, errors } = await mountTiles({ shaderCache, shadows: { mapSize: 64 } });
+  const { game, screenshot, errors } = await mountTiles({ shaderCache, shadows: { mapSize: 64 } });
   await game.define('red', { shading: 'unlit', color: 'red' });
   await game.add('red');
-  expect(isRed(at(await look(), 0, 0))).toBe(true);
+  expect(isRed(at(await screenshot(), 0, 0))).toBe(true);
   const list = await game.exportList();
   await expect.poll(async () => (await get('variants', store))[0]?.list, { timeout: 20_000 }).toEqual(list);
 
@@ -134,25 +134,25 @@ test('starts from a damaged store, mends it, and skips what it cannot use of a l
   const greedy = { ...lit, scene: { ...lit.scene, directionalLights: 40, directionalShadows: 40 } };
   expect(await game.precache({ ...both, variants: [greedy] })).toMatchObject({ failed: 1 });
   await game.add('second', 'lit', { at: [1, 1, 0] });
-  expect(isRed(at(await look(), 1, 1))).toBe(true);
+  expect(isRed(at(await screenshot(), 1, 1))).toBe(true);
   await expect(game.precache('<!doctype html>')).rejects.toMatchObject({ code: 'INVALID_ARGUMENT' });
 });
 
 test('draws on when the store cannot be opened, and then when its quota is full', async () => {
   const render = () => new Worker(new URL('./faulty-store.render.ts', import.meta.url), { type: 'module' });
-  const { game, look } = await mountTiles({ shaderCache: true, render });
+  const { game, screenshot } = await mountTiles({ shaderCache: true, render });
   await game.define('red', { shading: 'unlit', color: 'red' });
   await game.add('red');
   await expect.poll(() => game.ask('faults'), { timeout: 20_000 }).toEqual(['SecurityError', 'QuotaExceededError']);
-  expect(isRed(at(await look(), 0, 0))).toBe(true);
+  expect(isRed(at(await screenshot(), 0, 0))).toBe(true);
 });
 
 test('starts, compiles and ends fences when neither the store nor the driver ever reports', async () => {
   const render = () => new Worker(new URL('./silent.render.ts', import.meta.url), { type: 'module' });
-  const { game, look } = await mountTiles({ shaderCache: true, render });
+  const { game, screenshot } = await mountTiles({ shaderCache: true, render });
   await game.define('red', { shading: 'unlit', color: 'red' });
   await game.add('red');
-  expect(isRed(at(await look(), 0, 0))).toBe(true);
+  expect(isRed(at(await screenshot(), 0, 0))).toBe(true);
 });
 
 test('takes links that block for neither a hang nor a start that is stuck', async () => {
