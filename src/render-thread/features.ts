@@ -1,4 +1,4 @@
-// The one list of the render thread's features. The stages, the hosts and the core name none.
+// The one list of the render thread's features. The core, the stages and the loops name none.
 
 import type { Object3D } from 'three';
 import { CAMERA_PROXY } from '../shared/camera.js';

@@ -2,7 +2,7 @@
 import { type Declaration, QUALITIES, type ShaderMap, wordsOf } from '../../../shared/materials/shader-map.js';
 import { numberedPart, type ShaderInputs } from './shader-inputs.js';
 
-type Stage = 'vertex' | 'surface';
+type HookStage = 'vertex' | 'surface';
 
 /** A varying for each input of the surface hook: its type and its value. */
 export const VARYINGS = {
@@ -18,7 +18,7 @@ export const VARYINGS = {
 } as const;
 
 /** The material's uniforms and varyings, then the factory, the shared functions and the hook. */
-export function declare(inputs: ShaderInputs, stage: Stage): string {
+export function declare(inputs: ShaderInputs, stage: HookStage): string {
   const { map } = inputs;
   const part = (index: number) => numberedPart(inputs, index);
   const hookPart = stage === 'vertex' ? 0 : 1;
@@ -53,7 +53,7 @@ export function declare(inputs: ShaderInputs, stage: Stage): string {
     .join('\n');
 }
 
-function callHook(map: ShaderMap, stage: Stage): string {
+function callHook(map: ShaderMap, stage: HookStage): string {
   const floats = map.parameters.filter(([, type]) => type !== 'sampler2D');
   const values = unpack('tlValues', floats);
   const given = argumentsOf(map, stage).map((entry) => values[floats.indexOf(entry)] ?? `tlTexture_${entry[0]}`);
@@ -76,7 +76,7 @@ function unpack(array: string, fields: Declaration[]): string[] {
   return fields.map(([, type], index) => `${type}(${array}[${index}])`);
 }
 
-export function argumentsOf(map: ShaderMap, stage: Stage): Declaration[] {
+export function argumentsOf(map: ShaderMap, stage: HookStage): Declaration[] {
   const words = wordsOf(map[stage]);
   return map.parameters.filter(([name]) => words.has(name));
 }
