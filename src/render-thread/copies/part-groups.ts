@@ -1,7 +1,7 @@
 import { BufferAttribute, type InstancedBufferGeometry, type IUniform, Matrix4, type Texture, Vector3 } from 'three';
 import type { ModelPart } from '../../shared/assets/model-data.js';
 import { isDeformed, poseVertices } from '../../shared/assets/pose-vertices.js';
-import { groupParts, isMirroredAtRest } from '../../shared/meshes/model-parts.js';
+import { determinantAt, groupParts, isMirroredAtRest } from '../../shared/meshes/model-parts.js';
 import type { DrawnModel } from '../assets/drawn-model.js';
 import { RECORD_TEXTURE_GLSL, RecordTexture } from '../backend/record-texture.js';
 import type { ProxyContext } from '../core/proxy.js';
@@ -110,6 +110,22 @@ export class PartGroups implements Poser<PartGroup> {
     }
     geometry.boundingSphere = null;
     geometry.computeBoundingSphere();
+    if (part.skin >= 0) this.alignWindings(geometry, part);
+  }
+
+  /** Where only some joints are mirrored, turns triangles over so that all wind as the first vertex does. */
+  private alignWindings(geometry: InstancedBufferGeometry, part: ModelPart): void {
+    const { data } = this.model;
+    const { joints, inverseBinds } = data.skins[part.skin];
+    const isMirrored = (node: number, joint: number) =>
+      determinantAt(this.matrices, node * 16) * determinantAt(inverseBinds, joint * 16) < 0;
+    if (data.primitives[part.primitive].mode !== 'triangles' || !joints.some(isMirrored)) return;
+    const mirrored = isMirroredAtRest(data, part);
+    const index = data.primitives[part.primitive].index.slice();
+    for (let corner = 0; corner < index.length; corner += 3) {
+      if (isMirroredAtRest(data, part, index[corner]) !== mirrored) index.subarray(corner, corner + 3).reverse();
+    }
+    geometry.setIndex(new BufferAttribute(index, 1));
   }
 }
 

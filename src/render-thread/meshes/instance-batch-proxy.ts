@@ -141,7 +141,3 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
     }
   }
 }
-
-export function createInstanceBatchProxy(context: ProxyContext, description: InstanceBatchDescription): RenderProxy {
-  return new InstanceBatchProxy(context, description);
-}

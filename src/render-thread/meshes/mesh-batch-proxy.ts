@@ -131,7 +131,3 @@ export class MeshBatchProxy implements RenderProxy, CopySource {
     pool.touch(page);
   }
 }
-
-export function createMeshBatchProxy(context: ProxyContext, description: BatchDescription): RenderProxy {
-  return new MeshBatchProxy(context, description);
-}

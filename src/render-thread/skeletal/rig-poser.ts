@@ -57,7 +57,7 @@ export class RigPoser implements Poser<RigGroup> {
   posePoint(group: RigGroup, part: number, copy: number, point: Vector3): void {
     const { part: first, matrices } = group.draw;
     const primitive = this.model.data.primitives[first.primitive];
-    group.mainJoint ??= first.skin < 0 ? 0 : heaviestJointOf(primitive, primitive.vertexCount);
+    group.mainJoint ??= first.skin < 0 ? 0 : heaviestJointOf(primitive, 0, primitive.vertexCount);
     const start = this.frameOf(copy) + matrices + (group.mainJoint + part) * MATRIX_FLOATS;
     for (let index = 0; index < MATRIX_FLOATS; index++) {
       matrix.elements[(index & 3) * 4 + (index >> 2)] = this.heap.f32[start + index];

@@ -12,7 +12,7 @@ export function originOf({ lods, primitives, skins, restMatrices }: ModelData): 
   const greatest = [-Infinity, -Infinity, -Infinity];
   for (const { node, primitive, skin } of lods[0].parts) {
     const { box } = primitives[primitive];
-    const joint = heaviestJointOf(primitives[primitive], 1);
+    const joint = heaviestJointOf(primitives[primitive], 0, 1);
     let middle = [0, 1, 2].map((axis) => (box[axis] + box[axis + 3]) / 2);
     if (skin >= 0) middle = transformPoint(skins[skin].inverseBinds, joint * 16, middle);
     middle = transformPoint(restMatrices, (skin >= 0 ? skins[skin].joints[joint] : node) * 16, middle);
@@ -44,19 +44,23 @@ export function groupParts(
   return [...groups.values()];
 }
 
-/** A skinned part follows its joints and not its node. That of its first vertex stands for all. */
-export function isMirroredAtRest({ restMatrices, primitives, skins }: ModelData, part: ModelPart): boolean {
+/** A skinned part follows its joints and not its node, so there it depends on the vertex. */
+export function isMirroredAtRest({ restMatrices, primitives, skins }: ModelData, part: ModelPart, vertex = 0): boolean {
   if (part.skin < 0) return determinantAt(restMatrices, part.node * 16) < 0;
   const { joints, inverseBinds } = skins[part.skin];
-  const joint = heaviestJointOf(primitives[part.primitive], 1);
+  const joint = heaviestJointOf(primitives[part.primitive], vertex, vertex + 1);
   return determinantAt(restMatrices, joints[joint] * 16) * determinantAt(inverseBinds, joint * 16) < 0;
 }
 
-/** The joint that has the most weight in the first `vertexCount` vertices. */
-export function heaviestJointOf({ attributes: { skinIndex, skinWeight } }: Primitive, vertexCount: number): number {
+/** The joint that has the most weight in the vertices from `first` up to `end`. */
+export function heaviestJointOf(
+  { attributes: { skinIndex, skinWeight } }: Primitive,
+  first: number,
+  end: number,
+): number {
   const totals: number[] = [];
   let heaviest = 0;
-  for (let influence = 0; skinIndex && skinWeight && influence < vertexCount * 4; influence++) {
+  for (let influence = first * 4; skinIndex && skinWeight && influence < end * 4; influence++) {
     const joint = skinIndex[influence];
     totals[joint] = (totals[joint] ?? 0) + skinWeight[influence];
     if (totals[joint] > (totals[heaviest] ?? 0)) heaviest = joint;

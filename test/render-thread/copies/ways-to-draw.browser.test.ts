@@ -78,6 +78,10 @@ const PANES = [
 const CASES = {
   'mirrored by a node': { parts: [{ position: [0, 0.3, 0] }, { position: [0, -0.3, 0], scale: FLIP }] },
   'mirrored by a joint': { skinned: true, parts: [{ scale: FLIP }] },
+  'with one joint mirrored': {
+    skinned: true,
+    parts: [{ position: [0, 0.3, 0] }, { position: [0, -0.3, 0], scale: FLIP }],
+  },
   'mirrored by a clip': { parts: [{ position: [0, 0.3, 0] }, { position: [0, -0.3, 0], clip: { scale: FLIP } }] },
   'with one joint mirrored by a clip': {
     skinned: true,
