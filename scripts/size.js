@@ -1,4 +1,5 @@
 // Builds the first program against dist, runs it, and tells what the page and its workers downloaded beyond three.js.
+// It is the README's with three more modules and a box of lines. With --readme it is the README's own.
 import { basename, join, resolve } from 'node:path';
 import { chromium } from 'playwright';
 import { build, preview } from 'vite';
@@ -23,7 +24,9 @@ const scripts = new Set();
 try {
   const page = await browser.newPage();
   page.context().on('request', (request) => request.url().endsWith('.js') && scripts.add(request.url()));
-  await page.goto(`${server.resolvedUrls?.local[0]}show.html?sparks`);
+  await page.goto(
+    `${server.resolvedUrls?.local[0]}show.html?${process.argv.includes('--readme') ? 'readme' : 'sparks'}`,
+  );
   await page.waitForFunction('window.app');
   // Some code is fetched only once a tick has been drawn.
   await page.evaluate('app.step(2)');

@@ -38,17 +38,17 @@ async function buildApp(name, build) {
 
 /** Each game of the show page, and the fewest pixels of each kind that it draws. */
 const SHOWS = {
-  sparks: [
-    [isSpark, 50],
-    [isGreen, 10],
-  ],
+  readme: [[isLit, 50]],
   // It has a parser worker.
   'model#character.glb': [[isLit, 100]],
   panel: [
     [isRed, 2000],
     [isGreen, 2000],
   ],
-  'own-renderer': [[isSpark, 50]],
+  'own-renderer': [
+    [isSpark, 50],
+    [isGreen, 10],
+  ],
 };
 
 async function expectShow(engine, dist, show, isolated) {
@@ -70,8 +70,8 @@ describe.each(Object.keys(BUILDS))('built by %s', SLOW, (bundler) => {
   }, SLOW.timeout);
 
   test.each(ENGINES.flatMap((engine) => [true, false].map((isolated) => [engine, isolated])))(
-    'the first program draws in %s, isolated: %s',
-    (engine, isolated) => expectShow(engine, dist, 'sparks', isolated),
+    "the README's program draws in %s, isolated: %s",
+    (engine, isolated) => expectShow(engine, dist, 'readme', isolated),
   );
 
   // Without isolation each worker loads one more chunk, for the transport.
@@ -85,13 +85,13 @@ describe('built by Vite with no plugin', SLOW, () => {
       return buildWithVite(app);
     });
 
-  test('the first program draws in WebKit', async () => {
-    await expectShow('webkit', await buildWith('defaults', {}), 'sparks', false);
+  test("the README's program draws in WebKit", async () => {
+    await expectShow('webkit', await buildWith('defaults', {}), 'readme', false);
   });
 
   test('a worker that WebKit runs twice ends in an error that says so', async () => {
     const dist = await buildWith('modules', { worker: { format: 'es' } });
-    const page = await openSite('webkit', dist, { path: 'show.html?sparks', isolated: false });
+    const page = await openSite('webkit', dist, { path: 'show.html?readme', isolated: false });
     const problems = async () => (await page.problems()).join();
     await expect.poll(problems, PATIENCE).toMatch(/WORKER_LOAD_FAILED.*ran twice.*twinloop\/vite/);
   });

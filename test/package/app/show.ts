@@ -2,6 +2,7 @@
 import { mount } from 'twinloop';
 
 const games = {
+  '?readme': () => new Worker(new URL('./readme.ts', import.meta.url), { type: 'module' }),
   '?sparks': () => new Worker(new URL('./game.ts', import.meta.url), { type: 'module' }),
   '?crowd': () => new Worker(new URL('./crowd.ts', import.meta.url), { type: 'module' }),
   '?model': () => new Worker(new URL('./model.ts', import.meta.url), { type: 'module' }),
