@@ -2,6 +2,8 @@ import { PAGE_FLOATS, PaintLayer } from './paint-layer.js';
 
 /** A saved page, with an allowance for the objects that hold it. */
 const SAVED_PAGE_BYTES = PAGE_FLOATS * 4 + 256;
+/** How many copies of the layer the oversized steps may hold together. */
+const OVERSIZED_LAYERS = 2;
 
 interface Step {
   /** The pages that it changed, as they are on its other side. Undoing and redoing both swap them with the layer's. */
@@ -22,11 +24,10 @@ export class PaintHistory {
   private readonly undone: Step[] = [];
   /** The last of `done` while it takes more pages. */
   private open: Step | undefined;
-  /**
-   * The newest step that is larger than the whole budget. It is not counted, since without it no earlier step could be
-   * undone. It is at most one copy of the layer.
-   */
-  private oversized: Step | undefined;
+  /** Steps larger than the whole budget. They have their own, since no earlier step can be undone without them. */
+  private readonly oversized = new Set<Step>();
+  private oversizedBytes = 0;
+  private oversizedBudget = 0;
 
   get limit(): number {
     return this.budget;
@@ -35,7 +36,7 @@ export class PaintHistory {
   set limit(bytes: number) {
     if (bytes === this.budget) return;
     this.endStep();
-    if (bytes < this.budget) this.oversized = undefined;
+    for (const step of this.oversized) if (bytes < this.budget || bytesOf(step) <= bytes) this.unmarkOversized(step);
     this.budget = bytes;
     this.trim();
   }
@@ -66,7 +67,10 @@ export class PaintHistory {
 
   /** Only now is it known whether the step fits the budget, so only now do older ones make room. */
   endStep(): void {
-    if (this.open && bytesOf(this.open) > this.budget) this.oversized = this.open;
+    if (this.open && bytesOf(this.open) > this.budget) {
+      this.oversized.add(this.open);
+      this.oversizedBytes += bytesOf(this.open);
+    }
     this.open = undefined;
     this.trim();
   }
@@ -95,23 +99,28 @@ export class PaintHistory {
       while (this.undone.length > 0) this.forget(this.undone.pop() as Step);
       this.open = { pages: new Map(), clears };
       this.done.push(this.open);
+      this.oversizedBudget = OVERSIZED_LAYERS * Math.ceil(colors.length / PAGE_FLOATS) * SAVED_PAGE_BYTES;
     }
     this.open.pages.set(page, colors.slice(page * PAGE_FLOATS, (page + 1) * PAGE_FLOATS));
     this.bytes += SAVED_PAGE_BYTES;
   }
 
   private trim(): void {
-    while (this.bytes - bytesOf(this.oversized) > this.budget) {
+    while (this.bytes - this.oversizedBytes > this.budget || this.oversizedBytes > this.oversizedBudget) {
       this.forget((this.done.shift() ?? this.undone.shift()) as Step);
     }
   }
 
   private forget(step: Step): void {
     this.bytes -= bytesOf(step);
-    if (step === this.oversized) this.oversized = undefined;
+    this.unmarkOversized(step);
+  }
+
+  private unmarkOversized(step: Step): void {
+    if (this.oversized.delete(step)) this.oversizedBytes -= bytesOf(step);
   }
 }
 
-function bytesOf(step: Step | undefined): number {
-  return (step?.pages.size ?? 0) * SAVED_PAGE_BYTES;
+function bytesOf(step: Step): number {
+  return step.pages.size * SAVED_PAGE_BYTES;
 }

@@ -199,9 +199,25 @@ describe('undo', () => {
     mesh.paintFill({ color: 'red' });
     const oneFill = mesh.undoBytes;
     for (let fill = 0; fill < 3; fill++) mesh.paintFill({ color: 'blue', strength: 0.5 });
-    expect(mesh.undoBytes).toBe(oneFill);
+    expect(mesh.undoBytes).toBe(2 * oneFill);
     mesh.undoLimit = 0;
     expect(mesh.undoBytes).toBe(0);
+  });
+
+  test('keeps the steps before a second step that is larger than the limit, and drops the oldest for a third', () => {
+    function undoAll(fills) {
+      const mesh = Object.assign(new StaticMesh(twoLevels()), { undoLimit: 4000 / 2 ** 20 });
+      const states = [];
+      for (const color of fills) {
+        states.push(mesh.getVertexColors().join());
+        mesh.paintVertex({ index: 0, color: 'black' });
+        states.push(mesh.getVertexColors().join());
+        mesh.paintFill({ color });
+      }
+      while (mesh.undoPaint()) expect(mesh.getVertexColors().join()).toBe(states.pop());
+      return 2 * fills.length - states.length;
+    }
+    expect([undoAll(['red', 'blue']), undoAll(['red', 'blue', 'lime'])]).toEqual([4, 4]);
   });
 
   test('undoes clearPaint, which keeps only the pages that were painted', () => {
