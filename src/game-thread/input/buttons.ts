@@ -15,6 +15,11 @@ export abstract class Buttons<Name> {
     return this.latched.pressed.has(this.check(name));
   }
 
+  /** How many times it went down since the last tick. */
+  presses(name: Name): number {
+    return this.latched.pressed.get(this.check(name)) ?? 0;
+  }
+
   /** Whether it went up since the last tick. */
   released(name: Name): boolean {
     return this.latched.released.has(this.check(name));
@@ -24,9 +29,13 @@ export abstract class Buttons<Name> {
   set(name: Name, down: boolean): void {
     const { held, pressed, released } = this.incoming;
     if (held.has(name) === down) return;
-    if (down) held.add(name);
-    else held.delete(name);
-    (down ? pressed : released).add(name);
+    if (down) {
+      held.add(name);
+      pressed.set(name, (pressed.get(name) ?? 0) + 1);
+    } else {
+      held.delete(name);
+      released.add(name);
+    }
   }
 
   /** @internal */
@@ -39,7 +48,7 @@ export abstract class Buttons<Name> {
     const { latched, incoming } = this;
     if (latched.pressed.size + latched.released.size + incoming.pressed.size + incoming.released.size === 0) return;
     Object.assign(latched, { ...incoming, held: new Set(incoming.held) });
-    Object.assign(incoming, { pressed: new Set(), released: new Set() });
+    Object.assign(incoming, { pressed: new Map(), released: new Set() });
   }
 
   /** @internal Refuses a name that no button has, which would otherwise never be down. */
@@ -47,5 +56,5 @@ export abstract class Buttons<Name> {
 }
 
 function newState<Name>() {
-  return { held: new Set<Name>(), pressed: new Set<Name>(), released: new Set<Name>() };
+  return { held: new Set<Name>(), pressed: new Map<Name, number>(), released: new Set<Name>() };
 }

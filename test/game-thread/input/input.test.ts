@@ -38,6 +38,19 @@ test.each([
   }
 });
 
+test.each([
+  ['key', key, (input) => input.keys.presses('KeyW')],
+  ['pointer button', (down) => pointer(0, Number(down)), (input) => input.pointer.presses('left')],
+  ['gamepad button', (down) => gamepad([Number(down)]), (input) => input.gamepads[0].presses('south')],
+])('counts each press of a %s within one tick', (_name, event, read) => {
+  const { input, tick } = setUp();
+  const counts = [[true, false, true, true], [], [false, true], [false]].map((downs) => {
+    tick(...downs.map(event));
+    return read(input);
+  });
+  expect(counts).toEqual([2, 0, 1, 0]);
+});
+
 test('shows nothing until the next tick', () => {
   const { world, input } = setUp();
   for (const event of [key(true), pointer(1, 1), { type: 'pointerLock', locked: true }]) world.sendInput(event);
