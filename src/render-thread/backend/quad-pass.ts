@@ -1,5 +1,6 @@
 import { type Blending, DoubleSide, Material, type Texture, Vector4, type WebGLRenderer } from 'three';
 import { TwinloopError } from '../../shared/errors.js';
+import type { Bounds } from './bounds.js';
 import { RECORD_TEXTURE_GLSL, RecordTexture } from './record-texture.js';
 import { glOf } from './renderer-access.js';
 import { withRoom } from './with-room.js';
@@ -92,10 +93,10 @@ export class QuadPass {
     (renderer.state.bindTexture as BindToUnit)(gl.TEXTURE_2D, handle, gl.TEXTURE0 + SAMPLERS.indexOf(sampler));
   }
 
-  /** Clears the bound framebuffer from its origin up to this size, and keeps later draws inside that. */
-  clear(width: number, height: number): void {
+  /** Clears a part of the bound framebuffer, and keeps later draws inside that. */
+  clear({ left, top, right, bottom }: Bounds): void {
     const { state } = this.renderer;
-    state.scissor(scissor.set(0, 0, width, height));
+    state.scissor(scissor.set(left, top, right - left, bottom - top));
     state.setScissorTest(true);
     this.gl.clearBufferfv(this.gl.COLOR, 0, CLEAR);
   }

@@ -20,6 +20,11 @@ export interface RoundedClip {
   readonly outer: RoundedClip | undefined;
 }
 
+export interface Fade {
+  readonly key: number;
+  readonly opacity: number;
+}
+
 /** What a group's ancestors and the group itself do to its children, in panel pixels. */
 export interface GroupState {
   x: number;
@@ -27,11 +32,13 @@ export interface GroupState {
   clip: Bounds;
   /** The innermost clip with round corners. */
   rounded: RoundedClip | undefined;
-  opacity: number;
+  /** The groups with an opacity, outermost first. */
+  fades: readonly Fade[];
   layer: number;
 }
 
 export interface DrawNode<Visual> {
+  readonly key: number;
   item: DrawItem;
   /** What was worked out to draw a leaf. None for a group. */
   visual: Visual | undefined;
@@ -53,7 +60,7 @@ export interface Visuals<Visual> {
   release(visual: Visual, key: number): void;
 }
 
-const PLAIN: GroupState = { x: 0, y: 0, clip: EVERYWHERE, rounded: undefined, opacity: 1, layer: 0 };
+const PLAIN: GroupState = { x: 0, y: 0, clip: EVERYWHERE, rounded: undefined, fades: [], layer: 0 };
 const NO_CHILDREN: readonly number[] = [];
 
 /** The render thread's copy of a draw list. It knows where each item lies, and so what each change makes stale. */
@@ -61,7 +68,7 @@ export class DrawTree<Visual extends { ink: Bounds }> {
   /** What must be painted again. The owner empties it. */
   readonly stale: Bounds[] = [];
   private readonly nodes: (DrawNode<Visual> | undefined)[] = [];
-  private readonly top = createNode<Visual>({ kind: 'group', x: 0, y: 0, children: [ROOT_KEY] });
+  private readonly top = createNode<Visual>(-1, { kind: 'group', x: 0, y: 0, children: [ROOT_KEY] });
 
   constructor(private readonly visuals: Visuals<Visual>) {}
 
@@ -146,7 +153,7 @@ export class DrawTree<Visual extends { ink: Bounds }> {
       addRegion(this.stale, node.bounds);
       this.visuals.release(node.visual, key);
     }
-    const next = item ? (node ?? createNode<Visual>(item)) : undefined;
+    const next = item ? (node ?? createNode<Visual>(key, item)) : undefined;
     this.nodes[key] = next;
     if (!next || !item) return;
     next.item = item;
@@ -163,7 +170,7 @@ export class DrawTree<Visual extends { ink: Bounds }> {
     node.parent = parent;
     node.changed = node.culled = false;
     if (item.kind === 'group') {
-      node.state = enter(state, item, node.state);
+      node.state = enter(state, node.key, item, node.state);
       node.bounds = NOWHERE;
       let inside: Bounds = NOWHERE;
       for (const key of item.children) {
@@ -181,14 +188,15 @@ export class DrawTree<Visual extends { ink: Bounds }> {
       node.state = state;
       node.extent = shift(visual.ink, item.x, item.y);
       const ink = shift(node.extent, state.x, state.y);
-      node.bounds = state.opacity > 0 ? intersect(ink, state.clip) : NOWHERE;
+      node.bounds = state.fades.some(isClear) ? NOWHERE : intersect(ink, state.clip);
       addRegion(this.stale, node.bounds);
     }
   }
 }
 
-function createNode<Visual>(item: DrawItem): DrawNode<Visual> {
+function createNode<Visual>(key: number, item: DrawItem): DrawNode<Visual> {
   return {
+    key,
     item,
     visual: undefined,
     parent: undefined,
@@ -198,6 +206,10 @@ function createNode<Visual>(item: DrawItem): DrawNode<Visual> {
     culled: false,
     changed: false,
   };
+}
+
+function isClear({ opacity }: Fade): boolean {
+  return opacity === 0;
 }
 
 function childrenOf(item: DrawItem | null): readonly number[] {
@@ -222,11 +234,13 @@ function staysOutOfSight({ bounds, extent }: DrawNode<unknown>, { x, y, clip }: 
 /** The state inside a group. It is `previous` if that is equal, so that the children compare it by identity. */
 function enter(
   outer: GroupState,
+  key: number,
   { x, y, clip, opacity = 1, layer = outer.layer }: GroupItem,
   previous: GroupState,
 ): GroupState {
   const inherited = layer > outer.layer ? PLAIN : outer;
-  const inner = { ...inherited, x: outer.x + x, y: outer.y + y, opacity: outer.opacity * opacity, layer };
+  const fades = opacity < 1 ? [...outer.fades, { key, opacity }] : outer.fades;
+  const inner = { ...inherited, x: outer.x + x, y: outer.y + y, fades, layer };
   if (clip) {
     const own = boundsAt(inner.x + clip.x, inner.y + clip.y, clip.width, clip.height);
     inner.clip = intersect(inner.clip, own);
@@ -240,11 +254,16 @@ function isSame(first: GroupState, second: GroupState): boolean {
     first === second ||
     (first.x === second.x &&
       first.y === second.y &&
-      first.opacity === second.opacity &&
+      areSameFades(first.fades, second.fades) &&
       first.layer === second.layer &&
       areEqual(first.clip, second.clip) &&
       isSameClip(first.rounded, second.rounded))
   );
+}
+
+function areSameFades(first: readonly Fade[], second: readonly Fade[]): boolean {
+  if (first === second || first.length !== second.length) return first === second;
+  return first.every(({ key, opacity }, index) => key === second[index].key && opacity === second[index].opacity);
 }
 
 function isSameClip(first: RoundedClip | undefined, second: RoundedClip | undefined): boolean {

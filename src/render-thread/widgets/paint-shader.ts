@@ -3,7 +3,15 @@ import { defineLayout } from '../../shared/layout.js';
 import { QuadPass } from '../backend/quad-pass.js';
 import type { ProxyContext } from '../core/proxy.js';
 
-export const QUAD_KIND = { box: 0, shadow: 1, raster: 2, straightImage: 3, plainImage: 4, premultipliedImage: 5 };
+export const QUAD_KIND = {
+  box: 0,
+  shadow: 1,
+  raster: 2,
+  straightImage: 3,
+  plainImage: 4,
+  premultipliedImage: 5,
+  group: 6,
+};
 
 /** How many rounded clips can cut one quad. */
 export const ROUNDED_CLIPS = 2;
@@ -97,6 +105,8 @@ void main() {
     painted = color * (1.0 - smoothstep(-style.y, style.y, distance)) * (1.0 - coverage(outside(second, third)));
   } else if (kind == ${QUAD_KIND.raster}) {
     painted = texelFetch(source, ivec2(gl_FragCoord.xy + style.zw), 0) * color.a;
+  } else if (kind == ${QUAD_KIND.group}) {
+    painted = texelFetch(image, ivec2(gl_FragCoord.xy), 0) * color.a;
   } else {
     vec4 texel = sampleImage();
     painted = vec4(toSrgb(clamp(texel.rgb / max(texel.a, 1e-4), 0.0, 1.0)), 1.0) * texel.a * color * coverage(distance);

@@ -1,12 +1,22 @@
 import { WebGLRenderTarget } from 'three';
 import type { DrawColor } from '../../shared/widgets/draw-list.js';
-import { addRegion, type Bounds, boundsAt, intersect, NOWHERE, scaleOut, shift, unite } from '../backend/bounds.js';
+import {
+  addRegion,
+  type Bounds,
+  boundsAt,
+  intersect,
+  isEmpty,
+  NOWHERE,
+  scaleOut,
+  shift,
+  unite,
+} from '../backend/bounds.js';
 import type { QuadPass } from '../backend/quad-pass.js';
 import { keepingTarget } from '../backend/renderer-access.js';
 import { type Cell, ShelfPacker } from '../backend/shelf-packer.js';
 import type { ProxyContext } from '../core/proxy.js';
 import { ATLAS, createRasters, type Rasters, type Tiles } from '../text/rasters.js';
-import type { DrawTree } from './draw-tree.js';
+import type { DrawNode, DrawTree } from './draw-tree.js';
 import type { Visual } from './item-visuals.js';
 import { createPaintPass } from './paint-shader.js';
 import { type Copy, createPictureCopier, SOURCE_KIND } from './picture-copier.js';
@@ -16,16 +26,21 @@ import type { Slot } from './slots.js';
 const SCRATCH_SIZE = 1024;
 /** How many texels snapping and antialiasing can carry an item past its bounds. */
 const SLACK = 2;
+/** Targets for groups that nest deeper than this are freed after use. */
+const KEPT_DEPTH = 2;
 
 /**
  * Paints the stale regions of panels side by side in a scratch target, and copies them to their own. However many panels
- * change in a frame, that is two draws each time that they fill it, and one more for each image.
+ * change in a frame, that is two draws each time that they fill it, one more for each image, and two for each faded group.
  */
 export class Painter {
   readonly rasters: Rasters;
   private readonly pass: QuadPass;
   private readonly writer: QuadWriter;
-  private readonly scratch = new WebGLRenderTarget(SCRATCH_SIZE, SCRATCH_SIZE, { depthBuffer: false });
+  /** The scratch target, and then one for each depth of faded groups, which lie at the same texels in theirs. */
+  private readonly targets = [createTarget()];
+  /** The target of the next quad to be drawn. A full atlas may interrupt a group. */
+  private depth = 0;
   private readonly packer = new ShelfPacker(SCRATCH_SIZE, SCRATCH_SIZE);
   private readonly copies: Copy[] = [];
   /** How many of `copies` have had their part of the scratch target cleared. */
@@ -52,7 +67,7 @@ export class Painter {
           const tile = intersect(boundsAt(left, top, SCRATCH_SIZE, SCRATCH_SIZE), region);
           const { x, y } = this.reserve(tile, slot);
           this.writer.begin(tile, scale, x, y, background);
-          for (const leaf of tree.collect(scaleOut(shift(tile, 0, 0, SLACK), 1 / scale))) this.writer.add(leaf);
+          this.addLeaves(tree.collect(scaleOut(shift(tile, 0, 0, SLACK), 1 / scale)), tile, scale, 0);
         }
       }
     }
@@ -63,14 +78,47 @@ export class Painter {
     if (copies.length === 0) return;
     keepingTarget(context.renderer, () => {
       this.drawQuads();
-      context.service(createPictureCopier).copy(this.scratch.texture, SOURCE_KIND.painting, copies);
+      context.service(createPictureCopier).copy(this.targets[0].texture, SOURCE_KIND.painting, copies);
     });
     copies.length = this.cleared = 0;
     this.packer.clear();
+    for (const target of this.targets.splice(KEPT_DEPTH + 1)) target.dispose();
   }
 
   dispose(): void {
-    this.scratch.dispose();
+    for (const target of this.targets) target.dispose();
+  }
+
+  /** Adds leaves that share their first `depth` fades. */
+  private addLeaves(leaves: DrawNode<Visual>[], tile: Bounds, scale: number, depth: number): void {
+    for (let first = 0, end = 1; first < leaves.length; first = end++) {
+      const leaf = leaves[first];
+      const { fades, layer } = leaf.state;
+      if (fades.length === depth) {
+        this.writer.add(leaf, 1);
+        continue;
+      }
+      while (leaves[end]?.state.fades[depth]?.key === fades[depth].key && leaves[end].state.layer === layer) end++;
+      const { key, opacity } = fades[depth];
+      if (fadesAlone(leaf, key)) this.writer.add(leaf, opacity);
+      else this.addGroup(leaves.slice(first, end), tile, scale, depth + 1, opacity);
+    }
+  }
+
+  /** Paints leaves apart and fades the result, so that none shows through another. */
+  private addGroup(leaves: DrawNode<Visual>[], tile: Bounds, scale: number, depth: number, opacity: number): void {
+    const { context, targets, writer } = this;
+    const bounds = leaves.reduce((all, leaf) => unite(all, leaf.bounds), NOWHERE);
+    const texels = intersect(shift(scaleOut(bounds, scale), 0, 0, SLACK), tile);
+    if (isEmpty(texels)) return;
+    if (depth === targets.length) {
+      targets.push(createTarget());
+      // Now, since setting it up between two draws would unbind a texture of theirs.
+      keepingTarget(context.renderer, () => context.renderer.setRenderTarget(targets[depth]));
+    }
+    writer.beginGroup(texels, depth);
+    this.addLeaves(leaves, tile, scale, depth);
+    writer.endGroup(texels, depth, targets[depth].texture, opacity);
   }
 
   /** A full atlas is cleared, once the quads that need it are drawn. That costs only the rasters that are painted again. */
@@ -107,22 +155,43 @@ export class Painter {
     const { pass, copies } = this;
     const { renderer } = this.context;
     const { count } = pass;
-    renderer.setRenderTarget(this.scratch);
+    renderer.setRenderTarget(this.targets[this.depth]);
     pass.begin(this.rasters.atlas.texture);
     pass.setTargetSize(SCRATCH_SIZE, SCRATCH_SIZE);
     if (this.cleared === 0) {
       const { right, bottom } = copies.reduce((used, { from }) => unite(used, from), NOWHERE);
-      pass.clear(right, bottom);
+      pass.clear(boundsAt(0, 0, right, bottom));
       this.cleared = copies.length;
     }
     let first = 0;
-    this.writer.images.splice(0).forEach(([next, texture], index) => {
-      if (index > 0) {
+    let holdsImage = false;
+    for (const [next, change] of this.writer.changes.splice(0)) {
+      const isTarget = !('isTexture' in change);
+      if (isTarget || holdsImage) {
         pass.draw(first, next);
         first = next;
       }
-      pass.bind('image', texture);
-    });
+      holdsImage = !isTarget;
+      // A group's picture must not stay bound while the next group is drawn into it.
+      pass.bind('image', isTarget ? this.rasters.atlas.texture : change);
+      if (!isTarget) continue;
+      this.depth = change.depth;
+      renderer.setRenderTarget(this.targets[this.depth]);
+      if (change.clear) pass.clear(change.clear);
+    }
     pass.draw(first, count);
   }
+}
+
+/**
+ * Whether a leaf is all of the group `key`, and covers no texel twice. The two ways to fade round differently, so the
+ * choice must not depend on the region that is painted.
+ */
+function fadesAlone({ item, parent }: DrawNode<Visual>, key: number): boolean {
+  if (parent?.key !== key || (item.kind === 'box' && item.shadow)) return false;
+  return parent.item.kind === 'group' && parent.item.children.length === 1;
+}
+
+function createTarget(): WebGLRenderTarget {
+  return new WebGLRenderTarget(SCRATCH_SIZE, SCRATCH_SIZE, { depthBuffer: false });
 }

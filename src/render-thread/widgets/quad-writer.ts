@@ -13,10 +13,16 @@ import { PAINT_QUAD, QUAD_KIND, ROUNDED_CLIPS } from './paint-shader.js';
 const CLEAR: DrawColor = [0, 0, 0, 0];
 const WHITE: DrawColor = [1, 1, 1, 1];
 
+/** From here on, quads go to the target of this many nested groups, in which `clear` is cleared first. */
+export interface TargetChange {
+  depth: number;
+  clear?: Bounds;
+}
+
 /** Turns leaves into paint quads. Edges, text and drawings lie on whole texels, so nothing is blurred by resampling. */
 export class QuadWriter {
-  /** Each image, and the first quad that shows it. */
-  readonly images: [first: number, texture: Texture][] = [];
+  /** Each change of image or target, and the first quad that needs it. */
+  readonly changes: [first: number, change: Texture | TargetChange][] = [];
   private scale = 1;
   /** The texels of the picture that are being painted, and the way from them to the pass's target. */
   private region = EVERYWHERE;
@@ -24,6 +30,7 @@ export class QuadWriter {
   private toY = 0;
   private state: GroupState | undefined;
   private clip = EVERYWHERE;
+  private opacity = 1;
 
   constructor(
     private readonly renderer: WebGLRenderer,
@@ -33,22 +40,42 @@ export class QuadWriter {
 
   /** Starts on a region, which lies at `x` and `y` of the target, by filling it with `background`. */
   begin(region: Bounds, scale: number, x: number, y: number, background: DrawColor): void {
-    this.region = this.clip = region;
+    this.region = region;
     this.scale = scale;
     this.toX = x - region.left;
     this.toY = y - region.top;
-    this.state = undefined;
+    this.leaveLeaf(1);
     if (background[3] > 0) this.addFill(region, { color: background });
   }
 
-  add({ item, visual, state }: DrawNode<Visual>): void {
+  /** Sends what follows to the target for groups at `depth`. `texels` holds all of it, and lies in the region. */
+  beginGroup(texels: Bounds, depth: number): void {
+    this.changes.push([this.pass.count, { depth, clear: shift(texels, this.toX, this.toY) }]);
+  }
+
+  /** Goes back to the target before, and blends the group's `picture` into that. */
+  endGroup(texels: Bounds, depth: number, picture: Texture, opacity: number): void {
+    this.changes.push([this.pass.count, { depth: depth - 1 }], [this.pass.count, picture]);
+    this.leaveLeaf(opacity);
+    this.addQuad(QUAD_KIND.group, texels, WHITE);
+  }
+
+  add({ item, visual, state }: DrawNode<Visual>, opacity: number): void {
     if (state.clip !== this.state?.clip) this.clip = intersect(this.snap(state.clip), this.region);
     this.state = state;
+    this.opacity = opacity;
     const x = state.x + item.x;
     const y = state.y + item.y;
     if (visual?.raster) this.addRaster(visual.raster, x, y, item.kind === 'text' ? item.color : WHITE);
     else if (item.kind === 'image') this.addImage(item, visual?.image as TextureProxy, x, y);
     else if (item.kind === 'box' && item.width > 0 && item.height > 0) this.addBox(item, x, y);
+  }
+
+  /** For a quad that is no leaf's, and that only the region clips. */
+  private leaveLeaf(opacity: number): void {
+    this.state = undefined;
+    this.clip = this.region;
+    this.opacity = opacity;
   }
 
   private addBox(item: BoxItem, x: number, y: number): void {
@@ -124,14 +151,14 @@ export class QuadWriter {
     );
     values[quad + PAINT_QUAD.vector] = 1 / (whole.right - whole.left);
     values[quad + PAINT_QUAD.vector + 1] = (topDown ? 1 : -1) / (whole.bottom - whole.top);
-    if (texture === this.images.at(-1)?.[1]) return;
+    if (texture === this.changes.at(-1)?.[1]) return;
     this.renderer.initTexture(texture);
-    this.images.push([count - 1, texture]);
+    this.changes.push([count - 1, texture]);
   }
 
   /** Returns the record's offset, or -1 if it is clipped away. */
   private addQuad(kind: number, { left, top, right, bottom }: Bounds, color: DrawColor): number {
-    const { clip, state, toX, toY } = this;
+    const { clip, toX, toY } = this;
     if (Math.max(left, clip.left) >= Math.min(right, clip.right)) return -1;
     if (Math.max(top, clip.top) >= Math.min(bottom, clip.bottom)) return -1;
     const quad = this.pass.add();
@@ -141,7 +168,7 @@ export class QuadWriter {
     values[quad + PAINT_QUAD.cover + 2] = Math.min(right, clip.right) + toX;
     values[quad + PAINT_QUAD.cover + 3] = Math.min(bottom, clip.bottom) + toY;
     values[quad + PAINT_QUAD.kind] = kind;
-    values[quad + PAINT_QUAD.opacity] = state?.opacity ?? 1;
+    values[quad + PAINT_QUAD.opacity] = this.opacity;
     this.setRoundedClips(quad);
     this.setColor(quad + PAINT_QUAD.color, color);
     return quad;

@@ -29,7 +29,7 @@ export interface GroupItem {
   children: readonly number[];
   /** From the group's own origin. */
   clip?: Rectangle & { radius?: number };
-  /** Multiplies the alpha of each item inside. */
+  /** Fades all that is inside as one picture. */
   opacity?: number;
   /** A higher layer is drawn over all lower ones, and escapes the clips of its ancestors. By default, the parent's. */
   layer?: number;

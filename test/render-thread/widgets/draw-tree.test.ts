@@ -40,6 +40,17 @@ test('places only the rows that a scroll moves through the window', () => {
   expect(reads).toBeLessThan(30);
 });
 
+test('marks leaves stale when an opacity passes from their common group to a group of each', () => {
+  const tree = treeOf([group([1, 3], { opacity: 0.5 }), group([2]), leaf(0), group([4]), leaf(5)]);
+  tree.stale.length = 0;
+  tree.apply([
+    [0, group([1, 3])],
+    [1, group([2], { opacity: 0.5 })],
+    [3, group([4], { opacity: 0.5 })],
+  ]);
+  expect(tree.stale).toEqual([{ ...INK, bottom: 15 }]);
+});
+
 test('shows what a fresh tree would after any scrolls and changes out of sight, and marks it stale (seed 8)', () => {
   const edit = fc.record({
     what: fc.constantFrom('scroll', 'scroll', 'leaf', 'inner', 'layer', 'fade', 'clip', 'swap', 'empty'),

@@ -86,6 +86,33 @@ test('moves, clips and fades groups, and draws a higher layer over all else and 
   expect(texels.at(80, 10)).toEqual(near([128, 128, 128]));
 });
 
+test('fades a group as one picture, also inside another and round an image', async () => {
+  const texture = new Texture({ pixels: new Uint8Array([0, 255, 0, 255]), width: 1, height: 1 });
+  const image = (x, y) => ({ kind: 'image', x, y, width: 10, height: 10, texture });
+  const half = (...items) => group(items, { opacity: 0.5 });
+  const { texels } = await paint(
+    [
+      half(box(0, 0, 40, 20, 'red'), image(0, 0), box(20, 0, 10, 10, 'blue')),
+      image(50, 0),
+      half(box(0, 30, 60, 20, 'red'), half(box(0, 30, 20, 20, 'blue'), image(0, 30)), half(image(30, 30))),
+      half(box(0, 60, 10, 10, 'red'), box(70, 0, 10, 10, 'red')),
+    ],
+    { background: 'black' },
+  );
+  const colors = (y, ...columns) => columns.map((x) => texels.at(x, y));
+  expect(colors(5, 5, 15, 25, 55)).toEqual([near([0, 128, 0]), near([128, 0, 0]), near([0, 0, 128]), [0, 255, 0]]);
+  expect(colors(35, 5, 15, 35)).toEqual([near([64, 64, 0]), near([64, 0, 64]), near([64, 64, 0])]);
+});
+
+test('paints a faded group whole when the atlas is cleared in the middle of it', async () => {
+  const huge = Array.from({ length: 24 }, (_, index) => run(`${index}W`, -20, 400, 'red', { font: '600px serif' }));
+  const text = group(huge, { clip: { x: 0, y: 30, width: 96, height: 20 } });
+  const faded = group([box(0, 0, 96, 96, 'lime'), text, box(0, 10, 96, 86, 'blue')], { opacity: 0.5 });
+  const { scene, panel, texels } = await paint([faded], { background: 'black' });
+  expect(scene.pictureOf(panel).painter.rasters.atlas.generation).toBeGreaterThan(1);
+  expect([texels.at(48, 5), texels.at(48, 40)]).toEqual([near([0, 128, 0]), near([0, 0, 128])]);
+});
+
 test('fits images upright, with no fringe from their clear texels, and goes on after one that cannot be decoded', async () => {
   const halves = new OffscreenCanvas(32, 16).getContext('2d');
   Object.assign(halves, { fillStyle: 'red' }).fillRect(0, 0, 32, 8);
