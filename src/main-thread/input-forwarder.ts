@@ -19,6 +19,8 @@ export interface ForwarderOptions {
 export class InputForwarder {
   /** The page's part of the widgets. It is downloaded when the game first has a panel. */
   loading: Promise<WidgetPage> | undefined;
+  /** Set while a host is given copies of events, which the game has had already. */
+  replaying = false;
   private widgets: WidgetPage | undefined;
   /** Whether the game reads the wheel, which then no longer scrolls the page. */
   private wheelClaimed = false;
@@ -103,17 +105,18 @@ export class InputForwarder {
 
   private onPointer(event: PointerEvent): void {
     const { element, options } = this;
-    const { pointerId: id, pointerType: kind, shiftKey: shift } = event;
+    const { pointerId: id, pointerType: kind, shiftKey: shift, timeStamp: time } = event;
     const [u, v] = this.locate(event);
     const { width, height } = pictureBox(element);
     const at = { x: u * width, y: v * height, blocked: options.panelAt?.(u, v) === false };
     const move = this.locked && kind === 'mouse' && toElementMove(element, event.movementX, event.movementY);
     const moved = move && { dx: move[0], dy: move[1] };
     const buttons = this.pressing.has(id) ? event.buttons : 0;
-    this.send({ type: 'pointer', id, kind, buttons, shift, ...at, ...moved });
+    this.send({ type: 'pointer', id, kind, buttons, shift, time, ...at, ...moved });
   }
 
   private onPress(event: PointerEvent): void {
+    if (this.replaying) return;
     const { pointerId, pointerType, isTrusted } = event;
     this.pressing.add(pointerId);
     // A drag is followed from the window, since it may leave the canvas, or a host's controls may capture it.
@@ -126,7 +129,7 @@ export class InputForwarder {
 
   private readonly onDrag = (event: PointerEvent): void => {
     const { pressing } = this;
-    if (!pressing.has(event.pointerId)) return;
+    if (this.replaying || !pressing.has(event.pointerId)) return;
     const cancelled = event.type === 'pointercancel';
     if (!cancelled) this.onPointer(event);
     if (!cancelled && event.buttons !== 0) return;

@@ -24,6 +24,8 @@ export interface PointerInput {
   shift?: boolean;
   /** A host's scene has decided that no panel is within reach here. */
   blocked?: boolean;
+  /** The event's time stamp, by which the page knows a press that the game declines. */
+  time?: number;
 }
 
 /** What the page tells the game worker about its user. Positions are CSS pixels from the canvas's top left corner. */

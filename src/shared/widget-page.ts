@@ -58,8 +58,8 @@ export interface PageUpdate {
   cursor?: string;
   /** Whether the mouse is on something that scrolls. */
   wheel?: boolean;
-  /** A pointer whose press the page kept from a host, but which met one of the game's meshes before the panel. */
-  declined?: number;
+  /** A press that the page kept from a host, but which met one of the game's meshes before the panel. */
+  declined?: [pointerId: number, time: number | undefined];
 }
 
 /** What the user did to a widget's element on the page. */

@@ -11,7 +11,7 @@ export class WidgetPage {
   private tap = 0;
   private hostCursor = '';
   private readonly mirror: Mirror;
-  private readonly giveBack: ((pointerId: number) => void) | undefined;
+  private readonly giveBack: ReturnType<typeof guardHost> | undefined;
 
   constructor(private readonly input: InputForwarder) {
     const { element, signal, options } = input;
@@ -30,7 +30,7 @@ export class WidgetPage {
     if (update.cursor !== undefined) this.showCursor(update.cursor);
     this.mouseOnScroller = update.wheel ?? this.mouseOnScroller;
     this.tap = update.tap ?? this.tap;
-    if (update.declined !== undefined) this.giveBack?.(update.declined);
+    if (update.declined) this.giveBack?.(...update.declined);
     this.mirror.apply(update);
   }
 

@@ -91,6 +91,28 @@ test('gives a drag back to the host where a mesh of the game hides the panel', a
   expect([await app.game.takeVolume(), hasOrbited()]).toEqual([50, true]);
 });
 
+test('gives the host each press that ends before the game says that its mesh hides the panel, and no other', async () => {
+  const { left, top } = canvas.getBoundingClientRect();
+  const at = { bubbles: true, clientX: left + places.volume.x, clientY: top + places.volume.y };
+  const CLICK = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'];
+  // All in one task, so that no answer can come in between.
+  const press = (types, pointerType, pointerId) => {
+    for (const type of types) {
+      const buttons = Number(type.endsWith('down'));
+      canvas.dispatchEvent(new PointerEvent(type, { ...at, pointerType, pointerId, buttons }));
+    }
+  };
+  press(CLICK, 'mouse', 1);
+  await app.game.takeVolume();
+  await app.game.moveCrate(1);
+  onTestFinished(() => app.game.moveCrate(99));
+  press([...CLICK, ...CLICK], 'mouse', 1);
+  press(['pointerdown', 'pointerup'], 'touch', 7);
+  expect(heard).toEqual([]);
+  await frame();
+  await expect.poll(() => heard).toEqual([...CLICK, ...CLICK, 'mousedown', 'mouseup', 'click']);
+});
+
 test('gives the host a drag at once where its own registered mesh hides the panel', async () => {
   const wall = new Mesh(new BoxGeometry()).translateY(1).translateZ(1);
   scene.add(wall);
@@ -126,6 +148,15 @@ test('works the panels of a host in its own worker, and mirrors them on the page
   await expect.poll(() => forwarded.style.cursor).toBe('pointer');
   await visitor.drag(places.volume, OUTSIDE);
   await expect.poll(() => holder.querySelector('input').value).toBe('100');
+});
+
+test('gives the host the click of a tap where a mesh of the game hides the panel', async () => {
+  await app.game.moveCrate(1);
+  onTestFinished(() => app.game.moveCrate(99));
+  await user.touch('touchStart', places.volume);
+  await expect.poll(() => heard).toEqual(['pointerdown']);
+  await user.touch('touchEnd');
+  await expect.poll(() => heard).toEqual(['pointerdown', 'pointerup', 'mousedown', 'mouseup', 'click']);
 });
 
 test('decides for a touch, which has no hover before it', async () => {

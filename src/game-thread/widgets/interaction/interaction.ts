@@ -90,7 +90,7 @@ export class Interaction extends Component implements InputFilter {
     return new PointerTrack(aim, kind, this.panels, this.focus);
   }
 
-  point({ id, kind, x, y, buttons, shift = false, blocked = false }: PointerInput, pointer: Pointer): boolean {
+  point({ id, kind, x, y, buttons, shift = false, blocked = false, time }: PointerInput, pointer: Pointer): boolean {
     const track = this.pointers.get(id) ?? this.track(new CanvasAim(this.ownWorld), kind);
     this.pointers.set(id, track);
     if (kind !== 'touch') this.hovering = track;
@@ -100,7 +100,7 @@ export class Interaction extends Component implements InputFilter {
     track.update(buttons);
     if (track.panel && buttons !== before) this.mirror.refreshPassive = true;
     const isDeclined = before === 0 && buttons !== 0 && !blocked && !track.panel;
-    if (isDeclined && this.link?.renderSettings?.attached) this.tellPage({ declined: id });
+    if (isDeclined && this.link?.renderSettings?.attached) this.tellPage({ declined: [id, time] });
     this.flush();
     // A tap's handler may have hidden the panel, and the game should still learn where the tap fell.
     pointer.panel = track.panel ?? (kind === 'touch' ? held : undefined);
