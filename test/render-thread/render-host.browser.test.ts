@@ -33,3 +33,19 @@ test("rejects with the cause when the render worker's set-up throws", async () =
   const render = () => new Worker(new URL('./failing.render.ts', import.meta.url), { type: 'module' });
   await expect(mountForTest({ game: guestGame, render })).rejects.toThrow(/SETUP_FAILED.*no such model/);
 });
+
+test('draws no more than three frames ahead of the GPU, but never waits for it for long', async () => {
+  const { app } = await mountForTest({
+    game: () => new Worker(new URL('../main-thread/workers/backdrop.game.ts', import.meta.url), { type: 'module' }),
+    render: () => new Worker(new URL('./slow-gpu.render.ts', import.meta.url), { type: 'module' }),
+  });
+  const count = async (name) => (await app.render.counts())[name];
+  await expect.poll(() => count('frames')).toBeGreaterThan(5);
+  await app.render.setStuck(true);
+  await expect.poll(() => count('refusals')).toBeGreaterThan(10);
+  expect(await count('frames')).toBe(3);
+  await app.render.wait(2001);
+  await expect.poll(() => count('frames')).toBe(4);
+  await app.render.setStuck(false);
+  await expect.poll(() => count('frames')).toBeGreaterThan(10);
+});

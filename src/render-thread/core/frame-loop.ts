@@ -12,13 +12,14 @@ export const IDLE_CHECKS = 5;
 
 /** A stage that draws its own frames. */
 export interface DrawingStage extends Stage {
+  readonly framesInFlight: { isFull(): boolean; add(): void };
   beginFrame(): void;
   draw(frame: Readonly<Frame>): void;
 }
 
 /** Draws a frame whenever the browser offers one, and keeps the handoff going when it offers none. */
 export class FrameLoop {
-  readonly frames = new FrameSource((time) => this.drawFrame(time));
+  readonly frames = new FrameSource((time) => this.onFrame(time));
   private readonly idleTimer = setInterval(() => this.checkIdle(), IDLE_CHECK_MS);
   private checksSinceFrame = 0;
   private stopped = false;
@@ -47,6 +48,15 @@ export class FrameLoop {
     return (this.stage.renderer.domElement as unknown as OffscreenCanvas).convertToBlob(options);
   }
 
+  private onFrame(time: number): void {
+    const { framesInFlight } = this.stage;
+    // Also for a frame that is skipped, so that fences go on waiting for a draw.
+    this.checksSinceFrame = 0;
+    if (framesInFlight.isFull()) return;
+    this.drawFrame(time);
+    framesInFlight.add();
+  }
+
   private drawFrame(time: number): void {
     const { stage, mirror, vitals, tracer } = this;
     const start = now();
@@ -59,7 +69,6 @@ export class FrameLoop {
     recordFrame(vitals, stage.renderer, now() - start);
     // After the draw, so that a fence means that the change has been drawn.
     mirror.acknowledge();
-    this.checksSinceFrame = 0;
   }
 
   /** A canvas that is out of sight may get no frames. Fences and memory must not wait for one. */
