@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { build } from 'rolldown';
+import { privateNames } from './private-names.js';
 
 const SOURCE = resolve('src');
 const BUNDLE = resolve('.cache/bundle');
@@ -27,6 +28,7 @@ export function bundledSource() {
     async buildStart() {
       await build({
         input: Object.fromEntries([...entries].map((file) => [entryName(file), file])),
+        plugins: [privateNames()],
         external: (id) => /^[@a-z][^:]*$/.test(id),
         output: { dir: BUNDLE, cleanDir: true },
         logLevel: 'silent',

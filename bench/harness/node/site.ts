@@ -2,6 +2,7 @@ import { existsSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { build, type InlineConfig, preview } from 'vite';
+import { privateNames } from '../../../scripts/private-names.js';
 import { SOURCE_ALIASES } from '../../../scripts/source-aliases.js';
 import { twinloop } from '../../../src/vite/index.js';
 import type { Via } from '../protocol.js';
@@ -27,6 +28,7 @@ export async function serveContender({ kind, file }: Contender, via?: Via): Prom
     logLevel: 'error',
     appType: 'mpa',
     plugins: [twinloop()],
+    worker: { plugins: () => [privateNames()] },
     resolve: {
       alias: [
         ...SOURCE_ALIASES,
