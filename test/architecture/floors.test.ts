@@ -14,6 +14,7 @@ const FLOORS = {
     ['paint', 'meshes', 'particles', 'skeletal', 'host-objects', 'lines', 'widgets'],
     [''],
   ],
+  'game-thread/particles': [['effect', 'plan', 'runtime', 'collision', 'modules', 'renderers', 'crowds'], ['']],
   'render-thread': [
     ['core'],
     ['backend'],
@@ -35,7 +36,7 @@ const imports = new Map(
     }),
 );
 
-const folderOf = (file) => (file.split('/').length > 2 ? file.split('/')[1] : '');
+const folderIn = (parent, file) => file.slice(parent.length + 1).match(/^([^/]*)\//)?.[1] ?? '';
 
 function reachedFrom(file) {
   const reached = new Set([file]);
@@ -45,6 +46,7 @@ function reachedFrom(file) {
 
 test.each(Object.entries(FLOORS))('each folder of %s imports only from those below it', (thread, floors) => {
   const order = floors.flat();
+  const folderOf = (file) => folderIn(thread, file);
   const files = [...imports.keys()].filter((file) => file.startsWith(`${thread}/`));
   expect([...new Set(files.map(folderOf))].sort()).toEqual(order.toSorted());
   const height = (file) => order.indexOf(folderOf(file));
@@ -55,6 +57,15 @@ test.each(Object.entries(FLOORS))('each folder of %s imports only from those bel
       .map((imported) => `${file} -> ${imported}`),
   );
   expect(upward).toEqual([]);
+});
+
+test('no feature of the game thread imports another, but for paint', () => {
+  const features = FLOORS['game-thread'][3];
+  const featureOf = (file) => features.find((feature) => file.startsWith(`game-thread/${feature}/`));
+  const used = [...imports].flatMap(([file, all]) =>
+    featureOf(file) ? all.map(featureOf).filter((other) => other && other !== featureOf(file)) : [],
+  );
+  expect([...new Set(used)]).toEqual(['paint']);
 });
 
 test(`no circle of imports has more than ${LARGEST_CIRCLE} files`, () => {

@@ -7,10 +7,20 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchOptions } from '../../scripts/chromium.js';
 import { weigh } from '../../scripts/weigh.js';
 import { linkApp, pack, readManifest, run } from './consumer.js';
-import { followsPixelRatio, showsModel, showsSparks, showsWidgets, visit } from './visit.js';
+import {
+  countPixels,
+  followsPixelRatio,
+  isLit,
+  PATIENCE,
+  showsModel,
+  showsSparks,
+  showsWidgets,
+  visit,
+} from './visit.js';
 
-/** A little above today's download, to catch a part that slips in. The aim, 60 KB, is not met. */
-const DOWNLOAD_LIMIT = 102 * 1024;
+const README_LIMIT = 100 * 1024;
+/** A little above what the README's program with lines downloads today, to catch a part that slips in. */
+const FIRST_PROGRAM_LIMIT = 105 * 1024;
 /** Parts that the model's game uses, and the first program does not. */
 const MODEL_PARTS = /parse-gltf|materials\/(material|texture)\.js|drawn-model|environment-proxy/;
 const WIDGET_PARTS = /yoga-layout|linebreak|widget-tree|widgets\/painter/;
@@ -34,6 +44,10 @@ test('publint has nothing to say of the tarball', async () => {
 
 test("the programs and the library's typings pass a strict check, with internal members hidden", async () => {
   expect(await app.typeCheck()).toBe('');
+});
+
+test("the app has the README's game", () => {
+  expect(readFileSync('README.md', 'utf8')).toContain(readFileSync(join(app.folder, 'readme.ts'), 'utf8'));
 });
 
 test('a server can import every entry, which adds no global and leaves nothing running', async () => {
@@ -69,7 +83,12 @@ test('built games draw under a strict policy, and download only what they use', 
   expect(new Set(widgetPartsIn(panel)).size).toBe(4);
   expect(widgetPartsIn([...sparks, ...model])).toEqual([]);
 
-  const bytes = files.reduce((sum, { gzipped }) => sum + gzipped, 0);
-  console.info(`The first program downloads ${(bytes / 1024).toFixed(1)} KB gzipped beyond three.`);
-  expect(bytes).toBeLessThan(DOWNLOAD_LIMIT);
+  const readme = await visit(browser, `${url}show.html?readme`, async (page) => {
+    await page.waitForFunction(() => window.app);
+    await page.evaluate(() => app.step(30));
+    await expect.poll(() => countPixels(page, isLit), PATIENCE).toBeGreaterThan(50);
+  });
+  const sizeOf = (urls) => weighAll(urls).reduce((sum, { gzipped }) => sum + gzipped, 0);
+  expect(sizeOf(readme)).toBeLessThan(README_LIMIT);
+  expect(sizeOf(sparks)).toBeLessThan(FIRST_PROGRAM_LIMIT);
 }, 120_000);
