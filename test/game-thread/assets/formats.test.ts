@@ -4,7 +4,7 @@ import { Euler, Matrix4, Quaternion, Triangle, Vector3 } from 'three';
 import { createWorld } from 'twinloop/game';
 import { describe, expect, inject, test } from 'vitest';
 import { poseVertices } from '../../../src/shared/assets/pose-vertices.js';
-import { isMirrored } from '../../../src/shared/skeletal/rig.js';
+import { isMirroredAtRest } from '../../../src/shared/meshes/model-parts.js';
 import { GltfBuilder, TRIANGLE, triangleGltf } from './gltf-builder.js';
 import { expectSameAsThree, parseWithThree, widestGap } from './oracle.js';
 
@@ -171,7 +171,8 @@ describe('instances with colours', () => {
       return Array.from({ length: index.length / 3 }, (_, triangle) => {
         const corners = [...index.subarray(triangle * 3, triangle * 3 + 3)];
         const [a, b, c] = corners.map((corner) => new Vector3().fromArray(position, corner * 3));
-        const facing = Math.sign(new Triangle(a, b, c).getNormal(new Vector3()).z) * (isMirrored(model, part) ? -1 : 1);
+        const facing =
+          Math.sign(new Triangle(a, b, c).getNormal(new Vector3()).z) * (isMirroredAtRest(model, part) ? -1 : 1);
         return [
           a.x + b.x + c.x,
           a.y + b.y + c.y,
