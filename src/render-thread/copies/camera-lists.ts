@@ -16,7 +16,7 @@ export class CameraLists {
   readonly root: Object3D;
   /** In the root's space. */
   readonly volume = new ViewVolume();
-  readonly views = new Set<BatchView>();
+  private readonly views = new Set<BatchView>();
   /** Those whose batches have changed. It is never shortened, so that it keeps its storage. */
   private readonly stale: (BatchView | undefined)[] = [];
   private staleCount = 0;
@@ -28,14 +28,24 @@ export class CameraLists {
     this.root = root;
   }
 
+  add(view: BatchView): void {
+    if (view.isAdded) return;
+    view.isAdded = true;
+    this.views.add(view);
+    this.invalidate(view);
+  }
+
   invalidate(view: BatchView): void {
-    if (!view.isStale) this.stale[this.staleCount++] = view;
+    if (!view.isAdded || view.isStale) return;
+    this.stale[this.staleCount++] = view;
     view.isStale = true;
   }
 
   delete(view: BatchView): void {
+    view.isAdded = false;
     this.views.delete(view);
     if (!view.isStale) return;
+    view.isStale = false;
     const { stale } = this;
     stale[stale.indexOf(view)] = stale[--this.staleCount];
     stale[this.staleCount] = undefined;
@@ -89,6 +99,7 @@ export class BatchView {
   /** Over all its lists. */
   count = 0;
   runCount = 0;
+  isAdded = false;
   isStale = false;
 
   /** `viewer` chooses the LODs, if that is not this view's own camera. */
@@ -101,7 +112,6 @@ export class BatchView {
   ) {
     this.lists = Array.from({ length: lodCount * 2 }, () => new RunList());
     this.volume = space === all.root ? all.volume : new ViewVolume();
-    all.views.add(this);
   }
 
   /** Returns whether it has runs to upload. */

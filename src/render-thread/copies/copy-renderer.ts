@@ -72,6 +72,7 @@ export class CopyRenderer {
     this.anchor.visible = false;
     space.add(this.anchor);
     this.setStyle(style);
+    this.main.all.add(this.main);
   }
 
   /** Changes all but the model. What is drawn stays until the new shaders are ready. */
@@ -80,6 +81,10 @@ export class CopyRenderer {
     this.selector.sorted = style.blends.includes(true);
     for (const draws of this.draws) draws.restyle();
     this.addDraws(UNMIRRORED);
+    // What casts no shadow is not culled and sorted for every light. A host's camera adds it by drawing it.
+    const { other } = this;
+    if (style.castShadow) other.all.add(other);
+    else other.all.delete(other);
   }
 
   /** Takes in changes of the source. Call it from `update`, so that all batches are ready before any is prepared. */
@@ -108,6 +113,7 @@ export class CopyRenderer {
   viewFrom(camera: Camera): BatchView {
     const { context, main, other } = this;
     if (camera !== context.camera) {
+      other.all.add(other);
       other.all.update(camera);
       return other;
     }
