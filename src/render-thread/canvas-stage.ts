@@ -4,7 +4,7 @@ import type { Viewport } from '../shared/input.js';
 import { Listeners } from '../shared/listeners.js';
 import type { RenderSettings } from '../shared/render-settings.js';
 import { createRenderer } from './backend/create-renderer.js';
-import { FramesInFlight } from './backend/frames-in-flight.js';
+import type { FramesInFlight } from './backend/frames-in-flight.js';
 import { StageRoot } from './backend/stage-root.js';
 import type { DrawingStage } from './core/frame-loop.js';
 import type { Frame } from './core/proxy.js';
@@ -32,7 +32,7 @@ export class CanvasStage implements DrawingStage, RenderStage {
   readonly renderer: WebGLRenderer;
   readonly scene = new Scene();
   readonly guest = false;
-  readonly framesInFlight: FramesInFlight;
+  framesInFlight: FramesInFlight | undefined;
   readonly view = new StageView();
   private readonly stageRoot = new StageRoot(this);
   readonly root: Object3D = this.stageRoot.content;
@@ -47,7 +47,6 @@ export class CanvasStage implements DrawingStage, RenderStage {
     readonly baseUrl: string,
   ) {
     this.renderer = createRenderer(canvas, settings);
-    this.framesInFlight = new FramesInFlight(this.renderer);
     this.scene.add(this.stageRoot.object);
     // A parent that updates its matrix forces every child to, each frame.
     this.scene.matrixAutoUpdate = this.stageRoot.object.matrixAutoUpdate = false;

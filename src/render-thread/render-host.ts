@@ -11,6 +11,9 @@ import type { ProxyRegistry, Stage } from './core/proxy.js';
 import { WorldMirror } from './core/world-mirror.js';
 import { canvasFeatures } from './features.js';
 
+/** Chromium holds a worker's frames back by itself, and a fence in each frame is dear there. */
+const PACES_FRAMES_BY_GPU = /Chrome\//;
+
 export interface RendererOptions<Api = unknown> {
   /** The proxies of your own components, by the name in their `proxy` field. */
   proxies?: ProxyRegistry;
@@ -64,6 +67,10 @@ export function defineRenderer<Api>(options: RendererOptions<Api> = {}): Rendere
     canvas.addEventListener('webglcontextlost', () => {
       crash(new TwinloopError('RENDERER_FAILED', 'the WebGL context was lost.'));
     });
+    if (!PACES_FRAMES_BY_GPU.test(navigator.userAgent)) {
+      const { FramesInFlight } = await import('./backend/frames-in-flight.js');
+      host.framesInFlight = new FramesInFlight(host.renderer);
+    }
     const features = await canvasFeatures(host, renderSettings, Boolean(setUp ?? options.proxies));
     try {
       api = await setUp?.(host);

@@ -1,5 +1,7 @@
 import { defineRenderer } from 'twinloop/render';
 
+// Chromium paces its frames by itself, and gets no fences.
+Object.defineProperty(navigator, 'userAgent', { value: 'Firefox' });
 const { prototype } = WebGL2RenderingContext;
 const { fenceSync, getSyncParameter } = prototype;
 const unfinished = new Set();

@@ -7,8 +7,8 @@ const MAX_WAIT_MS = 2000;
 
 /** The frames that the GPU has yet to finish. Firefox offers a worker more frames however far behind the GPU is. */
 export class FramesInFlight {
-  /** The oldest comes first. None once the driver is taken to report nothing. */
-  private fences: GpuFence[];
+  /** The oldest comes first. */
+  private readonly fences: GpuFence[];
   private addedAt = 0;
   private hasReported = false;
 
@@ -19,17 +19,16 @@ export class FramesInFlight {
   /** Whether the next frame should wait. It never has to for long. */
   isFull(): boolean {
     const oldest = this.fences[0];
-    if (!oldest?.isSet) return false;
-    if (!oldest.isPending) this.hasReported = true;
-    else if (now() - this.addedAt < MAX_WAIT_MS) return true;
-    if (!this.hasReported) this.fences = [];
+    if (oldest.isPending) return now() - this.addedAt < MAX_WAIT_MS;
+    this.hasReported ||= oldest.isSet;
     return false;
   }
 
   /** Call it after a frame's draws. */
   add(): void {
-    const fence = this.fences.shift();
-    if (!fence) return;
+    // A driver may never report, or be slow to start. Frames are not limited until its first fence has passed.
+    if (!this.hasReported && this.fences[0].isPending) return;
+    const fence = this.fences.shift() as GpuFence;
     fence.clear();
     fence.flush(true);
     this.fences.push(fence);

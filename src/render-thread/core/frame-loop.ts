@@ -12,7 +12,7 @@ export const IDLE_CHECKS = 5;
 
 /** A stage that draws its own frames. */
 export interface DrawingStage extends Stage {
-  readonly framesInFlight: { isFull(): boolean; add(): void };
+  readonly framesInFlight?: { isFull(): boolean; add(): void };
   beginFrame(): void;
   draw(frame: Readonly<Frame>): void;
 }
@@ -52,9 +52,9 @@ export class FrameLoop {
     const { framesInFlight } = this.stage;
     // Also for a frame that is skipped, so that fences go on waiting for a draw.
     this.checksSinceFrame = 0;
-    if (framesInFlight.isFull()) return;
+    if (framesInFlight?.isFull()) return;
     this.drawFrame(time);
-    framesInFlight.add();
+    framesInFlight?.add();
   }
 
   private drawFrame(time: number): void {
