@@ -1,4 +1,4 @@
-import { governLoad } from '../shared/governor.js';
+import { fitLoad } from '../shared/load.js';
 import { byId, showProgress } from '../shared/page.js';
 import { mountScene } from '../shared/scene.js';
 import { showThreads, stallableRenderer } from '../shared/threads.js';
@@ -25,4 +25,4 @@ const app = await mountScene<typeof game>({
 
 byId<HTMLDetailsElement>('help').open = innerWidth > 900 && innerHeight > 500;
 showThreads(byId('threads'), app);
-await governLoad(app, (load) => app.game.setLoad(load));
+await fitLoad(app, (load) => app.game.setLoad(load));

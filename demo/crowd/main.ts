@@ -1,5 +1,5 @@
 import { showFigures } from '../shared/figures.js';
-import { governLoad } from '../shared/governor.js';
+import { fitLoad } from '../shared/load.js';
 import { byId, showProblem } from '../shared/page.js';
 import { mountScene } from '../shared/scene.js';
 import type game from './game.js';
@@ -9,7 +9,7 @@ const app = await mountScene<typeof game>({
   lights: { directional: 1, point: 0, spot: 0 },
   toneMapping: 'neutral',
 });
-await governLoad(app, (load) => app.game.setLoad(load));
+await fitLoad(app, (load) => app.game.setLoad(load));
 showFigures(async () => {
   const [characters, { drawCalls, gameMs, renderMs }] = await Promise.all([app.game.count(), app.stats()]);
   return { Characters: characters, 'Draw calls': drawCalls, 'Tick, ms': gameMs, 'Frame, ms': renderMs };

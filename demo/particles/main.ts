@@ -1,5 +1,5 @@
 import { showFigures } from '../shared/figures.js';
-import { governLoad } from '../shared/governor.js';
+import { fitLoad } from '../shared/load.js';
 import { mountScene } from '../shared/scene.js';
 import type game from './game.js';
 
@@ -7,7 +7,7 @@ const app = await mountScene<typeof game>({
   game: () => new Worker(new URL('./game.ts', import.meta.url), { type: 'module' }),
   antialias: false,
 });
-await governLoad(app, (load) => app.game.setLoad(load));
+await fitLoad(app, (load) => app.game.setLoad(load));
 showFigures(async () => {
   const { particles, gameMs, renderMs } = await app.stats();
   return { Particles: particles, 'Tick, ms': gameMs, 'Frame, ms': renderMs };

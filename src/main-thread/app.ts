@@ -9,7 +9,7 @@ import type { Supervisor } from './supervisor.js';
 /** A game that is drawn by a render worker, on a canvas of its own. */
 export class App<Game = unknown, Renderer = unknown> extends GameApp<Game> {
   /** @internal */
-  declare protected readonly supervisor: Supervisor<CanvasPresenter>;
+  declare readonly supervisor: Supervisor<CanvasPresenter>;
   /** What the set-up of your render worker returned. Each call runs there, between frames, and returns a promise. */
   readonly render = memberProxy([], (path, args) =>
     this.supervisor.renderers.use((renderer) => renderer.call('call', path, ...args)),

@@ -22,7 +22,7 @@ export interface Trace {
   displayTimeUnit: 'ms';
 }
 
-const THREAD_IDS: Record<Side, number> = { game: 1, render: 2 };
+const THREAD_IDS = { game: 1, render: 2, gpu: 3 };
 
 /** Lays both threads' stages on one timeline from `startTime`, with an arrow along each snapshot's journey. */
 export function toChromeTrace(spans: Record<Side, Span[]>, startTime: number): Trace {
@@ -35,10 +35,20 @@ export function toChromeTrace(spans: Record<Side, Span[]>, startTime: number): T
   const lastReceived = [...received.keys()].at(-1) ?? 0;
   const traceEvents: TraceEvent[] = [];
 
-  for (const side of ['game', 'render'] as const) {
+  const gpu = spans.render.filter(({ name, start }) => name === 'gpu' && start >= startTime);
+  const tracks = { game: spans.game, render: spans.render.filter(({ name }) => name !== 'gpu'), gpu };
+
+  for (const side of ['game', 'render', 'gpu'] as const) {
+    if (side === 'gpu' && gpu.length === 0) continue;
     const thread = { pid: 1, tid: THREAD_IDS[side] };
-    traceEvents.push({ name: 'thread_name', ph: 'M', ...thread, ts: 0, args: { name: `${side} thread` } });
-    for (const { name, start, end, publication } of spans[side]) {
+    traceEvents.push({
+      name: 'thread_name',
+      ph: 'M',
+      ...thread,
+      ts: 0,
+      args: { name: side === 'gpu' ? 'GPU' : `${side} thread` },
+    });
+    for (const { name, start, end, publication } of tracks[side]) {
       const event: TraceEvent = {
         name,
         ph: 'X',

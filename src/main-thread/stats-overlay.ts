@@ -36,9 +36,12 @@ export function showStats<Game>(app: App<Game>): () => void {
 
 function describe(stats: Stats, earlier: Stats, seconds: number): string {
   const rate = (name: keyof Gauges) => Math.round((stats[name] - earlier[name]) / seconds);
+  const isAtRest = stats.frame === earlier.frame && stats.idleFrames > earlier.idleFrames;
   return [
     `game    ${rate('tick')} ticks/s, ${stats.gameMs.toFixed(2)} ms`,
-    `render  ${rate('frame')} frames/s, ${stats.renderMs.toFixed(2)} ms`,
+    `render  ${isAtRest ? 'at rest' : `${rate('frame')} frames/s, ${stats.renderMs.toFixed(2)} ms`}`,
+    ...(stats.gpuMs > 0 ? [`gpu     ${stats.gpuMs.toFixed(2)} ms`] : []),
+    ...(stats.quality < 1 ? [`quality ${Math.round(stats.quality * 100)}%`] : []),
     `draws   ${stats.drawCalls}, ${stats.triangles.toLocaleString()} triangles`,
     `world   ${stats.components.toLocaleString()} components, ${stats.particles.toLocaleString()} particles`,
     `handoff ${rate('snapshots')} taken/s, ${rate('skippedSnapshots')} skipped/s, ${stats.transport}`,

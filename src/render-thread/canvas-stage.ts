@@ -5,6 +5,7 @@ import { Listeners } from '../shared/listeners.js';
 import type { RenderSettings } from '../shared/render-settings.js';
 import { createRenderer } from './backend/create-renderer.js';
 import type { FramesInFlight } from './backend/frames-in-flight.js';
+import type { GpuTimer } from './backend/gpu-timer.js';
 import { StageRoot } from './backend/stage-root.js';
 import type { DrawingStage } from './core/frame-loop.js';
 import type { Frame } from './core/proxy.js';
@@ -25,6 +26,8 @@ export interface RenderStage {
   onResize(callback: (viewport: Readonly<Viewport>) => void): () => void;
   /** Has `draw` called in place of `renderer.render(scene, camera)`. With no argument, that is called again. */
   drawWith(draw?: (camera: Camera) => void): void;
+  /** With `drawOnDemand`, says that something of your own has changed, so that the next frame is drawn. */
+  requestFrame(): void;
 }
 
 /** The renderer, scene and camera of a render worker that owns its canvas. */
@@ -32,19 +35,26 @@ export class CanvasStage implements DrawingStage, RenderStage {
   readonly renderer: WebGLRenderer;
   readonly scene = new Scene();
   readonly guest = false;
+  errorScale = 1;
   framesInFlight: FramesInFlight | undefined;
+  gpuTimer: GpuTimer | undefined;
   readonly view = new StageView();
   private readonly stageRoot = new StageRoot(this);
   readonly root: Object3D = this.stageRoot.content;
   private readonly listeners = new Listeners();
   private customDraw: ((camera: Camera) => void) | undefined;
   private viewport: Viewport = { width: 1, height: 1, pixelRatio: 1 };
-  private viewportDue: Viewport | undefined;
+  /** As the page gave it, and the share of its pixel ratio that is drawn. */
+  private fullViewport = this.viewport;
+  private scale = 1;
+  private isResized = false;
+  private isRequested = false;
 
   constructor(
     canvas: OffscreenCanvas,
     settings: RenderSettings,
     readonly baseUrl: string,
+    private readonly drawsOnDemand: boolean,
   ) {
     this.renderer = createRenderer(canvas, settings);
     this.scene.add(this.stageRoot.object);
@@ -60,7 +70,7 @@ export class CanvasStage implements DrawingStage, RenderStage {
     return this.stageRoot.offscreen;
   }
 
-  // These three are bound, so that a set-up may destructure its stage.
+  // These four are bound, so that a set-up may destructure its stage.
   readonly onFrame: RenderStage['onFrame'] = (callback) => this.listeners.add('frame', callback);
 
   readonly onResize: RenderStage['onResize'] = (callback) => {
@@ -75,17 +85,35 @@ export class CanvasStage implements DrawingStage, RenderStage {
     this.stageRoot.offscreen = draw !== undefined;
   };
 
+  readonly requestFrame = (): void => {
+    this.isRequested = true;
+  };
+
   /** Takes effect with the next frame, because resizing clears the canvas. */
-  resize(viewport: Viewport): void {
-    this.viewportDue = viewport;
+  resize(viewport = this.fullViewport, scale = this.scale): void {
+    this.fullViewport = viewport;
+    this.scale = scale;
+    this.isResized = true;
   }
 
-  beginFrame(): void {
+  beginFrame(): boolean {
+    const isDue = this.isRequested || this.isResized || !this.drawsOnDemand;
     this.renderer.info.reset();
-    if (!this.viewportDue) return;
-    const { width, height, pixelRatio } = this.viewportDue;
-    this.viewportDue = undefined;
-    const fittingRatio = Math.min(pixelRatio, this.renderer.capabilities.maxTextureSize / Math.max(width, height));
+    if (this.isResized) this.fitCanvas();
+    this.isRequested = this.isResized = false;
+    return isDue;
+  }
+
+  draw(frame: Readonly<Frame>): void {
+    this.listeners.call('frame', frame, reportError);
+    if (this.customDraw) this.customDraw(this.camera);
+    else this.renderer.render(this.scene, this.camera);
+  }
+
+  private fitCanvas(): void {
+    const { width, height, pixelRatio } = this.fullViewport;
+    const maxRatio = this.renderer.capabilities.maxTextureSize / Math.max(width, height);
+    const fittingRatio = Math.min(pixelRatio, maxRatio) * this.scale;
     this.renderer.setDrawingBufferSize(
       Math.max(width, 1 / fittingRatio),
       Math.max(height, 1 / fittingRatio),
@@ -94,11 +122,5 @@ export class CanvasStage implements DrawingStage, RenderStage {
     this.view.setAspect(width / height);
     this.viewport = { width, height, pixelRatio: fittingRatio };
     this.listeners.call('resize', this.viewport, reportError);
-  }
-
-  draw(frame: Readonly<Frame>): void {
-    this.listeners.call('frame', frame, reportError);
-    if (this.customDraw) this.customDraw(this.camera);
-    else this.renderer.render(this.scene, this.camera);
   }
 }

@@ -1,5 +1,5 @@
 import { callMember } from '../shared/call-member.js';
-import { checkFunction, withDefaults } from '../shared/check.js';
+import { checkBoolean, checkFunction, withDefaults } from '../shared/check.js';
 import { fromReport, TwinloopError, toReport } from '../shared/errors.js';
 import type { GameTypes } from '../shared/game-definition.js';
 import type { RenderControl, RenderStart } from '../shared/protocol.js';
@@ -14,11 +14,15 @@ import { canvasFeatures } from './features.js';
 /** Chromium holds a worker's frames back by itself, and a fence in each frame is dear there. */
 const PACES_FRAMES_BY_GPU = /Chrome\//;
 
+const TIMER_QUERIES = 'EXT_disjoint_timer_query_webgl2';
+
 export interface RendererOptions<Api = unknown> {
   /** The proxies of your own components, by the name in their `proxy` field. */
   proxies?: ProxyRegistry;
   /** Runs your three.js code before the first frame. It may be async, and what it returns becomes `app.render`. */
   setUp?(stage: RenderStage): Api;
+  /** Draws only when the world changes, after a call, or when your code asks for a frame. Otherwise it draws them all. */
+  drawOnDemand?: boolean;
 }
 
 /** The type of a render worker, as the page learns it from `import type renderer from './render'`. */
@@ -37,7 +41,10 @@ export type RendererDefinition<Api> = GameTypes<Awaited<Api>>;
  * });
  */
 export function defineRenderer<Api>(options: RendererOptions<Api> = {}): RendererDefinition<Api> {
-  const { proxies, setUp } = withDefaults('defineRenderer()', options, { proxies: {} }, ['setUp']);
+  const hasUserCode = Boolean(options?.setUp ?? options?.proxies);
+  const defaults = { proxies: {}, drawOnDemand: !hasUserCode };
+  const { proxies, setUp, drawOnDemand } = withDefaults('defineRenderer()', options, defaults, ['setUp']);
+  checkBoolean('drawOnDemand', drawOnDemand);
   if (setUp !== undefined) checkFunction('setUp', setUp);
   if (!inWorker()) throw new TwinloopError('INVALID_STATE', 'defineRenderer() belongs in a worker.');
   const scope = new WorkerScope('render');
@@ -60,7 +67,7 @@ export function defineRenderer<Api>(options: RendererOptions<Api> = {}): Rendere
   const start = async ({ canvas, renderSettings, viewport, baseUrl, port, ...common }: RenderStart) => {
     const { tracer, notify } = scope;
     const vitals = scope.start(common);
-    const host = new CanvasStage(canvas, renderSettings, baseUrl);
+    const host = new CanvasStage(canvas, renderSettings, baseUrl, drawOnDemand);
     stage = host;
     host.resize(viewport);
     host.beginFrame();
@@ -71,7 +78,7 @@ export function defineRenderer<Api>(options: RendererOptions<Api> = {}): Rendere
       const { FramesInFlight } = await import('./backend/frames-in-flight.js');
       host.framesInFlight = new FramesInFlight(host.renderer);
     }
-    const features = await canvasFeatures(host, renderSettings, Boolean(setUp ?? options.proxies));
+    const features = await canvasFeatures(host, renderSettings, hasUserCode);
     try {
       api = await setUp?.(host);
     } catch (thrown) {
@@ -82,12 +89,22 @@ export function defineRenderer<Api>(options: RendererOptions<Api> = {}): Rendere
     loop = new FrameLoop(host, mirror, vitals, tracer);
     loop.setHidden(hidden);
     onReady(loop);
+    const timerQueries = host.renderer.extensions.has(TIMER_QUERIES) && host.renderer.extensions.get(TIMER_QUERIES);
+    if (timerQueries) {
+      import('./backend/gpu-timer.js').then(
+        ({ GpuTimer }) => (host.gpuTimer = new GpuTimer(host.renderer, timerQueries as never, vitals, tracer)),
+        // The picture needs no timer.
+        () => {},
+      );
+    }
   };
 
   scope.serve<RenderControl>({
     control: {
       start,
-      call: (path, ...args) => ready.then(() => callMember('render worker', api, path, args)),
+      call: (path, ...args) =>
+        ready.then(() => callMember('render worker', api, path, args)).finally(stage?.requestFrame),
+      govern: async (settings) => (await import('./govern.js')).govern(await ready, stage as CanvasStage, settings),
       async followDisplay(refresh) {
         (await ready).frames.refresh = refresh;
       },

@@ -1,6 +1,7 @@
 import type { DisplayRefresh } from './display.js';
 import type { ErrorReport } from './errors.js';
 import type { GameEvent } from './game-definition.js';
+import type { GovernorSettings } from './governor.js';
 import type { InputEvent, InputRequest, Viewport } from './input.js';
 import type { RenderSettings } from './render-settings.js';
 import type { WorldSettings } from './settings.js';
@@ -109,5 +110,6 @@ export interface RenderControl extends WorkerControl {
   call(path: string[], ...args: unknown[]): Promise<unknown>;
   /** Has frames keep to the display, in a browser that gives a worker none that do. */
   followDisplay(refresh: DisplayRefresh): Promise<void>;
+  govern(settings: GovernorSettings | undefined): Promise<void>;
   screenshot(options: ScreenshotOptions): Promise<Blob>;
 }

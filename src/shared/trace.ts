@@ -16,15 +16,23 @@ const MAX_SPANS = 500_000;
 export class Tracer {
   private spans: Span[] | undefined;
 
+  get isRunning(): boolean {
+    return this.spans !== undefined;
+  }
+
   /** The time to pass to `end`. */
   begin(): number {
     return this.spans ? now() : 0;
   }
 
   end(name: string, start: number, publication?: number): void {
+    if (this.spans && start !== 0) this.add({ name, start, end: now(), publication });
+  }
+
+  add(span: Span): void {
     const { spans } = this;
-    if (!spans || start === 0 || spans.length > MAX_SPANS) return;
-    spans.push({ name: spans.length < MAX_SPANS ? name : 'trace full', start, end: now(), publication });
+    if (spans && spans.length <= MAX_SPANS)
+      spans.push(spans.length < MAX_SPANS ? span : { ...span, name: 'trace full' });
   }
 
   start(): void {

@@ -6,7 +6,7 @@ export type Side = 'game' | 'render';
 
 const WINDOW = 60;
 /** In doubles. Each side writes its own. Timings are a count of those recorded, then a ring of the latest. */
-const SECTION = defineLayout({ gauges: 12, timings: 1 + WINDOW, beats: 1, reportedAt: 1 });
+const SECTION = defineLayout({ gauges: 13, timings: 1 + WINDOW, beats: 1, reportedAt: 1 });
 const FIRST = { game: 0, render: SECTION.stride, page: 2 * SECTION.stride };
 
 /** Where each counter and gauge of both workers lies. */
@@ -43,6 +43,12 @@ const GAUGE = {
   geometries: FIRST.render + 7,
   textures: FIRST.render + 8,
   programs: FIRST.render + 9,
+  /** Frames that the browser offered, and that were not drawn because nothing had changed. */
+  idleFrames: FIRST.render + 10,
+  /** Median GPU time of recent frames. 0 where the browser has no timer queries, and under `attach`. */
+  gpuMs: FIRST.render + 11,
+  /** From 1 down to 0, as `govern` draws less. */
+  quality: FIRST.render + 12,
   /** Times that the render worker was replaced. */
   rendererRestarts: FIRST.page,
 };

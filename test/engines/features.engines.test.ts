@@ -38,8 +38,9 @@ async function openGallery(engine, settings, options = {}) {
       await app.fence();
       await app.step(20);
       // A capture needs a frame of its own, and software GL shows a frame some time after it was submitted.
-      const { frame } = await app.stats();
-      while ((await app.stats()).frame < frame + 8) await new Promise((resolve) => setTimeout(resolve, 50));
+      const frames = () => app.stats().then(({ frame, idleFrames }) => frame + idleFrames);
+      for (const goal = (await frames()) + 8; (await frames()) < goal; )
+        await new Promise((resolve) => setTimeout(resolve, 50));
     }, on);
   return { ...page, show };
 }

@@ -16,7 +16,7 @@ async function decode(blob) {
   return new Picture(context.getImageData(0, 0, bitmap.width, bitmap.height));
 }
 
-const counts = (app) => app.stats().then(({ tick, frame }) => ({ tick, frame }));
+const counts = (app) => app.stats().then(({ tick, frame, idleFrames }) => ({ tick, frame: frame + idleFrames }));
 
 async function expectRunning(app) {
   const { tick, frame } = await counts(app);

@@ -22,10 +22,11 @@ export async function mountPuppet(options = {}) {
   };
   const mounted = await mountForTest({ game, render: gatedRender, ...options });
   const stat = async (name) => (await mounted.app.stats())[name];
-  /** Waits until a counter has gone up by `amount`. */
+  const count = async (name) => (await stat(name)) + (name === 'frame' ? await stat('idleFrames') : 0);
+  /** Waits until a counter has gone up by `amount`. Frames count whether or not they had anything to draw. */
   const advance = async (name, amount) => {
-    const goal = (await stat(name)) + amount;
-    await until(() => stat(name)).toBeGreaterThanOrEqual(goal);
+    const goal = (await count(name)) + amount;
+    await until(() => count(name)).toBeGreaterThanOrEqual(goal);
   };
   const untilStalled = () => until(() => stalled).toBe(true);
   return { ...mounted, gate, open, untilStalled, stat, advance };

@@ -25,7 +25,7 @@ export async function mountForTest({ width = 128, height = 128, ...options }) {
   });
   // A fence passes when a frame is submitted. Software GL may take much longer to show one that links a program.
   const picture = async () => {
-    const frames = async () => (await app.stats()).frame;
+    const frames = () => app.stats().then(({ frame, idleFrames }) => frame + idleFrames);
     await expect.poll(frames, { interval: 20, timeout: 30_000 }).toBeGreaterThan((await frames()) + 3);
     return takePicture(container);
   };

@@ -46,8 +46,8 @@ export interface SideView {
   readonly camera: Camera;
   /** Of its picture, in pixels. */
   readonly size: Vector2;
-  /** Returns whether to draw in this frame, and if so makes the camera final. */
-  aim(frame: Readonly<Frame>): boolean;
+  /** Returns whether to draw in this frame, and if so makes the camera final. `isNew` is false in a scene at rest. */
+  aim(frame: Readonly<Frame>, isNew: boolean): boolean;
   /** Called once every proxy is prepared for the camera. */
   draw(): void;
 }
@@ -71,8 +71,10 @@ export interface ProxyServices {
   reply(id: number, message: unknown): void;
   /** Keeps fences waiting, and this frame's payloads and assets valid, until `work` ends. Drawing goes on. */
   hold(work: Promise<unknown>): void;
-  /** Says, during a draw, that the picture depends on `frame.time`. A host that draws on demand then follows ticks. */
+  /** Says, during a draw, that the picture depends on `frame.time`. A stage that draws on demand then follows ticks. */
   drewTime(): void;
+  /** Says that the picture has changed by itself: with nothing received, no `hold` and no `update` that returned true. */
+  requestFrame(): void;
 }
 
 /** How a proxy keeps what it uses alive. Whatever it has not released is released once it is disposed. */
@@ -98,6 +100,8 @@ export interface Stage {
   readonly offscreen: boolean;
   /** Whether the renderer, the scene and the camera are a host's. */
   readonly guest: boolean;
+  /** @internal What a governor multiplies the pixel error by. */
+  readonly errorScale?: number;
 }
 
 export type ProxyContext<Host = Stage> = ProxyServices & ProxyUses & Host;

@@ -18,6 +18,8 @@ export interface WorldMirrorOptions<Host> {
   vitals: Vitals;
   tracer: Tracer;
   notify(notice: Notice): void;
+  /** Hears of each `requestFrame`. */
+  onRequest?(): void;
 }
 
 /**
@@ -35,6 +37,7 @@ export class WorldMirror<Host> {
   private applying = false;
   private acknowledged = -1;
   private timeDrawn = false;
+  private requested = true;
   /** For each unfinished hold, how far the acknowledgement may go meanwhile. */
   private readonly holds = new Set<{ limit: Receipt | undefined }>();
   /** The newest publication that would be acknowledged if nothing held it. */
@@ -54,6 +57,7 @@ export class WorldMirror<Host> {
       drewTime: () => {
         this.timeDrawn = true;
       },
+      requestFrame: this.requestFrame,
     };
     // By prototype, so that a host's accessors stay live.
     const camera = { get: () => this.common.sideView?.camera ?? (host as Partial<Stage>).camera };
@@ -62,6 +66,7 @@ export class WorldMirror<Host> {
     this.context = this.lifetimes.rootContext;
     const registry = Object.assign({}, ...features.map(({ proxies }) => proxies), options.registry);
     this.table = new ProxyTable(registry, this.lifetimes, (report) => notify({ twinloop: 'error', report }));
+    options.vitals.set('quality', 1);
     for (const feature of features) feature.start?.(this.context as never);
   }
 
@@ -70,10 +75,21 @@ export class WorldMirror<Host> {
     return this.holds.size > 0;
   }
 
+  /** When the blend toward the newest tick ends. It is in the past for a world that stands still. */
+  get blendEnd(): number {
+    return this.taken?.blendDuration ? this.taken.blendStart + this.taken.blendDuration : -Infinity;
+  }
+
   /** Whether another frame may differ from the last, even if nothing more is published. */
   get isUnsettled(): boolean {
-    return this.table.isChanging || this.isHeld || (this.timeDrawn && this.frame.time !== this.taken?.time);
+    const followsTime = this.timeDrawn && this.frame.time !== this.taken?.time;
+    return this.requested || this.table.isChanging || this.isHeld || followsTime;
   }
+
+  readonly requestFrame = (): void => {
+    this.requested = true;
+    this.options.onRequest?.();
+  };
 
   /** Applies the newest publication, and says whether there was one. */
   receive(): boolean {
@@ -93,9 +109,9 @@ export class WorldMirror<Host> {
     return true;
   }
 
-  /** Brings the proxies to `time` on the shared clock. */
-  update(time: number): void {
-    const { frame, taken, common } = this;
+  /** Brings the proxies to `time` on the shared clock, and says whether the picture may have changed. */
+  update(time: number): boolean {
+    const { frame, taken, common, isUnsettled } = this;
     const { tracer, vitals } = this.options;
     const start = tracer.begin();
     if (taken) {
@@ -104,11 +120,14 @@ export class WorldMirror<Host> {
       frame.time = taken.time - (1 - frame.blend) * taken.dt;
       vitals.set('shownTick', frame.tick);
     }
-    this.timeDrawn = false;
+    let hasChanged = isUnsettled;
+    // Only a draw can say it again.
+    if (hasChanged) this.timeDrawn = false;
     this.table.update(frame);
     for (const task of common.frameTasks) task(frame);
     for (const view of common.sideViews) {
-      if (!view.aim(frame)) continue;
+      if (!view.aim(frame, isUnsettled)) continue;
+      hasChanged = true;
       common.sideView = view;
       try {
         this.table.prepare(frame);
@@ -119,6 +138,9 @@ export class WorldMirror<Host> {
     }
     this.table.prepare(frame);
     tracer.end('update', start);
+    hasChanged ||= this.requested;
+    this.requested = false;
+    return hasChanged;
   }
 
   acknowledge(): void {
@@ -153,6 +175,9 @@ export class WorldMirror<Host> {
       .catch((thrown) =>
         notify({ twinloop: 'error', report: toReport(thrown, 'PROXY_FAILED', "a proxy's work failed") }),
       )
-      .finally(() => this.holds.delete(hold));
+      .finally(() => {
+        this.holds.delete(hold);
+        this.requestFrame();
+      });
   }
 }

@@ -38,7 +38,17 @@ export class GuestLoop {
     private readonly start: GuestStart,
   ) {
     const { vitals, tracer, notify } = start;
-    this.mirror = new WorldMirror<Stage>({ receiver, features, registry, host: stage, vitals, tracer, notify });
+    const onRequest = () => queueMicrotask(this.askForFrame);
+    this.mirror = new WorldMirror<Stage>({
+      receiver,
+      features,
+      registry,
+      host: stage,
+      vitals,
+      tracer,
+      notify,
+      onRequest,
+    });
     this.waitForPublication();
   }
 
@@ -74,6 +84,11 @@ export class GuestLoop {
     this.stage.finishUpdate();
   };
 
+  /** A frame cannot begin inside a proxy's work, so the host is told in a microtask. */
+  private readonly askForFrame = (): void => {
+    if (!this.stopped) this.demand.ask();
+  };
+
   private readonly afterDraw = (): void => {
     if (this.stopped) return;
     recordFrame(this.start.vitals, this.stage.renderer, this.frameMs);
@@ -92,8 +107,7 @@ export class GuestLoop {
     }
     if (!isUnsettled || this.hostHasStopped) mirror.acknowledge();
     if (mirror.isHeld) this.heldWorkTimer = setTimeout(() => this.betweenFrames(), HELD_WORK_MS);
-    // A frame cannot begin inside this work, so the host is told after it.
-    if (isUnsettled) queueMicrotask(() => this.demand.ask());
+    if (isUnsettled) queueMicrotask(this.askForFrame);
   };
 
   private checkIdle(): void {

@@ -28,6 +28,7 @@ class CaptureProxy implements RenderProxy, SideView {
   private targetKey = '';
   private readonly backup: CaptureBackup;
   private requested = false;
+  private picturesDue = 0;
   private drawnAt = -Infinity;
 
   constructor(
@@ -66,18 +67,21 @@ class CaptureProxy implements RenderProxy, SideView {
     return this.requested && this.target !== undefined;
   }
 
-  aim(frame: Readonly<Frame>): boolean {
+  aim(frame: Readonly<Frame>, isNew: boolean): boolean {
     const { context, record, state } = this;
     const { interval } = state;
     // A single picture would keep the holes that objects leave while their shaders compile.
     const isRequested = this.requested && context.service(createMaterialSystem).waiting.size === 0;
-    const isDue = interval < Infinity && now() - this.drawnAt >= interval * 1000 - EARLY_MS;
+    // A second picture has what other captures showed after the first.
+    if (isNew || context.guest) this.picturesDue = 2;
+    const isDue = this.picturesDue > 0 && interval < Infinity && now() - this.drawnAt >= interval * 1000 - EARLY_MS;
     if (!this.target || !(isRequested || isDue)) {
       this.sceneTargets.freeIfIdle(this.targetKey);
       return false;
     }
     if (isRequested) this.requested = false;
     this.drawnAt = now();
+    this.picturesDue--;
     aimView(this.view, context.heap.f64, record.offset, isRequested ? 1 : blendFor(frame, record.tick));
     const { camera } = this.view;
     // As the main camera's, so that the same lights count, and with them the same programs.

@@ -76,6 +76,8 @@ export class Painter {
   flush(): void {
     const { context, copies } = this;
     if (copies.length === 0) return;
+    // A host draws in any case, and would be asked for frames for ever by a capture that a panel shows.
+    if (!context.guest) context.requestFrame();
     keepingTarget(context.renderer, () => {
       this.drawQuads();
       context.service(createPictureCopier).copy(this.targets[0].texture, SOURCE_KIND.painting, copies);

@@ -50,8 +50,8 @@ test('keeps one-tick lines until the next tick, wherever they were drawn', async
 
   await app.game.draw([across(-1, { color: 'lime' })]);
   await app.fence();
-  const { frame } = await app.stats();
-  await expect.poll(async () => (await app.stats()).frame, { timeout: 20_000 }).toBeGreaterThan(frame + 5);
+  // Each of these draws the paused world again.
+  for (let frame = 0; frame < 3; frame++) await app.screenshot();
   const paused = await picture();
   expect([paused.find(isRed).y, paused.find(isGreen).y]).toEqual([64, 96]);
   expect((await show()).find().count).toBe(0);
