@@ -1,15 +1,13 @@
-import type { MountOptions } from 'twinloop';
-
 /** The fixed step of every contender, in seconds. */
 export const DT = 1 / 60;
-/** The side of the canvas, in pixels. */
-export const CANVAS_SIZE = 64;
+/** The side of the canvas in pixels, for the whole frame. */
+export const WHOLE_CANVAS_SIZE = 640;
 
 /** RGBA bytes, top row first. */
 export interface Picture {
   width: number;
   height: number;
-  data: ArrayLike<number>;
+  data: Uint8Array;
 }
 
 export interface CaseOptions {
@@ -17,6 +15,10 @@ export interface CaseOptions {
   sizes: number[];
   /** The size that `--json` reports. */
   jsonSize: number;
+  /** Names of the ways in which the case can be set up. The first is the main one, which `--json` reports. */
+  variants?: string[];
+  /** The side of the canvas in pixels, for the CPU measure. It matters where it decides the levels of detail. */
+  canvasSize?: number;
   /** Which of the timed frames stands for them all. */
   statistic?: 'median' | 'max';
   /** Times this many frames. Otherwise a time budget decides, so slow contenders get fewer. */
@@ -27,14 +29,17 @@ export interface CaseOptions {
   countTolerance?: number;
   /** Skips the case without `TWINLOOP_MODELS`. That folder is served at `/models/`. */
   needsModels?: boolean;
-  mount?: Omit<MountOptions, 'game' | 'render' | 'data' | 'signal'>;
-  chromiumFlags?: string[];
   /** Whether the uncut frame shows what it should. */
   checkPicture?(picture: Picture): boolean;
+  /** False where the contenders are meant to look different. */
+  samePicture?: boolean;
 }
 
 const CASE_DEFAULTS = {
   statistic: 'median' as 'median' | 'max',
+  variants: [''],
+  canvasSize: 64,
+  samePicture: true,
   timeDrain: false,
   countTolerance: 0.05,
   checkPicture: showsSomething,
@@ -54,5 +59,5 @@ function showsSomething({ width, height, data }: Picture): boolean {
     const color = (data[index] << 16) | (data[index + 1] << 8) | data[index + 2];
     counts.set(color, (counts.get(color) ?? 0) + 1);
   }
-  return Math.max(...counts.values()) <= 0.99 * width * height;
+  return [...counts.values()].every((count) => count <= 0.99 * width * height);
 }

@@ -1,11 +1,14 @@
 // What the runner, in Node, asks of a contender's page.
-import type { CaseOptions, Picture } from './case.js';
+import type { TransportName } from '../../src/shared/handoff/transport.js';
+import type { Picture } from './case.js';
 
 export type Figures = Record<string, number>;
 
 /** A stretch of frames. It ends at `maxFrames`, or past `minFrames` once `budgetMs` is spent. */
 export interface Run {
-  kind: 'warm-up' | 'timed' | 'profiled' | 'uncut';
+  kind: 'warm-up' | 'timed' | 'profiled' | 'picture';
+  /** Otherwise each draw to the canvas or to a shadow map is cut to one primitive. */
+  uncut: boolean;
   minFrames: number;
   maxFrames: number;
   budgetMs: number;
@@ -17,6 +20,8 @@ export interface FrameSample {
   /** The wait for the GPU's queue afterwards. */
   drainMs: number;
   draws: number;
+  /** How many vertices its draws had, over all instances. Only an uncut frame counts them. */
+  vertices: number;
 }
 
 export interface Sample extends FrameSample {
@@ -38,13 +43,25 @@ export interface Summary {
 export const WAYS_IN = ['mount', 'attach', 'stepped'] as const;
 export type Via = (typeof WAYS_IN)[number];
 
+export interface Setting {
+  size: number;
+  variant: string;
+  /** The side of the canvas, in pixels. */
+  canvasSize: number;
+  antialias: boolean;
+  transport?: TransportName;
+  via?: Via;
+}
+
 /** A contender whose frames the harness runs and times. */
 export interface FramePage {
-  setUp(size: number, mount: CaseOptions['mount'], via?: Via): Promise<Introduction>;
+  setUp(setting: Setting): Promise<Introduction>;
+  /** Resolves when what the contender makes in the background is ready. */
+  settle(): Promise<void>;
   run(run: Run): Promise<Sample[]>;
   summarize(): Promise<Summary>;
-  /** The last uncut frame, and the same as a PNG data URL. */
-  picture(): Promise<Picture & { png: string }>;
+  /** What the last run of the kind `picture` drew. */
+  picture(): Promise<Picture | undefined>;
 }
 
 /** A contender that times itself. */

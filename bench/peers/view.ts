@@ -10,3 +10,9 @@ export const DEFAULT_VIEW: View = { position: [0, 2, 10], target: [0, 1, 0] };
 
 /** The lens of three.js's default camera. `fov` is in degrees. */
 export const LENS = { fov: 50, near: 0.1, far: 2000 };
+
+/** What one of our worlds has until a light is added: a white key, and a hemisphere with a dark ground. */
+export const DEFAULT_LIGHTS = {
+  key: { intensity: 2, position: [1, 2, 1.5] as Triple },
+  fill: { intensity: 1.5, ground: 0.117 },
+};

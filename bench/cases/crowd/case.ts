@@ -1,9 +1,8 @@
 import { defineCase } from '../../harness/case.js';
 
 export default defineCase({
-  title: 'Skinned characters of 24 bones that walk, turn, die and are born, with no culling',
+  title: 'Skinned characters of 24 bones that walk, turn, die and are born',
   sizes: [200, 2_000, 10_000],
   jsonSize: 10_000,
   countTolerance: 0.08,
-  mount: { lights: { directional: 1, point: 0, spot: 0 }, shadows: false },
 });

@@ -36,18 +36,16 @@ const steer = updateModule('steer', (p, { dt }) => {
   p.velocity.assign([x.add(z.mul(angle)), 0, z.sub(x.mul(angle))]);
 });
 
-type CrowdOptions = Parameters<typeof skeletalMeshes>[0];
-
-export function defineOurCrowd(options: CrowdOptions, note: string): void {
+export function defineOurCrowd(note: string): void {
   defineOurs(async (world, size) => {
-    const crowd = await addCrowd(world, size, options);
+    const crowd = await addCrowd(world, size);
     world.camera.position.set(...VIEW.position);
     world.camera.lookAt(VIEW.target);
     return { count: () => crowd.count, note };
   });
 }
 
-export async function addCrowd(world: World, size: number, options: CrowdOptions) {
+export async function addCrowd(world: World, size: number) {
   const model = await world.loadModel(await createCharacter());
   const [shortest, longest] = WALK.life;
   const walkers = emitter({
@@ -60,7 +58,7 @@ export async function addCrowd(world: World, size: number, options: CrowdOptions
       initial(CROWD_ATTRIBUTES.animationIndex, range(0, WALK.clips.length)),
     ],
     update: [steer, faceVelocity()],
-    render: [skeletalMeshes({ meshes: [model], animations: WALK.clips, ...options })],
+    render: [skeletalMeshes({ meshes: [model], animations: WALK.clips })],
   });
   return crowdOf(world.add(new ParticleSystem([walkers], { prewarm: longest })));
 }

@@ -1,6 +1,3 @@
 import { defineOurCrowd } from './our-crowd.js';
 
-defineOurCrowd(
-  { culling: false, crossFade: 0 },
-  'Culling and cross-fades are off, as the peers have none. It also assigns a pool, and blends frames and ticks.',
-);
+defineOurCrowd('It also culls each character, assigns a pool, may cross-fade, and blends frames and ticks.');

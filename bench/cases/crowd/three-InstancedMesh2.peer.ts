@@ -1,13 +1,12 @@
-import { DirectionalLight, HemisphereLight } from 'three';
 import { definePeer } from '../../harness/browser/peer.js';
-import { createThree } from '../../peers/three.js';
+import { addDefaultLights, createThree } from '../../peers/three.js';
 import { createInstancedCrowd } from './instanced-crowd.js';
 import { VIEW } from './walkers.js';
 
 definePeer(async (canvas, size) => {
   const { renderer, scene, render } = createThree(canvas, VIEW);
   const { crowd, step } = await createInstancedCrowd(renderer, size);
-  scene.add(crowd, new HemisphereLight('white', 'gray', 1.5), new DirectionalLight('white', 2));
+  addDefaultLights(scene.add(crowd));
   return {
     frame() {
       step();

@@ -1,7 +1,6 @@
 import { defineCase } from '../../harness/case.js';
 
 export default defineCase({
-  mount: { lights: { directional: 1, point: 0, spot: 0 }, shadows: false },
   title: 'Instances that all move and turn in every tick',
   sizes: [5_000, 50_000, 200_000],
   jsonSize: 50_000,

@@ -1,8 +1,6 @@
 import {
   BoxGeometry,
-  DirectionalLight,
   DynamicDrawUsage,
-  HemisphereLight,
   InstancedMesh,
   Matrix4,
   MeshStandardMaterial,
@@ -10,7 +8,7 @@ import {
   Vector3,
 } from 'three';
 import { definePeer } from '../../harness/browser/peer.js';
-import { createThree } from '../../peers/three.js';
+import { addDefaultLights, createThree } from '../../peers/three.js';
 import { BOX_SIZE, Swarm } from './swarm.js';
 
 definePeer((canvas, size) => {
@@ -20,7 +18,7 @@ definePeer((canvas, size) => {
   const mesh = new InstancedMesh(new BoxGeometry(BOX_SIZE, BOX_SIZE, BOX_SIZE), new MeshStandardMaterial(), size);
   mesh.instanceMatrix.setUsage(DynamicDrawUsage);
   mesh.frustumCulled = false;
-  scene.add(mesh, new HemisphereLight(), new DirectionalLight());
+  addDefaultLights(scene.add(mesh));
   const matrix = new Matrix4();
   const position = new Vector3();
   const quaternion = new Quaternion();

@@ -1,7 +1,6 @@
 import { defineCase } from '../../harness/case.js';
 
 export default defineCase({
-  mount: { lights: { directional: 1, point: 0, spot: 0 }, shadows: false },
   title: 'Particles, and for every hundred a character, five meshes and ten lines',
   sizes: [10_000, 100_000],
   jsonSize: 100_000,

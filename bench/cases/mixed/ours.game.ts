@@ -12,7 +12,7 @@ defineOurs(async (world, size) => {
   const movers = addField(world, meshes);
   const { positions, advance } = createSegments(lines);
   addFountain(world, size);
-  await addCrowd(world, characters, {});
+  await addCrowd(world, characters);
   return {
     leadIn: LEAD_IN,
     prepare: advance,

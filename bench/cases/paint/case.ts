@@ -1,7 +1,6 @@
 import { defineCase } from '../../harness/case.js';
 
 export default defineCase({
-  mount: { shadows: false },
   title: "A dab of paint on 1% of a terrain's vertices, with its upload",
   sizes: [1_000_000],
   jsonSize: 1_000_000,

@@ -1,13 +1,6 @@
-import {
-  DirectionalLight,
-  DynamicDrawUsage,
-  HemisphereLight,
-  InstancedMesh,
-  MeshStandardMaterial,
-  Object3D,
-} from 'three';
+import { DynamicDrawUsage, InstancedMesh, MeshStandardMaterial, Object3D } from 'three';
 import { definePeer } from '../../harness/browser/peer.js';
-import { createThree } from '../../peers/three.js';
+import { addDefaultLights, createThree } from '../../peers/three.js';
 import { createKinds, layOut, move, VIEW } from './field.js';
 
 class Instance extends Object3D {
@@ -40,7 +33,7 @@ definePeer((canvas, size) => {
     for (const [slot, instance] of instances.entries()) write(Object.assign(instance, { slot }));
   }
   for (const mesh of meshes) mesh.instanceMatrix.setUsage(DynamicDrawUsage);
-  scene.add(new HemisphereLight(), new DirectionalLight(), ...meshes);
+  addDefaultLights(scene.add(...meshes));
   return {
     frame(index) {
       move(movers, index);

@@ -1,4 +1,4 @@
 import { definePeer } from '../../harness/browser/peer.js';
 import { drawField } from './three-field.js';
 
-definePeer(drawField);
+definePeer((canvas, size) => drawField(canvas, size));

@@ -1,13 +1,13 @@
-import { DirectionalLight, HemisphereLight, Mesh, MeshStandardMaterial } from 'three';
+import { Mesh, MeshStandardMaterial } from 'three';
 import type { Workload } from '../../harness/browser/workload.js';
-import { createThree } from '../../peers/three.js';
+import { addDefaultLights, createThree } from '../../peers/three.js';
 import { createKinds, layOut, move, VIEW } from './field.js';
 
 /** The field in plain three.js, with a mesh from `create` in each place. */
 export function drawField(canvas: HTMLCanvasElement, size: number, create = createSharing()) {
   const three = createThree(canvas, VIEW);
   const { scene, render } = three;
-  scene.add(new HemisphereLight(), new DirectionalLight());
+  addDefaultLights(scene);
   scene.matrixAutoUpdate = false;
   const still: Mesh[] = [];
   const movers = layOut(size, (kind, moves) => {

@@ -8,5 +8,4 @@ export default defineCase({
   // Enough for `ours-cold` to get through its queue.
   frames: 160,
   timeDrain: true,
-  mount: { lights: { directional: 1, point: 0, spot: 0 }, shadows: false },
 });

@@ -4,12 +4,13 @@ import { mount } from 'twinloop';
 import type { FramePage } from '../protocol.js';
 import type { DrivenApp, Host } from './host.render.js';
 import type { OursGame } from './ours.js';
-import { place, withPng } from './page.js';
+import { place } from './page.js';
 import type { RenderProbe } from './render-probe.js';
 
 /** None on the copying transport, whose messages a game worker that waits for a baton would not get. */
 let baton: SharedArrayBuffer | undefined;
 let app: DrivenApp;
+let atRest = false;
 let renderer: Remote<RenderProbe>;
 
 function createRenderWorker(): Worker {
@@ -30,19 +31,19 @@ async function stepUntil(over: Promise<void>): Promise<void> {
 }
 
 globalThis.contender = {
-  async setUp(size, options, via) {
-    baton = options?.transport === 'copy' ? undefined : new SharedArrayBuffer(4);
+  async setUp({ size, variant, canvasSize, antialias, transport, via }) {
+    baton = transport === 'copy' ? undefined : new SharedArrayBuffer(4);
     const patient = { heapLimit: 2047, startTimeout: Infinity, hangTimeout: Infinity, paused: true };
-    const data = { size, baton };
+    const data = { size, variant, baton };
     if (via === 'attach') {
       const host = wrap<Host>(createRenderWorker());
-      await host.attach({ ...patient, transport: options?.transport, data });
+      await host.attach({ ...patient, transport, data }, canvasSize);
       app = host.app as unknown as DrivenApp;
     } else {
-      const mounted = await mount<OursGame>(place(document.createElement('div')), {
-        antialias: false,
+      const mounted = await mount<OursGame>(place(document.createElement('div'), canvasSize), {
         ...patient,
-        ...options,
+        antialias,
+        transport,
         game: () => new Worker(new URL('@contender/game', import.meta.url), { type: 'module', name: 'game' }),
         render: createRenderWorker,
         data,
@@ -51,20 +52,34 @@ globalThis.contender = {
       app = mounted;
     }
     await Promise.all([baton ? renderer.connect(baton) : renderer.followPackets(), app.setTimeScale(Infinity)]);
-    return app.game.introduce();
+    const introduction = await app.game.introduce();
+    atRest = introduction.atRest;
+    return introduction;
+  },
+
+  async settle() {
+    await renderer.release();
+    await app.game.settle();
   },
 
   async run(run) {
     await renderer.begin(run);
     const before = await app.stats();
     const over = app.game.run(run);
-    await Promise.all([over, baton ? app.resume() : stepUntil(over)]);
+    // A running world ticks on until the pause arrives, and uncut frames are too long to draw more than are wanted.
+    if (baton && run.uncut) app.step(run.maxFrames).catch(reportError);
+    else await (baton ? app.resume() : stepUntil(over));
+    await over;
     await app.pause();
     const tickMs = await app.game.finish();
     const frames = await renderer.samples();
     if (!baton && frames.length !== tickMs.length) throw new Error('The world published between its steps.');
     const snapshots = (await app.stats()).snapshots - before.snapshots;
-    if (snapshots < tickMs.length) throw new Error(`${tickMs.length} frames took only ${snapshots} snapshots.`);
+    const due = atRest ? frames.filter(({ draws }) => draws > 0).length : tickMs.length;
+    if (snapshots < due) throw new Error(`${due} frames took only ${snapshots} snapshots.`);
+    if (!atRest && run.kind === 'timed' && frames.some(({ draws }) => draws === 0)) {
+      throw new Error('A timed frame drew nothing.');
+    }
     return tickMs.map((gameMs, index) => ({ ...frames[index], gameMs, ms: gameMs + frames[index].ms }));
   },
 
@@ -76,5 +91,5 @@ globalThis.contender = {
     return { count: count ?? particles, figures: { heapMB, ...(kernels > 0 && { kernels }), ...figures } };
   },
 
-  picture: async () => withPng(await renderer.picture()),
+  picture: () => renderer.picture(),
 } satisfies FramePage;

@@ -3,7 +3,16 @@ import { isOver, type Run } from '../protocol.js';
 import { Baton } from './baton.js';
 import { type Workload, WorkloadDriver } from './workload.js';
 
-type SetUp = (world: World, size: number) => Workload | Promise<Workload>;
+type SetUp = (world: World, size: number, variant: string) => Workload | Promise<Workload>;
+
+interface GameData {
+  size: number;
+  variant: string;
+  baton?: SharedArrayBuffer;
+}
+
+/** Metres. Too little to see, and enough to be a change. */
+const NUDGE = 1e-4;
 
 /** For running a contender's file in Node. */
 export const lastDefined: { setUp?: SetUp } = {};
@@ -13,18 +22,23 @@ export type OursGame = ReturnType<typeof defineOurs>;
 /** Makes this file the game worker of one of our contenders. Its `frame` runs as an `onTick` callback. */
 export function defineOurs(setUp: SetUp) {
   lastDefined.setUp = setUp;
-  return defineGame(async (world: World, { size, baton }: { size: number; baton?: SharedArrayBuffer }) => {
+  return defineGame(async (world: World, { size, variant, baton }: GameData) => {
     const lockstep = new Lockstep(baton && new Baton(baton));
     // Before the case can add callbacks of its own, so that the timer covers them.
     world.onTick(() => lockstep.startTick(driver));
-    const workload = await setUp(world, size);
+    const workload = await setUp(world, size, variant);
     const driver = new WorkloadDriver(workload);
     const eye = [...world.camera.worldPose];
     return {
-      introduce: () => ({ leadIn: workload.leadIn ?? 0, note: workload.note }),
+      introduce: () => ({ leadIn: workload.leadIn ?? 0, note: workload.note, atRest: workload.atRest ?? false }),
+      /** Shaders are compiled in the background, and what waits for one is not drawn. */
+      settle: () => world.fence(),
       /** Where the case put the camera, for a host to put its own. */
       eye: () => eye,
-      run: (run: Run) => lockstep.begin(run),
+      run(run: Run) {
+        if (run.kind === 'picture' && workload.atRest) world.camera.position.x += NUDGE;
+        return lockstep.begin(run);
+      },
       finish: () => lockstep.finish(),
       summarize: async () => ({ count: workload.count?.(), figures: (await workload.report?.()) ?? {} }),
     };

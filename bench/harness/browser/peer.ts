@@ -1,7 +1,6 @@
-import { CANVAS_SIZE } from '../case.js';
-import { type FramePage, isOver, type Run, type Sample } from '../protocol.js';
+import { type FramePage, isOver, type Run, type Sample, type Setting } from '../protocol.js';
 import { GlProbe } from './gl-probe.js';
-import { place, withPng } from './page.js';
+import { place } from './page.js';
 import { type Workload, WorkloadDriver } from './workload.js';
 
 /** A peer's `frame` must update and draw. */
@@ -14,27 +13,29 @@ export interface PeerWorkload extends Omit<Workload, 'count'> {
   baseline?(): void;
 }
 
+type SetUp = (canvas: HTMLCanvasElement, size: number, variant: string) => PeerWorkload | Promise<PeerWorkload>;
+
 /** Makes this file a peer, which runs on the page. */
-export function definePeer(setUp: (canvas: HTMLCanvasElement, size: number) => PeerWorkload | Promise<PeerWorkload>) {
+export function definePeer(setUp: SetUp) {
   const probe = new GlProbe();
   let workload: PeerWorkload;
   let driver: WorkloadDriver;
 
-  function measureBaseline({ kind }: Run): number {
+  function measureBaseline(run: Run): number {
     const { baseline } = workload;
-    if (!baseline || kind === 'uncut') return 0;
+    if (!baseline || run.uncut) return 0;
     // The first refills the caches, which would else make the baseline slow and the difference small.
-    probe.measure(kind, baseline);
-    return probe.measure(kind, baseline).ms;
+    probe.measure(run, baseline);
+    return probe.measure(run, baseline).ms;
   }
 
   globalThis.contender = {
-    async setUp(size) {
-      const canvas = Object.assign(document.createElement('canvas'), { width: CANVAS_SIZE, height: CANVAS_SIZE });
-      workload = await setUp(place(canvas), size);
+    async setUp(setting) {
+      workload = await setUp(createCanvas(setting), setting.size, setting.variant);
       driver = new WorkloadDriver(workload);
       return { leadIn: workload.leadIn ?? 0, note: workload.note };
     },
+    async settle() {},
     async run(run) {
       const samples: Sample[] = [];
       const frame = () => driver.frame(run);
@@ -42,14 +43,22 @@ export function definePeer(setUp: (canvas: HTMLCanvasElement, size: number) => P
         driver.prepare();
         const waitedMs = (await workload.wait?.()) ?? 0;
         const baselineMs = measureBaseline(run);
-        const sample = probe.measure(run.kind, frame);
+        const sample = probe.measure(run, frame);
         samples.push({ ...sample, ms: sample.ms + waitedMs - baselineMs });
       }
       return samples;
     },
     summarize: async () => ({ count: await workload.count(), figures: (await workload.report?.()) ?? {} }),
-    picture: async () => withPng(probe.picture),
+    picture: async () => probe.picture,
   } satisfies FramePage;
+}
+
+/** Whichever library asks it for a context gets the same antialiasing as every other contender. */
+function createCanvas({ canvasSize, antialias }: Setting): HTMLCanvasElement {
+  const canvas = document.createElement('canvas');
+  const getContext = (kind: string, options?: object) =>
+    HTMLCanvasElement.prototype.getContext.call(canvas, kind, { ...options, antialias });
+  return place(Object.assign(canvas, { width: canvasSize, height: canvasSize, getContext }), canvasSize);
 }
 
 const hop = new MessageChannel();

@@ -2,16 +2,17 @@
 import { expose } from 'comlink';
 import type { FrameSample, Run } from '../protocol.js';
 import { Baton } from './baton.js';
-import { GlProbe } from './gl-probe.js';
+import { type FrameKind, GlProbe } from './gl-probe.js';
 import { timePorts } from './port-probe.js';
 
 const FREE_FRAME_MS = 16;
+const FREE_FRAME: FrameKind = { kind: 'warm-up', uncut: false };
 
 const probe = new GlProbe();
 const callbacks = new Map<number, FrameRequestCallback>();
 let lastRequest = 0;
 let freeRunning = true;
-let kind: Run['kind'] = 'warm-up';
+let kind = FREE_FRAME;
 let samples: FrameSample[] = [];
 
 globalThis.requestAnimationFrame = (callback) => {
@@ -23,7 +24,7 @@ globalThis.cancelAnimationFrame = (request) => void callbacks.delete(request);
 let onPacket = (_arrivalMs: number): void => {};
 timePorts((ms, isPacket) => isPacket && onPacket(ms));
 
-function drawFrame(frameKind: Run['kind']): FrameSample {
+function drawFrame(frameKind: FrameKind): FrameSample {
   const due = [...callbacks.values()];
   callbacks.clear();
   return probe.measure(frameKind, () => {
@@ -31,27 +32,24 @@ function drawFrame(frameKind: Run['kind']): FrameSample {
   });
 }
 
-setInterval(() => freeRunning && drawFrame('warm-up'), FREE_FRAME_MS);
-
-/** One uncut frame is enough, and it may take seconds. */
-const nextKind = () => (kind === 'uncut' && samples.length > 0 ? 'warm-up' : kind);
+setInterval(() => freeRunning && drawFrame(FREE_FRAME), FREE_FRAME_MS);
 
 const control = {
   connect(buffer: SharedArrayBuffer) {
-    new Baton(buffer).serve(() => void samples.push(drawFrame(nextKind())));
+    new Baton(buffer).serve(() => void samples.push(drawFrame(kind)));
   },
   /** For the copying transport: draws each packet as it arrives, and counts its arrival as part of the frame. */
   followPackets() {
     onPacket = (arrivalMs) => {
       if (freeRunning) return;
-      const sample = drawFrame(nextKind());
+      const sample = drawFrame(kind);
       samples.push({ ...sample, ms: sample.ms + arrivalMs });
     };
   },
   /** From now on, draws only when it is this worker's turn. */
   begin(run: Run) {
     freeRunning = false;
-    kind = run.kind;
+    kind = run;
     samples = [];
   },
   samples: () => samples,

@@ -11,6 +11,8 @@ export interface Workload {
   count?(): number;
   /** How many frames it takes to reach a steady state. */
   leadIn?: number;
+  /** Nothing changes, so its frames may draw nothing. */
+  atRest?: boolean;
   /** Further figures to print. Runs after the timed frames. */
   report?(): Figures | Promise<Figures>;
   /** Where this contender's work differs from the others'. */

@@ -8,43 +8,46 @@ export interface Result extends Measurement {
   size: number;
 }
 
-const HEADINGS = ['', 'ms', 'x ours', 'game + render', 'p95', 'frames', 'garbage KB', 'draws', 'live'];
 const PROFILE_ROWS = 14;
 
 /** The figure that stands for a contender, in milliseconds. */
-export function headline({ statistic }: Case, { samples }: Measurement): number {
-  return quantile(
-    samples.map(({ ms }) => ms),
-    statistic === 'max' ? 1 : 0.5,
-  );
+export function headline({ statistic }: Case, { samples, processMs }: Measurement): number {
+  const times = samples.map(({ ms }) => ms);
+  return processMs ?? quantile(times, statistic === 'max' ? 1 : 0.5);
 }
 
-/** The table of one size, with each contender's further figures and note below it. */
-export function describeResults(benchCase: Case, results: Result[]): string {
+/** The table of one size, with each contender's further figures and note below it. Empty columns are left out. */
+export function describeResults(benchCase: Case, results: Result[], whole: boolean): string {
   const ours = results.find(({ contender }) => contender.name === 'ours');
-  const rows = results.map((result) => {
-    const { contender, samples, garbage, count } = result;
+  const rows = results.map((result): Record<string, string> => {
+    const { contender, samples, processMs, garbage, count, picture } = result;
     const ms = headline(benchCase, result);
     const over = (read: (sample: (typeof samples)[number]) => number, share = 0.5) =>
       quantile(samples.map(read), share);
     const parts = [over(({ gameMs = NaN }) => gameMs), over(({ ms, gameMs = NaN }) => ms - gameMs)];
-    return [
-      contender.name,
-      format(ms),
-      format(ours && ms / headline(benchCase, ours)),
-      benchCase.statistic === 'median' && parts[0] >= 0 ? parts.map(format).join(' + ') : '',
-      format(over(({ ms }) => ms, 0.95)),
-      format(samples.length),
-      format(garbage && garbage / 1024),
-      format(over(({ draws = NaN }) => draws)),
-      format(count),
-    ];
+    return {
+      ' ': contender.name,
+      ms: format(ms),
+      'x ours': format(ours && ms / headline(benchCase, ours)),
+      'game + render': !whole && benchCase.statistic === 'median' && parts[0] >= 0 ? parts.map(format).join(' + ') : '',
+      'by the clock': processMs === undefined ? '' : format(over(({ ms }) => ms)),
+      p95: processMs === undefined ? format(over(({ ms }) => ms, 0.95)) : '',
+      frames: format(samples.length),
+      'garbage KB': format(garbage && garbage / 1024),
+      draws: format(over(({ draws = NaN }) => draws)),
+      vertices: format(picture?.vertices),
+      live: format(count),
+      'covered %': format(picture && picture.coverage * 100),
+      'mean colour': picture?.color.map(Math.round).join(' ') ?? '',
+    };
   });
+  const headings = Object.keys(rows[0] ?? {}).filter((heading) => rows.some((row) => row[heading]));
+  const table = align([headings, ...rows.map((row) => headings.map((heading) => row[heading]))]);
   const remarks = results.flatMap(({ contender, figures = {}, note }) => {
     const listed = Object.entries(figures).map(([name, value]) => `${name} ${format(value)}`);
     return [listed.join(', '), note].filter(Boolean).map((text) => `${contender.name}: ${text}`);
   });
-  return [...align([HEADINGS, ...rows]), ...remarks].map((line) => `  ${line}`).join('\n');
+  return [...table, ...remarks].map((line) => `  ${line}`).join('\n');
 }
 
 /** The functions with the most self time, in milliseconds a frame. */

@@ -8,12 +8,12 @@ import { type Job, type Measurement, RUNS } from './measure.js';
 
 const setUps = new Map<string, typeof lastDefined.setUp>();
 
-export async function measureStepped({ contender: { file }, size, frames }: Job): Promise<Measurement> {
+export async function measureStepped({ contender: { file }, size, variant, frames }: Job): Promise<Measurement> {
   if (!setUps.has(file)) setUps.set(file, await import(pathToFileURL(file).href).then(() => lastDefined.setUp));
   const world = createWorld({ heapLimit: 2047 });
   let run: Run = RUNS.warmUp;
   world.onTick(() => driver.frame(run));
-  const workload = (await setUps.get(file)?.(world, size)) as Workload;
+  const workload = (await setUps.get(file)?.(world, size, variant)) as Workload;
   const driver = new WorkloadDriver(workload);
   await world.fence();
 
