@@ -57,7 +57,7 @@ export class CanvasPresenter extends View implements Presenter<RenderWorker> {
       this.owner.sendView();
       await worker.call('start', transfer({ ...describe(shift), canvas, port }, [canvas, port]));
     };
-    return Object.assign(worker, { start });
+    return Object.assign(worker, { start, finishLoading: () => worker.call('finishLoading') });
   }
 
   private async watchDisplay(): Promise<void> {

@@ -6,6 +6,7 @@ import type { WorkerClient, WorkerEvents } from './worker-client.js';
 export interface RendererClient extends Pick<WorkerClient<WorkerControl>, 'greeted' | 'call' | 'signal' | 'terminate'> {
   /** Joins the handoff that the game worker opens on `port`. */
   start(describe: (clockShift: number) => WorkerStart, port: MessagePort): Promise<void>;
+  finishLoading?(): Promise<void>;
 }
 
 /** Shows an app and takes its input: on a canvas of its own, or in a host's scene. */

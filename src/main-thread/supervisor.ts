@@ -152,7 +152,7 @@ export class Supervisor<Kind extends Presenter = Presenter> {
     const { hangTimeout, renderSettings } = this.options;
     // A host's thread is the host's to block.
     const gameWatches = renderSettings.attached ? undefined : game.call('watch', hangTimeout);
-    await Promise.all([gameWatches, renderer?.call('watch', hangTimeout)]);
+    await Promise.all([gameWatches, renderer?.call('watch', hangTimeout), renderer?.finishLoading?.()]);
   }
 
   private onGameNotice(notice: Notice): void {

@@ -52,6 +52,7 @@ export function defineRenderer<Api>(options: RendererOptions<Api> = {}): Rendere
   let loop: FrameLoop | undefined;
   let hidden = false;
   let api: unknown;
+  let finishLoading: () => Promise<unknown>;
   let onReady: (loop: FrameLoop) => void;
   // A call may reach a replacement before it has started.
   const ready = new Promise<FrameLoop>((resolve) => {
@@ -86,6 +87,7 @@ export function defineRenderer<Api>(options: RendererOptions<Api> = {}): Rendere
     }
     const receiver = await openReceiver(port, vitals);
     const mirror = new WorldMirror<Stage>({ receiver, features, registry: proxies, host, vitals, tracer, notify });
+    finishLoading = () => Promise.all(features.map((feature) => feature.finishLoading?.(mirror.context)));
     loop = new FrameLoop(host, mirror, vitals, tracer);
     loop.setHidden(hidden);
     onReady(loop);
@@ -102,6 +104,7 @@ export function defineRenderer<Api>(options: RendererOptions<Api> = {}): Rendere
   scope.serve<RenderControl>({
     control: {
       start,
+      finishLoading: async () => void (await finishLoading()),
       call: (path, ...args) =>
         ready.then(() => callMember('render worker', api, path, args)).finally(stage?.requestFrame),
       govern: async (settings) => (await import('./govern.js')).govern(await ready, stage as CanvasStage, settings),

@@ -106,6 +106,8 @@ export interface GameControl extends WorkerControl {
 
 export interface RenderControl extends WorkerControl {
   start(start: RenderStart): Promise<void>;
+  /** Says that the set-up has been drawn, and resolves when the work that waits for that is done. */
+  finishLoading(): Promise<void>;
   /** Calls, or reads, the member at `path` of what the worker's set-up returned. */
   call(path: string[], ...args: unknown[]): Promise<unknown>;
   /** Has frames keep to the display, in a browser that gives a worker none that do. */

@@ -21,6 +21,12 @@ export function treatAsCanvas<Target extends RenderTarget>(target: Target): Targ
   return Object.assign(target, { isXRRenderTarget: true });
 }
 
+/** Whether three would now draw with the programs of a render target. */
+export function drawsOffscreen(renderer: WebGLRenderer): boolean {
+  const target = renderer.getRenderTarget();
+  return target !== null && !('isXRRenderTarget' in target);
+}
+
 /** Does now what three does when it first draws with a camera into a reversed depth buffer. */
 export function reverseDepth(camera: Camera): void {
   Object.assign(camera as PerspectiveCamera | OrthographicCamera, { _reversedDepth: true }).updateProjectionMatrix();

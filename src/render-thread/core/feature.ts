@@ -5,6 +5,8 @@ export interface Feature {
   readonly proxies?: ProxyRegistry;
   /** Called for each handoff, before its first proxy is made. */
   start?(context: ProxyContext): void;
+  /** Called on a canvas of our own, once the set-up has been drawn. `mount` waits for it. */
+  finishLoading?(context: ProxyContext): Promise<void> | undefined;
   dispose?(): void;
 }
 

@@ -4,6 +4,7 @@ import { LIGHT_PROXY } from '../../shared/lighting/light-record.js';
 import { type RenderSettings, SLOT_KINDS } from '../../shared/render-settings.js';
 import { createEmptyEnvironment, ENVIRONMENT_SIZE } from '../backend/shaders/scene-state.js';
 import type { Feature } from '../core/feature.js';
+import type { ProxyContext } from '../core/proxy.js';
 import { createLitSetUp } from '../materials/shader-cache.js';
 import type { CanvasLightRig } from './canvas-light-rig.js';
 import { addLightSlots } from './light-slot.js';
@@ -27,9 +28,12 @@ export async function canvasLighting(
   scene.environment = createEmptyEnvironment(ENVIRONMENT_SIZE);
   scene.environmentIntensity = 0;
   let rig: CanvasLightRig | undefined;
+  let loaded: ProxyContext | undefined;
   const loadRig = async () => {
     const { CanvasLightRig } = await import('./canvas-light-rig.js');
-    rig ??= new CanvasLightRig(scene, renderer, slots);
+    if (rig) return rig;
+    rig = new CanvasLightRig(scene, renderer, slots, settings.lights);
+    if (loaded) rig.specialize(loaded);
     return rig;
   };
   if (loadNow) await loadRig();
@@ -45,7 +49,11 @@ export async function canvasLighting(
     },
     start(context) {
       context.frameTasks.add(() => rig?.assignSlots());
-      context.service(createLitSetUp).run = loadRig;
+      context.service(createLitSetUp).load = loadRig;
+    },
+    finishLoading(context) {
+      loaded = context;
+      return rig?.specialize(context);
     },
   };
 }

@@ -2,6 +2,7 @@ import { Color, type Object3D, SpotLight } from 'three';
 import { SunLight } from 'three/addons/lights/SunLight.js';
 import { LIGHT_RECORD, type LightKind } from '../../shared/lighting/light-record.js';
 import { SLOT_KINDS, type SlotKind } from '../../shared/render-settings.js';
+import type { LightingInUse } from '../backend/shaders/specialization.js';
 import { blendFor, type ProxyContext, type RenderProxy } from '../core/proxy.js';
 import { applyMotion } from '../scene/motion.js';
 import type { LightSlot, LightSlots } from './light-slot.js';
@@ -18,13 +19,20 @@ const color = new Color();
 
 /** Shows a world's lights in the slots of its scene. */
 export class LightRig {
+  readonly inUse: LightingInUse = {
+    lights: { directional: 0, point: 0, spot: 0 },
+    shadows: { directional: 0, point: 0, spot: 0 },
+    hemisphere: false,
+    environment: false,
+    fog: false,
+  };
   protected changed = true;
   private readonly sources = new Set<LightSource>();
 
   /** `patched` says whether three's shaders count a shadow's bias in texels. */
   constructor(
     private readonly parent: Object3D,
-    private readonly slots: LightSlots,
+    protected readonly slots: LightSlots,
     private readonly patched: boolean,
   ) {}
 
@@ -72,6 +80,9 @@ export class LightRig {
       const casting = this.fillSlots(0, sources, kind, true);
       const used = this.fillSlots(casting, sources, kind, false);
       for (let index = used; index < slots.length; index++) slots[index].set(0, false);
+      this.inUse.lights[kind] = Math.min(used, slots.length);
+      // A page may have turned shadows off.
+      this.inUse.shadows[kind] = slots[0]?.light.castShadow ? casting : 0;
     }
     this.sumAmbient(sources);
   }

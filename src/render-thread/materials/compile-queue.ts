@@ -26,6 +26,8 @@ export class CompileQueue {
   readonly parallel: boolean;
   /** Whether three is working for the queue, and not for a real draw. */
   busy = false;
+  /** Hears of each variant that this queue has made ready. */
+  onReady: ((variant: Variant) => void) | undefined;
   /** What objects wait for goes before what is warmed in advance. */
   private readonly urgent = new Set<Variant>();
   private readonly background = new Set<Variant>();
@@ -80,6 +82,7 @@ export class CompileQueue {
     for (const variant of this.drawn) {
       this.settle(variant);
       this.redrawing.set(variant, EXTRA_DRAWS);
+      this.onReady?.(variant);
     }
 
     this.busy = true;
@@ -156,19 +159,21 @@ export class CompileQueue {
   }
 
   /** `live` supplies what the variant does not depend on, but three keys it on all the same. */
-  private warm(step: 'compile' | 'render', { shader, scene }: Variant, live: SceneState, inFrame: boolean): void {
+  private warm(step: 'compile' | 'render', variant: Variant, live: SceneState, inFrame: boolean): void {
+    const { shader, scene } = variant;
     // A driver may block for longer than a hang takes. This also counts as progress during start-up.
     this.context.notify({ twinloop: 'compiling', busy: true });
     this.announced = true;
     this.warmUp ??= new WarmUpScene(this.context);
     shader.blank();
+    shader.shared.specialize(variant.specialization);
     this.warmUp.run(step, shader.shared, shader.geometry, { ...live, ...scene }, inFrame);
   }
 
   private move(variant: Variant, to: Set<Variant> | undefined): void {
     for (const list of [this.urgent, this.background, this.linking, this.drawn]) list.delete(variant);
     to?.add(variant);
-    this.cache.changed.add(variant);
+    if (!variant.general) this.cache.changed.add(variant);
     this.movedAt = now();
   }
 }

@@ -3,6 +3,7 @@ import type { MaterialProxy } from './material-proxy.js';
 import { MapCode } from './material-state.js';
 import type { MaterialSystem } from './material-system.js';
 import type { Variant } from './shader.js';
+import { createLitSetUp } from './shader-cache.js';
 import { allows, codeOf } from './vertex-factory.js';
 
 /** Gives today's version of a recorded factory. */
@@ -19,7 +20,15 @@ export async function precache(
   const recorded = await requestRecipes(system, recipes, 'precache', currentFactory);
   if (system.disposed) return;
   const variants = [...recorded, ...materials.flatMap((material) => requestMaterial(system, material))];
-  watchVariants(system, [...variants, ...system.cache.queue.pending], onProgress);
+  watchVariants(
+    system,
+    [...variants, ...system.cache.queue.pending.filter(({ general }) => !general)],
+    async (progress) => {
+      // A warm-up is loading, so it ends as a start does.
+      if (progress.done === progress.total) await system.context.service(createLitSetUp).specialize?.();
+      onProgress(progress);
+    },
+  );
 }
 
 /** Resolves once the variants of the stored cache have been compiled. */

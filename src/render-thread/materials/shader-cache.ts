@@ -57,7 +57,7 @@ export class ShaderCache {
   loadSupport(): void {
     if (this.support || this.isLoadingSupport) return;
     this.isLoadingSupport = true;
-    const loading = Promise.all([import('./map-support.js'), this.context.service(createLitSetUp).run?.()]);
+    const loading = Promise.all([import('./map-support.js'), this.context.service(createLitSetUp).load?.()]);
     this.context.hold(
       loading
         .then(([support]) => {
@@ -115,7 +115,12 @@ export class ShaderCache {
     if (program === shader.drawnProgram) return;
     shader.drawnProgram = program;
     let variant = shader.variantsByProgram.get(program);
-    if (!variant) {
+    if (variant?.general) {
+      variant.used = true;
+      variant = variant.general;
+    } else if (!variant) {
+      // The scene has changed under its specializations.
+      shader.pickSpecialization = undefined;
       const offscreen = this.renderer.getRenderTarget() !== null && !this.renderer.xr.isPresenting;
       const scene = normalizeScene(readScene(this.context, offscreen), shader.code.map, pass);
       variant = this.variant(shader, scene, 'draw');
@@ -185,8 +190,17 @@ export class ShaderCache {
   }
 }
 
-/** For `context.service`: what a stage has to do before its first lit shader is compiled. */
-export function createLitSetUp(): { run?(): Promise<unknown>; dispose(): void } {
+/** What a stage that has lighting of its own adds to the compiling of lit shaders. */
+interface LitSetUp {
+  /** Comes before the first. */
+  load?(): Promise<unknown>;
+  /** Gives them programs for the present lighting. */
+  specialize?(): Promise<void>;
+  dispose(): void;
+}
+
+/** For `context.service`. */
+export function createLitSetUp(): LitSetUp {
   return { dispose() {} };
 }
 

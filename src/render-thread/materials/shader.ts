@@ -5,7 +5,7 @@ import type { GeometryTraits, SceneState, ShaderState, VariantOrigin } from '../
 import type { ThreeProgram } from '../backend/shaders/compile-error.js';
 import type { Excess } from '../backend/shaders/gpu-limits.js';
 import { partsOf, type ShaderInputs } from '../backend/shaders/shader-inputs.js';
-import { SharedMaterial } from '../backend/shaders/shared-material.js';
+import { SharedMaterial, type Specialization } from '../backend/shaders/shared-material.js';
 import { type MapCode, MaterialState } from './material-state.js';
 import type { ShaderCache } from './shader-cache.js';
 import { applyBuiltIns, applyMask, createThreeMaterial } from './three-material.js';
@@ -33,6 +33,9 @@ export interface Variant {
   requestedAt: number;
   waitMs: number;
   compileMs: number;
+  /** Set for a second program of the variant `general`. It is in no list and no report, where that one stands for it. */
+  specialization?: Specialization;
+  general?: Variant;
 }
 
 export type ObjectUniforms = Readonly<Record<string, IUniform>>;
@@ -57,6 +60,8 @@ export class Shader {
   readonly users = new Set<{ refresh(): void }>();
   /** The program of its last real draw. */
   drawnProgram: ThreeProgram | undefined;
+  /** Gives the specialization for the next draw, if one is ready. */
+  pickSpecialization: (() => Specialization | undefined) | undefined;
   private readonly uniforms: Record<string, IUniform>;
   private readonly objectSlots: [name: string, slot: Slot][];
   private readonly textureSlots: [name: string, slot: Slot | undefined, uvSet: number][];
@@ -107,6 +112,7 @@ export class Shader {
     // The shadow pass overwrites its material's textures before every draw.
     const isStale = state !== this.state || this.frame !== cache.frameCount || this.pass !== 'color';
     if (isStale) this.applyState(state);
+    this.shared.specialize(this.pickSpecialization?.());
     for (let index = 0; index < objectSlots.length; index++) {
       const given = uniforms[objectSlots[index][0]];
       const slot = objectSlots[index][1];

@@ -7,6 +7,7 @@ import { patchFragment, patchVertex } from '../../../src/render-thread/backend/s
 import { PLAIN_MAP } from '../../../src/shared/materials/shader-map.js';
 
 const factory = { name: 'test', vertex: '', fragment: '', normals: false, projects: true };
+const SLOTS = { directional: 2, point: 4, spot: 2 };
 const GLASS = { shading: 'physical', features: ['transmission'], slots: [['glossinessMap', 0]] };
 const inputsOf = (map, pass) => ({ map: { ...PLAIN_MAP, ...map }, factory, pass, flags: ['position'] });
 const namesVersion = expect.objectContaining({
@@ -52,12 +53,12 @@ test.each([
 test("three's lighting chunks take every patch, and chunks that differ are refused", () => {
   const original = { ...ShaderChunk };
   onTestFinished(() => Object.assign(ShaderChunk, original));
-  patchLighting({ shadowMap: {} });
+  patchLighting({ shadowMap: {} }, SLOTS);
   const patched = Object.keys(original).filter((chunk) => ShaderChunk[chunk] !== original[chunk]);
-  expect(patched).toHaveLength(4);
+  expect(patched).toHaveLength(5);
   for (const chunk of patched) {
     Object.assign(ShaderChunk, original, { [chunk]: '' });
-    expect(() => patchLighting({ shadowMap: {} }), chunk).toThrow(namesVersion);
+    expect(() => patchLighting({ shadowMap: {} }, SLOTS), chunk).toThrow(namesVersion);
   }
 });
 

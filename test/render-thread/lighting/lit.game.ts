@@ -44,12 +44,12 @@ class Probe extends Component {
   }
 }
 
-/** A scene that the test builds by name, on a stage that it can carry far from the origin. */
-export default defineGame((world) => {
+/** A scene that the test builds by name, on a stage that it can carry far from the origin. Its data is calls. */
+export default defineGame((world, calls = []) => {
   let probe;
   const stage = world.add(new Group().add(world.camera));
   const named = { stage, camera: world.camera };
-  return {
+  const api = {
     add(name, type, options, position) {
       named[name] = new { ...twinloop, Solid, Block }[type](options);
       if (position) named[name].position.fromArray(position);
@@ -67,9 +67,12 @@ export default defineGame((world) => {
       for (const role of roles) world.environment[role] = texture;
     },
     removeEnvironment: () => world.remove(world.environment),
+    precache: () => world.shaders.precache(),
     probe() {
       probe ??= world.add(new Probe());
       return probe.ask();
     },
   };
+  for (const [name, ...args] of calls) api[name](...args);
+  return api;
 });

@@ -1,25 +1,25 @@
 import { type Light, type LightShadow, ShaderChunk, type WebGLRenderer } from 'three';
 import { SunLightShadow } from 'three/addons/lights/SunLightShadow.js';
+import type { SlotCounts } from '../../../shared/render-settings.js';
+import { lightLoop, shareIdleSlots, UNROLLED_LIGHTS } from './light-loop.js';
 import { splice } from './splice.js';
 
 type Patch = [chunk: keyof typeof ShaderChunk, find: RegExp, replacement: string];
 
-/** A branch on a uniform is the same for all pixels, so an idle slot costs one test. */
-const SKIP_IDLE_SLOTS: Patch[] = [
+/** A branch on a uniform is the same for all pixels, so an absent environment costs one test. */
+const SKIP_NO_ENVIRONMENT: Patch = [
+  'envmap_physical_pars_fragment',
+  /#ifdef ENVMAP_TYPE_PMREM/g,
+  '$&\nif ( envMapIntensity == 0.0 ) return vec3( 0.0 );',
+];
+
+/** A shadow's five samples turn by one angle, so one sine and cosine serve them all. The rest is constant. */
+const SHARE_ROTATION: Patch[] = [
+  ['shadowmap_pars_fragment', /goldenAngle \+ phi;/, 'goldenAngle;'],
   [
-    'lights_fragment_begin',
-    /((point|spot|sun)Light = \w+\[ i \];)([\s\S]*?RE_Direct\([^;]*;)/g,
-    '$1 if ( $2Light.color != vec3( 0.0 ) ) { $3 }',
-  ],
-  [
-    'lights_fragment_begin',
-    /receiveShadow( \) \? get\w+\( (point|spot|sun)ShadowMap)/g,
-    'receiveShadow && $2LightShadow.shadowIntensity > 0.0$1',
-  ],
-  [
-    'envmap_physical_pars_fragment',
-    /#ifdef ENVMAP_TYPE_PMREM/g,
-    '$&\nif ( envMapIntensity == 0.0 ) return vec3( 0.0 );',
+    'shadowmap_pars_fragment',
+    /vec2\( cos\( theta \), sin\( theta \) \) \* r/,
+    'mat2( cos( phi ), sin( phi ), - sin( phi ), cos( phi ) ) * ( $& )',
   ],
 ];
 
@@ -32,7 +32,11 @@ const SHADOWS_FROM_VIEW_SPACE: Patch[] = [['shadowmap_vertex', /\bworldPosition\
  */
 const BIAS_IN_TEXELS: Patch[] = [
   ['shadowmap_pars_fragment', /float getSunShadow\(/, 'vec3 sunShadowNormal;\n$&'],
-  ['lights_fragment_begin', /sunLightShadow = /, 'sunShadowNormal = nonPerturbedNormal;\n$&'],
+  [
+    'lights_fragment_begin',
+    /IncidentLight directLight;/,
+    '$&\n#if defined( USE_SHADOWMAP ) && NUM_SUN_LIGHT_SHADOWS > 0\nsunShadowNormal = nonPerturbedNormal;\n#endif',
+  ],
   [
     'shadowmap_pars_fragment',
     /sunShadowMatrix\[ cascadeOffset \+ i \] \* shadowWorldPosition/,
@@ -64,10 +68,18 @@ const BIAS_IN_TEXELS: Patch[] = [
 ];
 
 /** Changes three's lighting for all materials in this thread. Call it once, in a worker that is ours alone. */
-export function patchLighting({ shadowMap }: WebGLRenderer): void {
-  for (const [chunk, find, replacement] of [...SKIP_IDLE_SLOTS, ...SHADOWS_FROM_VIEW_SPACE, ...BIAS_IN_TEXELS]) {
-    ShaderChunk[chunk] = splice(ShaderChunk[chunk], find, replacement);
-  }
+export function patchLighting({ shadowMap }: WebGLRenderer, slots: SlotCounts): void {
+  const patches: Patch[] = [
+    SKIP_NO_ENVIRONMENT,
+    ...SHARE_ROTATION,
+    ...SHADOWS_FROM_VIEW_SPACE,
+    ...BIAS_IN_TEXELS,
+    ['lights_pars_begin', /uniform bool receiveShadow;/, '$&\nuniform ivec3 tlIdleSlots;'],
+    // Last, because it copies the look-ups of shadows.
+    ['lights_fragment_begin', UNROLLED_LIGHTS, lightLoop(slots)],
+  ];
+  for (const [chunk, find, replacement] of patches) ShaderChunk[chunk] = splice(ShaderChunk[chunk], find, replacement);
+  shareIdleSlots();
   const drawShadows = shadowMap.render;
   shadowMap.render = (lights, scene, camera) => {
     drawShadows.call(shadowMap, lights, scene, camera);

@@ -1,13 +1,20 @@
-import type { IUniform, Light, Material, WebGLRenderer } from 'three';
+import type { IUniform, Light, Material, WebGLProgramParametersWithUniforms, WebGLRenderer } from 'three';
 import type { ThreeProgram } from './compile-error.js';
 import type { ShaderInputs } from './shader-inputs.js';
 import { type MapSource, patchFragment, patchVertex } from './shader-source.js';
+
+/** Narrows the program that three would make for a scene. */
+export interface Specialization {
+  readonly key: string;
+  apply(parameters: WebGLProgramParametersWithUniforms): void;
+}
 
 /** One three.js material, with our code in its shaders, that draws many objects with values of their own. */
 export class SharedMaterial {
   readonly material: Material & { id: number };
   private readonly properties: { currentProgram?: ThreeProgram; light?: Light };
   private readonly id: number;
+  private specialization: Specialization | undefined;
 
   /** `key` names its code in three's cache of programs. `onCompile` is called for each program that is new to it. */
   constructor(
@@ -22,7 +29,7 @@ export class SharedMaterial {
     // A copy, because three's own `id` cannot be written.
     this.material = Object.setPrototypeOf({ ...template, id: this.id }, Object.getPrototypeOf(template));
     this.properties = renderer.properties.get(this.material) as object;
-    this.material.customProgramCacheKey = () => key;
+    this.material.customProgramCacheKey = () => key + (this.specialization?.key ?? '');
     this.material.onBeforeCompile = (parameters) => {
       const own = onCompile();
       const hasNormals = inputs.factory.normals || inputs.flags.includes('normal');
@@ -33,6 +40,7 @@ export class SharedMaterial {
         flatShading: !hasNormals,
       });
       Object.assign(parameters.uniforms, uniforms);
+      this.specialization?.apply(parameters);
     };
   }
 
@@ -48,6 +56,13 @@ export class SharedMaterial {
   resendUniforms(): void {
     const { material, id } = this;
     material.id = material.id === id ? id + 0.5 : id;
+  }
+
+  /** Chooses among its programs for the scene, from the next draw on. With none, it is the general one. */
+  specialize(specialization: Specialization | undefined): void {
+    if (specialization === this.specialization) return;
+    this.specialization = specialization;
+    this.material.needsUpdate = true;
   }
 
   /** The distance pass reads its light from here, where three's shadow map puts it. */
