@@ -164,6 +164,8 @@ export class CompileQueue {
     // A driver may block for longer than a hang takes. This also counts as progress during start-up.
     this.context.notify({ twinloop: 'compiling', busy: true });
     this.announced = true;
+    // A draw to the canvas replaces its picture, even that of a world at rest.
+    if (inFrame) this.context.requestFrame();
     this.warmUp ??= new WarmUpScene(this.context);
     shader.blank();
     shader.shared.specialize(variant.specialization);
