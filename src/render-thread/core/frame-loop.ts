@@ -15,8 +15,8 @@ const LATE_TICK_MS = 10_000;
 
 /** A stage that draws its own frames. */
 export interface DrawingStage extends Stage {
-  readonly framesInFlight?: { isFull(): boolean; add(): void };
-  readonly gpuTimer?: { begin(): void; end(): void; collect(): void };
+  readonly framesInFlight: { isFull(): boolean; add(): void } | undefined;
+  readonly gpuTimer: { begin(): void; end(): void; collect(): void } | undefined;
   /** Returns whether the stage itself needs this frame drawn. */
   beginFrame(): boolean;
   draw(frame: Readonly<Frame>): void;

@@ -43,6 +43,14 @@ describe('vertex data', () => {
     expect((await matchThree(builder)).bounds.max.toArray()).toEqual([5, 6, 7]);
   });
 
+  test('is refused with a sparse index past its end', async () => {
+    const builder = new GltfBuilder();
+    const indices = { bufferView: builder.view(new Uint16Array([3])), componentType: 5123 };
+    const sparse = { count: 1, indices, values: { bufferView: builder.view(new Float32Array([5, 6, 7])) } };
+    builder.root({ mesh: builder.mesh({ attributes: { POSITION: builder.positions(TRIANGLE, { sparse }) } }) });
+    await expect(load(builder)).rejects.toThrow(/ASSET_INVALID.*sparse index outside its 3 elements/);
+  });
+
   test.each([5, 6])('in mode %i becomes a list of triangles', async (mode) => {
     const builder = new GltfBuilder();
     builder.root({ mesh: builder.mesh({ mode, attributes: { POSITION: builder.positions(STRIP) } }) });

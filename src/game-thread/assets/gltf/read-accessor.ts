@@ -54,6 +54,9 @@ export function readAccessor(file: GltfFile, views: Uint8Array[], index: number)
   const array = read(accessor, count, size, componentType);
   if (!sparse) return array;
   const places = read(sparse.indices, sparse.count, 1, sparse.indices.componentType);
+  if (places.some((place) => !(place >= 0 && place < count))) {
+    throw file.invalid(`accessor ${index} has a sparse index outside its ${count} elements`);
+  }
   const values = read(sparse.values, sparse.count, size, componentType);
   for (let at = 0; at < values.length; at++) array[places[Math.floor(at / size)] * size + (at % size)] = values[at];
   return array;
