@@ -16,3 +16,11 @@ export const DEFAULT_LIGHTS = {
   key: { intensity: 2, position: [1, 2, 1.5] as Triple },
   fill: { intensity: 1.5, ground: 0.117 },
 };
+
+/** Our default shadow: the side of a map in texels, and how many metres from the camera it reaches. */
+export const SHADOW = { mapSize: 2048, distance: 60 };
+
+/** Metres to the side at which a camera stands in a frame. It sways, so that no contender can keep what it culled. */
+export function swayAt(frame: number): number {
+  return 0.2 * Math.sin(frame * 0.05);
+}

@@ -40,6 +40,8 @@ export class Walkers {
       this.bear(index);
       this.ages[index] = Math.random() * this.lives[index];
     }
+    // Until all have been born anew, and so have walked for as long as their ages say.
+    for (let time = 0; time < WALK.life[1]; time += DT) this.step();
   }
 
   step(): void {
