@@ -10,7 +10,7 @@ export const FOUNTAIN = {
   size: 0.05,
   gravity: -9.8,
   drag: 0.5,
-  /** From opaque yellow to clear red. */
+  /** From opaque yellow to clear red, in sRGB. */
   colors: [
     [1, 0.82, 0.3],
     [1, 0.1, 0],
@@ -24,6 +24,20 @@ export const MEAN_LIFE = (FOUNTAIN.life[0] + FOUNTAIN.life[1]) / 2;
 export const LEAD_IN = Math.ceil(FOUNTAIN.life[1] / DT) + 1;
 /** Peers get there in a few long steps, because at a million particles each takes them up to a second. */
 export const PRE_ROLL = { step: 0.1, steps: 21 };
+
+/** The side of `createSpark`'s image, in texels. */
+export const SPARK_SIDE = 16;
+
+/** RGBA bytes of the soft white disc that our sprites are by default. The peers need a texture for it. */
+export function createSpark(): Uint8Array {
+  const bytes = new Uint8Array(SPARK_SIDE ** 2 * 4).fill(255);
+  const offset = (texel: number) => ((texel + 0.5) / SPARK_SIDE) * 2 - 1;
+  for (let at = 0; at < SPARK_SIDE ** 2; at++) {
+    const distance = Math.min(Math.hypot(offset(at % SPARK_SIDE), offset(Math.floor(at / SPARK_SIDE))), 1);
+    bytes[at * 4 + 3] = Math.round(255 * (1 - distance * distance * (3 - 2 * distance)));
+  }
+  return bytes;
+}
 
 export interface Variant {
   /** Starts with no particle, and not in the steady state. */

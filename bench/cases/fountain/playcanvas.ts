@@ -7,19 +7,23 @@ import {
   Entity,
   PARTICLESORT_DISTANCE,
   PARTICLESORT_NONE,
+  PIXELFORMAT_SRGBA8,
+  Texture,
 } from 'playcanvas';
 import { definePeer } from '../../harness/browser/peer.js';
 import { createPlayCanvas } from '../../peers/playcanvas.js';
-import { FOUNTAIN, MEAN_LIFE, planSystems, type Variant } from './effect.js';
+import { createSpark, FOUNTAIN, MEAN_LIFE, planSystems, SPARK_SIDE, type Variant } from './effect.js';
 
-/** An emitter cannot hold more particles than a texture is wide. */
+/** On the CPU. On the GPU it is best to fill each, and one holds as many particles as a texture is wide. */
 const LARGEST_EMITTER = 5000;
 
-export function definePlayCanvasFountain(variant: Variant = {}): void {
+export function definePlayCanvasFountain(variant: Variant = {}, place: 'CPU' | 'GPU' = 'CPU'): void {
   definePeer((canvas, size) => {
     const { app, render } = createPlayCanvas(canvas);
-    Object.assign(app.graphicsDevice, { forceCpuParticles: true });
-    const plan = planSystems(size, variant, LARGEST_EMITTER);
+    const device = Object.assign(app.graphicsDevice, { forceCpuParticles: place === 'CPU' });
+    const plan = planSystems(size, variant, place === 'CPU' ? LARGEST_EMITTER : device.maxTextureSize);
+    const spark = { width: SPARK_SIDE, height: SPARK_SIDE, levels: [createSpark()], mipmaps: false };
+    const colorMap = new Texture(device, { ...spark, format: PIXELFORMAT_SRGBA8 });
     const [birth, death] = FOUNTAIN.colors;
     const entities = plan.positions.map((position) => {
       const entity = new Entity();
@@ -31,6 +35,7 @@ export function definePlayCanvasFountain(variant: Variant = {}): void {
         rate: 1 / plan.rate,
         rate2: 1 / plan.rate,
         preWarm: true,
+        colorMap,
         emitterShape: EMITTERSHAPE_SPHERE,
         emitterRadius: FOUNTAIN.radius,
         initialVelocity: 0,
@@ -48,8 +53,8 @@ export function definePlayCanvasFountain(variant: Variant = {}): void {
     const sorting = variant.sorted ? ', each sorted by itself' : '';
     return {
       frame: render,
-      count: () => entities.reduce((sum, entity) => sum + countLive(entity), 0),
-      note: `${entities.length} emitters on the CPU${sorting}; one lifetime, and velocity curves in place of forces`,
+      count: async () => (await Promise.all(entities.map(countLive))).reduce((sum, live) => sum + live),
+      note: `${entities.length} emitters on the ${place}${sorting}; one lifetime, and velocity curves in place of forces`,
     };
   });
 }
@@ -63,9 +68,10 @@ function velocityOverLife(speed: number, side: number): CurveSet {
 }
 
 /** It keeps no count. A particle's age is the fourth number of its texel in the second row of the emitter's state. */
-function countLive({ particlesystem }: Entity): number {
-  const { particleTex, numParticles, numParticlesPot } = Object(particlesystem?.emitter);
+async function countLive({ particlesystem }: Entity): Promise<number> {
+  const { useCpu, particleTex, particleTexOUT, numParticles, numParticlesPot } = Object(particlesystem?.emitter);
+  const state = useCpu ? particleTex : await particleTexOUT.read(0, 0, numParticlesPot, 2, { immediate: true });
   let live = 0;
-  for (let at = 0; at < numParticles; at++) if (particleTex[(numParticlesPot + at) * 4 + 3] > 0) live++;
+  for (let at = 0; at < numParticles; at++) if (state[(numParticlesPot + at) * 4 + 3] > 0) live++;
   return live;
 }

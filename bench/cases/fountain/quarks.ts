@@ -1,4 +1,12 @@
-import { AdditiveBlending, MeshBasicMaterial, type Object3D } from 'three';
+import {
+  AdditiveBlending,
+  Color,
+  DataTexture,
+  LinearFilter,
+  MeshBasicMaterial,
+  type Object3D,
+  SRGBColorSpace,
+} from 'three';
 import {
   ApplyForce,
   BatchedRenderer,
@@ -19,7 +27,7 @@ import {
 import { definePeer } from '../../harness/browser/peer.js';
 import { DT } from '../../harness/case.js';
 import { createThree } from '../../peers/three.js';
-import { FOUNTAIN, PRE_ROLL, planSystems, type Variant } from './effect.js';
+import { createSpark, FOUNTAIN, PRE_ROLL, planSystems, SPARK_SIDE, type Variant } from './effect.js';
 
 /** Each behaviour is a pass over a system's particles, so small systems stay in the cache and run twice as fast. */
 const FASTEST_SYSTEM = 1000;
@@ -40,7 +48,9 @@ export function defineQuarksFountain(variant: Variant = {}): void {
 
 export function addQuarksFountain(scene: Object3D, size: number, variant: Variant = {}) {
   const batches = new BatchedRenderer();
-  const material = new MeshBasicMaterial({ blending: AdditiveBlending, transparent: true, depthWrite: false });
+  const map = new DataTexture(createSpark(), SPARK_SIDE, SPARK_SIDE);
+  Object.assign(map, { minFilter: LinearFilter, magFilter: LinearFilter, needsUpdate: true });
+  const material = new MeshBasicMaterial({ map, blending: AdditiveBlending, transparent: true, depthWrite: false });
   const plan = planSystems(size, variant, FASTEST_SYSTEM);
   const systems = plan.positions.map((position) => {
     const system = new ParticleSystem({
@@ -72,7 +82,9 @@ export function addQuarksFountain(scene: Object3D, size: number, variant: Varian
 }
 
 function behaviors({ noise }: Variant): Behavior[] {
-  const [birth, death] = FOUNTAIN.colors.map((color) => new Vector3(...color));
+  const [birth, death] = FOUNTAIN.colors.map(
+    ([r, g, b]) => new Vector3(...new Color().setRGB(r, g, b, SRGBColorSpace).toArray()),
+  );
   const shrink = (share: number) => 1 + (FOUNTAIN.endScale - 1) * share;
   return [
     new ApplyForce(new Vector3(0, 1, 0), new ConstantValue(FOUNTAIN.gravity)),

@@ -1,39 +1,14 @@
-import {
-  BoxGeometry,
-  DynamicDrawUsage,
-  InstancedMesh,
-  Matrix4,
-  MeshStandardMaterial,
-  Quaternion,
-  Vector3,
-} from 'three';
-import { definePeer } from '../../harness/browser/peer.js';
-import { addDefaultLights, createThree } from '../../peers/three.js';
-import { BOX_SIZE, Swarm } from './swarm.js';
+import { DynamicDrawUsage, InstancedMesh } from 'three';
+import { defineThreeSwarm, setMatrices } from './three-swarm.js';
 
-definePeer((canvas, size) => {
-  const { scene, render } = createThree(canvas);
-  const swarm = new Swarm(size);
-  const { positions, quaternions } = swarm;
-  const mesh = new InstancedMesh(new BoxGeometry(BOX_SIZE, BOX_SIZE, BOX_SIZE), new MeshStandardMaterial(), size);
+defineThreeSwarm('An InstancedMesh, by setMatrixAt.', (box, material, size) => {
+  const mesh = new InstancedMesh(box, material, size);
   mesh.instanceMatrix.setUsage(DynamicDrawUsage);
-  mesh.frustumCulled = false;
-  addDefaultLights(scene.add(mesh));
-  const matrix = new Matrix4();
-  const position = new Vector3();
-  const quaternion = new Quaternion();
-  const scale = new Vector3(1, 1, 1);
   return {
-    prepare: (index) => swarm.step(index),
-    frame() {
-      for (let index = 0; index < size; index++) {
-        matrix.compose(position.fromArray(positions, index * 3), quaternion.fromArray(quaternions, index * 4), scale);
-        mesh.setMatrixAt(index, matrix);
-      }
+    mesh,
+    write(swarm) {
+      setMatrices(mesh, swarm);
       mesh.instanceMatrix.needsUpdate = true;
-      render();
     },
-    count: () => mesh.count,
-    note: 'Composes each matrix directly, with no Object3D between. It neither checks its input nor interpolates.',
   };
 });

@@ -3,7 +3,7 @@ import { showsSparks } from '../fountain/effect.js';
 
 export default defineCase({
   title: 'The sprites, stirred by curl noise or by the noise that each peer has',
-  sizes: [10_000, 100_000],
+  sizes: [10_000, 100_000, 1_000_000],
   jsonSize: 100_000,
   checkPicture: showsSparks,
 });

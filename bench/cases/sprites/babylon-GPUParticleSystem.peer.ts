@@ -1,0 +1,3 @@
+import { defineBabylonGpuFountain } from '../fountain/babylon-gpu.js';
+
+defineBabylonGpuFountain();

@@ -1,0 +1,3 @@
+import { definePlayCanvasFountain } from '../fountain/playcanvas.js';
+
+definePlayCanvasFountain({}, 'GPU');
