@@ -1,196 +1,146 @@
-import { checkBoolean, checkNames, checkNumber, NOT_NEGATIVE, withDefaults } from '../../shared/check.js';
-import { Listeners } from '../../shared/listeners.js';
+import { show } from '../../shared/check.js';
+import { TwinloopError } from '../../shared/errors.js';
 import type { ModelClip } from '../assets/clip.js';
 import type { Model } from '../assets/model.js';
-import type { Component } from '../core/component.js';
-import { fitTime } from './sample-channel.js';
-import { SkeletonPose } from './skeleton-pose.js';
+import { unknownName } from '../assets/unknown-name.js';
+import type { SceneComponent } from '../scene/scene-component.js';
+import { AnimationLayer, type LayerOptions, type LayerOwner } from './animation-layer.js';
+import { ClipSampler } from './clip-sampler.js';
+import type { NodePose } from './node-pose.js';
+import { Playback } from './playback.js';
+import { RootDelta, RootMotion, type RootMotionOptions } from './root-motion.js';
 
-export interface PlayOptions {
-  /** A clip that does not loop holds its last pose. */
-  loop?: boolean;
-  /** Below 0 it plays backward. */
-  speed?: number;
-  /** Where to start, in seconds. By default at the beginning, or at the end if it plays backward. */
-  time?: number;
-  /** Seconds over which it takes over from what is showing. */
-  fade?: number;
-}
-
-export const PLAY_DEFAULTS = { loop: true, speed: 1, fade: 0 } as const;
-
-/** More fades than this at once drop the oldest, which has next to no weight by then. */
-const MOST_ACTIONS = 8;
-
-/** A clip that is playing, or the rest pose. */
-interface Action extends Required<PlayOptions> {
-  clip: ModelClip | undefined;
-  /** Seconds since it started. */
-  elapsed: number;
-}
-
-/**
- * Plays a model's clips. Each new one fades in over whatever was showing, fades under way included. It takes part in
- * the ticks of its owner's world only while its pose is changing. `SkeletalMesh` documents the playback members.
- */
-export class Animator {
-  private readonly actions: Action[] = [restAction(0)];
-  private readonly listeners = new Listeners();
-  private incoming: SkeletonPose | undefined;
+/** Plays a model's clips, with layers over them. It takes part in its mesh's ticks only while one of them is running. */
+export class Animator extends Playback implements LayerOwner {
+  /** From the lowest up. */
+  layers: readonly AnimationLayer[] = [];
+  root: RootMotion | undefined;
+  /** The root motion of the last tick. */
+  readonly rootDelta = new RootDelta();
+  /** @internal */
+  protected readonly owner = this;
+  /** @internal */
+  protected readonly sampler: ClipSampler;
+  private readonly calls: (() => void)[] = [];
   private stopTicking: (() => void) | undefined;
-  /** Whether the newest clip was finished at the last tick. */
-  private wasFinished = false;
 
   /** `onPoseChange` is told whether the pose jumped, and so must not be interpolated. */
   constructor(
-    private readonly model: Model,
-    private readonly owner: Component,
+    readonly model: Model,
+    private readonly mesh: SceneComponent,
     private readonly onPoseChange: (jumped: boolean) => void,
-  ) {}
-
-  get clip(): string | undefined {
-    return this.newest.clip?.name;
+  ) {
+    super();
+    this.sampler = ClipSampler.of(model);
   }
 
-  get time(): number {
-    return this.newest.time;
-  }
-
-  get speed(): number {
-    return this.newest.speed;
-  }
-
-  set speed(speed: number) {
-    this.newest.speed = checkNumber('speed', speed);
-    this.wake();
-  }
-
-  get loop(): boolean {
-    return this.newest.loop;
-  }
-
-  set loop(loop: boolean) {
-    this.newest.loop = checkBoolean('loop', loop);
-    this.wake();
-  }
-
-  get finished(): boolean {
-    const { clip, loop, time, speed } = this.newest;
-    return clip !== undefined && !loop && (speed < 0 ? time <= 0 : time >= clip.duration);
-  }
-
-  play(clip: string | number, options: PlayOptions): void {
-    const source = this.model.clips[this.model.clipIndex(clip)];
-    const { loop, speed, fade, time } = withDefaults('play()', options, PLAY_DEFAULTS, ['time']);
-    this.start({
-      clip: source,
-      loop: checkBoolean('loop', loop),
-      speed: checkNumber('speed', speed),
-      fade: checkNumber('fade', fade, NOT_NEGATIVE),
-      time: checkNumber('time', time ?? (speed < 0 ? source.duration : 0)),
-      elapsed: 0,
-    });
-  }
-
-  crossFade(clip: string | number, seconds: number, options: Omit<PlayOptions, 'fade'>): void {
-    checkNumber('the seconds of a cross-fade', seconds, NOT_NEGATIVE);
-    checkNames('crossFade()', options, ['speed', 'loop', 'time']);
-    if (this.model.clips[this.model.clipIndex(clip)] !== this.newest.clip) {
-      this.play(clip, { ...options, fade: seconds });
-      return;
+  addLayer(options: LayerOptions): AnimationLayer {
+    const layer = new AnimationLayer(this, options);
+    if (layer.name !== undefined && this.layers.some(({ name }) => name === layer.name)) {
+      throw new TwinloopError('INVALID_ARGUMENT', `this mesh has a layer ${show(layer.name)}. Get it with layer().`);
     }
-    const { speed = this.speed, loop = this.loop } = options;
-    checkNumber('speed', speed);
-    if (loop !== this.loop) this.loop = loop;
-    if (speed !== this.speed) this.speed = speed;
+    if (this.root) layer.sampler.include(this.root.node);
+    this.layers = [...this.layers, layer];
+    return layer;
   }
 
-  stop(fade: number): void {
-    this.start(restAction(checkNumber('fade', fade, NOT_NEGATIVE)));
+  layer(name: string): AnimationLayer {
+    const layer = this.layers.find((each) => each.name === name);
+    if (layer && name !== undefined) return layer;
+    throw unknownName(
+      'this mesh',
+      'layer',
+      name,
+      this.layers.map((each) => each.name ?? ''),
+    );
   }
 
-  seek(seconds: number): void {
-    this.setTime(checkNumber('the time to seek', seconds), true);
+  removeLayer(layer: AnimationLayer | string): void {
+    const removed = layer instanceof AnimationLayer ? layer : this.layer(layer);
+    this.layers = this.layers.filter((each) => each !== removed);
+    this.markChanged(false);
   }
 
-  onFinish(callback: (clip: string) => void): () => void {
-    return this.listeners.add('finish', callback);
+  setRootMotion(options: boolean | RootMotionOptions): void {
+    this.root = options === false ? undefined : new RootMotion(this.model, options === true ? {} : options);
+    if (this.root)
+      for (const { sampler } of [{ sampler: this.sampler }, ...this.layers]) sampler.include(this.root.node);
+    this.rootDelta.clear();
+    this.markChanged(true);
   }
 
-  /** Call it when the owner enters a world. */
+  markChanged(jumped: boolean): void {
+    if (!this.stopTicking) this.wake();
+    this.onPoseChange(jumped);
+  }
+
+  /** Call it when the mesh enters a world. */
   resume(): void {
-    this.stopTicking = undefined;
     this.wake();
   }
 
   /** Writes each node's pose in its parent's space to `target`, which is yet to be updated. */
-  sample(target: SkeletonPose): SkeletonPose {
-    const { actions } = this;
-    target.sample(actions[0].clip, actions[0].time);
-    for (let index = 1; index < actions.length; index++) {
-      const { clip, time, elapsed, fade } = actions[index];
-      this.incoming ??= new SkeletonPose(this.model);
-      target.blend(this.incoming.sample(clip, time), elapsed / fade);
-    }
+  sample<Pose extends NodePose>(target: Pose): Pose {
+    const { layers } = this;
+    this.evaluate(target.values, this.sampler.rest);
+    for (let index = 0; index < layers.length; index++) layers[index].apply(target.values);
     return target;
   }
 
-  private get newest(): Action {
-    return this.actions[this.actions.length - 1];
-  }
-
-  private start(action: Action): void {
-    if (action.fade === 0) this.actions.length = 0;
-    if (this.actions.length === MOST_ACTIONS) this.actions.shift();
-    this.actions.push(action);
-    this.wasFinished = false;
-    this.setTime(action.time, action.fade === 0);
-  }
-
-  private setTime(time: number, jumped: boolean): void {
-    this.newest.time = fitTime(this.newest.clip, this.newest.loop, time);
-    this.wake();
-    this.onPoseChange(jumped);
+  /** @internal */
+  protected applyClip(pose: Float64Array, clip: ModelClip, time: number): void {
+    this.sampler.write(pose, clip, time);
+    this.root?.pin(clip, pose);
   }
 
   private wake(): void {
-    this.stopTicking ??= this.owner.link?.on('simulate', (dt) => this.tick(dt));
+    this.stopTicking = this.mesh.link?.on('simulate', (dt) => this.tick(dt));
   }
 
   private tick(dt: number): void {
-    const wasFinished = this.wasFinished && this.finished;
-    if (this.advance(dt)) {
-      this.onPoseChange(false);
-    } else {
+    const { layers, calls } = this;
+    let changed = this.advance(dt);
+    let isRunning = changed;
+    this.collect(calls, 1, undefined);
+    for (let index = 0; index < layers.length; index++) {
+      const layer = layers[index];
+      const moved = layer.advance(dt);
+      isRunning ||= moved;
+      changed ||= moved && layer.weight > 0;
+      layer.collect(calls, layer.weight, this.events);
+    }
+    if (this.root) this.travel(this.root);
+    if (changed) this.onPoseChange(false);
+    if (!isRunning) {
       this.stopTicking?.();
       this.stopTicking = undefined;
     }
-    this.wasFinished = this.finished;
-    if (wasFinished || !this.finished) return;
-    const thrown: unknown[] = [];
-    this.listeners.call('finish', this.clip, (error) => thrown.push(error));
-    if (thrown.length > 0) throw thrown[0];
+    if (calls.length > 0) callAll(calls.splice(0));
   }
 
-  /** Returns whether the pose changed. */
-  private advance(dt: number): boolean {
-    const { actions } = this;
-    let changed = actions.length > 1;
-    for (let index = actions.length - 1; index >= 0; index--) {
-      const action = actions[index];
-      const time = fitTime(action.clip, action.loop, action.time + dt * action.speed);
-      changed ||= time !== action.time;
-      action.time = time;
-      action.elapsed += dt;
-      if (index === 0 || action.elapsed < action.fade) continue;
-      // It has faded in, and hides those before it.
-      actions.splice(0, index);
-      break;
+  private travel(root: RootMotion): void {
+    const { layers, mesh } = this;
+    const delta = this.rootDelta.clear();
+    let left = 1;
+    for (let index = layers.length - 1; index >= 0; index--) {
+      const layer = layers[index];
+      const weight = layer.additive ? 0 : left * layer.weight * (layer.sampler.mask?.[root.node] ?? 1);
+      if (weight > 0) left += layer.addTravel(root, weight, delta) - weight;
     }
-    return changed;
+    this.addTravel(root, left, delta);
+    if (root.settings.apply) delta.move(mesh);
   }
 }
 
-function restAction(fade: number): Action {
-  return { clip: undefined, loop: true, speed: 1, fade, time: 0, elapsed: 0 };
+/** Listeners run once all has moved, so they see this tick's pose and may change anything. One that throws stops no other. */
+function callAll(calls: (() => void)[]): void {
+  const thrown: unknown[] = [];
+  for (const call of calls) {
+    try {
+      call();
+    } catch (error) {
+      thrown.push(error);
+    }
+  }
+  if (thrown.length > 0) throw thrown[0];
 }

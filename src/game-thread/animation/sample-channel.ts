@@ -2,7 +2,7 @@ import { Quaternion } from 'three';
 import type { ClipChannel, ModelClip } from '../assets/clip.js';
 
 /** three's slerp on flat arrays. Its typings ask for plain ones, but it takes any. */
-export const slerpFlat = Quaternion.slerpFlat as unknown as (
+const slerpFlat = Quaternion.slerpFlat as unknown as (
   target: Float64Array,
   offset: number,
   from: ArrayLike<number>,
@@ -49,7 +49,7 @@ export function fitTime(clip: ModelClip | undefined, loop: boolean, time: number
 }
 
 /** The last key at or before `time`, or else the first. */
-function keyAt(times: Float32Array, time: number): number {
+export function keyAt(times: Float32Array, time: number): number {
   let low = 0;
   for (let high = times.length - 1; low < high; ) {
     const middle = (low + high + 1) >> 1;

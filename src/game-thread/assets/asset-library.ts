@@ -12,6 +12,7 @@ import type { ParseControls, ParseRequest } from './gltf/gltf-file.js';
 import { unpackClip } from './gltf/packed-clip.js';
 import { Parser } from './gltf/parser.js';
 import { checkImageSizes } from './image-size.js';
+import { lendClips } from './lend-clips.js';
 import { Model } from './model.js';
 import { ModelStore } from './model-store.js';
 import { type LoadControls, SharedLoads } from './shared-loads.js';
@@ -120,6 +121,7 @@ export class AssetLibrary extends Component {
       clips,
       stores: [store],
       onRelease,
+      lendClips,
     });
   }
 

@@ -60,6 +60,7 @@ export function lodModel(levels: readonly (Model | LodLevel)[]): Model {
     box: content.box,
     materials,
     clips,
+    lendClips: content.lendClips,
     stores: models.flatMap(({ content }) => content.stores),
   });
 }

@@ -23,10 +23,11 @@ export class ModelResource extends Component {
     this.id = link.id;
     // What this world loaded is in its heap already. A model that is made of several needs each of them to stay.
     const [loaded] = content.stores.filter(({ world }) => world === link.world).map((one) => link.own(one));
-    const store = loaded?.data === data ? loaded : new ModelStore(data);
+    const store = loaded?.data.primitives === data.primitives ? loaded : new ModelStore(data);
     if (store !== loaded) Array.from(link.own(store).copy());
     store.share();
-    this.stored = store.data;
+    // One that hides nodes has the arrays of the loaded one, and fewer parts.
+    this.stored = store === loaded ? data : store.data;
   }
 
   /** @internal */
@@ -39,5 +40,5 @@ export class ModelResource extends Component {
 
 /** Keeps `model` in the heap, and its proxy on the render thread, until `link` closes or releases the result. */
 export function useModel(link: ComponentLink, model: Model): ModelResource {
-  return link.use(model, () => new ModelResource(model));
+  return link.use(model.content.data, () => new ModelResource(model));
 }

@@ -1,11 +1,14 @@
 import { type Box3, PropertyBinding, Sphere } from 'three';
 import type { ModelData, ModelLod, ModelNode, ModelSkin, Primitive } from '../../shared/assets/model-data.js';
-import { invalid, listNames, show } from '../../shared/check.js';
+import { invalid } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import type { Material } from '../materials/index.js';
 import type { ModelClip } from './clip.js';
+import { deriveContent, type ModelChanges } from './derive-model.js';
 import type { ModelStore } from './model-store.js';
 import { toBox } from './pose.js';
+import type { Retargeted } from './retarget.js';
+import { unknownName } from './unknown-name.js';
 
 export interface ModelContent {
   data: ModelData;
@@ -16,6 +19,12 @@ export interface ModelContent {
   /** What holds its arrays in a heap. None for arrays of its own. */
   stores: readonly ModelStore[];
   onRelease?(): void;
+  /** Given by the loader, so that a program with no files does not download it. */
+  lendClips?(lender: Model, model: Model, rename: string | undefined): Retargeted;
+  /** For a model that `with` made: the one that it started from, the nodes that it hides, and what found no match. */
+  whole?: Model;
+  hidden?: readonly number[];
+  unmatchedBones?: readonly string[];
 }
 
 /** Geometry, with its nodes, skins, clips and materials. It never changes, and any number of components can show it. */
@@ -56,6 +65,26 @@ export class Model implements ModelData {
     return this.data.restMatrices;
   }
 
+  /** The animated bones of lent clips that this model lacks. */
+  get unmatchedBones(): readonly string[] {
+    return this.content.unmatchedBones ?? [];
+  }
+
+  /** @internal The model that has all its parts. */
+  get whole(): Model {
+    return this.content.whole ?? this;
+  }
+
+  /**
+   * Another model that shares this one's data, with some nodes hidden or with the clips of other files.
+   *
+   * @example
+   * const hero = model.with({ hide: ['2H_Sword'], clips: [await world.loadModel('/run.glb')] });
+   */
+  with(changes: ModelChanges): Model {
+    return new Model(deriveContent(this, changes));
+  }
+
   /** The index of a clip that is given by its name or its index. */
   clipIndex(clip: string | number): number {
     const index = typeof clip === 'number' ? clip : this.clips.findIndex(({ name }) => name === clip);
@@ -86,10 +115,12 @@ export class Model implements ModelData {
   }
 
   private unknown(kind: string, asked: unknown, known: readonly { name: string }[]): TwinloopError {
-    const names = known.filter(({ name }) => name).map(({ name }) => name);
-    const list = names.length > 0 ? `Its ${kind}s are ${listNames(names)}` : 'It has none';
-    const message = `model "${this.name}" has no ${kind} ${show(asked)}. ${list}.`;
-    return new TwinloopError('INVALID_ARGUMENT', message);
+    return unknownName(
+      `model "${this.name}"`,
+      kind,
+      asked,
+      known.map(({ name }) => name),
+    );
   }
 }
 

@@ -4,8 +4,13 @@ import { MOTION } from '../../shared/pose.js';
 import { SKELETAL_MESH_PROXY } from '../../shared/skeletal/proxy-names.js';
 import { originDistanceOf, POSE_HEADER, rigOf } from '../../shared/skeletal/rig.js';
 import type { SkeletalMeshDescription, SkeletalMeshMessage } from '../../shared/skeletal/skeletal-mesh.js';
-import { Animator, type PlayOptions } from '../animation/animator.js';
+import type { AnimationLayer, LayerOptions } from '../animation/animation-layer.js';
+import { Animator } from '../animation/animator.js';
+import { ClipBlend } from '../animation/clip-blend.js';
+import type { ClipEvent } from '../animation/clip-events.js';
 import { reachOfFrame } from '../animation/frame-bounds.js';
+import type { Playable, PlayOptions } from '../animation/playback.js';
+import type { RootDelta, RootMotionOptions } from '../animation/root-motion.js';
 import { SkeletonPose } from '../animation/skeleton-pose.js';
 import { type Appearance, STYLE_DEFAULTS, type StyleOptions } from '../appearance/appearance.js';
 import { AppearanceBinding } from '../appearance/appearance-binding.js';
@@ -19,6 +24,11 @@ import type { RayQuery } from '../raycast/ray-query.js';
 import { addRayTarget } from '../raycast/ray-targets.js';
 import { raycastModel } from '../raycast/raycast-model.js';
 import { Socket } from './socket.js';
+
+export interface SkeletalMeshOptions extends StyleOptions {
+  /** Takes the travel of the root bone out of the clips, and moves the mesh by it. */
+  rootMotion?: boolean | RootMotionOptions;
+}
 
 const matrix = new Matrix4();
 
@@ -38,12 +48,14 @@ export class SkeletalMesh extends /* @__PURE__ */ withAppearance(PaintableCompon
   /** The frame that was last published. */
   readonly #frame = new Float32Array(rigOf(this.model).frameFloats);
   readonly #due = { appearance: true, motion: true, pose: true, jump: true };
+  #rootMotion: boolean | RootMotionOptions = false;
   #isPoseStale = true;
   #binding!: AppearanceBinding;
   #channels!: { motion: SnapshotChannel; frames: SnapshotChannel };
 
-  constructor(model: Model, options: StyleOptions = {}) {
-    super(model, withDefaults('SkeletalMesh', options, STYLE_DEFAULTS, ['material']));
+  constructor(model: Model, options: SkeletalMeshOptions = {}) {
+    super(model, withDefaults('SkeletalMesh', options, STYLE_DEFAULTS, ['material', 'rootMotion']));
+    if (options.rootMotion !== undefined) this.rootMotion = options.rootMotion;
   }
 
   /** The nodes' matrices in the model's space, and their morph weights, as they are now. Do not write to them. */
@@ -53,7 +65,7 @@ export class SkeletalMesh extends /* @__PURE__ */ withAppearance(PaintableCompon
     return this.#pose;
   }
 
-  /** The name of the clip that was last played. None at rest. */
+  /** The name of the clip that was last played. Of a blend, the one with most weight. None at rest. */
   get clip(): string | undefined {
     return this.#animator.clip;
   }
@@ -85,14 +97,35 @@ export class SkeletalMesh extends /* @__PURE__ */ withAppearance(PaintableCompon
     return this.#animator.finished;
   }
 
-  /** Starts a clip, given by its name or its index. */
-  play(clip: string | number = 0, options: PlayOptions = {}): this {
+  /** Whether, and how, the travel of the root bone moves the mesh. */
+  get rootMotion(): boolean | RootMotionOptions {
+    return this.#rootMotion;
+  }
+
+  set rootMotion(options: boolean | RootMotionOptions) {
+    if (options === this.#rootMotion) return;
+    this.#animator.setRootMotion(options);
+    this.#rootMotion = options;
+  }
+
+  /** The root motion of the last tick, in the model's space. It is reused. */
+  get rootDelta(): RootDelta {
+    return this.#animator.rootDelta;
+  }
+
+  /** From the lowest up. */
+  get layers(): readonly AnimationLayer[] {
+    return this.#animator.layers;
+  }
+
+  /** Starts a blend, or a clip that is given by its name or its index. */
+  play(clip: Playable = 0, options?: PlayOptions): this {
     this.#animator.play(clip, options);
     return this;
   }
 
   /** Fades to a clip. The present one plays on, with any `speed` or `loop` that is given, so this can be called every tick. */
-  crossFade(clip: string | number, seconds = 0.25, options: Omit<PlayOptions, 'fade'> = {}): this {
+  crossFade(clip: Playable, seconds = 0.25, options?: Omit<PlayOptions, 'fade'>): this {
     this.#animator.crossFade(clip, seconds, options);
     return this;
   }
@@ -112,6 +145,31 @@ export class SkeletalMesh extends /* @__PURE__ */ withAppearance(PaintableCompon
   /** Calls `callback` with the clip's name whenever one that does not loop ends. Returns a function that stops it. */
   onFinish(callback: (clip: string) => void): () => void {
     return this.#animator.onFinish(callback);
+  }
+
+  /** Calls `callback` whenever `clip` passes one of the times, on the mesh or a layer. Returns a function that stops it. */
+  onTime(clip: string | number, seconds: number | readonly number[], callback: (event: ClipEvent) => void): () => void {
+    return this.#animator.onTime(clip, seconds, callback);
+  }
+
+  /** Clips with a value each, to play as one and mix by the blend's `value`. */
+  createBlend(clips: Readonly<Record<string, number>>): ClipBlend {
+    return new ClipBlend(this.#animator, clips);
+  }
+
+  /** Adds a layer over all that there are. It changes nothing until it plays. */
+  addLayer(options: LayerOptions = {}): AnimationLayer {
+    return this.#animator.addLayer(options);
+  }
+
+  /** The layer that was added with this `name`. */
+  layer(name: string): AnimationLayer {
+    return this.#animator.layer(name);
+  }
+
+  removeLayer(layer: AnimationLayer | string): this {
+    this.#animator.removeLayer(layer);
+    return this;
   }
 
   /** The child that follows a bone, or any other node. */

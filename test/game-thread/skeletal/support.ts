@@ -1,5 +1,6 @@
 import { AnimationMixer, LoopOnce } from 'three';
 import { burst, crowdOf, emitter, float, ParticleSystem, skeletalMeshes } from 'twinloop/game';
+import { expect } from 'vitest';
 
 /** A binding that gives the particle with id i the value at i. */
 export const perParticle = (values) => (p) =>
@@ -23,3 +24,6 @@ export function poseWithThree({ scene, animations }, clip, time) {
   scene.updateMatrixWorld(true);
   return () => mixer.stopAllAction();
 }
+
+export const expectRefusal = (call, message, code = 'INVALID_ARGUMENT') =>
+  expect(call).toThrow(expect.objectContaining({ code, message: expect.stringMatching(message) }));

@@ -1,0 +1,168 @@
+import type { ModelData } from '../../shared/assets/model-data.js';
+import { POSE } from '../../shared/pose.js';
+import type { ClipChannel, ModelClip } from '../assets/clip.js';
+import { mixValues, ValueSet } from './mix-values.js';
+import { poseLayoutOf } from './node-pose.js';
+import { keyAt, sampleChannel } from './sample-channel.js';
+
+const WIDTHS = { position: 3, quaternion: 4, scale: 3 };
+
+/** A channel, and where in a pose it goes. */
+interface Track {
+  channel: ClipChannel;
+  values: Float32Array;
+  at: number;
+  width: number;
+}
+
+/** Linear tracks with the same times, for which one search finds the key. */
+interface Timeline {
+  times: Float32Array;
+  tracks: Track[];
+  set: ValueSet;
+}
+
+/** What one clip does to the nodes of one mask. */
+interface PreparedClip {
+  /** Most channels of a real file never change. They are pairs of an offset and a value. */
+  constantsAt: number[];
+  constants: number[];
+  timelines: Timeline[];
+  /** Those with step or cubic keys. */
+  others: Track[];
+  keyed: ValueSet;
+}
+
+const samplers = new WeakMap<ModelData['nodes'], Map<string, WeakRef<ClipSampler>>>();
+
+/** Samples and mixes clips for the nodes of one mask. Meshes of one model share it, and the clips that it has prepared. */
+export class ClipSampler {
+  readonly rest: Float64Array;
+  /** Poses for the caller to work in. */
+  readonly scratch: Float64Array[];
+  /** Whether some node's weight is neither 0 nor 1. */
+  readonly isFeathered: boolean;
+  private readonly nextKeys: Float64Array;
+  private readonly clips = new WeakMap<ModelClip, PreparedClip>();
+  /** All that its clips so far can change, by the mask's weight. Mixing visits nothing else. */
+  private readonly changed: { weight: number; set: ValueSet }[] = [];
+  private readonly isChanged: Uint8Array;
+
+  /** `mask` has a weight for each node. With none, clips are written over the rest pose. */
+  private constructor(
+    private readonly model: ModelData,
+    readonly mask: readonly number[] | undefined,
+  ) {
+    this.rest = poseLayoutOf(model).rest;
+    this.scratch = [0, 1, 2, 3].map(() => this.rest.slice());
+    this.nextKeys = this.rest.slice();
+    this.isChanged = new Uint8Array(this.rest.length);
+    this.isFeathered = mask?.some((weight) => weight > 0 && weight < 1) ?? false;
+  }
+
+  static of(model: ModelData, mask?: readonly number[]): ClipSampler {
+    const known = samplers.get(model.nodes) ?? new Map<string, WeakRef<ClipSampler>>();
+    samplers.set(model.nodes, known);
+    let sampler = known.get(String(mask))?.deref();
+    if (!sampler) {
+      for (const [key, held] of known) if (!held.deref()) known.delete(key);
+      sampler = new ClipSampler(model, mask);
+      known.set(String(mask), new WeakRef(sampler));
+    }
+    return sampler;
+  }
+
+  /** Writes what `clip` has at `time`, and returns which values that was. Outside its keys it holds the nearest. */
+  write(target: Float64Array, clip: ModelClip, time: number): ValueSet {
+    const { constantsAt, constants, timelines, others, keyed } = this.clips.get(clip) ?? this.prepare(clip);
+    const { nextKeys } = this;
+    for (let index = 0; index < constantsAt.length; index++) target[constantsAt[index]] = constants[index];
+    for (let line = 0; line < timelines.length; line++) {
+      const { times, tracks, set } = timelines[line];
+      const key = keyAt(times, time);
+      const isBetween = time > times[key] && key < times.length - 1;
+      for (let index = 0; index < tracks.length; index++) {
+        const { values, at, width } = tracks[index];
+        const from = key * width;
+        const to = isBetween ? from + width : from;
+        for (let part = 0; part < width; part++) {
+          target[at + part] = values[from + part];
+          nextKeys[at + part] = values[to + part];
+        }
+      }
+      if (isBetween) mixValues(target, nextKeys, set, (time - times[key]) / (times[key + 1] - times[key]));
+    }
+    for (let index = 0; index < others.length; index++) {
+      const { channel, at, width } = others[index];
+      sampleChannel(channel, time, target, at, width);
+    }
+    return keyed;
+  }
+
+  /** Moves `target` a `share` of the way to `goal`, which differs from it only by this sampler's clips. */
+  mix(target: Float64Array, goal: Float64Array, share: number, byMask = false): void {
+    for (let index = 0; index < this.changed.length; index++) {
+      const { weight, set } = this.changed[index];
+      mixValues(target, goal, set, byMask ? share * weight : share);
+    }
+  }
+
+  /** Has `mix` visit a node's position and rotation, for a caller that changes them itself. */
+  include(node: number): void {
+    if (this.mask?.[node] === 0) return;
+    for (const path of ['position', 'quaternion'] as const) {
+      this.noteChanged(node, node * POSE.stride + POSE[path], WIDTHS[path], path === 'quaternion');
+    }
+  }
+
+  private prepare(clip: ModelClip): PreparedClip {
+    const { model, mask, rest } = this;
+    const { weightsAt } = poseLayoutOf(model);
+    const prepared: PreparedClip = { constantsAt: [], constants: [], timelines: [], others: [], keyed: new ValueSet() };
+    const timelines = new Map<string, Timeline>();
+    // Of two channels for one property, the later counts.
+    for (const channel of new Map(clip.channels.map((each) => [`${each.node} ${each.path}`, each])).values()) {
+      const { node, path, times, values, interpolation } = channel;
+      if (mask?.[node] === 0) continue;
+      const at = path === 'weights' ? weightsAt[node] : node * POSE.stride + POSE[path];
+      const width = path === 'weights' ? model.nodes[node].weights.length : WIDTHS[path];
+      const isTurn = path === 'quaternion';
+      if (interpolation !== 'cubic' && values.every((value, index) => value === values[index % width])) {
+        const first = values.subarray(0, width);
+        if (!mask && first.every((value, part) => value === rest[at + part])) continue;
+        for (const [part, value] of first.entries()) {
+          prepared.constantsAt.push(at + part);
+          prepared.constants.push(value);
+        }
+      } else if (interpolation === 'linear') {
+        const key = `${times.length} ${times[0]} ${times[times.length >> 1]} ${times.at(-1)}`;
+        let timeline = timelines.get(key);
+        if (!timeline?.times.every((time, index) => time === times[index])) {
+          timeline = { times, tracks: [], set: new ValueSet() };
+          timelines.set(key, timeline);
+          prepared.timelines.push(timeline);
+        }
+        timeline.tracks.push({ channel, values, at, width });
+        timeline.set.add(at, width, isTurn);
+      } else {
+        prepared.others.push({ channel, values, at, width });
+      }
+      prepared.keyed.add(at, width, isTurn);
+      this.noteChanged(node, at, width, isTurn);
+    }
+    this.clips.set(clip, prepared);
+    return prepared;
+  }
+
+  private noteChanged(node: number, at: number, width: number, isTurn: boolean): void {
+    if (this.isChanged[at]) return;
+    this.isChanged[at] = 1;
+    const weight = this.mask?.[node] ?? 1;
+    let group = this.changed.find((each) => each.weight === weight);
+    if (!group) {
+      group = { weight, set: new ValueSet() };
+      this.changed.push(group);
+    }
+    group.set.add(at, width, isTurn);
+  }
+}
