@@ -1,6 +1,7 @@
 import { checkNumber } from '../shared/check.js';
 import type { EventMap } from '../shared/game-definition.js';
 import type { AssetLibrary, LoadModelOptions, LoadTextureOptions } from './assets/asset-library.js';
+import { Detail } from './assets/detail.js';
 import type { Model } from './assets/model.js';
 import type { AssetSource } from './assets/source.js';
 import type { Engine } from './core/engine.js';
@@ -45,6 +46,11 @@ export class GameWorld<Events = EventMap> extends CoreWorld<Events> {
   /** Background, image-based lighting and fog. */
   get environment(): Environment {
     return this.service(Environment);
+  }
+
+  /** How finely models are drawn. */
+  get detail(): Detail {
+    return this.service(Detail);
   }
 
   /** The shader variants of this world's materials. */

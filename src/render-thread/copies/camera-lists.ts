@@ -21,6 +21,7 @@ export class CameraLists {
   private readonly stale: (BatchView | undefined)[] = [];
   private staleCount = 0;
   private render = -1;
+  private hasNewTolerance = false;
   private readonly staging = { u32: new Uint32Array(0) };
 
   constructor({ renderer, root }: ProxyContext) {
@@ -51,6 +52,14 @@ export class CameraLists {
     stale[this.staleCount] = undefined;
   }
 
+  /** For the next `update`. See `ViewVolume`. */
+  setTolerance(tolerance: number, isShadow: boolean): void {
+    const { volume } = this;
+    if (tolerance !== volume.tolerance || isShadow !== volume.isShadow) this.hasNewTolerance = true;
+    volume.tolerance = tolerance;
+    volume.isShadow = isShadow;
+  }
+
   /** For a draw. The main camera does not move within one `render`, however many draws that has. */
   updateOnce(camera: Camera, render: number): void {
     if (render !== this.render || this.staleCount > 0) this.update(camera);
@@ -61,13 +70,14 @@ export class CameraLists {
   update(camera: Camera): void {
     const { stale, staleCount } = this;
     let hasNewRuns = false;
-    if (this.volume.update(camera, this.root)) {
+    if (this.volume.update(camera, this.root) || this.hasNewTolerance) {
       for (const view of this.views) if (view.select(camera)) hasNewRuns = true;
     } else {
       for (let index = 0; index < staleCount; index++) if (stale[index]?.select(camera)) hasNewRuns = true;
     }
     if (staleCount > 0) stale.fill(undefined, 0, staleCount);
     this.staleCount = 0;
+    this.hasNewTolerance = false;
     if (hasNewRuns) this.upload();
   }
 
@@ -91,7 +101,7 @@ export class CameraLists {
 /** One batch's share of a camera's lists. */
 export class BatchView {
   /** By `listIndex`. */
-  readonly lists: readonly RunList[];
+  readonly lists: RunList[] = [];
   /** In the batch's space. */
   readonly volume: ViewVolume;
   /** Counts selections. */
@@ -102,7 +112,7 @@ export class BatchView {
   isAdded = false;
   isStale = false;
 
-  /** `viewer` chooses the LODs, if that is not this view's own camera. */
+  /** `viewer` is the main camera's volume, if that is not this view's own. */
   constructor(
     readonly all: CameraLists,
     private readonly selector: CopySelector,
@@ -110,14 +120,20 @@ export class BatchView {
     lodCount: number,
     private readonly viewer?: ViewVolume,
   ) {
-    this.lists = Array.from({ length: lodCount * 2 }, () => new RunList());
+    this.growTo(lodCount);
     this.volume = space === all.root ? all.volume : new ViewVolume();
+  }
+
+  growTo(lodCount: number): void {
+    while (this.lists.length < lodCount * 2) this.lists.push(new RunList());
   }
 
   /** Returns whether it has runs to upload. */
   select(camera: Camera): boolean {
     const { volume, lists } = this;
     if (volume !== this.all.volume) volume.update(camera, this.space);
+    volume.tolerance = this.all.volume.tolerance;
+    volume.isShadow = this.all.volume.isShadow;
     this.selector.select(volume, this.viewer ?? volume, lists);
     this.isStale = false;
     this.version++;

@@ -1,15 +1,20 @@
 import { type Camera, type Frustum, type IUniform, type Object3D, Sphere, Vector3 } from 'three';
+import type { Pass } from '../../shared/materials/shader-map.js';
 import type { BatchDescription } from '../../shared/meshes/mesh-records.js';
 import { placeSphere, SPHERE } from '../../shared/meshes/sphere.js';
 import { POSE } from '../../shared/pose.js';
+import { wantsLevels } from '../assets/levels/model-levels.js';
 import type { ProxyContext } from '../core/proxy.js';
 import { Anchor } from './anchor.js';
 import { BatchView, createMainLists, createOtherLists } from './camera-lists.js';
 import type { CopyFactory } from './copy-factory.js';
 import { CopySelector } from './copy-selector.js';
 import { type CopySource, MIRRORED, UNMIRRORED } from './copy-source.js';
+import type { LodCursor } from './lod-cursor.js';
 import { PartDraws } from './part-draws.js';
 import type { DrawGroup, Poser } from './poser.js';
+import { UsableLevels } from './usable-levels.js';
+import { createViewer, type Viewer } from './viewer.js';
 
 /** From about here, a GPU takes longer over a copy than the CPU takes to test it. */
 const HEAVY_VERTICES = 256;
@@ -48,9 +53,14 @@ export class CopyRenderer {
   private readonly space: Object3D;
   /** The point of the model's space from which posed vertices count, as the source's poses see it. */
   private readonly origin: Vector3;
-  private readonly draws: PartDraws[] = [];
+  private readonly viewer: Viewer;
+  /** None for a model that gets no generated levels. */
+  private readonly usable: UsableLevels | undefined;
+  /** The poser's, and then those of the generated levels. */
+  private readonly groups: DrawGroup[];
+  private draws: PartDraws[] = [];
   /** For each group, a bit for each pair of a copy's winding and a pose's that has draws. */
-  private readonly drawnWindings: Uint8Array;
+  private readonly drawnWindings: number[] = [];
   private arranged = 0;
 
   constructor(
@@ -65,7 +75,10 @@ export class CopyRenderer {
     this.space = space;
     this.origin = factory.centred ? new Vector3() : poser.model.origin;
     this.uniforms = { anchor: { value: new Vector3() }, modelOrigin: { value: this.origin }, ...uniforms };
-    this.drawnWindings = new Uint8Array(poser.groups.length);
+    this.viewer = context.shared(createViewer);
+    this.usable =
+      poser.levelGroups && wantsLevels(poser.model.data) ? new UsableLevels(context, poser.model) : undefined;
+    this.groups = [...poser.groups];
     this.selector = new CopySelector(source, { lods, sphere, lodRadius: style.sphere[SPHERE.radius], heavy });
     this.main = new BatchView(context.shared(createMainLists), this.selector, space, lods.length);
     this.other = new BatchView(context.shared(createOtherLists), this.selector, space, lods.length, this.main.volume);
@@ -79,6 +92,7 @@ export class CopyRenderer {
   setStyle(style: BatchDescription): void {
     this.style = style;
     this.selector.sorted = style.blends.includes(true);
+    if (this.usable?.update(style)) this.takeLevels(this.usable);
     for (const draws of this.draws) draws.restyle();
     this.addDraws(UNMIRRORED);
     // What casts no shadow is not culled and sorted for every light. A host's camera adds it by drawing it.
@@ -100,35 +114,42 @@ export class CopyRenderer {
   }
 
   prepare(): void {
-    const { main, other, anchor } = this;
+    const { main, other, anchor, usable } = this;
+    if (usable?.update(this.style)) this.takeLevels(usable);
+    main.all.setTolerance(this.viewer.tolerance(), false);
     main.all.update(this.context.camera);
     if (main.version === this.arranged) return;
     this.arranged = main.version;
     anchor.follow(main.volume.eye);
     this.uniforms.anchor.value.subVectors(anchor.position, this.origin);
-    if (this.options.poser.model.data.lods.length > 1) other.all.invalidate(other);
+    if (main.lists.length > 2) other.all.invalidate(other);
     for (const draws of this.draws) draws.arrange();
   }
 
-  viewFrom(camera: Camera): BatchView {
-    const { context, main, other } = this;
+  viewFrom(camera: Camera, pass: Pass): BatchView {
+    const { context, main, other, viewer } = this;
     if (camera !== context.camera) {
       other.all.add(other);
+      other.all.setTolerance(viewer.toleranceOf(camera, pass), pass !== 'color');
       other.all.update(camera);
       return other;
     }
+    if (this.usable) viewer.noteDraw();
     main.all.updateOnce(camera, context.renderer.info.render.frame);
     return main;
   }
 
-  /** Whether the camera of `frustum` may see a copy of a list. One that cannot is spared the draw call. */
-  mayShow(list: number, frustum: Frustum): boolean {
+  /** Whether the camera of `frustum` may see a copy at one of a group's LODs. One that cannot is spared the draw call. */
+  mayShow(lods: LodCursor, frustum: Frustum): boolean {
     const { main, selector } = this;
+    const kind = main.lists.length > 2 ? this.viewer.kindOf(frustum) : undefined;
+    if (kind === 'main') return lods.hasCopies(main);
     if (!frustum.intersectsSphere(worldBounds.copy(selector.whole).applyMatrix4(this.space.matrixWorld))) return false;
-    if (main.lists[list].count > 0 || main.count < selector.count) return true;
+    if (selector.errors.length > 0) return kind !== 'shadow' || lods.first > 0 || selector.mayNeedFinest(main.volume);
+    if (lods.hasCopies(main) || main.count < selector.count) return true;
     // The main camera has put every copy in another list, as all cameras will, unless a host has moved it since.
     main.all.update(this.context.camera);
-    return main.lists[list].count > 0 || main.count < selector.count;
+    return lods.hasCopies(main) || main.count < selector.count;
   }
 
   /** Finds the middle of one part of one copy, as seen from the anchor. */
@@ -148,11 +169,32 @@ export class CopyRenderer {
     this.anchor.removeFromParent();
   }
 
+  /** Brings the draws of the generated levels in line with what is usable. They need no shader that LOD 0 does not. */
+  private takeLevels({ levels, errors, merges }: UsableLevels): void {
+    const { main, other, selector, groups, style } = this;
+    const { poser } = this.options;
+    const own = poser.groups.length;
+    const wanted = (levels ? (poser.levelGroups?.(levels, merges) ?? []) : []).flatMap((group) =>
+      style.blends[group.material] ? splitByLod(group) : [group],
+    );
+    selector.errors = errors;
+    for (const view of [main, other]) {
+      view.growTo((levels?.errors.length ?? 0) + 1);
+      view.all.invalidate(view);
+    }
+    if (wanted.length === groups.length - own && wanted.every((group, at) => group === groups[own + at])) return;
+    const dropped = new Set(groups.splice(own, Infinity, ...wanted));
+    for (const draws of this.draws) if (dropped.has(draws.group)) draws.dispose();
+    this.draws = this.draws.filter(({ group }) => !dropped.has(group));
+    this.drawnWindings.length = own;
+    this.addDraws(selector.windings | UNMIRRORED);
+  }
+
   /** A draw has one front face, so each pair of windings gets its own when it first occurs. */
   private addDraws(copyWindings: number): void {
     const { poser } = this.options;
-    for (let index = 0; index < poser.groups.length; index++) {
-      const group = poser.groups[index];
+    for (let index = 0; index < this.groups.length; index++) {
+      const group = this.groups[index];
       const poseWindings = poser.windingsOf(group);
       for (let pair = 0; pair < 4; pair++) {
         const copyWinding = WINDINGS[pair >> 1];
@@ -164,4 +206,21 @@ export class CopyRenderer {
       }
     }
   }
+}
+
+const splitGroups = new WeakMap<DrawGroup, DrawGroup[]>();
+
+/** What blends needs an object for each LOD, for three to order among all else that blends. */
+function splitByLod(group: DrawGroup): DrawGroup[] {
+  const { lod, ranges } = group;
+  if (!ranges) return [group];
+  const split =
+    splitGroups.get(group) ??
+    Array.from({ length: ranges.length / 2 }, (_, level) => ({
+      ...group,
+      lod: lod + level,
+      ranges: ranges.subarray(level * 2, level * 2 + 2),
+    }));
+  splitGroups.set(group, split);
+  return split;
 }

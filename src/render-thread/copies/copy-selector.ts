@@ -2,6 +2,7 @@ import { Box3, Sphere, Vector3 } from 'three';
 import { isMirrored, placeSphere, SPHERE } from '../../shared/meshes/sphere.js';
 import { POSE } from '../../shared/pose.js';
 import { BOTH_WINDINGS, BOUNDS_CHUNK, COPY_BOUNDS, type CopyPage, type CopySource, MIRRORED } from './copy-source.js';
+import { HYSTERESIS, LodChoice } from './lod-choice.js';
 import type { RunList } from './run-list.js';
 import type { ViewVolume } from './view-volume.js';
 
@@ -42,6 +43,15 @@ export class CopySelector {
   readonly whole = new Sphere();
   count = 0;
   windings = 0;
+  /** Those of the generated levels in use, as shares of the model's radius. */
+  errors: readonly number[] = [];
+  private greatestLodRadius = 0;
+  /** The viewer's choice, and a light's own. A copy gets the coarser. */
+  private readonly choices = [new LodChoice(), new LodChoice()];
+  private hysteresis = 1;
+  /** For sorted copies: by LOD, the depth of the farthest copy that needs it. */
+  private readonly depths: number[] = [];
+  private isFindingDepths = false;
 
   constructor(
     private readonly source: CopySource,
@@ -52,7 +62,7 @@ export class CopySelector {
   measure(): void {
     const { pages } = this.source;
     let bounded = this.margin < Infinity;
-    this.count = this.windings = 0;
+    this.count = this.windings = this.greatestLodRadius = 0;
     box.makeEmpty();
     for (let index = 0; index < pages.length; index++) {
       const page = pages[index];
@@ -61,6 +71,7 @@ export class CopySelector {
       this.windings |= page.windings;
       if (page.bounds === 'stale') page.measure(bounds, this.readBounds(page, 0, page.count, 1));
       if (page.bounds === 'unknown') bounded = false;
+      this.greatestLodRadius = Math.max(this.greatestLodRadius, page.greatestLodRadius);
       const reach = page.reach + this.margin;
       box.expandByPoint(corner.copy(page.centre).addScalar(reach)).expandByPoint(corner.addScalar(-2 * reach));
     }
@@ -69,40 +80,93 @@ export class CopySelector {
     else box.getBoundingSphere(this.whole);
   }
 
-  /** Fills `lists`, by `listIndex`. LODs are chosen as `viewer` sees them, so that a shadow has its caster's shape. */
+  /** Fills `lists`, by `listIndex`. `viewer` is the main camera's volume. */
   select(volume: ViewVolume, viewer: ViewVolume, lists: readonly RunList[]): void {
-    const { pages } = this.source;
+    const { depths, errors } = this;
+    this.chooseBy(volume, viewer);
     for (const list of lists) list.clear();
-    for (let index = 0; index < pages.length; index++) {
-      const page = pages[index];
-      if (page.windings === 0 || this.selectPage(page, volume, viewer, lists)) continue;
-      for (let start = 0; start < page.count; start += BOUNDS_CHUNK) {
-        const count = this.readBounds(page, start, Math.min(page.count - start, BOUNDS_CHUNK), 1);
-        this.selectCopies(count, volume, viewer, lists);
-      }
+    // Each LOD is a draw of its own, so copies that blend stay in order only if the LODs do not overlap in depth.
+    if (this.sorted && errors.length > 0) {
+      for (let lod = 0; lod <= errors.length; lod++) depths[lod] = -Infinity;
+      this.isFindingDepths = true;
+      this.selectPages(volume, lists);
+      this.isFindingDepths = false;
     }
+    this.selectPages(volume, lists);
     for (const list of lists) list.finish(this.sorted);
   }
 
+  /** Whether `viewer` may give LOD 0 to any copy, in view or not. True may be wrong. */
+  mayNeedFinest(viewer: ViewVolume): boolean {
+    const { center, radius } = this.whole;
+    if (radius === Infinity || this.sorted) return true;
+    this.chooseBy(viewer, viewer);
+    return this.choices[0].lodNear(center, -radius, this.greatestLodRadius * HYSTERESIS) === 0;
+  }
+
+  /**
+   * A shadow has its caster's LOD, or the caster would shade itself. It has a coarser one where the difference is within
+   * a texel, which the bias covers. A host's second camera chooses generated levels for itself.
+   */
+  private chooseBy(volume: ViewVolume, viewer: ViewVolume): void {
+    const { errors, choices } = this;
+    const followsViewer = volume === viewer || volume.isShadow || volume.isSameAs(viewer);
+    this.hysteresis = errors.length > 0 && followsViewer ? HYSTERESIS : 1;
+    if (errors.length > 0) choices[0].useErrors(followsViewer ? viewer : volume, errors);
+    else choices[0].useSizes(viewer, this.rules.lods);
+    if (volume.isShadow) choices[1].useErrors(volume, errors);
+    else choices[1].count = 0;
+  }
+
+  private selectPages(volume: ViewVolume, lists: readonly RunList[]): void {
+    const { source, choices } = this;
+    const { pages } = source;
+    for (let index = 0; index < pages.length; index++) {
+      const page = pages[index];
+      if (page.windings === 0 || this.selectPage(page, volume, lists)) continue;
+      if (!this.sorted && page.windings !== BOTH_WINDINGS && source.select?.(page, volume, choices, lists)) continue;
+      if (page.kept instanceof Float64Array && page.bounds === 'measured') {
+        this.selectCopies(page, page.kept, page.kept.length, volume, lists);
+        continue;
+      }
+      for (let start = 0; start < page.count; start += BOUNDS_CHUNK) {
+        const end = this.readBounds(page, start, Math.min(page.count - start, BOUNDS_CHUNK), 1) * COPY_BOUNDS.stride;
+        this.selectCopies(page, bounds, end, volume, lists);
+        // A page at rest that lies across a change of LOD is needed at each move of the camera.
+        if (page.bounds !== 'measured' || choices[0].count === 0 || volume.isShadow || this.isFindingDepths) continue;
+        if (page.kept === 'second') page.kept = bounds.slice(0, end);
+        else if (page.kept === 'first') page.kept = 'second';
+      }
+    }
+  }
+
   /** Returns false if the page has no one answer. */
-  private selectPage(page: CopyPage, volume: ViewVolume, viewer: ViewVolume, lists: readonly RunList[]): boolean {
-    const { lods, heavy } = this.rules;
-    const { centre, spread } = page;
+  private selectPage(page: CopyPage, volume: ViewVolume, lists: readonly RunList[]): boolean {
+    const { centre, spread, unreadable } = page;
+    const [first, second] = this.choices;
+    const isMeasured = page.bounds === 'measured';
     let lod = 0;
     let isInside = false;
-    if (page.bounds === 'measured') {
+    if (isMeasured) {
       const clearance = volume.clearance(centre.x, centre.y, centre.z);
       if (clearance < -(page.reach + this.margin)) return true;
       isInside = clearance + page.leastLodRadius >= spread;
     }
-    if (this.sorted || page.windings === BOTH_WINDINGS) return false;
-    if (lods.length > 1) {
-      if (page.bounds === 'unknown') return false;
-      const distance = viewer.distanceTo(centre.x, centre.y, centre.z);
-      lod = viewer.chooseLod(lods, Math.max(distance - spread, 0), page.greatestLodRadius);
-      if (lod !== viewer.chooseLod(lods, distance + spread, page.leastLodRadius)) return false;
+    if (!unreadable && (this.sorted || page.windings === BOTH_WINDINGS)) return false;
+    if (first.count > 0 && isMeasured) {
+      const { leastLodRadius: least, greatestLodRadius: greatest } = page;
+      lod = Math.max(
+        first.lodNear(centre, -spread, greatest * this.hysteresis),
+        second.lodNear(centre, -spread, greatest),
+      );
+      const coarsest = Math.max(first.lodNear(centre, spread, least), second.lodNear(centre, spread, least));
+      // A lone copy has to remember its LOD.
+      if (!unreadable && (lod !== coarsest || (spread === 0 && this.hysteresis > 1))) return false;
+    } else if (first.count > 0 && !unreadable) {
+      return false;
     }
-    if (heavy && !isInside && !this.seemsAllInView(page, volume)) return false;
+    if (this.isFindingDepths) return true;
+    if (this.rules.heavy && !isInside && !unreadable && !this.seemsAllInView(page, volume)) return false;
     const list = lists[listIndex(lod, page.windings === MIRRORED)];
     if (page.indices) for (let place = 0; place < page.count; place++) list.addIf(page.indexAt(place), 1);
     else list.addRange(page.first, page.count);
@@ -122,11 +186,19 @@ export class CopySelector {
     return true;
   }
 
-  private selectCopies(count: number, volume: ViewVolume, viewer: ViewVolume, lists: readonly RunList[]): void {
-    const { sorted, margin } = this;
-    const { lods } = this.rules;
-    const onlyCulls = lods.length === 1 && !sorted;
-    for (let at = 0; at < count * COPY_BOUNDS.stride; at += COPY_BOUNDS.stride) {
+  private selectCopies(
+    page: CopyPage,
+    bounds: Float64Array,
+    end: number,
+    volume: ViewVolume,
+    lists: readonly RunList[],
+  ) {
+    const { sorted, margin, hysteresis } = this;
+    const [first, second] = this.choices;
+    const onlyCulls = first.count === 0 && !sorted;
+    const lods = hysteresis > 1 && first.count > 0 ? lastLodsOf(page) : undefined;
+    const firstIndex = page.indices ? 0 : page.first;
+    for (let at = 0; at < end; at += COPY_BOUNDS.stride) {
       const x = bounds[at + SPHERE.x];
       const y = bounds[at + SPHERE.y];
       const z = bounds[at + SPHERE.z];
@@ -136,12 +208,29 @@ export class CopySelector {
       if (onlyCulls) {
         lists[listIndex(0, mirrored)].addIf(index, Number(seen));
       } else if (seen) {
-        const lod = viewer.chooseLod(lods, viewer.distanceTo(x, y, z), bounds[at + COPY_BOUNDS.lodRadius]);
-        const list = lists[listIndex(lod, mirrored)];
-        if (sorted) list.addAtDepth(index, volume.depthOf(x, y, z));
-        else list.addIf(index, 1);
+        const radius = bounds[at + COPY_BOUNDS.lodRadius];
+        const distance = first.distanceTo(x, y, z);
+        let lod = first.lodAt(distance, radius);
+        if (lods) {
+          if (lod > lods[index - firstIndex] && distance <= radius * first.limits[lod - 1] * hysteresis) lod--;
+          lods[index - firstIndex] = lod;
+        }
+        if (second.count > lod) lod = Math.max(lod, second.lodAt(second.distanceTo(x, y, z), radius));
+        if (sorted) this.addSorted(index, mirrored, lod, volume.depthOf(x, y, z), lists);
+        else lists[listIndex(lod, mirrored)].addIf(index, 1);
       }
     }
+  }
+
+  private addSorted(index: number, mirrored: boolean, needed: number, depth: number, lists: readonly RunList[]): void {
+    const { depths } = this;
+    if (this.isFindingDepths) {
+      depths[needed] = Math.max(depths[needed], depth);
+      return;
+    }
+    let lod = this.errors.length > 0 ? 0 : needed;
+    while (lod < needed && depth > depths[lod]) lod++;
+    lists[listIndex(lod, mirrored)].addAtDepth(index, depth);
   }
 
   private readBounds(page: CopyPage, start: number, count: number, step: number): number {
@@ -162,4 +251,11 @@ export class CopySelector {
     }
     return at / COPY_BOUNDS.stride;
   }
+}
+
+/** By index, less `first` if the page counts up from that. */
+function lastLodsOf(page: CopyPage): Uint8Array {
+  const length = page.indices?.length ?? page.count;
+  if (!page.lods || page.lods.length < length) page.lods = new Uint8Array(Math.ceil(length * 1.5));
+  return page.lods;
 }

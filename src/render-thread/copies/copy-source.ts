@@ -1,6 +1,9 @@
 import { Box3, Vector3 } from 'three';
 import { defineLayout } from '../../shared/layout.js';
 import { SPHERE } from '../../shared/meshes/sphere.js';
+import type { LodChoice } from './lod-choice.js';
+import type { RunList } from './run-list.js';
+import type { ViewVolume } from './view-volume.js';
 
 /** Bits that say which ways some triangles wind. */
 export const UNMIRRORED = 1;
@@ -22,6 +25,11 @@ export interface CopySource {
   leaveFrame?(index: number, sphere: Float64Array, at: number): boolean;
   /** If faster than poses: writes `COPY_BOUNDS` for `count` of a page's copies, `step` apart. Returns how many show. */
   readBounds?(page: CopyPage, start: number, count: number, step: number, bounds: Float64Array): number;
+  /**
+   * If faster still: culls the copies of a page that has one winding and needs no order, and lists each at the coarser
+   * of the LODs that the two choices give it. Returns false to leave the page to the selector.
+   */
+  select?(page: CopyPage, volume: ViewVolume, choices: readonly LodChoice[], lists: readonly RunList[]): boolean;
   /** Called before each draw. */
   beforeDraw?(): void;
 }
@@ -44,6 +52,12 @@ export class CopyPage {
   reach = 0;
   leastLodRadius = 0;
   greatestLodRadius = Infinity;
+  /** Whether only the GPU has its copies. It is then drawn whole and in its own order, at the LOD of its nearest point. */
+  unreadable = false;
+  /** Its copies' `COPY_BOUNDS`, kept from the second reading after a `measure`, or else which reading comes next. */
+  kept: Float64Array | 'first' | 'second' | undefined = undefined;
+  /** Each copy's last LOD. */
+  lods: Uint8Array | undefined = undefined;
 
   constructor(public first: number) {}
 
@@ -69,5 +83,6 @@ export class CopyPage {
     this.leastLodRadius = least;
     this.greatestLodRadius = greatest;
     this.bounds = 'measured';
+    this.kept = 'first';
   }
 }

@@ -1,8 +1,11 @@
 import { type Camera, type Frustum, type IUniform, type Mesh, Sphere } from 'three';
+import type { Pass } from '../../shared/materials/shader-map.js';
+import { repeatDraw } from '../backend/repeat-draw.js';
 import { bindMaterial, type MaterialBinding } from '../materials/index.js';
 import type { CopyRenderer } from './copy-renderer.js';
 import { listIndex } from './copy-selector.js';
 import { BOTH_WINDINGS, MIRRORED } from './copy-source.js';
+import { LodCursor } from './lod-cursor.js';
 import { type DrawGroup, OBJECT_TYPES } from './poser.js';
 
 /** Instances that blend are split by depth into this many draws at most, which three orders among all else that blends. */
@@ -17,18 +20,20 @@ interface Slice {
 export class PartDraws {
   private readonly slices: Slice[] = [];
   private readonly listIndex: number;
+  private readonly lods: LodCursor;
   private readonly winding: number;
   private readonly uniforms;
   private sliceCount = 1;
 
   constructor(
     private readonly owner: CopyRenderer,
-    private readonly group: DrawGroup,
+    readonly group: DrawGroup,
     copyWinding: number,
     private readonly poseWinding: number,
   ) {
     const { context, style, options, main } = owner;
     this.listIndex = listIndex(group.lod, copyWinding === MIRRORED);
+    this.lods = new LodCursor(group, copyWinding === MIRRORED);
     this.winding = copyWinding === poseWinding ? 1 : -1;
     const { firstRuns, firstCopies } = main.lists[this.listIndex];
     this.uniforms = {
@@ -87,7 +92,7 @@ export class PartDraws {
     // three orders objects by their `boundingSphere`, and culls them by `intersectsFrustum`.
     const object = Object.assign(new (OBJECT_TYPES[group.mode] as typeof Mesh)(group.geometry), {
       boundingSphere: new Sphere(),
-      intersectsFrustum: (frustum: Frustum) => owner.mayShow(this.listIndex, frustum),
+      intersectsFrustum: (frustum: Frustum) => owner.mayShow(this.lods, frustum),
       // A host's Raycaster would find one copy, at the anchor.
       raycast() {},
       matrixAutoUpdate: false,
@@ -104,9 +109,10 @@ export class PartDraws {
       uniforms,
     });
     binding.onBeforeDraw = (camera, pass) => {
-      const count = this.selectInstances(index, camera);
+      const count = this.selectInstances(index, camera, pass);
       group.geometry.instanceCount = pass === 'color' && binding.twoSidedBlend ? count * 2 : count;
     };
+    if (this.lods.lodCount > 1) repeatDraw(object, this.lods.advance);
     this.slices.push({ object, binding });
     this.applyStyle(this.slices[index]);
   }
@@ -119,10 +125,10 @@ export class PartDraws {
   }
 
   /** Points the uniforms at what a slice shows to `camera`, and counts it. To any but the main one, the first shows all. */
-  private selectInstances(slice: number, camera: Camera): number {
+  private selectInstances(slice: number, camera: Camera, pass: Pass): number {
     const { owner, uniforms } = this;
-    const view = owner.viewFrom(camera);
-    const list = view.lists[this.listIndex];
+    const view = owner.viewFrom(camera, pass);
+    const list = this.lods.select(view);
     const count = list.count * this.group.partCount;
     const isMain = view === owner.main;
     const start = isMain || slice === 0 ? this.sliceStart(slice, count) : count;

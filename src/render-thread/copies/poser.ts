@@ -1,6 +1,7 @@
 import { type InstancedBufferGeometry, type IUniform, LineSegments, Mesh, Points, type Vector3 } from 'three';
 import type { ModelPart, Primitive } from '../../shared/assets/model-data.js';
 import type { DrawnModel } from '../assets/drawn-model.js';
+import type { ModelLevels } from '../assets/levels/model-levels.js';
 
 export const OBJECT_TYPES = { triangles: Mesh, lines: LineSegments, points: Points };
 
@@ -12,6 +13,8 @@ export interface DrawGroup {
   readonly material: number;
   readonly mode: Primitive['mode'];
   readonly geometry: InstancedBufferGeometry;
+  /** For generated levels: the geometry's first index and count for `lod`, and then for each next LOD that it holds. */
+  readonly ranges?: Int32Array;
 }
 
 /**
@@ -21,6 +24,8 @@ export interface DrawGroup {
 export interface Poser<Group extends DrawGroup = DrawGroup> {
   readonly model: DrawnModel;
   readonly groups: readonly Group[];
+  /** The groups that draw generated levels, from LOD 1. Without `merges`, each must hold the parts of one of `groups`. */
+  levelGroups?(levels: ModelLevels, merges: boolean): readonly Group[];
   /** Those of its GLSL. */
   uniformsOf(group: Group): Record<string, IUniform>;
   /** `UNMIRRORED` or `MIRRORED`, or both if the group's vertices may be posed either way. */

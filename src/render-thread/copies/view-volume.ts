@@ -7,7 +7,7 @@ const toClip = new Matrix4();
 const frustum = new Frustum();
 
 /**
- * What one camera sees: the frustum test and the choice of LOD for everything that is drawn in numbers. It works in
+ * What one camera sees: the frustum test and the distances for everything that is drawn in numbers. It works in
  * doubles, in the space of the object that `update` is given, and allocates nothing.
  */
 export class ViewVolume {
@@ -16,10 +16,15 @@ export class ViewVolume {
   private readonly clip = new Matrix4();
   /** Scaled so that its longest axis is 1. */
   private readonly toView = new Matrix4();
-  private readonly planes = new Float64Array(frustum.planes.length * PLANE_VALUES);
+  /** The normal and the constant of each of the frustum's planes. */
+  readonly planes = new Float64Array(frustum.planes.length * PLANE_VALUES);
   /** The share of the view's height that a sphere of radius 1 fills, from 1 metre away. */
-  private magnification = 0;
-  private perspective = true;
+  magnification = 0;
+  perspective = true;
+  /** How far a drawn surface may stray from its model, as a share of the view's height. */
+  tolerance = 0;
+  /** Whether the camera is a light's. */
+  isShadow = false;
 
   /** Takes the camera's present view. Returns whether it differs from the last. */
   update(camera: Camera, space: Object3D): boolean {
@@ -77,12 +82,7 @@ export class ViewVolume {
     return Math.sqrt(across * across + up * up + ahead * ahead);
   }
 
-  /** The finest of `lods` whose `screenSize` a sphere reaches. It goes by distance, so turning the camera changes none. */
-  chooseLod(lods: readonly { readonly screenSize: number }[], distance: number, radius: number): number {
-    const size = radius * this.magnification;
-    const divisor = this.perspective ? distance : 1;
-    let lod = 0;
-    while (lod < lods.length - 1 && size < lods[lod].screenSize * divisor) lod++;
-    return lod;
+  isSameAs(other: ViewVolume): boolean {
+    return this.clip.equals(other.clip);
   }
 }
