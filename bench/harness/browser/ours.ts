@@ -32,7 +32,7 @@ export function defineOurs(setUp: SetUp) {
     return {
       introduce: () => ({ leadIn: workload.leadIn ?? 0, note: workload.note, atRest: workload.atRest ?? false }),
       /** Shaders are compiled in the background, and what waits for one is not drawn. */
-      settle: () => world.fence(),
+      settle: () => world.detail.ready(),
       /** Where the case put the camera, for a host to put its own. */
       eye: () => eye,
       run(run: Run) {
