@@ -1,7 +1,7 @@
 import { wordsOf } from '../shared/materials/shader-map.js';
 import type { FactorySource } from '../shared/materials/variant.js';
 
-type BuiltIn = [name: string, marks: string[], load: () => Promise<FactorySource>];
+type BuiltIn = [name: string, marks: string[], load: (words: Set<string>) => Promise<FactorySource | FactorySource[]>];
 
 /**
  * A variant list holds each factory's GLSL as it was when the list was made. Users' factories share our names, so each
@@ -18,7 +18,11 @@ const BUILT_IN_FACTORIES: BuiltIn[] = [
   [
     'skinned',
     ['partMatrices', 'memberTexels'],
-    async () => (await import('./skeletal/crowd-factory.js')).CROWD_FACTORY,
+    async (words) => {
+      const { CROWD_FACTORY, FULL_CROWD_FACTORY } = await import('./skeletal/crowd-factory.js');
+      if (words.has('fetchShape')) return FULL_CROWD_FACTORY;
+      return words.has('shapeTexel') ? [CROWD_FACTORY, FULL_CROWD_FACTORY] : CROWD_FACTORY;
+    },
   ],
   [
     'skinned',
@@ -40,11 +44,11 @@ const BUILT_IN_FACTORIES: BuiltIn[] = [
   ['panel', ['panelRecords', 'panelPass'], async () => (await import('./widgets/panel-factory.js')).PANEL_FACTORY],
 ];
 
-/** Today's version of a recorded built-in factory. Any other is returned as it is. */
-export async function currentFactory(recorded: FactorySource): Promise<FactorySource> {
+/** Today's version of a recorded built-in factory, or the variants into which it was split. Any other is returned as it is. */
+export async function currentFactory(recorded: FactorySource): Promise<FactorySource[]> {
   const words = wordsOf(recorded.vertex);
   const found = BUILT_IN_FACTORIES.find(
     ([name, marks]) => name === recorded.name && marks.every((mark) => words.has(mark)),
   );
-  return found?.[2]() ?? recorded;
+  return [(await found?.[2](words)) ?? recorded].flat();
 }

@@ -3,7 +3,7 @@ import type { BakedClip } from '../../shared/skeletal/baked-clips.js';
 import { POSE_HEADER, rigOf } from '../../shared/skeletal/rig.js';
 import type { ModelClip } from '../assets/clip.js';
 import type { Model } from '../assets/model.js';
-import { reachCostOf, reachOfFrame } from './frame-bounds.js';
+import { moveToFrame, reachCostOf, reachOfFrame } from './frame-bounds.js';
 import { SkeletonPose } from './skeleton-pose.js';
 
 /** Less than the gap between two floats, so it ends just before a key and passes no other. */
@@ -20,20 +20,16 @@ export function* bakeClip(
   const { frameFloats, palette } = rigOf(model);
   const pose = new SkeletonPose(model);
   // A file may have far more channels or parts than nodes.
-  const cost = Math.max(model.nodes.length + palette.length, (clip?.channels.length ?? 0) / 4, reachCostOf(model));
-  let cellFrame = 0;
+  const cost = Math.max(model.nodes.length + palette.length, (clip?.channels.length ?? 0) / 4, 2 * reachCostOf(model));
   for (const [index, time] of times.entries()) {
     const { f32 } = heap;
     const frame = baked.pointer / 4 + index * frameFloats;
-    const cellStart = (baked.duration * index) / times.length;
-    while (cellFrame < times.length - 2 && times[cellFrame + 1] < cellStart * (1 - 1e-6)) cellFrame++;
     f32[frame + POSE_HEADER.time] = time;
-    f32[frame + POSE_HEADER.nextTime] = times[index + 1] ?? time;
-    f32[frame + POSE_HEADER.cellFrame] = cellFrame;
     pose.sample(clip, times[index + 1] === time ? time * JUST_BEFORE : time);
     pose.update().writeFrame(f32, frame);
     f32[frame + POSE_HEADER.reach] = reachOfFrame(model, f32, frame);
     baked.reach = Math.max(baked.reach, f32[frame + POSE_HEADER.reach]);
+    if (time > times[index - 1]) baked.longestMove = Math.max(baked.longestMove, moveToFrame(model, f32, frame));
     yield cost;
   }
 }

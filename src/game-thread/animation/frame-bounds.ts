@@ -36,6 +36,25 @@ export function reachOfFrame(model: ModelData, values: Float32Array, frame: numb
   return Math.sqrt(furthest);
 }
 
+/** A distance that no joint takes a vertex from the frame before the one at `frame`. Morphs do not count. */
+export function moveToFrame(model: ModelData, values: Float32Array, frame: number): number {
+  const { frameFloats } = rigOf(model);
+  let furthest = 0;
+  for (const { matrix, center, half } of piecesOf(model)) {
+    let square = 0;
+    for (let row = frame + matrix; row < frame + matrix + MATRIX_FLOATS; row += 4) {
+      const before = row - frameFloats;
+      const x = values[row] - values[before];
+      const y = values[row + 1] - values[before + 1];
+      const z = values[row + 2] - values[before + 2];
+      const shift = x * center.x + y * center.y + z * center.z + values[row + 3] - values[before + 3];
+      square += (Math.abs(shift) + Math.abs(x) * half.x + Math.abs(y) * half.y + Math.abs(z) * half.z) ** 2;
+    }
+    if (square > furthest) furthest = square;
+  }
+  return Math.sqrt(furthest);
+}
+
 /** About how many matrices' worth of work `reachOfFrame` is. */
 export function reachCostOf(model: ModelData): number {
   return piecesOf(model).reduce((sum, { pushes }) => sum + 1 + pushes.length, 0) / 16;

@@ -6,8 +6,8 @@ import type { Variant } from './shader.js';
 import { createLitSetUp } from './shader-cache.js';
 import { allows, codeOf } from './vertex-factory.js';
 
-/** Gives today's version of a recorded factory. */
-export type CurrentFactory = (recorded: FactorySource) => Promise<FactorySource>;
+/** Gives today's versions of a recorded factory. */
+export type CurrentFactory = (recorded: FactorySource) => Promise<FactorySource[]>;
 
 /** Resolves once all is asked for. `onProgress` goes on until that, and whatever else is queued, has been compiled. */
 export async function precache(
@@ -49,11 +49,13 @@ async function requestRecipes(
 ): Promise<Variant[]> {
   if (recipes.length > 0) cache.loadSupport();
   const factories = await Promise.all(recipes.map(({ factory }) => currentFactory(factory)));
-  return recipes.map(({ material, map, pass, geometry, scene }, index) => {
-    const shader = cache.shader(new MapCode(map), codeOf(factories[index]), pass, geometry);
-    shader.addName(material);
-    return cache.enqueue(shader, scene, origin);
-  });
+  return recipes.flatMap(({ material, map, pass, geometry, scene }, index) =>
+    factories[index].map((factory) => {
+      const shader = cache.shader(new MapCode(map), codeOf(factory), pass, geometry);
+      shader.addName(material);
+      return cache.enqueue(shader, scene, origin);
+    }),
+  );
 }
 
 /** Asks for a material's variants on each kind of object that has been drawn so far. */

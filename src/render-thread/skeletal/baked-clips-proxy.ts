@@ -1,11 +1,26 @@
-import { type BakedClip, type BakedClipsDescription, CLIP_ENTRY } from '../../shared/skeletal/baked-clips.js';
+import {
+  type BakedClip,
+  type BakedClipsDescription,
+  CLIP_ENTRY,
+  REST_CLIP,
+} from '../../shared/skeletal/baked-clips.js';
 import { POSE_HEADER, rigOf } from '../../shared/skeletal/rig.js';
 import { findModel } from '../assets/drawn-model.js';
 import { RecordTexture } from '../backend/record-texture.js';
 import type { ProxyContext, RenderProxy } from '../core/proxy.js';
+import { type ClipCells, createCells, frameAt } from './clip-cells.js';
 import { createRigGroups, type RigGroups } from './rig-groups.js';
 
-/** One texture of a model's baked frames. A table of its clips comes first, and a clip that is not there yet rests. */
+interface StoredClip extends BakedClip {
+  cells: ClipCells;
+  /** In the texture. */
+  firstFrame: number;
+}
+
+/**
+ * One texture of a model's baked frames. A table of its clips comes first, and then each clip's cells and frames.
+ * A clip that is not there yet rests.
+ */
 export class BakedClipsProxy implements RenderProxy {
   readonly resource = true;
   readonly rig: RigGroups;
@@ -14,10 +29,12 @@ export class BakedClipsProxy implements RenderProxy {
   readonly windings: Uint8Array;
   /** No vertex is further than this from the rig's `origin`. */
   reach = 0;
-  /** In their order of arrival. */
-  readonly clips: BakedClip[] = [];
-  private readonly table: { f32: Float32Array; u32: Uint32Array };
+  /** By their numbers. */
+  readonly clips = new Map<number, StoredClip>();
+  private readonly table: { f32: Float32Array };
   private readonly frameBytes: number;
+  /** How much of the texture is in use, in frames. */
+  private length: number;
 
   constructor(
     private readonly context: ProxyContext,
@@ -27,54 +44,58 @@ export class BakedClipsProxy implements RenderProxy {
     this.windings = this.rig.createWindings();
     this.frames = new RecordTexture(context.renderer, 'vec4');
     this.frameBytes = rigOf(this.rig.model.data).frameFloats * 4;
-    const f32 = new Float32Array(clipCount * CLIP_ENTRY.stride);
-    this.table = { f32, u32: new Uint32Array(f32.buffer) };
-    // The rest pose is the first to arrive, so its two frames lie where every entry points at first.
-    for (let entry = 0; entry < f32.length; entry += CLIP_ENTRY.stride) {
-      f32[entry + CLIP_ENTRY.firstFrame] = this.firstFrame;
-      f32[entry + CLIP_ENTRY.frameCount] = 2;
-    }
+    this.table = { f32: new Float32Array(clipCount * CLIP_ENTRY.stride) };
+    this.length = Math.ceil(this.table.f32.byteLength / this.frameBytes);
   }
 
   message(sent: BakedClip[]): void {
     const { clips, frames, frameBytes, table } = this;
-    const { heap } = this.context;
     // All are sent again after a publication that found the heap full.
-    const known = new Set(clips.map(({ clip }) => clip));
-    const arrivals = sent.filter(({ clip }) => !known.has(clip));
-    clips.push(...arrivals);
-    const dropped = frames.reserve(clips.reduce((sum, clip) => sum + clip.frameCount, this.firstFrame) * frameBytes);
-    let firstFrame = this.firstFrame;
-    for (const baked of clips) {
-      const { clip, pointer, frameCount, duration, reach } = baked;
-      const isNew = arrivals.includes(baked);
-      heap.cover(pointer + frameCount * frameBytes);
-      if (dropped || isNew) frames.write(heap, pointer, frameCount * frameBytes, firstFrame * frameBytes);
-      if (isNew) this.rig.addWindings(this.windings, heap.f32, pointer / 4, frameCount);
-      const entry = clip * CLIP_ENTRY.stride;
+    const arrivals = sent.filter(({ clip }) => !clips.has(clip)).map((baked) => this.add(baked));
+    const dropped = frames.reserve(this.length * frameBytes);
+    for (const { pointer, frameCount, cells, firstFrame } of dropped ? clips.values() : arrivals) {
+      const start = firstFrame * frameBytes;
+      frames.write(cells, 0, cells.f32.byteLength, start - cells.f32.byteLength);
+      frames.write(this.context.heap, pointer, frameCount * frameBytes, start);
+    }
+    for (let clip = 0, entry = 0; entry < table.f32.length; clip++, entry += CLIP_ENTRY.stride) {
+      const { firstFrame, cells, duration, longestMove } = this.find(clip);
       table.f32[entry + CLIP_ENTRY.firstFrame] = firstFrame;
-      table.f32[entry + CLIP_ENTRY.frameCount] = frameCount;
+      table.f32[entry + CLIP_ENTRY.cellsPerSecond] = cells.cellsPerSecond;
       table.f32[entry + CLIP_ENTRY.duration] = duration;
-      this.reach = Math.max(this.reach, reach);
-      firstFrame += frameCount;
+      table.f32[entry + CLIP_ENTRY.longestMove] = longestMove;
     }
     frames.write(table, 0, table.f32.byteLength, 0);
   }
 
   /** Where in the heap's floats a frame lies that is at or a little before a time of a clip. */
   frameNear(clip: number, seconds: number, loops: boolean): number {
-    const { pointer, frameCount, duration } = this.clips.find((baked) => baked.clip === clip) ?? this.clips[0];
-    const share = seconds / duration;
-    const cell = Math.floor((loops ? share - Math.floor(share) : share) * frameCount) || 0;
-    const start = pointer + Math.min(Math.max(cell, 0), frameCount - 1) * this.frameBytes;
-    return (pointer + this.context.heap.f32[start / 4 + POSE_HEADER.cellFrame] * this.frameBytes) / 4;
+    const { pointer, duration, cells } = this.find(clip);
+    const time = loops ? seconds - Math.floor(seconds / duration) * duration : seconds;
+    return (pointer + frameAt(cells, time > 0 ? Math.min(time, duration) : 0) * this.frameBytes) / 4;
   }
 
   dispose(): void {
     this.frames.dispose();
   }
 
-  private get firstFrame(): number {
-    return Math.ceil(this.table.f32.byteLength / this.frameBytes);
+  /** The rest pose is the first to arrive. */
+  private find(clip: number): StoredClip {
+    return this.clips.get(clip) ?? (this.clips.get(REST_CLIP) as StoredClip);
+  }
+
+  private add(baked: BakedClip): StoredClip {
+    const { frameBytes } = this;
+    const { heap } = this.context;
+    const { clip, pointer, frameCount, reach } = baked;
+    heap.cover(pointer + frameCount * frameBytes);
+    const timeOf = (_: unknown, frame: number) => heap.f32[(pointer + frame * frameBytes) / 4 + POSE_HEADER.time];
+    const cells = createCells(Array.from({ length: frameCount }, timeOf));
+    const stored = { ...baked, cells, firstFrame: this.length + Math.ceil(cells.f32.byteLength / frameBytes) };
+    this.length = stored.firstFrame + frameCount;
+    this.reach = Math.max(this.reach, reach);
+    this.rig.addWindings(this.windings, heap.f32, pointer / 4, frameCount);
+    this.clips.set(clip, stored);
+    return stored;
   }
 }

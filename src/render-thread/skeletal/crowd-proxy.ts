@@ -15,9 +15,9 @@ import { CopyRenderer } from '../copies/copy-renderer.js';
 import { MovingSpace } from '../copies/moving-space.js';
 import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../core/proxy.js';
 import type { BakedClipsProxy } from './baked-clips-proxy.js';
-import { CROWD_FACTORY } from './crowd-factory.js';
+import { CROWD_FACTORY, FULL_CROWD_FACTORY } from './crowd-factory.js';
 import { CrowdMembers, type MemberRange } from './crowd-members.js';
-import { RigPoser } from './rig-poser.js';
+import { CrowdPoser } from './crowd-poser.js';
 
 interface DrawnMesh {
   members: CrowdMembers;
@@ -65,6 +65,12 @@ export class CrowdProxy implements RenderProxy {
       const style = this.description.culling ? entry : { ...entry, boundsMargin: Infinity };
       const kept = old[index];
       if (kept?.members.clips !== clips) return this.createMesh(clips, style);
+      const former = kept.renderer.style;
+      // Which parts are merged depends on which materials blend.
+      if (former.blends.some((blends, slot) => blends !== style.blends[slot])) {
+        const { materials, castShadow } = former;
+        return this.createMesh(clips, { ...style, former: { materials, castShadow } });
+      }
       kept.renderer.setStyle(style);
       return kept;
     });
@@ -96,7 +102,7 @@ export class CrowdProxy implements RenderProxy {
   prepare(): void {
     for (const mesh of this.meshes) {
       // A clip may arrive while the crowd is at rest, and reach further or wind another way.
-      if (mesh && mesh.clipCount !== mesh.members.clips.clips.length) refresh(mesh);
+      if (mesh && mesh.clipCount !== mesh.members.clips.clips.size) refresh(mesh);
       mesh?.renderer.prepare();
     }
   }
@@ -130,12 +136,13 @@ export class CrowdProxy implements RenderProxy {
 
   private createMesh(clips: BakedClipsProxy, style: CrowdMesh): DrawnMesh {
     const { context, uniforms, space } = this;
+    const shaped = this.range.shape > 0;
     context.use(clips);
     const members = new CrowdMembers(context.heap, this.range, clips, style.sphere[SPHERE.radius]);
     const renderer = new CopyRenderer(context, style, {
       source: members,
-      poser: new RigPoser(context.heap, clips, (index) => members.frameOf(index)),
-      factory: CROWD_FACTORY,
+      poser: new CrowdPoser(context.heap, members, style.blends, shaped),
+      factory: shaped || clips.rig.groups.some(({ morphs }) => morphs) ? FULL_CROWD_FACTORY : CROWD_FACTORY,
       uniforms,
       space,
       heavy: this.description.culling,
@@ -150,6 +157,6 @@ export class CrowdProxy implements RenderProxy {
 }
 
 function refresh(mesh: DrawnMesh): void {
-  mesh.clipCount = mesh.members.clips.clips.length;
+  mesh.clipCount = mesh.members.clips.clips.size;
   mesh.renderer.refresh();
 }

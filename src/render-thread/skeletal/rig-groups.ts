@@ -6,11 +6,16 @@ import { RecordTexture } from '../backend/record-texture.js';
 import { MIRRORED, UNMIRRORED } from '../copies/copy-source.js';
 import type { DrawGroup } from '../copies/poser.js';
 import type { ProxyContext } from '../core/proxy.js';
+import { MergedGroups } from './merged-groups.js';
 
 export interface RigGroup extends DrawGroup {
   readonly draw: RigDraw;
-  /** Which range of the palette moves it. The parts of one skin share theirs. */
-  readonly range: number;
+  readonly primitive: Primitive;
+  /** Whether its vertices name their joints. Otherwise each part has one matrix. */
+  readonly skinned: boolean;
+  /** Which ranges of the palette move it. The parts of one skin share theirs. */
+  readonly paletteRanges: readonly number[];
+  readonly ranges?: Int32Array;
   /** Its morph targets, vertex by vertex: a texel for each target's position, and one more if it has a normal. */
   readonly morphs: RecordTexture | undefined;
   /** The joint by which it is ordered, once that has been needed. */
@@ -19,13 +24,16 @@ export interface RigGroup extends DrawGroup {
 
 /** The geometries and morph targets of a model that is posed by a palette. All its characters and crowds share them. */
 export class RigGroups {
+  /** One for each draw of the rig. */
   readonly groups: RigGroup[];
+  readonly merged: MergedGroups;
   /** Where in a frame each range starts, and how many matrices it has. */
   private readonly ranges: { first: number; count: number }[] = [];
   private readonly morphs = new Map<Primitive, RecordTexture>();
 
   constructor(readonly model: DrawnModel) {
     const { primitives, skins } = model.data;
+    this.merged = new MergedGroups(rigOf(model.data).palette.length);
     const rangeByFirst = new Map<number, number>();
     this.groups = rigOf(model.data).lods.flatMap((draws, lod) =>
       draws.map((draw) => {
@@ -45,7 +53,9 @@ export class RigGroups {
           mode: primitive.mode,
           geometry,
           draw,
-          range: rangeByFirst.get(matrices) as number,
+          primitive,
+          skinned: part.skin >= 0,
+          paletteRanges: [rangeByFirst.get(matrices) as number],
           morphs: this.morphsOf(primitive),
         };
       }),
@@ -73,6 +83,7 @@ export class RigGroups {
 
   dispose(): void {
     for (const { geometry } of this.groups) geometry.dispose();
+    this.merged.dispose();
     for (const texture of this.morphs.values()) texture.dispose();
   }
 

@@ -33,10 +33,10 @@ export class RigPoser implements Poser<RigGroup> {
     this.groups = source.rig.groups;
   }
 
-  uniformsOf({ draw, morphs }: RigGroup): Record<string, IUniform> {
+  uniformsOf({ draw, morphs, primitive, skinned }: RigGroup): Record<string, IUniform> {
     const { data } = this.model;
     const { frames } = this.source;
-    const { morphTargets } = data.primitives[draw.part.primitive];
+    const { morphTargets } = primitive;
     return {
       frames: { value: frames.texture },
       morphs: { value: (morphs ?? frames).texture },
@@ -45,12 +45,14 @@ export class RigPoser implements Poser<RigGroup> {
       partWeights: { value: draw.weights / 4 },
       morphCount: { value: morphTargets.length },
       morphTexels: { value: morphTargets[0]?.normal ? 2 : 1 },
-      partSkinned: { value: draw.part.skin >= 0 },
+      partSkinned: { value: skinned },
     };
   }
 
-  windingsOf({ range, draw }: RigGroup): number {
-    return this.source.windings[range] || (draw.mirrored ? MIRRORED : UNMIRRORED);
+  windingsOf({ paletteRanges, draw }: RigGroup): number {
+    let windings = 0;
+    for (let at = 0; at < paletteRanges.length; at++) windings |= this.source.windings[paletteRanges[at]];
+    return windings || (draw.mirrored ? MIRRORED : UNMIRRORED);
   }
 
   /** A skinned part's points are taken to follow the joint that has most weight in it. */

@@ -4,7 +4,7 @@ import { defineLayout } from '../layout.js';
 export const REST_CLIP = 0;
 
 /** The table that starts a model's frame texture has one of these for each clip. */
-export const CLIP_ENTRY = defineLayout({ firstFrame: 1, frameCount: 1, duration: 1, unused: 1 });
+export const CLIP_ENTRY = defineLayout({ firstFrame: 1, cellsPerSecond: 1, duration: 1, longestMove: 1 });
 
 export interface BakedClipsDescription {
   /** The id of the model's proxy. */
@@ -21,4 +21,6 @@ export interface BakedClip {
   duration: number;
   /** No vertex is further than this from the rig's `origin`, in any frame. */
   reach: number;
+  /** No joint takes a vertex further than this from one frame to the next, but at a step key. */
+  longestMove: number;
 }

@@ -5,11 +5,9 @@ import { groupParts, isMirroredAtRest, originOf } from '../meshes/model-parts.js
 /** The floats that start a frame. Its palette and its morph weights follow. */
 export const POSE_HEADER = defineLayout({
   time: 1,
-  nextTime: 1,
-  /** With a clip of n frames cut into n even cells, frame i names the frame in which cell i starts. */
-  cellFrame: 1,
   /** No vertex is further than this from the rig's `origin`. */
   reach: 1,
+  unused: 2,
 });
 
 /** A palette matrix is stored as its three upper rows. */
