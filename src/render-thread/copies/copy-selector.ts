@@ -119,12 +119,13 @@ export class CopySelector {
   }
 
   private selectPages(volume: ViewVolume, lists: readonly RunList[]): void {
-    const { source, choices } = this;
+    const { source, choices, margin, hysteresis } = this;
     const { pages } = source;
     for (let index = 0; index < pages.length; index++) {
       const page = pages[index];
       if (page.windings === 0 || this.selectPage(page, volume, lists)) continue;
-      if (!this.sorted && page.windings !== BOTH_WINDINGS && source.select?.(page, volume, choices, lists)) continue;
+      const isPlain = !this.sorted && page.windings !== BOTH_WINDINGS;
+      if (isPlain && source.select?.(page, { volume, choices, margin, hysteresis, lists })) continue;
       if (page.kept instanceof Float64Array && page.bounds === 'measured') {
         this.selectCopies(page, page.kept, page.kept.length, volume, lists);
         continue;

@@ -16,6 +16,19 @@ export const COPY_BOUNDS = defineLayout({ sphere: SPHERE.stride, lodRadius: 1, m
 /** The most copies whose bounds are read at once. */
 export const BOUNDS_CHUNK = 256;
 
+/** What one camera asks of a source that selects its own copies. */
+export interface Selection {
+  volume: ViewVolume;
+  /** The viewer's choice, and a light's own. */
+  choices: readonly LodChoice[];
+  /** Added to every radius. */
+  margin: number;
+  /** How much further than the viewer's limit a copy must be to take a coarser LOD than its last. */
+  hysteresis: number;
+  /** By `listIndex`. */
+  lists: readonly RunList[];
+}
+
 /** The copies of one model, as a proxy keeps them. A copy's index is that of its record on the GPU. */
 export interface CopySource {
   readonly pages: readonly CopyPage[];
@@ -29,7 +42,7 @@ export interface CopySource {
    * If faster still: culls the copies of a page that has one winding and needs no order, and lists each at the coarser
    * of the LODs that the two choices give it. Returns false to leave the page to the selector.
    */
-  select?(page: CopyPage, volume: ViewVolume, choices: readonly LodChoice[], lists: readonly RunList[]): boolean;
+  select?(page: CopyPage, selection: Selection): boolean;
   /** Called before each draw. */
   beforeDraw?(): void;
 }

@@ -18,6 +18,11 @@ export class LodCursor {
     this.lodCount = group.ranges ? group.ranges.length / 2 : 1;
   }
 
+  /** The one whose turn it is. */
+  get lod(): number {
+    return this.first + this.level;
+  }
+
   /** Before a draw: points the geometry at the LOD whose turn it is, and gives that LOD's copies. */
   select(view: BatchView): RunList {
     const { ranges, geometry } = this.group;

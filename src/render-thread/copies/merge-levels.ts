@@ -3,11 +3,11 @@ import { BufferAttribute, InstancedBufferGeometry, Matrix3, type Matrix4 } from 
 /** For one model. They are copied between two frames, in a few milliseconds. */
 export const MAX_MERGED_VERTICES = 2 ** 17;
 
-/** The levels of one part, and where it lies in its model. */
+/** The levels of one part, and where it lies in its model unless a palette places it. */
 export interface PlacedLevels {
   readonly geometry: InstancedBufferGeometry;
   readonly ranges: Int32Array;
-  readonly matrix: Matrix4;
+  readonly matrix?: Matrix4;
 }
 
 /**
@@ -22,13 +22,13 @@ export function mergeLevels(parts: readonly PlacedLevels[]): { geometry: Instanc
     firsts.push(vertexCount);
     vertexCount += part.geometry.getAttribute('position').count;
   }
-  for (const [name, { itemSize }] of Object.entries(parts[0].geometry.attributes)) {
-    const values = new Float32Array(vertexCount * itemSize);
+  for (const [name, { itemSize, array: like }] of Object.entries(parts[0].geometry.attributes)) {
+    const values = new (like instanceof Uint16Array ? Uint16Array : Float32Array)(vertexCount * itemSize);
     for (const [place, { geometry: source, matrix }] of parts.entries()) {
       const { array } = source.getAttribute(name);
       const own = values.subarray(firsts[place] * itemSize, firsts[place] * itemSize + array.length);
       own.set(array);
-      transform(new BufferAttribute(own, itemSize), name, matrix);
+      if (matrix) transform(new BufferAttribute(own, itemSize), name, matrix);
     }
     geometry.setAttribute(name, new BufferAttribute(values, itemSize));
   }

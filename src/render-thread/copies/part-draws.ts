@@ -44,6 +44,7 @@ export class PartDraws {
       winding: { value: this.winding },
       keptWinding: { value: 0 },
       skippedInstances: { value: 0 },
+      lodError: { value: 0 },
       runs: { value: main.all.texture.texture },
       firstRuns: { value: firstRuns },
       firstCopies: { value: firstCopies },
@@ -105,7 +106,7 @@ export class PartDraws {
     const binding = bindMaterial(context, object, {
       material: first.materials[group.material],
       castShadow: first.castShadow && index === 0,
-      factory: owner.options.factory,
+      factory: group.factory ?? owner.options.factory,
       uniforms,
     });
     binding.onBeforeDraw = (camera, pass) => {
@@ -137,6 +138,7 @@ export class PartDraws {
     uniforms.firstRuns.value = list.firstRuns;
     uniforms.firstCopies.value = list.firstCopies;
     uniforms.skippedInstances.value = start;
+    if (this.group.ranges) uniforms.lodError.value = owner.options.poser.model.levels?.errors[this.lods.lod - 1] ?? 0;
     if (end > start) owner.options.source.beforeDraw?.();
     return end - start;
   }

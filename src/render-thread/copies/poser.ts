@@ -2,6 +2,7 @@ import { type InstancedBufferGeometry, type IUniform, LineSegments, Mesh, Points
 import type { ModelPart, Primitive } from '../../shared/assets/model-data.js';
 import type { DrawnModel } from '../assets/drawn-model.js';
 import type { ModelLevels } from '../assets/levels/model-levels.js';
+import type { VertexFactory } from '../materials/index.js';
 
 export const OBJECT_TYPES = { triangles: Mesh, lines: LineSegments, points: Points };
 
@@ -15,6 +16,8 @@ export interface DrawGroup {
   readonly geometry: InstancedBufferGeometry;
   /** For generated levels: the geometry's first index and count for `lod`, and then for each next LOD that it holds. */
   readonly ranges?: Int32Array;
+  /** A variant of the renderer's factory, if that does not suit it. */
+  readonly factory?: VertexFactory;
 }
 
 /**

@@ -5,6 +5,8 @@ const RUN_BITS = [6, 4, 2, 0];
 const SINGLES = RUN_BITS.length - 1;
 /** A last section, which is not uploaded, has the sort keys of the singles. */
 const KEYS = RUN_BITS.length;
+/** From here a bulk copy is worth the view that it needs. */
+const LONG_SECTION = 128;
 const GREATEST_KEY = 2 ** 31 - 1;
 
 /**
@@ -68,6 +70,16 @@ export class RunList {
     this.count += wanted;
   }
 
+  /** Adds the copies that `count` of `indices` name. */
+  addSingles(indices: Uint32Array, start: number, count: number): void {
+    if (count === 0) return;
+    const length = this.lengths[SINGLES];
+    if (length + count > this.sections[SINGLES].length) this.grow(SINGLES, length + count);
+    this.sections[SINGLES].set(indices.subarray(start, start + count), length);
+    this.lengths[SINGLES] += count;
+    this.count += count;
+  }
+
   /** Adds one copy, for `finish` to sort. */
   addAtDepth(index: number, depth: number): void {
     // The bits of floats that are not negative sort as the floats do.
@@ -102,7 +114,9 @@ export class RunList {
       const length = this.lengths[section];
       this.firstRuns[section] = next;
       this.firstCopies[section] = copies;
-      for (let run = 0; run < length; run++) words[next++] = runs[run];
+      if (length > LONG_SECTION) words.set(runs.subarray(0, length), next);
+      else for (let run = 0; run < length; run++) words[next + run] = runs[run];
+      next += length;
       copies += length << RUN_BITS[section];
     }
     return next;
@@ -132,11 +146,13 @@ export class RunList {
   private push(section: number, value: number): void {
     const { sections } = this;
     const at = this.lengths[section]++;
-    if (at === sections[section].length) {
-      const grown = new Uint32Array(at * 2);
-      grown.set(sections[section]);
-      sections[section] = grown;
-    }
+    if (at === sections[section].length) this.grow(section, at);
     sections[section][at] = value;
+  }
+
+  private grow(section: number, length: number): void {
+    const grown = new Uint32Array(length * 2);
+    grown.set(this.sections[section]);
+    this.sections[section] = grown;
   }
 }

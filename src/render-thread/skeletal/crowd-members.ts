@@ -1,31 +1,19 @@
 import type { HeapViews } from '../../shared/heap-views.js';
 import { isMirrored, placeSphere, SPHERE } from '../../shared/meshes/sphere.js';
-import { DISPLACEMENT } from '../../shared/packing.js';
 import { POSE } from '../../shared/pose.js';
-import { CLIP_CODE, MEMBER, MEMBER_SHAPE, type MemberLayout } from '../../shared/skeletal/crowd.js';
-import { COPY_BOUNDS, CopyPage, type CopySource, MIRRORED, UNMIRRORED } from '../copies/copy-source.js';
+import { CLIP_CODE, MEMBER, MEMBER_SHAPE } from '../../shared/skeletal/crowd.js';
+import { COPY_BOUNDS, CopyPage, type CopySource, MIRRORED, type Selection, UNMIRRORED } from '../copies/copy-source.js';
 import { blendPackedRotation } from '../copies/packed-rotation.js';
 import type { BakedClipsProxy } from './baked-clips-proxy.js';
-
-/** The records of a whole crowd, where they lie in the heap. */
-export interface MemberRange extends Pick<MemberLayout, 'stride' | 'shape'> {
-  /** In words. */
-  first: number;
-  count: number;
-}
-
-const EXPONENT_SHIFT = 3 * DISPLACEMENT.mantissaBits;
-/** By the exponent of a packed displacement, a length that it cannot pass. */
-const LONGEST_MOVES = Float64Array.from(
-  { length: 2 ** DISPLACEMENT.exponentBits },
-  (_, exponent) => Math.sqrt(3) * 2 ** (exponent + DISPLACEMENT.leastExponent + 1),
-);
+import { EXPONENT_SHIFT, LONGEST_MOVES, type MemberRange } from './member-range.js';
+import { MemberSelector } from './member-selector.js';
 
 const pose = new Float64Array(POSE.stride);
 
 /** The members of a crowd that show one entry of its mesh list. They are one page, which is never measured. */
 export class CrowdMembers implements CopySource {
   readonly pages = [new CopyPage(0)];
+  private readonly selector: MemberSelector;
 
   constructor(
     private readonly heap: HeapViews,
@@ -34,6 +22,7 @@ export class CrowdMembers implements CopySource {
     private readonly lodRadius: number,
   ) {
     this.pages[0].bounds = 'unknown';
+    this.selector = new MemberSelector(heap, range, lodRadius);
   }
 
   /** Takes `count` members: those that `indices` lists from `first`, or with no list the crowd's first. */
@@ -50,6 +39,11 @@ export class CrowdMembers implements CopySource {
       const scale = this.recordOf(page.indexAt(place)) + range.shape + MEMBER_SHAPE.scale;
       page.windings |= isMirrored(f32, scale) ? MIRRORED : UNMIRRORED;
     }
+  }
+
+  select(page: CopyPage, selection: Selection): boolean {
+    const { reach, rig } = this.clips;
+    return !this.range.shape && !rig.model.farOrigin && this.selector.select(page, selection, reach);
   }
 
   /** Each sphere holds its member in any clip, and all the way back to the last tick. So one selection serves a tick. */

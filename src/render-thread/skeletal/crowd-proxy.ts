@@ -15,9 +15,10 @@ import { CopyRenderer } from '../copies/copy-renderer.js';
 import { MovingSpace } from '../copies/moving-space.js';
 import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../core/proxy.js';
 import type { BakedClipsProxy } from './baked-clips-proxy.js';
-import { CROWD_FACTORY, FULL_CROWD_FACTORY } from './crowd-factory.js';
-import { CrowdMembers, type MemberRange } from './crowd-members.js';
+import { CROWD_FACTORY } from './crowd-factory.js';
+import { CrowdMembers } from './crowd-members.js';
 import { CrowdPoser } from './crowd-poser.js';
+import type { MemberRange } from './member-range.js';
 
 interface DrawnMesh {
   members: CrowdMembers;
@@ -136,13 +137,12 @@ export class CrowdProxy implements RenderProxy {
 
   private createMesh(clips: BakedClipsProxy, style: CrowdMesh): DrawnMesh {
     const { context, uniforms, space } = this;
-    const shaped = this.range.shape > 0;
     context.use(clips);
     const members = new CrowdMembers(context.heap, this.range, clips, style.sphere[SPHERE.radius]);
     const renderer = new CopyRenderer(context, style, {
       source: members,
-      poser: new CrowdPoser(context.heap, members, style.blends, shaped),
-      factory: shaped || clips.rig.groups.some(({ morphs }) => morphs) ? FULL_CROWD_FACTORY : CROWD_FACTORY,
+      poser: new CrowdPoser(context.heap, members, style.blends, this.range.shape > 0),
+      factory: CROWD_FACTORY,
       uniforms,
       space,
       heavy: this.description.culling,

@@ -1,28 +1,31 @@
+import { BufferAttribute, InstancedBufferGeometry } from 'three';
+import { groupBy } from '../../shared/group-by.js';
 import { MATRIX_FLOATS, POSE_HEADER } from '../../shared/skeletal/rig.js';
-import { mergeParts, surfaceAttributesOf } from './merge-parts.js';
+import { MAX_MERGED_VERTICES, mergeLevels, type PlacedLevels } from '../copies/merge-levels.js';
 import type { RigGroup } from './rig-groups.js';
 
-/** A larger group gains nothing from sharing a draw, and merging copies its vertices. */
-const MOST_VERTICES = 16_384;
 /** A vertex names its joints in 16 bits. */
-const MOST_MATRICES = 2 ** 16;
+const MAX_MATRICES = 2 ** 16;
 
-/** Makes one draw of the groups of a rig that share a material. All crowds of a model share the result. */
+/**
+ * Makes one draw of the groups of a rig that share a material. Its vertices are skinned to the whole palette, and those
+ * of a rigid part have all their weight on that part's matrix. All crowds of a model share the result.
+ */
 export class MergedGroups {
   /** By the first of the groups that went into each. */
   private readonly merged = new Map<RigGroup, RigGroup>();
 
-  constructor(private readonly matrixCount: number) {}
-
   /** The parts of a material that `blends` stay apart, because they are ordered one by one. */
   of(groups: readonly RigGroup[], blends: readonly boolean[]): RigGroup[] {
-    const sets = new Map<unknown, RigGroup[]>();
-    for (const group of groups) {
-      const { lod, material, draw, primitive } = group;
-      const isAlone = blends[material] || !canMerge(group) || this.matrixCount > MOST_MATRICES;
-      const key = isAlone ? group : `${lod} ${material} ${draw.mirrored} ${surfaceAttributesOf(primitive)}`;
-      if (!sets.get(key)?.push(group)) sets.set(key, [group]);
-    }
+    let room = MAX_MERGED_VERTICES;
+    const sets = groupBy(groups, (group) => {
+      const { lod, material, draw, primitive, partCount } = group;
+      const vertices = primitive.vertexCount * partCount;
+      if (!canMerge(group) || vertices > Math.min(room, MAX_MERGED_VERTICES / 8)) return group;
+      room -= vertices;
+      const names = Object.keys(primitive.attributes).filter((name) => !name.startsWith('skin'));
+      return blends[material] ? group : `${lod} ${material} ${draw.mirrored} ${names.sort()}`;
+    });
     return [...sets.values()].map((set) => (set.length > 1 ? this.merge(set) : set[0]));
   }
 
@@ -34,13 +37,8 @@ export class MergedGroups {
     const [first] = set;
     const known = this.merged.get(first);
     if (known) return known;
-    const parts = set.flatMap(({ primitive, skinned, draw, ranges }) =>
-      Array.from({ length: draw.copies }, (_, copy) => {
-        const firstMatrix = (draw.matrices - POSE_HEADER.stride) / MATRIX_FLOATS + copy;
-        return { primitive, skinned, firstMatrix, ranges };
-      }),
-    );
-    const { geometry, ranges } = mergeParts(parts);
+    const parts = set.flatMap((group) => Array.from({ length: group.partCount }, (_, part) => skinPart(group, part)));
+    const { geometry, ranges } = mergeLevels(parts);
     const group = {
       ...first,
       geometry,
@@ -55,6 +53,29 @@ export class MergedGroups {
   }
 }
 
-function canMerge({ mode, morphs, primitive, partCount }: RigGroup): boolean {
-  return mode === 'triangles' && !morphs && primitive.vertexCount * partCount <= MOST_VERTICES;
+function canMerge(group: RigGroup): boolean {
+  const { mode, morphs, skinned, primitive, partCount } = group;
+  const joints = skinned ? (primitive.attributes.skinIndex ?? []) : [partCount - 1];
+  const first = firstMatrixOf(group);
+  return mode === 'triangles' && !morphs && joints.every((joint) => first + joint < MAX_MATRICES);
+}
+
+function firstMatrixOf({ draw }: RigGroup): number {
+  return (draw.matrices - POSE_HEADER.stride) / MATRIX_FLOATS;
+}
+
+function skinPart(group: RigGroup, part: number): PlacedLevels {
+  const { primitive, skinned, ranges = Int32Array.of(0, primitive.index.length) } = group;
+  const { skinIndex, skinWeight } = skinned ? primitive.attributes : { skinIndex: undefined, skinWeight: undefined };
+  const length = primitive.vertexCount * 4;
+  const first = firstMatrixOf(group) + part;
+  const joints = skinIndex?.map((joint) => first + joint) ?? new Uint16Array(length).fill(first);
+  const weights = skinWeight ?? new Float32Array(length).map((_, at) => Number(at % 4 === 0));
+  const geometry = new InstancedBufferGeometry().setIndex(group.geometry.index);
+  geometry.attributes = {
+    ...group.geometry.attributes,
+    skinIndex: new BufferAttribute(joints, 4),
+    skinWeight: new BufferAttribute(weights, 4),
+  };
+  return { geometry, ranges };
 }

@@ -2,6 +2,7 @@ import type { Primitive } from '../../shared/assets/model-data.js';
 import { determinantAt } from '../../shared/meshes/model-parts.js';
 import { MATRIX_FLOATS, type RigDraw, rigOf } from '../../shared/skeletal/rig.js';
 import type { DrawnModel } from '../assets/drawn-model.js';
+import type { ModelLevels } from '../assets/levels/model-levels.js';
 import { RecordTexture } from '../backend/record-texture.js';
 import { MIRRORED, UNMIRRORED } from '../copies/copy-source.js';
 import type { DrawGroup } from '../copies/poser.js';
@@ -15,7 +16,6 @@ export interface RigGroup extends DrawGroup {
   readonly skinned: boolean;
   /** Which ranges of the palette move it. The parts of one skin share theirs. */
   readonly paletteRanges: readonly number[];
-  readonly ranges?: Int32Array;
   /** Its morph targets, vertex by vertex: a texel for each target's position, and one more if it has a normal. */
   readonly morphs: RecordTexture | undefined;
   /** The joint by which it is ordered, once that has been needed. */
@@ -26,14 +26,14 @@ export interface RigGroup extends DrawGroup {
 export class RigGroups {
   /** One for each draw of the rig. */
   readonly groups: RigGroup[];
-  readonly merged: MergedGroups;
+  readonly merged = new MergedGroups();
   /** Where in a frame each range starts, and how many matrices it has. */
   private readonly ranges: { first: number; count: number }[] = [];
   private readonly morphs = new Map<Primitive, RecordTexture>();
+  private levels: RigGroup[] | undefined;
 
   constructor(readonly model: DrawnModel) {
     const { primitives, skins } = model.data;
-    this.merged = new MergedGroups(rigOf(model.data).palette.length);
     const rangeByFirst = new Map<number, number>();
     this.groups = rigOf(model.data).lods.flatMap((draws, lod) =>
       draws.map((draw) => {
@@ -62,6 +62,18 @@ export class RigGroups {
     );
   }
 
+  /** One for each of `groups`, which holds all its generated levels. */
+  levelGroups({ data, ranges }: ModelLevels): readonly RigGroup[] {
+    this.levels ??= this.groups.map((group) => {
+      const index = group.firstPart.primitive;
+      const primitive = data.primitives[index];
+      const geometry = this.model.createInstancedGeometry(index, data);
+      geometry.morphAttributes = {};
+      return { ...group, lod: 1, ranges: ranges[index], primitive, geometry, morphs: this.morphsOf(primitive) };
+    });
+    return this.levels;
+  }
+
   /** Room for the windings of each range. */
   createWindings(): Uint8Array {
     return new Uint8Array(this.ranges.length);
@@ -82,7 +94,7 @@ export class RigGroups {
   }
 
   dispose(): void {
-    for (const { geometry } of this.groups) geometry.dispose();
+    for (const { geometry } of [...this.groups, ...(this.levels ?? [])]) geometry.dispose();
     this.merged.dispose();
     for (const texture of this.morphs.values()) texture.dispose();
   }

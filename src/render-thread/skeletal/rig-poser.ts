@@ -3,6 +3,7 @@ import type { HeapViews } from '../../shared/heap-views.js';
 import { heaviestJointOf } from '../../shared/meshes/model-parts.js';
 import { MATRIX_FLOATS, rigOf } from '../../shared/skeletal/rig.js';
 import type { DrawnModel } from '../assets/drawn-model.js';
+import type { ModelLevels } from '../assets/levels/model-levels.js';
 import type { RecordTexture } from '../backend/record-texture.js';
 import { MIRRORED, UNMIRRORED } from '../copies/copy-source.js';
 import type { Poser } from '../copies/poser.js';
@@ -31,6 +32,10 @@ export class RigPoser implements Poser<RigGroup> {
   ) {
     this.model = source.rig.model;
     this.groups = source.rig.groups;
+  }
+
+  levelGroups(levels: ModelLevels): readonly RigGroup[] {
+    return this.source.rig.levelGroups(levels);
   }
 
   uniformsOf({ draw, morphs, primitive, skinned }: RigGroup): Record<string, IUniform> {

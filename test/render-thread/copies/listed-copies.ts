@@ -14,7 +14,7 @@ export function listCopies(source, rules, camera) {
   return lists.map(expand);
 }
 
-function expand(list) {
+export function expand(list) {
   const words = new Uint32Array(list.runCount);
   list.writeTo(words, 0);
   const { firstRuns, firstCopies } = list;

@@ -74,12 +74,14 @@ test("warms today's shaders of every built-in factory from a list that the first
   const { app, game, screenshot } = await mountTiles({ game: castGame, shadows: { mapSize: 64 } });
   const { variants, factories } = JSON.parse(firstList);
   expect(factories).toHaveLength(10);
-  expect(await game.precache(firstList)).toMatchObject({ done: variants.length, failed: 0 });
+  const { done, failed } = await game.precache(firstList);
+  // A factory that has been split into variants warms each.
+  expect([done >= variants.length, failed]).toEqual([true, 0]);
   await game.bringOn(await createOddCharacter());
   await app.step(2);
   expect((await screenshot()).find().count).toBeGreaterThan(100);
   expect(await origins(game)).toEqual(['precache']);
-  expect((await game.exportList()).variants).toHaveLength(variants.length);
+  expect((await game.exportList()).variants.length).toBeGreaterThanOrEqual(variants.length);
 }, 120_000);
 
 test('keeps the list when the context is lost, and warms it again with all that was precached', async () => {
