@@ -12,7 +12,7 @@ import type { ProxyRegistry, Stage } from './core/proxy.js';
 import { HostObjects } from './host-objects/host-objects.js';
 import { canvasLighting } from './lighting/canvas-lighting.js';
 import { LightRig } from './lighting/light-rig.js';
-import { addLightSlots } from './lighting/light-slot.js';
+import { addLightSlots } from './lighting/light-slots.js';
 import { LINE_PROXIES } from './lines/proxies.js';
 import { materialProxies } from './materials/proxies.js';
 import { MESH_PROXIES } from './meshes/proxies.js';
@@ -62,7 +62,7 @@ export function guestFeatures(stage: Stage, anchor: Object3D, settings: RenderSe
     },
     takesPointer: (context, u, v) => context.service(createPanelProbe).test(u, v),
   };
-  const rig = new LightRig(anchor, addLightSlots(anchor, settings, stage.renderer), false);
+  const rig = new LightRig(anchor, addLightSlots(anchor, settings, stage.renderer), stage.renderer, settings, false);
   const lighting: Feature = {
     proxies: { [LIGHT_PROXY]: rig.createProxy },
     start: (context) => context.frameTasks.add(() => rig.assignSlots()),

@@ -1,11 +1,11 @@
 import { AmbientLight, type Fog, type Scene, type Texture, type WebGLRenderer } from 'three';
 import { LIGHT_RECORD } from '../../shared/lighting/light-record.js';
-import { SLOT_KINDS, type SlotCounts } from '../../shared/render-settings.js';
+import { type RenderSettings, SLOT_KINDS, type SlotCounts } from '../../shared/render-settings.js';
 import { IDLE_SLOTS } from '../backend/shaders/light-loop.js';
 import { patchLighting } from '../backend/shaders/lighting-patches.js';
 import type { ProxyContext } from '../core/proxy.js';
 import { LightRig } from './light-rig.js';
-import type { LightSlots } from './light-slot.js';
+import type { LightSlots } from './light-slots.js';
 import { createDefaultLights, type LightSource } from './light-source.js';
 import { Specializer } from './specializer.js';
 
@@ -16,6 +16,7 @@ const KEY_BASE = 64;
 export class CanvasLightRig extends LightRig {
   /** A number that differs whenever `inUse` does. */
   lightingKey = 0;
+  readonly slotCounts: SlotCounts;
   private readonly evenLight = new AmbientLight();
   private readonly defaultSources = createDefaultLights();
   private specializer: Specializer | undefined;
@@ -27,10 +28,11 @@ export class CanvasLightRig extends LightRig {
     readonly scene: Scene,
     renderer: WebGLRenderer,
     slots: LightSlots,
-    readonly slotCounts: SlotCounts,
+    settings: RenderSettings,
   ) {
-    super(scene, slots, true);
-    patchLighting(renderer, slotCounts);
+    super(scene, slots, renderer, settings, true);
+    this.slotCounts = settings.lights;
+    patchLighting(renderer, this.slotCounts);
     this.evenLight.matrixAutoUpdate = false;
     scene.add(this.evenLight);
     this.fog = scene.fog as Fog;
@@ -76,7 +78,7 @@ export class CanvasLightRig extends LightRig {
 
   /** Light that is the same from above and below needs none of a hemisphere's code. */
   private evenOutAmbient(): void {
-    const { ambient } = this.slots;
+    const { ambient } = this;
     const isEven = ambient.color.equals(ambient.groundColor);
     this.evenLight.color.copy(ambient.color);
     this.evenLight.intensity = Number(isEven);

@@ -7,7 +7,7 @@ import type { Feature } from '../core/feature.js';
 import type { ProxyContext } from '../core/proxy.js';
 import { createLitSetUp } from '../materials/shader-cache.js';
 import type { CanvasLightRig } from './canvas-light-rig.js';
-import { addLightSlots } from './light-slot.js';
+import { addLightSlots } from './light-slots.js';
 
 /** Fog that begins this many metres away is no fog. */
 const OUT_OF_SIGHT = 1e30;
@@ -32,7 +32,7 @@ export async function canvasLighting(
   const loadRig = async () => {
     const { CanvasLightRig } = await import('./canvas-light-rig.js');
     if (rig) return rig;
-    rig = new CanvasLightRig(scene, renderer, slots, settings.lights);
+    rig = new CanvasLightRig(scene, renderer, slots, settings);
     if (loaded) rig.specialize(loaded);
     return rig;
   };

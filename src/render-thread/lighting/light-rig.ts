@@ -1,11 +1,12 @@
-import { Color, type Object3D, SpotLight } from 'three';
+import { Color, type HemisphereLight, type Object3D, SpotLight, type WebGLRenderer } from 'three';
 import { SunLight } from 'three/addons/lights/SunLight.js';
 import { LIGHT_RECORD, type LightKind } from '../../shared/lighting/light-record.js';
-import { SLOT_KINDS, type SlotKind } from '../../shared/render-settings.js';
+import { type RenderSettings, SLOT_KINDS, type SlotKind } from '../../shared/render-settings.js';
 import type { LightingInUse } from '../backend/shaders/specialization.js';
 import { blendFor, type ProxyContext, type RenderProxy } from '../core/proxy.js';
 import { applyMotion } from '../scene/motion.js';
-import type { LightSlot, LightSlots } from './light-slot.js';
+import { LightSlot } from './light-slot.js';
+import type { LightSlots } from './light-slots.js';
 import { LightSource } from './light-source.js';
 
 /** Metres within which a point or a spot light casts shadows, unless its `distance` is less. */
@@ -27,14 +28,24 @@ export class LightRig {
     fog: false,
   };
   protected changed = true;
+  protected readonly ambient: HemisphereLight;
+  private readonly slots: Record<SlotKind, LightSlot[]>;
   private readonly sources = new Set<LightSource>();
 
   /** `patched` says whether three's shaders count a shadow's bias in texels. */
   constructor(
     private readonly parent: Object3D,
-    protected readonly slots: LightSlots,
+    lights: LightSlots,
+    { capabilities }: WebGLRenderer,
+    { shadows }: RenderSettings,
     private readonly patched: boolean,
-  ) {}
+  ) {
+    const slotsOf = (kind: SlotKind) =>
+      lights[kind].map((light) => new LightSlot(light, shadows.mapSize, capabilities.maxTextureSize));
+    this.slots = { directional: slotsOf('directional'), point: slotsOf('point'), spot: slotsOf('spot') };
+    this.ambient = lights.ambient;
+    this.ambient.matrixAutoUpdate = false;
+  }
 
   /** The factory of light proxies. */
   readonly createProxy = ({ heap }: ProxyContext, kind: LightKind): RenderProxy => {
@@ -42,7 +53,7 @@ export class LightRig {
     const { values } = source;
     let writtenTick = 0;
     // Now, so that the shaders that this publication asks for count it. A host's scene has no ambient light till then.
-    if (kind === 'ambient' && !this.slots.ambient.parent) this.parent.add(this.slots.ambient);
+    if (kind === 'ambient' && !this.ambient.parent) this.parent.add(this.ambient);
     this.sources.add(source);
     return {
       records({ pointer, tick }) {
@@ -88,8 +99,8 @@ export class LightRig {
   }
 
   private sumAmbient(sources: Iterable<LightSource>): void {
-    const sky = this.slots.ambient.color.setScalar(0);
-    const ground = this.slots.ambient.groundColor.setScalar(0);
+    const sky = this.ambient.color.setScalar(0);
+    const ground = this.ambient.groundColor.setScalar(0);
     for (const { kind, values, intensity } of sources) {
       if (kind !== 'ambient') continue;
       sky.add(color.fromArray(values, LIGHT_RECORD.color).multiplyScalar(intensity));

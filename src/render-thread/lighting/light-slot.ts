@@ -1,50 +1,27 @@
-import { HemisphereLight, type Object3D, PointLight, SpotLight, type WebGLRenderer } from 'three';
-import { SunLight } from 'three/addons/lights/SunLight.js';
-import { type RenderSettings, SLOT_KINDS, type SlotKind } from '../../shared/render-settings.js';
-import { checkSlots } from '../backend/shaders/light-limits.js';
+import { PointLight, SpotLight } from 'three';
+import type { SlotLight } from './light-slots.js';
 
 /** A shader must be given a map even for a shadow that nobody casts. */
 const IDLE_MAP_SIZE = 4;
 
-export interface LightSlots extends Record<SlotKind, LightSlot[]> {
-  /** The sum of all ambient lights. It is in no scene yet. */
-  ambient: HemisphereLight;
-}
-
-/** three compiles the number of lights and shadows into every program, so each slot is there from the start. */
-export function addLightSlots(parent: Object3D, settings: RenderSettings, renderer: WebGLRenderer): LightSlots {
-  checkSlots(renderer, settings);
-  const { lights, shadows } = settings;
-  const slots: LightSlots = { directional: [], point: [], spot: [], ambient: new HemisphereLight(0, 0) };
-  slots.ambient.matrixAutoUpdate = false;
-  for (const kind of SLOT_KINDS) {
-    // Two cascades lie side by side, which at the default size is too wide for the smallest GPUs.
-    const fittingSize = kind === 'directional' ? renderer.capabilities.maxTextureSize / 2 : Infinity;
-    // A point light has six faces.
-    const mapSize = Math.min(kind === 'point' ? shadows.mapSize >> 1 : shadows.mapSize, fittingSize);
-    for (let index = 0; index < lights[kind]; index++) {
-      slots[kind].push(new LightSlot(kind, index < shadows[kind] ? mapSize : 0, parent));
-    }
-  }
-  return slots;
-}
-
 /** One of the lights that the scene always holds. It is dark while unused. */
 export class LightSlot {
-  readonly light: SunLight | PointLight | SpotLight;
+  private readonly mapSize: number;
   private allocatedSize = 0;
 
-  /** With a `mapSize` of 0 it has no shadow. */
   constructor(
-    kind: SlotKind,
-    private readonly mapSize: number,
-    parent: Object3D,
+    readonly light: SlotLight,
+    mapSize: number,
+    maxTextureSize: number,
   ) {
-    this.light = new { directional: SunLight, point: PointLight, spot: SpotLight }[kind]();
-    this.light.castShadow = mapSize > 0;
-    this.light.matrixAutoUpdate = false;
-    if (this.light instanceof SpotLight) this.light.add(this.light.target.translateZ(-1));
-    parent.add(this.light);
+    if (light instanceof SpotLight) {
+      light.add(light.target.translateZ(-1));
+      this.mapSize = mapSize;
+    } else {
+      // A point light has six faces. A sun's two cascades lie side by side, which can be too wide for the smallest GPUs.
+      this.mapSize = light instanceof PointLight ? mapSize >> 1 : Math.min(mapSize, maxTextureSize / 2);
+    }
+    light.updateMatrix();
     this.set(0, false);
   }
 

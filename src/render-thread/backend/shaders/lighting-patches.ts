@@ -1,9 +1,19 @@
-import { type Light, type LightShadow, ShaderChunk, type WebGLRenderer } from 'three';
+import {
+  type Light,
+  type LightShadow,
+  PCFShadowMap,
+  type PerspectiveCamera,
+  PointLight,
+  ShaderChunk,
+  type WebGLRenderer,
+} from 'three';
 import { SunLightShadow } from 'three/addons/lights/SunLightShadow.js';
 import type { SlotCounts } from '../../../shared/render-settings.js';
+import { createShadowMap } from '../shadow-map.js';
 import { lightLoop, shareIdleSlots, UNROLLED_LIGHTS } from './light-loop.js';
 import { splice } from './splice.js';
 
+type Caster = Light & { shadow: LightShadow };
 type Patch = [chunk: keyof typeof ShaderChunk, find: RegExp, replacement: string];
 
 /** A branch on a uniform is the same for all pixels, so an absent environment costs one test. */
@@ -37,13 +47,6 @@ const BIAS_IN_TEXELS: Patch[] = [
     /IncidentLight directLight;/,
     '$&\n#if defined( USE_SHADOWMAP ) && NUM_SUN_LIGHT_SHADOWS > 0\nsunShadowNormal = nonPerturbedNormal;\n#endif',
   ],
-  [
-    'shadowmap_pars_fragment',
-    /sunShadowMatrix\[ cascadeOffset \+ i \] \* shadowWorldPosition/,
-    `sunShadowMatrix[ cascadeOffset + i ] * vec4( vSunShadowWorldPosition.xyz + sunShadowNormal *
-      sunLightShadow.shadowNormalBias / sunLightShadow.shadowMapSize.y /
-      length( transpose( sunShadowMatrix[ cascadeOffset + i ] )[ 1 ].xyz ), 1.0 )`,
-  ],
   ['shadowmap_vertex', /(point|spot)LightShadows\[ i \]\.shadowNormalBias/g, '0.0'],
   [
     'shadowmap_pars_fragment',
@@ -67,6 +70,31 @@ const BIAS_IN_TEXELS: Patch[] = [
   ],
 ];
 
+/**
+ * Reads the one cascade that holds a pixel, and goes round again only where the two blend. three's loop over both is
+ * twice the code, all of which a software renderer runs.
+ */
+const SUN_CASCADES = /* glsl */ `
+bool isFar = viewDepth >= sunShadowCascade[cascadeOffset + 1].x;
+if (viewDepth < sunShadowCascade[cascadeOffset + 1].y) while (true) {
+  vec4 cascade = isFar ? sunShadowCascade[cascadeOffset + 1] : sunShadowCascade[cascadeOffset];
+  mat4 toMap = isFar ? sunShadowMatrix[cascadeOffset + 1] : sunShadowMatrix[cascadeOffset];
+  float texel = 1.0 / (sunLightShadow.shadowMapSize.y * length(transpose(toMap)[1].xyz));
+  vec3 place = vSunShadowWorldPosition.xyz + sunShadowNormal * (sunLightShadow.shadowNormalBias * texel);
+  float cascadeShadow = getShadow(shadowMap, sunLightShadow.shadowMapSize, sunLightShadow.shadowIntensity,
+    sunLightShadow.shadowBias, sunLightShadow.shadowRadius, vec4((toMap * vec4(place, 1.0)).xyz, 1.0));
+  shadow = mix(cascadeShadow, shadow, smoothstep(cascade.z, cascade.y, viewDepth));
+  if (!isFar || viewDepth >= sunShadowCascade[cascadeOffset].y) break;
+  isFar = false;
+}
+`;
+
+const ONE_CASCADE: Patch = [
+  'shadowmap_pars_fragment',
+  /for \( int i = SUN_LIGHT_CASCADES - 1;[\s\S]*?(?=return shadow;)/,
+  SUN_CASCADES,
+];
+
 /** Changes three's lighting for all materials in this thread. Call it once, in a worker that is ours alone. */
 export function patchLighting({ shadowMap }: WebGLRenderer, slots: SlotCounts): void {
   const patches: Patch[] = [
@@ -74,6 +102,7 @@ export function patchLighting({ shadowMap }: WebGLRenderer, slots: SlotCounts): 
     ...SHARE_ROTATION,
     ...SHADOWS_FROM_VIEW_SPACE,
     ...BIAS_IN_TEXELS,
+    ONE_CASCADE,
     ['lights_pars_begin', /uniform bool receiveShadow;/, '$&\nuniform ivec3 tlIdleSlots;'],
     // Last, because it copies the look-ups of shadows.
     ['lights_fragment_begin', UNROLLED_LIGHTS, lightLoop(slots)],
@@ -82,9 +111,10 @@ export function patchLighting({ shadowMap }: WebGLRenderer, slots: SlotCounts): 
   shareIdleSlots();
   const drawShadows = shadowMap.render;
   shadowMap.render = (lights, scene, camera) => {
+    if (shadowMap.type === PCFShadowMap) for (const light of lights as Caster[]) provideMap(light);
     drawShadows.call(shadowMap, lights, scene, camera);
     // The matrices are new, and start from the world. Here, in doubles, they are made to start from the view.
-    for (const { shadow } of lights as (Light & { shadow: LightShadow })[]) {
+    for (const { shadow } of lights as Caster[]) {
       if (!shadow.autoUpdate) continue;
       if (shadow instanceof SunLightShadow) {
         for (let cascade = 0; cascade < shadow.getViewportCount(); cascade++)
@@ -94,6 +124,15 @@ export function patchLighting({ shadowMap }: WebGLRenderer, slots: SlotCounts): 
       }
     }
   };
+}
+
+/** Does what three does for a light's first shadow, with a lighter map. */
+function provideMap(light: Caster): void {
+  const { shadow } = light;
+  if (shadow.map) return;
+  const { x, y } = shadow.mapSize.clone().multiply(shadow.getFrameExtents());
+  shadow.map = createShadowMap(x, y, light instanceof PointLight);
+  (shadow.camera as PerspectiveCamera).updateProjectionMatrix();
 }
 
 /** GLSL for a step of `normalBias` texels off the surface. `slope` is the tangent of half the map's angle. */

@@ -9,9 +9,12 @@ import {
   type LightShadow,
   type Mesh,
   PerspectiveCamera,
+  type PixelFormat,
   Plane,
   PointLight,
   RectAreaLight,
+  RedFormat,
+  RGBAFormat,
   Scene,
   SpotLight,
   type ToneMapping,
@@ -28,6 +31,9 @@ import type { SharedMaterial } from './shared-material.js';
 
 const SIZE = 8;
 
+const createTarget = (format: PixelFormat) =>
+  new WebGLRenderTarget(SIZE, SIZE, { format, depthTexture: new DepthTexture(SIZE, SIZE) });
+
 /**
  * A scene of stand-ins, in which three compiles and draws a variant under any recorded state of lights, fog,
  * environment and output. Linking is not enough: drivers do much of their work at a program's first draw.
@@ -36,7 +42,9 @@ export class WarmUpScene {
   private readonly scene = new Scene();
   private readonly camera = new PerspectiveCamera();
   private readonly lights = new Map<string, Light[]>();
-  private readonly target = new WebGLRenderTarget(SIZE, SIZE, { depthTexture: new DepthTexture(SIZE, SIZE) });
+  private readonly target = createTarget(RGBAFormat);
+  /** Drivers specialise a program on its target's format, which our own shadow maps differ in. */
+  private readonly shadowTarget = createTarget(RedFormat);
   /** Gets the programs of the canvas, where a draw to that would blank it or mark a host's picture. */
   private readonly canvasLike = treatAsCanvas(new WebGLRenderTarget(SIZE, SIZE));
   private readonly pointLight = new PointLight();
@@ -55,13 +63,15 @@ export class WarmUpScene {
   ): void {
     const { renderer, guest } = this.stage;
     const { shadowMap, autoClear, sortObjects, toneMapping, clippingPlanes } = renderer;
-    const { pass } = shared.inputs;
+    const { pass, map } = shared.inputs;
     const state = pass === 'color' ? scene : { ...emptyScene(), offscreen: 1 };
     const mesh = createStandIn(geometry, shared.material);
     if (pass === 'distance') shared.setLight(this.pointLight);
-    this.populate(state, mesh);
+    this.populate(state, mesh, map.shading !== 'unlit');
     this.canvasLike.texture.colorSpace = renderer.outputColorSpace;
     const canvas = inFrame && !guest ? null : this.canvasLike;
+
+    const target = pass === 'color' || guest ? this.target : this.shadowTarget;
 
     const scissor = renderer.getScissor(new Vector4());
     const scissorTest = renderer.getScissorTest();
@@ -70,7 +80,7 @@ export class WarmUpScene {
       try {
         renderer.setScissor(0, 0, 1, 1);
         renderer.setScissorTest(true);
-        renderer.setRenderTarget(state.offscreen ? this.target : canvas);
+        renderer.setRenderTarget(state.offscreen ? target : canvas);
         // So that the driver sees the program bound afresh, as in a real frame.
         renderer.state.useProgram(null as never);
         renderer[step](this.scene, this.camera);
@@ -96,10 +106,10 @@ export class WarmUpScene {
 
   dispose(): void {
     const lights = [...this.lights.values()].flat();
-    for (const resource of [this.target, this.canvasLike, ...lights]) resource.dispose();
+    for (const resource of [this.target, this.shadowTarget, this.canvasLike, ...lights]) resource.dispose();
   }
 
-  private populate(state: SceneState, mesh: Mesh): void {
+  private populate(state: SceneState, mesh: Mesh, isLit: boolean): void {
     const { scene } = this;
     const types = [DirectionalLight, PointLight, SpotLight, SunLight, HemisphereLight, RectAreaLight];
     Object.values(LIGHT_KINDS).forEach(([lights, shadows], kind) => {
@@ -109,7 +119,11 @@ export class WarmUpScene {
         pool[index] ??= new types[kind]();
         const light: Light & { shadow?: LightShadow } = pool[index];
         light.castShadow = shadows !== undefined && index < state[shadows];
-        light.shadow?.mapSize.set(SIZE, SIZE);
+        if (light.shadow) {
+          light.shadow.mapSize.set(SIZE, SIZE);
+          // An unlit program counts shadows, but reads none.
+          light.shadow.autoUpdate = isLit;
+        }
         scene.add(light);
       }
     });
