@@ -126,7 +126,7 @@ async function runCase(
     console.log(`  ${nameMeasure(benchCase, atSize[0], whole)}, on ${atSize[0].renderer ?? 'no GL'}`);
     console.log(describeResults(benchCase, atSize, whole));
     // On the small canvas of the CPU measure, how a library treats what is smaller than a pixel decides the picture.
-    if (whole && benchCase.samePicture) comparePictures(atSize);
+    if (whole && benchCase.samePicture) comparePictures(benchCase, atSize);
   }
   if (json) console.log(JSON.stringify(summarize(benchCase, results)));
 }
@@ -136,10 +136,10 @@ function nameMeasure({ statistic }: FoundCase, { processMs }: Result, whole: boo
   return `The whole frame, ${processMs === undefined ? 'by the clock' : "as CPU time of all the browser's processes"}`;
 }
 
-function comparePictures(results: Result[]): void {
+function comparePictures({ coverageTolerance }: FoundCase, results: Result[]): void {
   const ours = results.find(({ contender }) => contender.name === 'ours')?.picture;
   for (const { contender, picture } of results) {
-    if (!ours || !picture || looksAlike(ours, picture)) continue;
+    if (!ours || !picture || looksAlike(ours, picture, coverageTolerance)) continue;
     console.error(`${contender.name} does not show the same picture as ours. Compare ${picture.file} and ${ours.file}`);
     process.exitCode = 1;
   }

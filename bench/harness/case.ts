@@ -33,6 +33,8 @@ export interface CaseOptions {
   checkPicture?(picture: Picture): boolean;
   /** False where the contenders are meant to look different. */
   samePicture?: boolean;
+  /** By what share of the greater, a contender's coverage may differ from ours. */
+  coverageTolerance?: number;
 }
 
 const CASE_DEFAULTS = {
@@ -40,6 +42,7 @@ const CASE_DEFAULTS = {
   variants: [''],
   canvasSize: 64,
   samePicture: true,
+  coverageTolerance: 0.1,
   timeDrain: false,
   countTolerance: 0.05,
   checkPicture: showsSomething,

@@ -5,4 +5,6 @@ export default defineCase({
   sizes: [200, 2_000, 10_000],
   jsonSize: 10_000,
   countTolerance: 0.08,
+  // Chance decides how many of a small crowd are near the camera.
+  coverageTolerance: 0.2,
 });

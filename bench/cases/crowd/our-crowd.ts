@@ -36,8 +36,9 @@ const steer = updateModule('steer', (p, { dt }) => {
   p.velocity.assign([x.add(z.mul(angle)), 0, z.sub(x.mul(angle))]);
 });
 
-export function defineOurCrowd(note: string): void {
+export function defineOurCrowd(note: string, pixelError?: number): void {
   defineOurs(async (world, size) => {
+    if (pixelError !== undefined) world.detail.pixelError = pixelError;
     const crowd = await addCrowd(world, size);
     world.camera.position.set(...VIEW.position);
     world.camera.lookAt(VIEW.target);

@@ -11,8 +11,10 @@ import { DT } from '../../harness/case.js';
 import { createBabylon } from '../../peers/babylon.js';
 import { createSpark, FOUNTAIN, PRE_ROLL, planSystems, SPARK_SIDE, type Variant } from './effect.js';
 
-/** Its cone picks a radius evenly, not an area. Leaving out the middle gives the same mean. */
-const RADIUS_RANGE = 0.7;
+/** Its cone picks a radius evenly, not an area. Leaving out the middle gives the same spread. */
+const RADIUS_RANGE = 0.5;
+/** Its drag scales each step and leaves the velocity alone. These shares, at birth and at death, give the same arc. */
+const DRAG = [0.25, 0.3];
 
 export function defineBabylonFountain(variant: Variant = {}): void {
   definePeer(async (canvas, size) => {
@@ -53,7 +55,7 @@ export function createFountainSettings(scene: Scene, variant: Variant) {
     [system.minLifeTime, system.maxLifeTime] = FOUNTAIN.life;
     [system.minEmitPower, system.maxEmitPower] = FOUNTAIN.speed;
     system.gravity = new Vector3(0, FOUNTAIN.gravity, 0);
-    system.addDragGradient(0, 0).addDragGradient(1, FOUNTAIN.drag);
+    system.addDragGradient(0, DRAG[0]).addDragGradient(1, DRAG[1]);
     system.addColorGradient(0, new Color4(...FOUNTAIN.colors[0], 1));
     system.addColorGradient(1, new Color4(...FOUNTAIN.colors[1], 0));
     system.addSizeGradient(0, FOUNTAIN.size).addSizeGradient(1, FOUNTAIN.size * FOUNTAIN.endScale);

@@ -10,10 +10,10 @@ export const FOUNTAIN = {
   size: 0.05,
   gravity: -9.8,
   drag: 0.5,
-  /** From opaque yellow to clear red, in sRGB. */
+  /** From opaque yellow to clear red. Peers mix in sRGB, so theirs ends short of red to pass through the same colours. */
   colors: [
     [1, 0.82, 0.3],
-    [1, 0.1, 0],
+    [1, 0.42, 0.1],
   ],
   endScale: 0.2,
   noise: { strength: 5, frequency: 0.5 },
@@ -23,7 +23,7 @@ export const MEAN_LIFE = (FOUNTAIN.life[0] + FOUNTAIN.life[1]) / 2;
 /** Frames until births and deaths are level. */
 export const LEAD_IN = Math.ceil(FOUNTAIN.life[1] / DT) + 1;
 /** Peers get there in a few long steps, because at a million particles each takes them up to a second. */
-export const PRE_ROLL = { step: 0.1, steps: 21 };
+export const PRE_ROLL = { step: 0.05, steps: 42 };
 
 /** The side of `createSpark`'s image, in texels. */
 export const SPARK_SIDE = 16;

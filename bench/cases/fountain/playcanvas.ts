@@ -1,6 +1,7 @@
 import {
   BLEND_ADDITIVEALPHA,
   BLEND_NORMAL,
+  CURVE_LINEAR,
   Curve,
   CurveSet,
   EMITTERSHAPE_SPHERE,
@@ -41,10 +42,10 @@ export function definePlayCanvasFountain(variant: Variant = {}, place: 'CPU' | '
         initialVelocity: 0,
         velocityGraph: velocityOverLife(FOUNTAIN.speed[0], -1),
         velocityGraph2: velocityOverLife(FOUNTAIN.speed[1], 1),
-        colorGraph: new CurveSet(birth.map((channel, at) => [0, channel, 1, death[at]])),
-        alphaGraph: new Curve([0, 1, 1, 0]),
+        colorGraph: linear(new CurveSet(birth.map((channel, at) => [0, channel, 1, death[at]]))),
+        alphaGraph: linear(new Curve([0, 1, 1, 0])),
         // Its scale is half a sprite's side.
-        scaleGraph: new Curve([0, FOUNTAIN.size / 2, 1, (FOUNTAIN.size / 2) * FOUNTAIN.endScale]),
+        scaleGraph: linear(new Curve([0, FOUNTAIN.size / 2, 1, (FOUNTAIN.size / 2) * FOUNTAIN.endScale])),
         blendType: variant.sorted ? BLEND_NORMAL : BLEND_ADDITIVEALPHA,
         sort: variant.sorted ? PARTICLESORT_DISTANCE : PARTICLESORT_NONE,
       });
@@ -61,10 +62,21 @@ export function definePlayCanvasFountain(variant: Variant = {}, place: 'CPU' | '
 
 /** It has no forces, so this is what gravity and drag make of a speed at one edge of the cone. */
 function velocityOverLife(speed: number, side: number): CurveSet {
-  const kept = Math.exp(-FOUNTAIN.drag * MEAN_LIFE);
-  const outward = side * FOUNTAIN.speed[0] * Math.sin(FOUNTAIN.angle);
-  const across = [0, outward, 1, outward * kept];
-  return new CurveSet([across, [0, speed, 1, speed * kept + (FOUNTAIN.gravity / FOUNTAIN.drag) * (1 - kept)], across]);
+  const { drag, gravity, angle } = FOUNTAIN;
+  const overLife = (start: number, force: number) =>
+    [0, 0.25, 0.5, 0.75, 1].flatMap((share) => {
+      const kept = Math.exp(-drag * MEAN_LIFE * share);
+      return [share, start * kept + (force / drag) * (1 - kept)];
+    });
+  // Its sideways speeds fill a square. This one spreads as much as the cone's disc does.
+  const meanSpeed = (FOUNTAIN.speed[0] + FOUNTAIN.speed[1]) / 2;
+  const across = overLife((side * meanSpeed * Math.sin(angle) * Math.sqrt(3)) / 2, 0);
+  return linear(new CurveSet([across, overLife((speed * (1 + Math.cos(angle))) / 2, gravity), across]));
+}
+
+function linear<Graph extends Curve | CurveSet>(graph: Graph): Graph {
+  graph.type = CURVE_LINEAR;
+  return graph;
 }
 
 /** It keeps no count. A particle's age is the fourth number of its texel in the second row of the emitter's state. */

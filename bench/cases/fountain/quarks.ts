@@ -1,12 +1,4 @@
-import {
-  AdditiveBlending,
-  Color,
-  DataTexture,
-  LinearFilter,
-  MeshBasicMaterial,
-  type Object3D,
-  SRGBColorSpace,
-} from 'three';
+import { AdditiveBlending, DataTexture, LinearFilter, MeshBasicMaterial, type Object3D } from 'three';
 import {
   ApplyForce,
   BatchedRenderer,
@@ -82,9 +74,7 @@ export function addQuarksFountain(scene: Object3D, size: number, variant: Varian
 }
 
 function behaviors({ noise }: Variant): Behavior[] {
-  const [birth, death] = FOUNTAIN.colors.map(
-    ([r, g, b]) => new Vector3(...new Color().setRGB(r, g, b, SRGBColorSpace).toArray()),
-  );
+  const [birth, death] = FOUNTAIN.colors.map((color) => new Vector3(...color));
   const shrink = (share: number) => 1 + (FOUNTAIN.endScale - 1) * share;
   return [
     new ApplyForce(new Vector3(0, 1, 0), new ConstantValue(FOUNTAIN.gravity)),

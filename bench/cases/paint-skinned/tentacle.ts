@@ -6,13 +6,15 @@ const LENGTH = 5;
 const SPACING = LENGTH / (JOINTS - 1);
 const KEYS = 17;
 
+/** Dabs until their whole path is painted. */
+export const LEAD_IN = 30;
 export const RADIUS = 0.4;
 export const dab = { center: new Vector3(), color: new Color() };
 
 /** Moves `dab` up and down the front of the tentacle, and gives it another colour. */
 export function moveDab(frame: number): void {
   dab.center.set(0, 2 + 1.5 * Math.sin(frame * 0.37), 0.5);
-  dab.color.setHSL(frame * 0.013, 1, 0.5);
+  dab.color.setHSL(frame * 0.618, 1, 0.5);
 }
 
 /** A swaying tube as a GLB file. Four joints move each vertex. */

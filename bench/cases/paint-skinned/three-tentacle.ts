@@ -4,7 +4,7 @@ import { definePeer } from '../../harness/browser/peer.js';
 import { DT } from '../../harness/case.js';
 import { createThree } from '../../peers/three.js';
 import { ThreeCanvas } from '../paint/three-canvas.js';
-import { createTentacle, moveDab } from './tentacle.js';
+import { createTentacle, LEAD_IN, moveDab } from './tentacle.js';
 
 /** The tentacle in plain three.js. `createBrush` gives the function that paints one dab on its present pose. */
 export function defineThreeTentacle(createBrush: (mesh: SkinnedMesh, colors: ThreeCanvas) => () => void): void {
@@ -21,6 +21,7 @@ export function defineThreeTentacle(createBrush: (mesh: SkinnedMesh, colors: Thr
     let reached = 0;
     let frames = 0;
     return {
+      leadIn: LEAD_IN,
       prepare: moveDab,
       frame() {
         mixer.update(DT);

@@ -4,6 +4,9 @@ const SIDE = 8;
 /** A disc of this radius covers 1% of the terrain. */
 export const RADIUS = SIDE * Math.sqrt(0.01 / Math.PI);
 
+/** Dabs until little is left white, so that the picture does not depend on how many frames follow. */
+export const LEAD_IN = 300;
+
 /** Low hills that face the camera. `shuffled` numbers their vertices at random. */
 export function createTerrain(vertices: number, shuffled: boolean): BufferGeometry {
   const segments = Math.round(Math.sqrt(vertices)) - 1;
@@ -30,7 +33,7 @@ export const dab = { center: new Vector3(), color: new Color() };
 export function moveDab(frame: number): void {
   const [x, y] = [3 * Math.sin(frame * 0.37), 3 * Math.cos(frame * 0.23)];
   dab.center.set(x, y, heightAt(x, y));
-  dab.color.setHSL(frame * 0.013, 1, 0.5);
+  dab.color.setHSL(frame * 0.618, 1, 0.5);
 }
 
 function heightAt(x: number, y: number): number {

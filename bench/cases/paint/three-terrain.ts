@@ -1,7 +1,7 @@
 import { type BufferGeometry, Mesh, MeshBasicMaterial } from 'three';
 import { definePeer } from '../../harness/browser/peer.js';
 import { createThree } from '../../peers/three.js';
-import { createTerrain, moveDab } from './terrain.js';
+import { createTerrain, LEAD_IN, moveDab } from './terrain.js';
 import { ThreeCanvas } from './three-canvas.js';
 
 /** `createBrush` builds whatever index it needs, and returns the function that paints one dab. */
@@ -15,6 +15,7 @@ export function defineThreeTerrain(createBrush: (geometry: BufferGeometry, color
     const paint = createBrush(geometry, colors);
     const indexMs = performance.now() - start;
     return {
+      leadIn: LEAD_IN,
       prepare: moveDab,
       frame() {
         colors.begin();

@@ -8,9 +8,19 @@ import { Slider } from '@babylonjs/gui/2D/controls/sliders/slider.js';
 import { TextBlock } from '@babylonjs/gui/2D/controls/textBlock.js';
 import type { PeerWorkload } from '../../harness/browser/peer.js';
 import { createBabylon } from '../../peers/babylon.js';
-import { BACKGROUNDS, CELL, type Change, COLUMNS, FONT_SIZE, KINDS, METRES, SIDE, scoreAt, VIEW } from './board.js';
-
-const ACCENT = '#4c8dff';
+import {
+  BACKGROUNDS,
+  CELL,
+  type Change,
+  COLUMNS,
+  FONT_SIZE,
+  KINDS,
+  METRES,
+  SIDE,
+  scoreAt,
+  THEME,
+  VIEW,
+} from './board.js';
 
 /** Controls have fixed places and sizes, pointer moves are off, and only the invalidated rectangle is redrawn. */
 export async function setUpBoard(canvas: HTMLCanvasElement, size: number, change: Change): Promise<PeerWorkload> {
@@ -24,9 +34,20 @@ export async function setUpBoard(canvas: HTMLCanvasElement, size: number, change
   const makers = {
     label: (index: number) => (index === 0 ? score : new TextBlock('label', `Label ${index}`)),
     button: (index: number) =>
-      Object.assign(Button.CreateSimpleButton('button', `Button ${index}`), { background: ACCENT, cornerRadius: 8 }),
-    checkbox: (index: number) => Object.assign(new Checkbox(), { isChecked: index % 2 === 0, background: ACCENT }),
-    slider: (index: number) => Object.assign(new Slider(), { value: (100 * index) / size, background: ACCENT }),
+      Object.assign(Button.CreateSimpleButton('button', `Button ${index}`), {
+        background: THEME.control,
+        cornerRadius: THEME.radius,
+        thickness: 0,
+      }),
+    checkbox: (index: number) => Object.assign(new Checkbox(), { isChecked: index % 2 === 0, background: THEME.field }),
+    slider: (index: number) =>
+      Object.assign(new Slider(), {
+        value: (100 * index) / size,
+        background: THEME.control,
+        barOffset: 13,
+        thumbWidth: 20,
+        isThumbCircle: true,
+      }),
   };
   for (let index = 0; index < size; index++) {
     const control: Control = makers[KINDS[index % KINDS.length]](index);
@@ -38,7 +59,7 @@ export async function setUpBoard(canvas: HTMLCanvasElement, size: number, change
       widthInPixels: (control instanceof Checkbox ? CELL.height : CELL.width) - 2 * CELL.margin,
       heightInPixels: CELL.height - 2 * CELL.margin,
       fontSizeInPixels: FONT_SIZE,
-      color: 'white',
+      color: control instanceof Checkbox || control instanceof Slider ? THEME.accent : THEME.text,
     });
     texture.addControl(control);
   }

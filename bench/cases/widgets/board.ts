@@ -7,6 +7,8 @@ export const CELL = { width: SIDE / COLUMNS, height: 40, margin: 4 };
 export const FONT_SIZE = 16;
 export const VIEW: View = { position: [0, 0, 10], target: [0, 0, 0] };
 export const BACKGROUNDS = ['#141a2a', '#182034'];
+/** Our dark theme, for the peers. */
+export const THEME = { text: '#f1f4fb', accent: '#3b6ef5', control: '#2c3650', field: '#10162a', radius: 9 };
 
 /** The controls take these kinds in turn. */
 export const KINDS = ['label', 'button', 'checkbox', 'slider', 'label'] as const;

@@ -66,10 +66,7 @@ globalThis.contender = {
     await renderer.begin(run);
     const before = await app.stats();
     const over = app.game.run(run);
-    // A running world ticks on until the pause arrives, and uncut frames are too long to draw more than are wanted.
-    if (baton && run.uncut) app.step(run.maxFrames).catch(reportError);
-    else await (baton ? app.resume() : stepUntil(over));
-    await over;
+    await Promise.all([over, baton ? app.resume() : stepUntil(over)]);
     await app.pause();
     const tickMs = await app.game.finish();
     const frames = await renderer.samples();

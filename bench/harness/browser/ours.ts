@@ -56,6 +56,7 @@ class Lockstep {
   private runStart = 0;
   private tickStart: number | undefined;
   private tickMs: number[] = [];
+  private drawn = 0;
 
   constructor(private readonly baton: Baton | undefined) {}
 
@@ -64,6 +65,7 @@ class Lockstep {
     this.run = run;
     this.runStart = performance.now();
     this.tickMs = [];
+    this.drawn = 0;
     return new Promise((resolve) => {
       this.onOver = resolve;
     });
@@ -71,17 +73,24 @@ class Lockstep {
 
   startTick(driver: WorkloadDriver): void {
     this.endTick();
-    if (this.tickMs.length > 0) this.baton?.lendToRenderer();
+    this.drawLastTick();
     driver.prepare();
     queueMicrotask(this.endTick);
     this.tickStart = performance.now();
     driver.frame(this.run);
   }
 
-  /** Has the last tick drawn, and returns the time of each. */
+  /** Has the last tick drawn, and returns the time of each that was. */
   finish(): number[] {
+    this.drawLastTick();
+    return this.baton ? this.tickMs.slice(0, this.drawn) : this.tickMs;
+  }
+
+  /** An uncut frame may take seconds, so the ticks past the end of such a run go undrawn. */
+  private drawLastTick(): void {
+    if (this.drawn === this.tickMs.length || (this.run.uncut && this.drawn === this.run.maxFrames)) return;
+    this.drawn++;
     this.baton?.lendToRenderer();
-    return this.tickMs;
   }
 
   /** A tick has been published when its task ends, or when the same task starts another. */

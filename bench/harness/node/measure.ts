@@ -117,16 +117,26 @@ async function timeCpu(page: Page, job: Job): Promise<Measurement> {
 
 /** The first uncut frame gives the picture, warms the rasteriser, and tells how many more fit in the budget. */
 async function timeWhole(page: Page, job: Job): Promise<Measurement> {
-  const browser = page.context().browser() as Browser;
-  let timed = await timeProcesses(browser, () => run(page, RUNS.picture));
-  const picture = await checkPicture(page, job, timed.result);
-  const firstMs = withDrain(timed.result[0]).ms;
-  if (job.frames || Math.min(firstMs, timed.cpuMs) < LONG_FRAME_MS) {
-    const { minFrames, maxFrames, budgetMs } = RUNS.whole;
-    const frames = job.frames ?? Math.min(Math.max(Math.round(budgetMs / firstMs), minFrames), maxFrames);
-    timed = await timeProcesses(browser, () => runExactly(page, RUNS.whole, frames));
+  const { minFrames, maxFrames, budgetMs } = RUNS.whole;
+  const time = async (phase: Run, frames: number) => {
+    // Ticks that the last run left undrawn must not be caught up with inside the timer.
+    await runExactly(page, RUNS.warmUp, 1);
+    const browser = page.context().browser() as Browser;
+    const { result, cpuMs } = await timeProcesses(browser, () => runExactly(page, phase, frames));
+    const samples = result.map(withDrain);
+    const frameMs = samples.reduce((sum, { ms }) => sum + ms, 0) / samples.length;
+    const fitting = Math.min(Math.max(Math.round(budgetMs / frameMs), minFrames), maxFrames);
+    return { samples, processMs: cpuMs / samples.length, frameMs, fitting };
+  };
+  let timed = await time(RUNS.picture, 1);
+  const picture = await checkPicture(page, job, timed.samples);
+  if (job.frames) timed = await time(RUNS.whole, job.frames);
+  else if (Math.min(timed.frameMs, timed.processMs) < LONG_FRAME_MS) {
+    timed = await time(RUNS.whole, timed.fitting);
+    // A short first frame is mostly what it costs to be first, and so gave too low a count.
+    if (timed.fitting > 2 * timed.samples.length) timed = await time(RUNS.whole, timed.fitting);
   }
-  return { samples: timed.result.map(withDrain), processMs: timed.cpuMs / timed.result.length, picture };
+  return { samples: timed.samples, processMs: timed.processMs, picture };
 }
 
 async function checkPicture(page: Page, job: Job, [{ vertices }]: Sample[]): Promise<Measurement['picture']> {

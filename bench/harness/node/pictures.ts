@@ -2,34 +2,36 @@
 import { PNG } from 'pngjs';
 import type { Picture } from '../case.js';
 
-/** A pixel with no channel above this shows the background, which is black in every case. */
+/** Pixels are first averaged into this many cells a side, so that soft and hard edges count alike. */
+const CELLS = 160;
+/** A cell with no channel above this shows the background, which is black in every case. */
 const BLACK = 8;
-/** By what share of the greater of the two, coverage may differ. */
-const COVERAGE_TOLERANCE = 0.1;
 /** By how much of 255, a channel of the mean colour may differ. */
 const COLOR_TOLERANCE = 12;
 
 export interface PictureSummary {
-  /** The share of the pixels that show something. */
+  /** The share of the picture that shows something. */
   coverage: number;
-  /** The mean red, green and blue of those pixels, up to 255. */
+  /** The mean red, green and blue of that share, up to 255. */
   color: number[];
 }
 
 export function summarizePicture({ width, height, data }: Picture): PictureSummary {
-  const sums = [0, 0, 0];
-  let covered = 0;
-  for (let at = 0; at < data.length; at += 4) {
-    if (Math.max(data[at], data[at + 1], data[at + 2]) <= BLACK) continue;
-    covered++;
-    for (let channel = 0; channel < 3; channel++) sums[channel] += data[at + channel];
+  const side = Math.ceil(width / CELLS);
+  const columns = Math.ceil(width / side);
+  const cells = Array.from({ length: columns * Math.ceil(height / side) }, () => [0, 0, 0]);
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    const cell = cells[Math.floor(pixel / width / side) * columns + Math.floor((pixel % width) / side)];
+    for (let channel = 0; channel < 3; channel++) cell[channel] += data[pixel * 4 + channel] / side ** 2;
   }
-  return { coverage: covered / (width * height), color: sums.map((sum) => sum / Math.max(covered, 1)) };
+  const covered = cells.filter((cell) => Math.max(...cell) > BLACK);
+  const meanOf = (channel: number) => covered.reduce((sum, cell) => sum + cell[channel] / covered.length, 0);
+  return { coverage: covered.length / cells.length, color: [0, 1, 2].map(meanOf) };
 }
 
-export function looksAlike(a: PictureSummary, b: PictureSummary): boolean {
+export function looksAlike(a: PictureSummary, b: PictureSummary, coverageTolerance: number): boolean {
   return (
-    Math.abs(a.coverage - b.coverage) <= COVERAGE_TOLERANCE * Math.max(a.coverage, b.coverage) &&
+    Math.abs(a.coverage - b.coverage) <= coverageTolerance * Math.max(a.coverage, b.coverage) &&
     a.color.every((value, channel) => Math.abs(value - b.color[channel]) <= COLOR_TOLERANCE)
   );
 }
