@@ -12,9 +12,9 @@ import { createBabylon } from '../../peers/babylon.js';
 import { createSpark, FOUNTAIN, PRE_ROLL, planSystems, SPARK_SIDE, type Variant } from './effect.js';
 
 /** Its cone picks a radius evenly, not an area. Leaving out the middle gives the same spread. */
-const RADIUS_RANGE = 0.5;
+const RADIUS_RANGE = 0.6;
 /** Its drag scales each step and leaves the velocity alone. These shares, at birth and at death, give the same arc. */
-const DRAG = [0.25, 0.3];
+const DRAG = [0.3, 0.1];
 
 export function defineBabylonFountain(variant: Variant = {}): void {
   definePeer(async (canvas, size) => {
@@ -47,6 +47,7 @@ export function createFountainSettings(scene: Scene, variant: Variant) {
   const noise = variant.noise ? new NoiseProceduralTexture('noise', 64, scene) : null;
   // Drawn once. For the CPU, an animated one is read back from the GPU in every frame.
   if (noise) Object.assign(noise, { refreshRate: 0, brightness: 0.5 });
+  const side = variant.spriteSize ?? FOUNTAIN.size;
   const configure = (system: ParticleSystem | GPUParticleSystem, rate: number) => {
     system.particleTexture = spark;
     system.blendMode = ParticleSystem.BLENDMODE_ADD;
@@ -58,7 +59,7 @@ export function createFountainSettings(scene: Scene, variant: Variant) {
     system.addDragGradient(0, DRAG[0]).addDragGradient(1, DRAG[1]);
     system.addColorGradient(0, new Color4(...FOUNTAIN.colors[0], 1));
     system.addColorGradient(1, new Color4(...FOUNTAIN.colors[1], 0));
-    system.addSizeGradient(0, FOUNTAIN.size).addSizeGradient(1, FOUNTAIN.size * FOUNTAIN.endScale);
+    system.addSizeGradient(0, side).addSizeGradient(1, side * FOUNTAIN.endScale);
     if (noise) system.noiseTexture = noise;
     system.noiseStrength.setAll(FOUNTAIN.noise.strength);
     system.updateSpeed = DT;

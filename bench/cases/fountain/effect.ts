@@ -40,6 +40,8 @@ export function createSpark(): Uint8Array {
 }
 
 export interface Variant {
+  /** In metres, at birth. */
+  spriteSize?: number;
   /** Starts with no particle, and not in the steady state. */
   cold?: boolean;
   /** Splits the particles among systems of this many, on a grid. */
@@ -65,6 +67,9 @@ export function planSystems(size: number, { perSystem }: Variant, fastest = Infi
     positions: Array.from({ length: count }, (_, at): Triple => [spread(at % side), 0, spread(Math.floor(at / side))]),
   };
 }
+
+/** Each library has its own cone, drag and noise, so the faint spray round the fountain reaches more or less far. */
+export const FOUNTAIN_PICTURE = { checkPicture: showsSparks, coverageTolerance: 0.2 };
 
 /** Whether there are sparks on a dark ground: a hundredth of the pixels lit with no less red than blue. */
 export function showsSparks({ width, height, data }: Picture): boolean {

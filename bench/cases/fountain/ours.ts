@@ -43,7 +43,7 @@ export function addFountain(
     init: [
       lifetime(range(...FOUNTAIN.life)),
       cone({ radius, angle, speed: range(...FOUNTAIN.speed) }),
-      size(FOUNTAIN.size),
+      size(variant.spriteSize ?? FOUNTAIN.size),
     ],
     update: [
       gravity([0, FOUNTAIN.gravity, 0]),

@@ -26,6 +26,7 @@ export function definePlayCanvasFountain(variant: Variant = {}, place: 'CPU' | '
     const spark = { width: SPARK_SIDE, height: SPARK_SIDE, levels: [createSpark()], mipmaps: false };
     const colorMap = new Texture(device, { ...spark, format: PIXELFORMAT_SRGBA8 });
     const [birth, death] = FOUNTAIN.colors;
+    const halfSide = (variant.spriteSize ?? FOUNTAIN.size) / 2;
     const entities = plan.positions.map((position) => {
       const entity = new Entity();
       entity.setPosition(...position);
@@ -45,7 +46,7 @@ export function definePlayCanvasFountain(variant: Variant = {}, place: 'CPU' | '
         colorGraph: linear(new CurveSet(birth.map((channel, at) => [0, channel, 1, death[at]]))),
         alphaGraph: linear(new Curve([0, 1, 1, 0])),
         // Its scale is half a sprite's side.
-        scaleGraph: linear(new Curve([0, FOUNTAIN.size / 2, 1, (FOUNTAIN.size / 2) * FOUNTAIN.endScale])),
+        scaleGraph: linear(new Curve([0, halfSide, 1, halfSide * FOUNTAIN.endScale])),
         blendType: variant.sorted ? BLEND_NORMAL : BLEND_ADDITIVEALPHA,
         sort: variant.sorted ? PARTICLESORT_DISTANCE : PARTICLESORT_NONE,
       });
@@ -68,9 +69,9 @@ function velocityOverLife(speed: number, side: number): CurveSet {
       const kept = Math.exp(-drag * MEAN_LIFE * share);
       return [share, start * kept + (force / drag) * (1 - kept)];
     });
-  // Its sideways speeds fill a square. This one spreads as much as the cone's disc does.
+  // Its sideways speeds fill a square. This one just holds the cone's disc.
   const meanSpeed = (FOUNTAIN.speed[0] + FOUNTAIN.speed[1]) / 2;
-  const across = overLife((side * meanSpeed * Math.sin(angle) * Math.sqrt(3)) / 2, 0);
+  const across = overLife(side * meanSpeed * Math.sin(angle), 0);
   return linear(new CurveSet([across, overLife((speed * (1 + Math.cos(angle))) / 2, gravity), across]));
 }
 

@@ -51,7 +51,7 @@ export function addQuarksFountain(scene: Object3D, size: number, variant: Varian
       shape: new ConeEmitter({ radius: FOUNTAIN.radius, angle: FOUNTAIN.angle }),
       startLife: new IntervalValue(...FOUNTAIN.life),
       startSpeed: new IntervalValue(...FOUNTAIN.speed),
-      startSize: new ConstantValue(FOUNTAIN.size),
+      startSize: new ConstantValue(variant.spriteSize ?? FOUNTAIN.size),
       worldSpace: true,
       behaviors: behaviors(variant),
     });

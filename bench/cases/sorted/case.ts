@@ -1,9 +1,9 @@
 import { defineCase } from '../../harness/case.js';
-import { showsSparks } from '../fountain/effect.js';
+import { FOUNTAIN_PICTURE } from '../fountain/effect.js';
 
 export default defineCase({
   title: 'The sprites, alpha-blended and sorted by depth',
   sizes: [10_000, 100_000],
   jsonSize: 100_000,
-  checkPicture: showsSparks,
+  ...FOUNTAIN_PICTURE,
 });
