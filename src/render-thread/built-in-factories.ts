@@ -1,7 +1,13 @@
-import { wordsOf } from '../shared/materials/shader-map.js';
-import type { FactorySource } from '../shared/materials/variant.js';
+import { type ShaderMap, wordsOf } from '../shared/materials/shader-map.js';
+import type { FactorySource, VariantRecipe } from '../shared/materials/variant.js';
 
-type BuiltIn = [name: string, marks: string[], load: (words: Set<string>) => Promise<FactorySource | FactorySource[]>];
+type BuiltIn = [
+  name: string,
+  marks: string[],
+  load: (words: Set<string>, map: ShaderMap) => Promise<FactorySource | FactorySource[]>,
+];
+
+const sprites = () => import('./particles/sprite-variants.js');
 
 /**
  * A variant list holds each factory's GLSL as it was when the list was made. Users' factories share our names, so each
@@ -12,7 +18,7 @@ const BUILT_IN_FACTORIES: BuiltIn[] = [
   ['mesh', ['listedCopy', 'instances'], async () => (await import('./meshes/instance-factory.js')).INSTANCE_FACTORY],
   [
     'mesh',
-    ['emitterFrames', 'fetchHalves'],
+    ['records', 'emitterFrames', 'fetchHalves'],
     async () => (await import('./particles/mesh-particles-proxy.js')).MESH_PARTICLE_FACTORY,
   ],
   [
@@ -29,26 +35,27 @@ const BUILT_IN_FACTORIES: BuiltIn[] = [
     ['partMatrices', 'applyPaint'],
     async () => (await import('./skeletal/skeletal-mesh-proxy.js')).SKELETAL_MESH_FACTORY,
   ],
-  [
-    'sprite',
-    ['emitterFrames', 'stretchTicks'],
-    async () => (await import('./particles/sprite-factory.js')).SPRITE_FACTORY,
-  ],
+  ['sprite', ['records', 'vBillboardCorner'], async () => (await sprites()).SPRITE_VARIANTS.billboard],
+  ['sprite', ['records', 'vBillboardUv'], async () => (await sprites()).SPRITE_VARIANTS.texturedBillboard],
+  ['sprite', ['records', 'vDisc'], async () => (await sprites()).SPRITE_VARIANTS.disc],
+  ['sprite', ['records', 'vSquareCenters'], async () => (await sprites()).SPRITE_VARIANTS.texturedPoint],
+  ['sprite', ['records', 'stretchTicks', 'recordAt'], async () => (await sprites()).SPRITE_VARIANTS.general],
+  ['sprite', ['records', 'stretchTicks', 'emitterFrames'], async (_words, map) => (await sprites()).variantsFor(map)],
   [
     'ribbon',
-    ['emitterFrames', 'pointCount'],
-    async () => (await import('./particles/ribbons-proxy.js')).RIBBON_FACTORY,
+    ['records', 'emitterFrames', 'pointCount'],
+    async () => (await import('./particles/ribbons-proxy.js')).ribbonFactory(),
   ],
   ['line', ['lineElements', 'lineStyles'], async () => (await import('./lines/line-factory.js')).LINE_FACTORY],
   ['label', ['labelGlyphs', 'labelAnchors'], async () => (await import('./lines/label-factory.js')).LABEL_FACTORY],
   ['panel', ['panelRecords', 'panelPass'], async () => (await import('./widgets/panel-factory.js')).PANEL_FACTORY],
 ];
 
-/** Today's version of a recorded built-in factory, or the variants into which it was split. Any other is returned as it is. */
-export async function currentFactory(recorded: FactorySource): Promise<FactorySource[]> {
+/** Today's version of a recorded built-in factory, or all that it has been split into. Any other is returned as it is. */
+export async function currentFactory({ factory: recorded, map }: VariantRecipe): Promise<FactorySource[]> {
   const words = wordsOf(recorded.vertex);
   const found = BUILT_IN_FACTORIES.find(
     ([name, marks]) => name === recorded.name && marks.every((mark) => words.has(mark)),
   );
-  return [(await found?.[2](words)) ?? recorded].flat();
+  return [(await found?.[2](words, map)) ?? recorded].flat();
 }

@@ -29,6 +29,10 @@ export class QuadGeometry extends BufferGeometry {
     this.setQuadCount(0);
   }
 
+  get quadCount(): number {
+    return this.drawRange.count / QUAD_CORNERS.length;
+  }
+
   setQuadCount(count: number): void {
     this.setDrawRange(0, count * QUAD_CORNERS.length);
     this.indices.reserve(count);
@@ -45,7 +49,7 @@ export class QuadGeometry extends BufferGeometry {
 
 class QuadIndices {
   readonly attribute: GLBufferAttribute;
-  readonly users = new Set<BufferGeometry>();
+  readonly users = new Set<QuadGeometry>();
   private readonly gl: WebGL2RenderingContext;
   private capacity = 0;
   /** The most quads that were asked for since `timer` was set. */
@@ -74,7 +78,7 @@ class QuadIndices {
 
   private shrink(): void {
     let quads = 0;
-    for (const { drawRange } of this.users) quads = Math.max(quads, drawRange.count / QUAD_CORNERS.length);
+    for (const { quadCount } of this.users) quads = Math.max(quads, quadCount);
     this.timer = undefined;
     if (Math.max(quads, this.peak) * 8 < this.capacity) this.fill(quads);
     else this.reserve(quads);

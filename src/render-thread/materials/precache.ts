@@ -7,7 +7,7 @@ import { createLitSetUp } from './shader-cache.js';
 import { allows, codeOf } from './vertex-factory.js';
 
 /** Gives today's versions of a recorded factory. */
-export type CurrentFactory = (recorded: FactorySource) => Promise<FactorySource[]>;
+export type CurrentFactory = (recorded: VariantRecipe) => Promise<FactorySource[]>;
 
 /** Resolves once all is asked for. `onProgress` goes on until that, and whatever else is queued, has been compiled. */
 export async function precache(
@@ -48,7 +48,7 @@ async function requestRecipes(
   currentFactory: CurrentFactory,
 ): Promise<Variant[]> {
   if (recipes.length > 0) cache.loadSupport();
-  const factories = await Promise.all(recipes.map(({ factory }) => currentFactory(factory)));
+  const factories = await Promise.all(recipes.map(currentFactory));
   return recipes.flatMap(({ material, map, pass, geometry, scene }, index) =>
     factories[index].map((factory) => {
       const shader = cache.shader(new MapCode(map), codeOf(factory), pass, geometry);

@@ -1,5 +1,6 @@
-import { type BufferGeometry, type Camera, type IUniform, type Mesh, Sphere } from 'three';
+import { type BufferGeometry, type Camera, type IUniform, type Mesh, type Points, Sphere } from 'three';
 import type { RecordRange } from '../../shared/handoff/transport.js';
+import type { HeapViews } from '../../shared/heap-views.js';
 import { BATCH_CHANNEL } from '../../shared/particles/emitter-batch.js';
 import { RecordTexture } from '../backend/record-texture.js';
 import { Anchor } from '../copies/anchor.js';
@@ -7,6 +8,7 @@ import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../co
 import { type BindingOptions, bindMaterial, type MaterialBinding } from '../materials/index.js';
 import { EmitterBounds } from './emitter-bounds.js';
 import { EmitterFrames } from './emitter-frames.js';
+import type { RecordSource } from './record-source.js';
 
 /** The records of the last snapshot, where they lie in the heap. */
 export interface BatchRecords {
@@ -18,7 +20,7 @@ export interface BatchRecords {
 
 /** One object of a batch, and the sphere in the root's space by which three culls and sorts it. */
 export interface BatchDraw<Geometry extends BufferGeometry = BufferGeometry> {
-  readonly object: Mesh<Geometry>;
+  readonly object: Mesh<Geometry> | Points<Geometry>;
   readonly binding: MaterialBinding;
   bounds: Sphere;
 }
@@ -28,7 +30,7 @@ export abstract class BatchProxy implements RenderProxy {
   readonly frames: EmitterFrames;
   readonly bounds: EmitterBounds;
   readonly latest: BatchRecords = { pointer: 0, count: 0, version: 0 };
-  private readonly anchor = new Anchor();
+  protected readonly anchor = new Anchor();
   private readonly draws: BatchDraw[] = [];
   private readonly table: RecordTexture;
   protected readonly uniforms: Record<string, IUniform>;
@@ -40,6 +42,8 @@ export abstract class BatchProxy implements RenderProxy {
   constructor(
     protected readonly context: ProxyContext,
     private readonly recordWords: number,
+    /** With one, nothing is uploaded, and `receiveSpans` says what there is to draw. */
+    readonly source?: RecordSource,
   ) {
     this.frames = new EmitterFrames(context);
     this.bounds = new EmitterBounds(context.heap, recordWords);
@@ -50,6 +54,7 @@ export abstract class BatchProxy implements RenderProxy {
       blend: { value: 1 },
       emitterFrames: { value: this.frames.texture },
       gridOrigin: { value: this.anchor.position },
+      ...source?.uniforms,
     };
     this.anchor.visible = false;
     context.root.add(this.anchor);
@@ -57,7 +62,21 @@ export abstract class BatchProxy implements RenderProxy {
 
   records(range: Readonly<RecordRange>): void {
     if (range.channel === BATCH_CHANNEL.frames) this.frames.receive(range);
-    else this.receive(range);
+    else this.receiveSpans(this.context.heap, range);
+  }
+
+  /** Takes a range that ends with the emitters' spans. It must stay valid until the next. */
+  receiveSpans(views: Pick<HeapViews, 'f32' | 'u32'>, range: Pick<RecordRange, 'pointer' | 'bytes' | 'tick'>): void {
+    const { latest } = this;
+    this.isFirstTick = latest.count === 0;
+    latest.pointer = range.pointer;
+    latest.count = this.bounds.receive(range, views);
+    latest.version++;
+    this.writtenTick = range.tick;
+    this.anchor.visible = latest.count > 0;
+    // An empty batch is not drawn, so no upload would shrink the texture.
+    if (latest.count === 0) this.table.reserve(0);
+    this.setCount(latest.count);
   }
 
   update(frame: Readonly<Frame>): boolean {
@@ -95,7 +114,7 @@ export abstract class BatchProxy implements RenderProxy {
 
   /** Adds an object whose factory uses `POINT_GLSL`. `beforeDraw` runs for each camera that sees it. */
   protected addDraw<Geometry extends BufferGeometry>(
-    object: Mesh<Geometry>,
+    object: BatchDraw<Geometry>['object'],
     options: BindingOptions,
     beforeDraw?: (camera: Camera) => void,
   ): BatchDraw<Geometry> {
@@ -117,20 +136,8 @@ export abstract class BatchProxy implements RenderProxy {
   /** Uploads the latest records, once. */
   protected upload(): void {
     const { pointer, count, version } = this.latest;
-    if (version !== this.uploadedVersion) this.table.upload(this.context.heap, pointer, count * this.recordWords * 4);
+    if (version !== this.uploadedVersion && !this.source)
+      this.table.upload(this.context.heap, pointer, count * this.recordWords * 4);
     this.uploadedVersion = version;
-  }
-
-  private receive(range: Readonly<RecordRange>): void {
-    const { latest } = this;
-    this.isFirstTick = latest.count === 0;
-    latest.pointer = range.pointer;
-    latest.count = this.bounds.receive(range);
-    latest.version++;
-    this.writtenTick = range.tick;
-    this.anchor.visible = latest.count > 0;
-    // An empty batch is not drawn, so no upload would shrink the texture.
-    if (latest.count === 0) this.table.reserve(0);
-    this.setCount(latest.count);
   }
 }

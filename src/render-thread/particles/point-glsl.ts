@@ -2,23 +2,23 @@ import { PACKING_GLSL } from '../../shared/packing.js';
 import { EMITTER_INDEX_MASK, POINT } from '../../shared/particles/emitter-batch.js';
 import { RANDOM_GLSL } from '../materials/random-glsl.js';
 import { EMITTER_FRAMES_GLSL } from './emitter-frames.js';
+import { HEAP_RECORDS_GLSL } from './record-source.js';
 
-/** Declares `fetchWords`, and `fetchPoint`, which blends the head of a batch's record and puts it in the mesh's space. */
-export const POINT_GLSL = /* glsl */ `
-${PACKING_GLSL}${EMITTER_FRAMES_GLSL}
-uniform highp usampler2D records;
-uniform int recordWords;
+/** `POINT_GLSL` for the `glsl` of any `RecordSource`. */
+export const pointGlsl = (records = HEAP_RECORDS_GLSL) => /* glsl */ `
+${PACKING_GLSL}${EMITTER_FRAMES_GLSL}${records}
 uniform float blend;
 
 struct Point { vec3 position; vec3 moved; vec4 color; float size; uint spare; uint emitter; EmitterFrame frame; };
 
 // Two words of a record, or zeros past its end.
 uvec2 fetchWords(int record, int word) {
-  return word < recordWords ? texelFetch(records, texelOf((record * recordWords + word) >> 1), 0).xy : uvec2(0);
+  uvec4 part = fetchRecord(record, word >> 2);
+  return (word & 2) == 0 ? part.xy : part.zw;
 }
 
 Point fetchPoint(int record) {
-  uvec4 place = uvec4(fetchWords(record, ${POINT.position}), fetchWords(record, ${POINT.position + 2}));
+  uvec4 place = fetchRecord(record, ${POINT.position / 4});
   uvec2 color = fetchWords(record, ${POINT.color});
   uvec2 displacement = fetchWords(record, ${POINT.displacement});
   uint emitter = place.w & ${EMITTER_INDEX_MASK}u;
@@ -47,3 +47,6 @@ vec3 toEyeFrom(vec3 position) {
 
 ${RANDOM_GLSL}
 `;
+
+/** Declares `fetchWords`, and `fetchPoint`, which blends the head of a batch's record and puts it in the mesh's space. */
+export const POINT_GLSL = /* @__PURE__ */ pointGlsl();

@@ -1,5 +1,6 @@
 import { Matrix4, Sphere, Vector3 } from 'three';
 import { isBlended } from '../../shared/materials/shader-map.js';
+import { RadixSort } from '../../shared/particles/radix-sort.js';
 import { ViewVolume } from '../copies/view-volume.js';
 import type { ProxyContext } from '../core/proxy.js';
 import type { DepthSorter } from './depth-sorter.js';
@@ -29,6 +30,8 @@ interface Placed {
 const toView = new Matrix4();
 const toClip = new Matrix4();
 const point = new Vector3();
+const depthFloat = new Float32Array(1);
+const depthBits = new Int32Array(depthFloat.buffer);
 /** The cells of the emitter that is being placed. */
 const covered = { columns: 0, firstRow: 0, lastRow: 0 };
 
@@ -43,6 +46,7 @@ class QuadLayers {
   /** Both are kept from frame to frame, to be filled again. */
   private readonly layers: Layer[] = [];
   private readonly placed: Placed[] = [];
+  private readonly radix = new RadixSort();
   private layerCount = 0;
 
   constructor(private readonly context: ProxyContext) {
@@ -59,7 +63,7 @@ class QuadLayers {
     let blended = 0;
     let covering = false;
     for (const batch of this.batches.members) {
-      for (const [index, { object }] of batch.layers.entries()) object.visible = index === 0;
+      for (let index = 0; index < batch.layers.length; index++) batch.layers[index].object.visible = index === 0;
       batch.layers[0].bounds = batch.bounds.all;
       batch.order?.reset();
       if (!takesPart(batch)) continue;
@@ -71,13 +75,13 @@ class QuadLayers {
       toView.multiplyMatrices(camera.matrixWorldInverse, root.matrixWorld);
       toClip.multiplyMatrices(camera.projectionMatrix, toView);
       this.sortEmitters();
-      for (const each of this.placed) this.place(each);
+      for (let turn = 0; turn < this.placed.length; turn++) this.place(this.placed[this.radix.order[turn]]);
     } else this.placed.length = 0;
     this.layers.length = this.layerCount;
   }
 
   private sortEmitters(): void {
-    const { placed, volume } = this;
+    const { placed, volume, radix } = this;
     let count = 0;
     for (const batch of this.batches.members) {
       if (!takesPart(batch)) continue;
@@ -96,7 +100,13 @@ class QuadLayers {
       }
     }
     placed.length = count;
-    placed.sort((a, b) => a.depth - b.depth);
+    radix.reset(count);
+    for (let index = 0; index < count; index++) {
+      // A float's bits are in its order, once a negative one's are turned over and the sign is.
+      depthFloat[0] = placed[index].depth;
+      radix.keys[index] = depthBits[0] ^ ((depthBits[0] >> 31) | (1 << 31));
+    }
+    radix.sort(2 ** 32 - 1);
   }
 
   private place({ batch, emitter, depth }: Placed): void {

@@ -6,20 +6,26 @@ import type { Frame, ProxyContext } from '../core/proxy.js';
 import type { VertexFactory } from '../materials/index.js';
 import { type BatchDraw, BatchProxy } from './batch-proxy.js';
 import { textureUniforms } from './particle-texture.js';
-import { POINT_GLSL } from './point-glsl.js';
+import { pointGlsl } from './point-glsl.js';
 import type { QuadOrder } from './quad-order.js';
+import type { RecordSource } from './record-source.js';
 
-/** Declares all of `POINT_GLSL`, and `quadRecord()`, the record that this quad draws. */
-export const QUAD_RECORD_GLSL = /* glsl */ `
-${QUAD_GLSL}${POINT_GLSL}
+const DRAW_LIST_GLSL = /* glsl */ `
 uniform highp usampler2D drawList;
 uniform int firstListed;
-int quadRecord() {
-  if (firstListed < 0) return quadIndex();
-  int place = firstListed + quadIndex();
+int recordAt(int index) {
+  if (firstListed < 0) return index;
+  int place = firstListed + index;
   return int(texelFetch(drawList, texelOf(place >> 2), 0)[place & 3]);
 }
 `;
+
+/** Declares all of `QUAD_GLSL` and `POINT_GLSL`, and `recordAt(index)`, the record that is drawn in that turn. */
+export function quadRecordGlsl(source: RecordSource | undefined): string {
+  return (
+    QUAD_GLSL + pointGlsl(source?.glsl) + (source ? 'int recordAt(int index) { return index; }\n' : DRAW_LIST_GLSL)
+  );
+}
 
 /** A renderer's batches of sprites and ribbons. They are put in order once the code for that has been downloaded. */
 export const createQuadBatches = () => ({
@@ -45,9 +51,10 @@ export class QuadsProxy extends BatchProxy {
     readonly surface: SurfaceDescription & { recordWords: number },
     private readonly factory: VertexFactory,
     protected readonly factoryUniforms: Record<string, IUniform>,
+    source?: RecordSource,
     readonly spareRecords = 0,
   ) {
-    super(context, surface.recordWords);
+    super(context, surface.recordWords, source);
     this.drawList = new RecordTexture(context.renderer, 'uvec4');
     Object.assign(factoryUniforms, textureUniforms(context, surface), {
       drawList: { value: this.drawList.texture },
@@ -55,7 +62,8 @@ export class QuadsProxy extends BatchProxy {
     });
     this.addLayer();
     this.batches = context.service(createQuadBatches);
-    this.batches.members.add(this);
+    // A source has an order of its own, and is one draw.
+    if (!source) this.batches.members.add(this);
   }
 
   addLayer(): void {

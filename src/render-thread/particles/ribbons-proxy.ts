@@ -4,15 +4,16 @@ import type { ProxyContext } from '../core/proxy.js';
 import type { VertexFactory } from '../materials/index.js';
 import { PARTICLE_TEXTURE_GLSL } from './particle-texture.js';
 import { keepInOrder } from './quad-layers.js';
-import { QUAD_RECORD_GLSL, QuadsProxy } from './quads-proxy.js';
+import { QuadsProxy, quadRecordGlsl } from './quads-proxy.js';
+import type { RecordSource } from './record-source.js';
 
 /** A quad from each point to the next. Both quads at a point work out the same edge, so they meet with no gap. */
-export const RIBBON_FACTORY: VertexFactory = {
+export const ribbonFactory = (source?: RecordSource): VertexFactory => ({
   name: 'ribbon',
   shouldCache: (_material, pass) => pass === 'color',
   normals: true,
   vertex: /* glsl */ `
-${QUAD_RECORD_GLSL}
+${quadRecordGlsl(source)}
 uniform int pointCount;
 varying vec2 vRibbonUv;
 
@@ -26,7 +27,7 @@ vec3 neighbourOf(Point point, uint strip, int record, out bool joined) {
 
 void fetchVertex(inout Vertex vertex) {
   vec2 corner = quadCorner();
-  int record = quadRecord() + int(corner.x);
+  int record = recordAt(quadIndex()) + int(corner.x);
   Point point = fetchPoint(record);
   uvec2 alongAndStrip = fetchWords(record, ${RIBBON_POINT.along});
   bool hasBefore, hasAfter;
@@ -35,7 +36,7 @@ void fetchVertex(inout Vertex vertex) {
   vec3 toEye = toEyeFrom(point.position);
   vec3 tangent = unitOr(after - point.position, vec3(0)) + unitOr(point.position - before, vec3(0));
   vec3 side = unitOr(cross(toEye, tangent), vec3(0));
-  bool drawn = corner.x == 0.0 ? hasAfter : hasBefore;
+  bool drawn = (corner.x == 0.0 ? hasAfter : hasBefore)${source ? ' && alongAndStrip.y != 0xffffffffu' : ''};
   vertex.position = drawn ? point.position + side * point.size * (corner.y - 0.5) : vec3(0);
   vertex.normal = normalize(toEye + side * (corner.y - 0.5) * 1.5);
   vertex.uv = vRibbonUv = vec2(uintBitsToFloat(alongAndStrip.x), corner.y);
@@ -49,14 +50,14 @@ void coverFragment(inout vec4 color) {
   if (textured) color *= texture(particleMap, vRibbonUv);
   fadeToEdge(color, abs(vRibbonUv.y * 2.0 - 1.0));
 }`,
-};
+});
 
 /** Draws ribbons and trails. */
 export class RibbonsProxy extends QuadsProxy {
-  constructor(context: ProxyContext, description: SurfaceDescription) {
+  constructor(context: ProxyContext, description: SurfaceDescription, source?: RecordSource) {
     const uniforms = { pointCount: { value: 0 } };
-    super(context, { ...description, recordWords: RIBBON_POINT.stride }, RIBBON_FACTORY, uniforms, 1);
-    keepInOrder(context, this);
+    super(context, { ...description, recordWords: RIBBON_POINT.stride }, ribbonFactory(source), uniforms, source, 1);
+    if (!source) keepInOrder(context, this);
   }
 
   protected override setCount(count: number): void {

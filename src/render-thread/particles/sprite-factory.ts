@@ -1,7 +1,8 @@
 import { SPRITE, SPRITE_FACINGS } from '../../shared/particles/sprites.js';
 import type { VertexFactory } from '../materials/index.js';
 import { PARTICLE_TEXTURE_GLSL } from './particle-texture.js';
-import { QUAD_RECORD_GLSL } from './quads-proxy.js';
+import { quadRecordGlsl } from './quads-proxy.js';
+import type { RecordSource } from './record-source.js';
 
 const facing = (name: (typeof SPRITE_FACINGS)[number]) => SPRITE_FACINGS.indexOf(name);
 
@@ -11,13 +12,13 @@ varying vec4 vSpriteUvs;
 varying float vSpriteFrameMix;
 `;
 
-/** Every sprite setting is a uniform, so all sprites of one material share a program. */
-export const SPRITE_FACTORY: VertexFactory = {
+/** For sprites that are no billboards. Their settings are uniforms, so those of one material share a program. */
+export const spriteFactory = (source?: RecordSource): VertexFactory => ({
   name: 'sprite',
   shouldCache: (_material, pass) => pass === 'color',
   normals: true,
   vertex: /* glsl */ `
-${QUAD_RECORD_GLSL}${VARYINGS}
+${quadRecordGlsl(source)}${VARYINGS}
 uniform int facing;
 uniform vec3 facingAxis;
 uniform float stretchTicks;
@@ -32,7 +33,7 @@ vec2 cellUv(float frame, vec2 corner) {
 }
 
 void fetchVertex(inout Vertex vertex) {
-  int record = quadRecord();
+  int record = recordAt(quadIndex());
   Point point = fetchPoint(record);
   uvec2 more = fetchWords(record, ${SPRITE.frame});
   uvec2 halves = fetchWords(record, ${SPRITE.dynamic});
@@ -106,4 +107,4 @@ void coverFragment(inout vec4 color) {
   }
   fadeToEdge(color, length(vSpriteCorner));
 }`,
-};
+});

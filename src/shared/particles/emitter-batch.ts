@@ -6,11 +6,12 @@ import { MOTION } from '../pose.js';
 export const BATCH_CHANNEL = { records: 0, frames: 1 } as const;
 
 /**
- * One for each emitter of a batch, in words: the words of the records that are its own, and a sphere in its frame round
- * them. The sphere holds the last tick's too, since a frame shows a moment between the two.
+ * One for each emitter of a batch, in words: the words of the records that are its own, a box in its frame round
+ * them, by its centre and half its sides, and their largest size. The box holds the last tick's too, since a frame shows
+ * a moment between the two.
  * They follow the batch's records, and a last word says how many there are.
  */
-export const EMITTER_SPAN = defineLayout({ start: 1, end: 1, center: 3, radius: 1 });
+export const EMITTER_SPAN = defineLayout({ start: 1, end: 1, center: 3, extent: 3, size: 1 });
 
 /** One for each emitter of a batch, in doubles. Its records name it by its index. */
 export const EMITTER_FRAME = defineLayout({ motion: MOTION.stride, shown: 1 });

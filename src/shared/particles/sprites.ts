@@ -2,7 +2,7 @@ import { defineLayout } from '../layout.js';
 import { POINT, type SurfaceDescription } from './emitter-batch.js';
 
 export const SPRITES_PROXY = 'sprites';
-/** For sprites that cover what is behind them, fade into it, or move with their system. It is downloaded on first use. */
+/** For sprites that cover what is behind them, move with their system, or are no plain billboards. It loads on first use. */
 export const ORDERED_SPRITES_PROXY = 'ordered-sprites';
 
 /** In words. The turn is in the point's spare bits. A record stops after `point`, after `id` or at the end, whichever holds all that its emitter uses. */
@@ -21,4 +21,8 @@ export interface SpritesDescription extends SurfaceDescription {
   blendFrames: boolean;
   sort: boolean;
   depthFade: number;
+  /** Whether they face the camera, with no flipbook and no fade, which takes a shorter shader. */
+  isBillboard: boolean;
+  /** Whether their material is known to need nothing that varies across a sprite, so that a point can stand for one. */
+  isFlat: boolean;
 }

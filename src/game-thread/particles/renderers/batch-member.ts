@@ -61,15 +61,14 @@ export class BatchMember implements ParticleRendererInstance {
     this.hadRecords = count > 0;
     this.count = 0;
     if (count === 0) return;
-    let square = 0;
     for (let low = 0, high = 3; low < 3; low++, high++) {
       const center = (bounds[low] + bounds[high]) / 2;
-      const reach = Math.max(bounds[high] - center, earlier[high] - center, center - earlier[low]);
+      const extent = Math.max(bounds[high] - center, earlier[high] - center, center - earlier[low]);
       f32[span + EMITTER_SPAN.center + low] = center;
-      square += reach * reach;
+      f32[span + EMITTER_SPAN.extent + low] = extent;
       lastBounds[low] = bounds[low];
       lastBounds[high] = bounds[high];
     }
-    f32[span + EMITTER_SPAN.radius] = Math.sqrt(square);
+    f32[span + EMITTER_SPAN.size] = bounds[6];
   }
 }

@@ -62,6 +62,9 @@ function define(settings: Settings<ReturnType<typeof schema>>): ParticleRenderer
   const covers = blend === 'transparent' || blend === 'premultiplied';
   const sort = settings.sort ?? covers;
   const axis = toTuple('axis', settings.axis);
+  const isBillboard = facing === 'camera' && columns * rows === 1 && depthFade === 0;
+  const isFlat = !settings.material && !settings.lit && blend !== 'masked';
+  const isPlain = isBillboard && !texture;
   const index = intUniform();
   return {
     record(p, { has }) {
@@ -82,9 +85,9 @@ function define(settings: Settings<ReturnType<typeof schema>>): ParticleRenderer
       ]);
     },
     create(emitter) {
-      const options = { facing, axis, columns, rows, blendFrames, depthFade, sort };
+      const options = { facing, axis, columns, rows, blendFrames, depthFade, sort, isBillboard, isFlat };
       return joinBatch(emitter, {
-        proxy: covers || sort || depthFade > 0 || emitter.space === 'local' ? ORDERED_SPRITES_PROXY : SPRITES_PROXY,
+        proxy: covers || sort || !isPlain || emitter.space === 'local' ? ORDERED_SPRITES_PROXY : SPRITES_PROXY,
         key: [...surfaceKey(settings), stretch, emitter.space, ...Object.values(options)],
         index,
         describe: (link): SpritesDescription => ({

@@ -58,7 +58,7 @@ export interface RenderedEmitter {
   readonly recordWords: number;
   readonly reads: Readonly<Record<string, Column>>;
   readonly deaths: { readonly pointer: number; readonly count: number };
-  /** The least and the greatest x, y and z in the emitter's frame, widened by the renderers' reach. */
+  /** The least and the greatest x, y and z in the emitter's frame, widened by the renderers' reach, and then that reach. */
   readonly bounds: Float64Array;
   /** An attribute that no module writes reads as its starting value. */
   column(attribute: Attribute): Column;

@@ -46,7 +46,7 @@ export class RunningEmitter {
   firstNewborn = 0;
   /** Goes up whenever particles may have changed places. */
   version = 0;
-  readonly bounds = new Float64Array(6);
+  readonly bounds = new Float64Array(7);
   readonly memory: EmitterMemory;
   readonly spawner: Spawner;
   readonly renderers: RendererSet;
@@ -220,6 +220,7 @@ export class RunningEmitter {
     const { memory, bounds, count } = this;
     this.version++;
     const reach = memory.floats[BLOCK.reach];
+    bounds[6] = reach;
     for (let axis = 0; axis < 3; axis++) {
       bounds[axis] = count > 0 ? memory.floats[BLOCK.bounds + axis] - reach : Infinity;
       bounds[axis + 3] = count > 0 ? memory.floats[BLOCK.bounds + 3 + axis] + reach : -Infinity;

@@ -66,6 +66,8 @@ export class WarmUpScene {
     const { pass, map } = shared.inputs;
     const state = pass === 'color' ? scene : { ...emptyScene(), offscreen: 1 };
     const mesh = createStandIn(geometry, shared.material);
+    // Drivers build a pipeline for each kind of primitive.
+    if (shared.inputs.factory.vertex.includes('gl_PointSize')) Object.assign(mesh, { isMesh: false, isPoints: true });
     if (pass === 'distance') shared.setLight(this.pointLight);
     this.populate(state, mesh, map.shading !== 'unlit');
     this.canvasLike.texture.colorSpace = renderer.outputColorSpace;
