@@ -7,6 +7,8 @@ import type { Notice } from '../shared/protocol.js';
 import { checkWorldSettings, WORLD_DEFAULTS, type WorldOptions, type WorldSettings } from '../shared/settings.js';
 import { Engine } from './core/engine.js';
 import { GameWorld } from './game-world.js';
+import { LineBatcher } from './lines/line-batcher.js';
+import { lineCode } from './lines/line-sink.js';
 
 /** A world with no workers and no GPU, which ticks when told to and acknowledges itself. */
 export class SteppedWorld<Events = EventMap> extends GameWorld<Events> {
@@ -17,6 +19,8 @@ export class SteppedWorld<Events = EventMap> extends GameWorld<Events> {
   /** @internal */
   constructor(settings: WorldSettings) {
     super(new Engine({ settings, notify: (notice) => this.receive(notice) }));
+    // Its steps cannot wait for a download.
+    lineCode.LineBatcher = LineBatcher;
     this.engine.onWork = () => this.settleFencesSoon();
   }
 

@@ -16,6 +16,22 @@ export interface CommonOptions {
   batch?: BatchId;
 }
 
+/** How long something stays. */
+export interface Timed {
+  /** In seconds. With none it lasts one tick. */
+  lifetime: number | undefined;
+  batch: BatchId | undefined;
+}
+
+export function ticksOf({ lifetime = 0 }: Timed, dt: number): number {
+  return Math.max(1, Math.round(lifetime / dt));
+}
+
+/** What is drawn between ticks joins what is on screen, which a snapshot could only replace, so it is kept too. */
+export function isLasting({ lifetime, batch }: Timed, midTick: boolean): boolean {
+  return lifetime !== undefined || batch !== undefined || !midTick;
+}
+
 export function checkBatch(batch: BatchId | undefined): BatchId | undefined {
   if (batch === undefined || typeof batch === 'string' || Number.isFinite(batch)) return batch;
   throw invalid('batch', 'a string or a finite number', batch);

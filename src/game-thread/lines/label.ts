@@ -1,11 +1,16 @@
 import { checkBoolean, checkChoice, checkNames, checkNumber, checkText, invalid } from '../../shared/check.js';
-import { LABEL } from '../../shared/lines/label-records.js';
 import { LINE_DEPTHS } from '../../shared/lines/line-records.js';
-import { MOTION } from '../../shared/pose.js';
 import type { ComponentLink } from '../core/component-link.js';
 import { SceneComponent } from '../scene/scene-component.js';
 import { readVector, type VectorLike } from '../values/vector.js';
-import { type BatchId, type CommonOptions, checkBatch, checkLifetime, PackedColor } from './common-options.js';
+import {
+  type BatchId,
+  type CommonOptions,
+  checkBatch,
+  checkLifetime,
+  isLasting,
+  PackedColor,
+} from './common-options.js';
 import type { Lasting } from './lifetimes.js';
 
 export interface LabelOptions extends CommonOptions {
@@ -28,7 +33,6 @@ export const LABEL_DEFAULTS = {
 const NAMES = ['color', 'fontSize', 'offset', 'hideOverlap', 'depth', 'lifetime', 'batch'];
 const SIZE_RULE = { min: 4, max: 128 };
 const LENGTH_RULE = { max: 1024 };
-const AT_ORIGIN = new Float64Array(MOTION.stride);
 const scratch = [0, 0, 0];
 
 /** One call's arguments, checked. Those of one-tick labels are used again and again. */
@@ -40,13 +44,15 @@ export class Label implements Lasting {
   readonly count = 1;
   expiry: number | undefined;
   /** From the target, or from the world's origin. */
-  private readonly position = [0, 0, 0];
-  private readonly color = new PackedColor();
-  private size = 0;
-  private isForeground = false;
-  private hideOverlap = false;
+  readonly position = [0, 0, 0];
+  readonly color = new PackedColor();
+  size = 0;
+  isForeground = false;
+  hideOverlap = false;
+  /** Whether it outlives its snapshot. */
+  lasts = false;
 
-  read({ world }: ComponentLink, text: string, at: VectorLike | SceneComponent, options: LabelOptions): void {
+  read({ world, midTick }: ComponentLink, text: string, at: VectorLike | SceneComponent, options: LabelOptions): void {
     checkText('text', text);
     checkNumber('the length of text', text.length, LENGTH_RULE);
     checkNames('a label', options, NAMES);
@@ -69,22 +75,6 @@ export class Label implements Lasting {
     this.hideOverlap = checkBoolean('hideOverlap', hideOverlap);
     this.lifetime = checkLifetime(options.lifetime);
     this.batch = checkBatch(options.batch);
-  }
-
-  /** Writes a `LABEL` record at a word of the heap. `motion` is the `MOTION` of its target. */
-  write({ heap: { i32, f32, f64 } }: ComponentLink, record: number, motion: Float64Array = AT_ORIGIN): void {
-    const { text, position } = this;
-    for (let axis = 0; axis < 3; axis++) {
-      f64[(record + LABEL.previous) / 2 + axis] = position[axis] + motion[MOTION.previous + axis];
-      f64[(record + LABEL.current) / 2 + axis] = position[axis] + motion[MOTION.current + axis];
-      f32[record + LABEL.bend + axis] = motion[MOTION.bend + axis];
-    }
-    i32[record + LABEL.color] = this.color.word;
-    i32[record + LABEL.alpha] = this.target?.shown === false ? 0 : this.color.alpha;
-    i32[record + LABEL.size] = this.size;
-    i32[record + LABEL.foreground] = Number(this.isForeground);
-    i32[record + LABEL.hideOverlap] = Number(this.hideOverlap);
-    i32[record + LABEL.length] = text.length;
-    for (let index = 0; index < text.length; index++) i32[record + LABEL.stride + index] = text.charCodeAt(index);
+    this.lasts = isLasting(this, midTick);
   }
 }

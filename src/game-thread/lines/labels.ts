@@ -1,4 +1,4 @@
-import { LABEL_CHANNEL, type LabelsDescription, labelWords } from '../../shared/lines/label-records.js';
+import { LABEL, LABEL_CHANNEL, type LabelsDescription, labelWords } from '../../shared/lines/label-records.js';
 import { KIND } from '../../shared/lines/line-records.js';
 import { LABELS_PROXY } from '../../shared/lines/proxy-names.js';
 import { MOTION } from '../../shared/pose.js';
@@ -7,13 +7,13 @@ import type { ComponentLink } from '../core/component-link.js';
 import type { SnapshotChannel } from '../core/handoff/snapshot-channel.js';
 import { MotionHistory } from '../scene/motion-history.js';
 import type { SceneComponent } from '../scene/scene-component.js';
-import type { VectorLike } from '../values/vector.js';
 import type { BatchId } from './common-options.js';
-import { Label, type LabelOptions } from './label.js';
+import { Label } from './label.js';
 import { Lifetimes } from './lifetimes.js';
 import { useLineMaterial } from './line-batch.js';
 
 export const LASTING_LABEL_LIMIT = 2 ** 16;
+const AT_ORIGIN = new Float64Array(MOTION.stride);
 
 /** How a component that labels follow has moved. */
 class Track {
@@ -41,13 +41,14 @@ export class Labels extends Component {
   private channels: SnapshotChannel[] = [];
   private material = 0;
 
-  add(text: string, at: VectorLike | SceneComponent, options: LabelOptions): void {
-    const link = this.link as ComponentLink;
-    this.pool[this.tickCount] ??= new Label();
-    const label = this.pool[this.tickCount];
-    label.read(link, text, at, options);
-    if (label.lifetime === undefined && label.batch === undefined && link.midTick) {
-      this.tickCount++;
+  /** A label that nothing shows. */
+  get spare(): Label | undefined {
+    return this.pool[this.tickCount];
+  }
+
+  add(label: Label): void {
+    if (!label.lasts) {
+      this.pool[this.tickCount++] = label;
       this.tickDue = true;
     } else if (this.lifetimes.hasRoom()) {
       this.pool[this.tickCount] = new Label();
@@ -116,7 +117,7 @@ export class Labels extends Component {
     for (let index = 0; index < count; index++) bytes += labelWords(labels[index].text.length) * 4;
     let record = this.channels[channel].begin(bytes) / 4;
     for (let index = 0; index < count; index++) {
-      labels[index].write(link, record, this.follow(labels[index], link)?.motion);
+      writeLabel(labels[index], link, record, this.follow(labels[index], link)?.motion);
       record += labelWords(labels[index].text.length);
     }
     this.channels[channel].commit(bytes);
@@ -139,4 +140,26 @@ export class Labels extends Component {
     track.shown = shown;
     return track;
   }
+}
+
+/** Writes a `LABEL` record at a word of the heap. `motion` is the `MOTION` of its target. */
+function writeLabel(
+  label: Label,
+  { heap: { i32, f32, f64 } }: ComponentLink,
+  record: number,
+  motion: Float64Array = AT_ORIGIN,
+): void {
+  const { text, position } = label;
+  for (let axis = 0; axis < 3; axis++) {
+    f64[(record + LABEL.previous) / 2 + axis] = position[axis] + motion[MOTION.previous + axis];
+    f64[(record + LABEL.current) / 2 + axis] = position[axis] + motion[MOTION.current + axis];
+    f32[record + LABEL.bend + axis] = motion[MOTION.bend + axis];
+  }
+  i32[record + LABEL.color] = label.color.word;
+  i32[record + LABEL.alpha] = label.target?.shown === false ? 0 : label.color.alpha;
+  i32[record + LABEL.size] = label.size;
+  i32[record + LABEL.foreground] = Number(label.isForeground);
+  i32[record + LABEL.hideOverlap] = Number(label.hideOverlap);
+  i32[record + LABEL.length] = text.length;
+  for (let index = 0; index < text.length; index++) i32[record + LABEL.stride + index] = text.charCodeAt(index);
 }

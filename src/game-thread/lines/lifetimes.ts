@@ -1,12 +1,9 @@
 import { TwinloopError } from '../../shared/errors.js';
 import type { ComponentLink } from '../core/component-link.js';
-import type { BatchId } from './common-options.js';
+import { type BatchId, type Timed, ticksOf } from './common-options.js';
 
 /** Lines or labels that end together. */
-export interface Lasting {
-  batch: BatchId | undefined;
-  /** In seconds. With none it lasts one tick. */
-  lifetime: number | undefined;
+export interface Lasting extends Timed {
   count: number;
   /** The tick that ends it, once it is published. */
   expiry: number | undefined;
@@ -50,7 +47,7 @@ export class Lifetimes<Item extends Lasting> {
   start(): void {
     const { tick, dt } = this.link.world;
     for (const item of this.byExpiry.get(undefined) ?? []) {
-      item.expiry = tick + Math.max(1, Math.round((item.lifetime ?? 0) / dt));
+      item.expiry = tick + ticksOf(item, dt);
       this.byExpiry.add(item.expiry, item);
     }
     this.byExpiry.delete(undefined);

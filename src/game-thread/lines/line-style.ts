@@ -29,6 +29,8 @@ export class LineStyle {
   depth = 0;
   lifetime: number | undefined;
   batch: BatchId | undefined;
+  /** Whether its lines outlive their snapshot. */
+  lasts = false;
   private strokeBits = 0;
   private options: LineOptions | undefined;
   /** As they were given, with no defaults. A colour object is not kept, because it may be changed in place. */

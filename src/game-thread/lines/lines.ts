@@ -1,19 +1,19 @@
 import { type Camera, type Matrix4, Quaternion, Vector3 } from 'three';
 import { checkNumber, invalid, NOT_NEGATIVE } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
-import { KIND, LINE_DEPTHS } from '../../shared/lines/line-records.js';
+import { LINE_DEPTHS } from '../../shared/lines/line-records.js';
 import type { Model } from '../assets/model.js';
 import { Component } from '../core/component.js';
 import type { ComponentLink } from '../core/component-link.js';
 import { SceneComponent } from '../scene/scene-component.js';
 import { type QuaternionLike, readQuaternion } from '../values/quaternion.js';
 import { readVector, type VectorLike } from '../values/vector.js';
-import { type BatchId, checkBatch } from './common-options.js';
-import { Label, type LabelOptions } from './label.js';
-import { Labels } from './labels.js';
-import { LineBatcher } from './line-batcher.js';
+import { type BatchId, checkBatch, isLasting } from './common-options.js';
+import type { LabelOptions } from './label.js';
+import { lineCode } from './line-sink.js';
 import { type LineOptions, LineStyle } from './line-style.js';
 import { Pen, TURN } from './pen.js';
+import { PendingLines } from './pending-lines.js';
 import { type Floats, type PointList, readPoints } from './point-lists.js';
 import { boneEndsOf, checkMatrix, readUnprojection, toHalfSize, toNormal, toVector } from './shape-arguments.js';
 import type { Point, TickBatch } from './tick-batch.js';
@@ -48,9 +48,7 @@ export class Lines extends Component {
   private readonly style = new LineStyle();
   /** The batch that took the last line, while the style is still that line's. */
   private repeating: TickBatch | undefined;
-  #batcher!: LineBatcher;
-  #pen!: Pen;
-  #labels: Labels | undefined;
+  readonly #pen = new Pen(this.style);
 
   line(from: VectorLike, to: VectorLike, options: LineOptions = NO_OPTIONS): void {
     if (this.style.matches(options) && this.repeating?.repeat(from as Point, to as Point)) return;
@@ -59,25 +57,20 @@ export class Lines extends Component {
 
   /** Many lines in one call: six numbers each in `ends`, and three or four linear channels each in `colors`. */
   segments(ends: Floats, options?: LineOptions, colors?: Floats): void {
-    this.#start(options);
-    this.#batcher.emitSegments(ends, colors);
+    this.#start(options).sink.segments(this.style, ends, colors);
   }
 
   /** Text of a constant size on screen, centred on a point or on a component, which it follows. */
   label(text: string, at: VectorLike | SceneComponent, options: LabelOptions = NO_OPTIONS): void {
-    if (!this.#labels) {
-      const link = this.#checkLink();
-      // A first label that is refused must not bring the code and the atlas of labels.
-      new Label().read(link, text, at, options);
-      this.#labels = link.own(new Labels());
-    }
-    this.#labels.add(text, at, options);
+    const { sink } = this.#pen;
+    const label = sink.spareLabel();
+    label.read(this.#checkLink(), text, at, options);
+    sink.label(label);
   }
 
   /** Removes what was drawn with one batch id, or everything. */
   clear(batch?: BatchId): void {
-    this.#batcher.clear(checkBatch(batch));
-    this.#labels?.clear(batch);
+    this.#pen.sink.clear(checkBatch(batch));
   }
 
   /** A round dot, as wide as `thickness`. */
@@ -231,19 +224,26 @@ export class Lines extends Component {
 
   /** @internal */
   override onAdd(link: ComponentLink): void {
-    this.#batcher = new LineBatcher(link, this.style);
-    this.#pen = new Pen(this.#batcher);
+    const pen = this.#pen;
+    pen.sink = lineCode.LineBatcher
+      ? new lineCode.LineBatcher(link)
+      : new PendingLines(link, ({ LineBatcher }) => {
+          lineCode.LineBatcher = LineBatcher;
+          if (this.link !== link) return undefined;
+          pen.sink = new LineBatcher(link);
+          return pen.sink;
+        });
   }
 
   /** @internal */
   override onRemove(): void {
     this.clear();
-    this.repeating = this.#labels = undefined;
+    this.repeating = undefined;
   }
 
   /** @internal */
   override publish(): void {
-    this.#batcher.lasting.lifetimes.start();
+    this.#pen.sink.publish?.();
   }
 
   #checkLink(): ComponentLink {
@@ -252,17 +252,19 @@ export class Lines extends Component {
   }
 
   #firstLine(from: VectorLike, to: VectorLike, options: LineOptions): void {
-    this.#start(options);
-    readVector('from', from, this.#batcher.points, 0);
-    readVector('to', to, this.#batcher.points, 3);
-    this.repeating = this.#batcher.emit(KIND.line);
+    const pen = this.#start(options);
+    readVector('from', from, pen.path, 0);
+    readVector('to', to, pen.path, 3);
+    pen.count = 2;
+    this.repeating = pen.stroke();
   }
 
   /** Takes the options of a call. */
   #start(options: LineOptions = NO_OPTIONS): Pen {
-    this.#checkLink();
+    const { midTick } = this.#checkLink();
     this.repeating = undefined;
     this.style.read(options);
+    this.style.lasts = isLasting(this.style, midTick);
     return this.#pen;
   }
 

@@ -29,3 +29,18 @@ export function readPoints(name: string, points: PointList, target: number[]): n
   for (let at = 0; at < points.length; at++) target[at] = points[at] as number;
   return count;
 }
+
+/** Checks the arrays of `segments`. Returns the channels of each colour, or 0. */
+export function checkSegments(ends: Floats, colors: Floats | undefined): number {
+  const lineCount = checkFloats('ends', ends, 6);
+  if (colors === undefined) return 0;
+  const length = checkFloats('colors', colors, 1);
+  const channels = length === lineCount * 4 ? 4 : 3;
+  if (length !== lineCount * channels) throw invalid('the length of colors', `3 or 4 times ${lineCount}`, length);
+  for (let at = 0; at < length; at++) {
+    if (colors[at] < 0 || (at % channels === 3 && colors[at] > 1)) {
+      throw invalid(`colors[${at}]`, 'at least 0, and for an alpha at most 1', colors[at]);
+    }
+  }
+  return channels;
+}

@@ -1,0 +1,84 @@
+import { TwinloopError } from '../../shared/errors.js';
+import type { ComponentLink } from '../core/component-link.js';
+import { type BatchId, PackedColor, type Timed, ticksOf } from './common-options.js';
+import { Label } from './label.js';
+import type { LineSink } from './line-sink.js';
+import { LineStyle } from './line-style.js';
+import { checkSegments, type Floats } from './point-lists.js';
+
+interface Call {
+  timing: Timed;
+  /** How many ticks must end for it to have run out. */
+  ticksLeft: number;
+  draw(sink: LineSink): void;
+}
+
+/** Keeps what is drawn while the batcher downloads, for as long as it would have lasted. */
+export class PendingLines implements LineSink {
+  /** None once the download has failed. */
+  private calls: Call[] | undefined = [];
+
+  /** `open` makes the batcher, unless the lines have been removed. */
+  constructor(
+    private readonly link: ComponentLink,
+    open: (code: typeof import('./line-batcher.js')) => LineSink | undefined,
+  ) {
+    const stopAging = link.on('endOfTick', () => {
+      this.calls = this.calls?.filter((call) => --call.ticksLeft > 0);
+    });
+    const drawn = import('./line-batcher.js').then((code) => {
+      const sink = open(code);
+      if (!sink) return;
+      for (const { timing, ticksLeft, draw } of this.calls ?? []) {
+        timing.lifetime &&= ticksLeft * link.world.dt;
+        draw(sink);
+      }
+    });
+    const report = (cause: unknown) =>
+      link.report(new TwinloopError('ASSET_FETCH_FAILED', `the code that draws lines did not load (${cause}).`));
+    link.holdFences(
+      drawn.catch(report).then(() => {
+        this.calls = undefined;
+        stopAging();
+      }),
+    );
+  }
+
+  stroke(style: LineStyle, path: number[], count: number): undefined {
+    const own = path.slice(0, count * 3);
+    this.keep(copyOf(style), (sink, kept) => sink.stroke(kept, own, count));
+  }
+
+  fill(style: LineStyle, path: number[], count: number, indices?: ArrayLike<number>): void {
+    const own = [path.slice(0, count * 3), count, indices && Array.from(indices)] as const;
+    this.keep(copyOf(style), (sink, kept) => sink.fill(kept, ...own));
+  }
+
+  segments(style: LineStyle, ends: Floats, colors?: Floats): void {
+    checkSegments(ends, colors);
+    const own = [ends.slice(), colors?.slice()] as const;
+    this.keep(copyOf(style), (sink, kept) => sink.segments(kept, ...own));
+  }
+
+  spareLabel(): Label {
+    return new Label();
+  }
+
+  label(label: Label): void {
+    this.keep(label, (sink) => sink.label(label));
+  }
+
+  clear(batch: BatchId | undefined): void {
+    this.calls = this.calls?.filter(({ timing }) => batch !== undefined && timing.batch !== batch);
+  }
+
+  private keep<Kept extends Timed>(timing: Kept, draw: (sink: LineSink, kept: Kept) => void): void {
+    // A lifetime starts when the tick that drew it ends.
+    const ticksLeft = ticksOf(timing, this.link.world.dt) + Number(this.link.midTick);
+    this.calls?.push({ timing, ticksLeft, draw: (sink) => draw(sink, timing) });
+  }
+}
+
+function copyOf(style: LineStyle): LineStyle {
+  return Object.assign(new LineStyle(), style, { color: Object.assign(new PackedColor(), style.color) });
+}
