@@ -3,14 +3,9 @@ import type { VertexFactory } from '../materials/index.js';
 import { RIGID_GLSL } from './part-groups.js';
 import { RUN_LIST_GLSL } from './run-list.js';
 
-/** Needs `drawnInstance()`. A draw has an instance for each part of a group in each copy. */
 const COPY_GLSL = /* glsl */ `
-uniform int placementCount;
 uniform float winding;
 struct Copy { vec3 position; vec4 quaternion; vec3 scale; vec4 color; };
-
-int drawnCopy() { return drawnInstance() / max(placementCount, 1); }
-int drawnPart() { return drawnInstance() - drawnCopy() * placementCount; }
 
 vec3 turned(vec4 quaternion, vec3 vector) {
   return vector + 2.0 * cross(quaternion.xyz, cross(quaternion.xyz, vector) + quaternion.w * vector);
@@ -19,28 +14,54 @@ vec3 turned(vec4 quaternion, vec3 vector) {
 void transformVertex(inout Vertex vertex, mat3 matrix) {
   // The inverse transpose but for its size, and it exists even where a scale is zero.
   mat3 cofactors = mat3(cross(matrix[1], matrix[2]), cross(matrix[2], matrix[0]), cross(matrix[0], matrix[1]));
-  vec3 facing = cofactors * vertex.normal * (dot(matrix[0], cofactors[0]) < 0.0 ? -1.0 : 1.0);
-  vertex.normal = facing * inversesqrt(max(dot(facing, facing), 1e-36));
+  vertex.normal = cofactors * vertex.normal * (dot(matrix[0], cofactors[0]) < 0.0 ? -1.0 : 1.0);
   vertex.position = matrix * vertex.position;
   vertex.tangent.xyz = matrix * vertex.tangent.xyz;
 }
 
-// Poses a vertex, and gives it all of a copy but its position.
+// Gives a posed vertex all of a copy but its position.
 void shapeVertex(inout Vertex vertex, Copy copy) {
-  mat4x3 pose = poseVertex(vertex, drawnPart());
-  transformVertex(vertex, mat3(copy.scale * pose[0], copy.scale * pose[1], copy.scale * pose[2]));
-  vertex.position = turned(copy.quaternion, vertex.position + copy.scale * pose[3]);
-  vertex.normal = turned(copy.quaternion, vertex.normal);
-  vertex.tangent.xyz = turned(copy.quaternion, vertex.tangent.xyz);
+  vec3 scale = copy.scale, cofactors = scale.yzx * scale.zxy;
+  vertex.position = turned(copy.quaternion, scale * vertex.position);
+  vertex.normal = turned(copy.quaternion, (scale.x * cofactors.x < 0.0 ? -cofactors : cofactors) * vertex.normal);
+  vertex.tangent.xyz = turned(copy.quaternion, scale * vertex.tangent.xyz);
   vertex.particleColor = copy.color;
 }
 
 void moveVertex(inout Vertex vertex, vec3 position) {
   vertex.position += position;
+  vertex.normal *= inversesqrt(max(dot(vertex.normal, vertex.normal), 1e-36));
   // three picks the front face by the object's matrix. So the object of a mirrored draw mirrors x, and this undoes it.
   vertex.position.x *= winding;
   vertex.normal.x *= winding;
   vertex.tangent.x *= winding;
+}
+`;
+
+/** For a draw that has an instance for each part of a group in each copy. Needs `drawnInstance()` and a poser's GLSL. */
+const PARTS_GLSL = /* glsl */ `
+uniform int placementCount;
+int drawnCopy() { return drawnInstance() / max(placementCount, 1); }
+int drawnPart() { return drawnInstance() - drawnCopy() * placementCount; }
+
+void posePart(inout Vertex vertex) {
+  mat4x3 pose = poseVertex(vertex, drawnPart());
+  transformVertex(vertex, mat3(pose));
+  vertex.position += pose[3];
+}
+`;
+
+/** The same for a group of one part at rest, whose matrices are the same for the whole draw. */
+const LONE_PART_GLSL = /* glsl */ `
+uniform mat4 partMatrix;
+uniform mat3 partNormalMatrix;
+int drawnCopy() { return drawnInstance(); }
+int drawnPart() { return 0; }
+
+void posePart(inout Vertex vertex) {
+  vertex.position = mat4x3(partMatrix) * vec4(vertex.position, 1.0);
+  vertex.normal = partNormalMatrix * vertex.normal;
+  vertex.tangent.xyz = mat3(partMatrix) * vertex.tangent.xyz;
 }
 `;
 
@@ -50,8 +71,9 @@ void moveVertex(inout Vertex vertex, vec3 position) {
  */
 export const PLACE_COPY_GLSL = /* glsl */ `
 int drawnInstance() { return gl_InstanceID; }
-${RIGID_GLSL}${COPY_GLSL}
+${RIGID_GLSL}${COPY_GLSL}${PARTS_GLSL}
 void placeCopy(inout Vertex vertex, Copy copy) {
+  posePart(vertex);
   shapeVertex(vertex, copy);
   moveVertex(vertex, copy.position);
 }
@@ -81,8 +103,8 @@ void coverFragment(inout vec4 color) {}
 };
 
 export interface CopyFactoryOptions extends Pick<VertexFactory, 'name' | 'projects'> {
-  /** A poser's GLSL. */
-  pose: string;
+  /** A poser's GLSL. Without it, every group must be one part of a model at rest whose origin is near. */
+  pose?: string;
   /**
    * Defines `Copy fetchCopy(int index, inout Vertex vertex)`, whose position counts from the uniform `anchor`.
    * It also gives the vertex whatever else the record holds.
@@ -99,22 +121,24 @@ export type CopyFactory = VertexFactory & { readonly centred: boolean };
 /** A vertex factory that draws each part of a model once for each listed copy. */
 export function createCopyFactory(options: CopyFactoryOptions): CopyFactory {
   const { name, projects, pose, fetch, framed = false, centred = false } = options;
+  const movesOrigin = pose !== undefined && !centred;
   // The renderer takes the origin off `anchor` in doubles. What is left is 0 for a copy that is neither turned nor scaled.
   const moveOrigin = /* glsl */ `
   if (modelOrigin != vec3(0.0)) {
     shift = ${framed ? 'copyFrame * ' : ''}turned(copy.quaternion, copy.scale * modelOrigin) - modelOrigin;
   }`;
   const vertex = /* glsl */ `
-${RECORD_TEXTURE_GLSL}${RUN_LIST_GLSL}${FACES_GLSL.vertex}${pose}${COPY_GLSL}
+${RECORD_TEXTURE_GLSL}${RUN_LIST_GLSL}${FACES_GLSL.vertex}${pose ?? ''}${COPY_GLSL}${pose ? PARTS_GLSL : LONE_PART_GLSL}
 uniform vec3 anchor;
-${centred ? '' : 'uniform vec3 modelOrigin;'}
+${movesOrigin ? 'uniform vec3 modelOrigin;' : ''}
 ${fetch}
 void fetchVertex(inout Vertex vertex) {
   Copy copy = fetchCopy(listedCopy(drawnCopy()), vertex);
+  posePart(vertex);
   shapeVertex(vertex, copy);
   ${framed ? 'transformVertex(vertex, copyFrame);' : ''}
   vec3 shift = vec3(0.0);
-  ${centred ? '' : moveOrigin}
+  ${movesOrigin ? moveOrigin : ''}
   moveVertex(vertex, copy.position + shift);
   chooseFaces();
 }

@@ -18,9 +18,8 @@ import { CopyPage, type CopySource, MIRRORED, UNMIRRORED } from '../copies/copy-
 import { MovingSpace } from '../copies/moving-space.js';
 import { createPartGroups } from '../copies/part-groups.js';
 import type { Frame, ProxyContext, RenderProxy } from '../core/proxy.js';
-import { paintUniforms } from '../paint/paint-uniforms.js';
 import { ColumnTexture } from './column-texture.js';
-import { INSTANCE_FACTORY } from './instance-factory.js';
+import { INSTANCE_FACTORIES } from './instance-factory.js';
 
 /**
  * Uploads the pages that changed, and leaves interpolation to the vertex shader. While a page moves it has no bounds,
@@ -58,12 +57,12 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
       span: { value: 1 },
     };
     this.space = new MovingSpace(context);
+    const poser = context.shared(createPartGroups, findModel(context, description.model));
     this.renderer = new CopyRenderer(context, description, {
       source: this,
-      poser: context.shared(createPartGroups, findModel(context, description.model)),
-      factory: INSTANCE_FACTORY,
+      poser,
+      factory: INSTANCE_FACTORIES.forModel(poser),
       uniforms: this.uniforms,
-      groupUniforms: paintUniforms,
       space: this.space,
     });
   }

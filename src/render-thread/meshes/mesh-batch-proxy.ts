@@ -10,7 +10,7 @@ import { createPartGroups } from '../copies/part-groups.js';
 import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../core/proxy.js';
 import { paintUniforms } from '../paint/paint-uniforms.js';
 import { MeshCells } from './mesh-cells.js';
-import { MESH_FACTORY } from './mesh-factory.js';
+import { MESH_FACTORIES } from './mesh-factory.js';
 import { createMeshPool, type MeshPool, PAGE_RECORDS } from './mesh-pool.js';
 
 const pose = new Float64Array(POSE.stride);
@@ -38,10 +38,11 @@ export class MeshBatchProxy implements RenderProxy, CopySource {
     this.unmirrored = new MeshCells(this.pool, UNMIRRORED);
     this.mirrored = new MeshCells(this.pool, MIRRORED);
     this.model = findModel(context, description.model);
+    const poser = context.shared(createPartGroups, this.model);
     this.renderer = new CopyRenderer(context, description, {
       source: this,
-      poser: context.shared(createPartGroups, this.model),
-      factory: MESH_FACTORY,
+      poser,
+      factory: MESH_FACTORIES.forModel(poser),
       uniforms: { meshes: { value: this.pool.texture.texture } },
       groupUniforms: paintUniforms,
       sphere: description.sphere.map((value, index) => value - (this.model.farOrigin?.[index] ?? 0)),

@@ -1,14 +1,12 @@
-import { createCopyFactory } from '../copies/copy-factory.js';
-import { RIGID_GLSL } from '../copies/part-groups.js';
+import { RigidFactories } from '../copies/rigid-factories.js';
 import { RANDOM_GLSL } from '../materials/random-glsl.js';
 import { PAINT_GLSL } from '../paint/paint-uniforms.js';
 import { MESH_RECORD } from './mesh-pool.js';
 
 const texel = (field: number) => `texelFetch(meshes, texelOf(first + ${field / 4}), 0)`;
 
-export const MESH_FACTORY = /* @__PURE__ */ createCopyFactory({
+export const MESH_FACTORIES = /* @__PURE__ */ new RigidFactories({
   name: 'mesh',
-  pose: RIGID_GLSL,
   centred: true,
   fetch: /* glsl */ `${PAINT_GLSL}${RANDOM_GLSL}
 uniform highp sampler2D meshes;

@@ -5,19 +5,18 @@ import { EMITTER_INDEX_MASK, POINT } from '../../shared/particles/emitter-batch.
 import { MESH_PARTICLE, type MeshParticlesDescription } from '../../shared/particles/mesh-particles.js';
 import { POSE } from '../../shared/pose.js';
 import { findModel } from '../assets/drawn-model.js';
-import { createCopyFactory } from '../copies/copy-factory.js';
 import { CopyRenderer } from '../copies/copy-renderer.js';
 import { BOTH_WINDINGS, CopyPage, type CopySource, MIRRORED, UNMIRRORED } from '../copies/copy-source.js';
 import { blendPackedRotation } from '../copies/packed-rotation.js';
-import { createPartGroups, RIGID_GLSL } from '../copies/part-groups.js';
+import { createPartGroups } from '../copies/part-groups.js';
+import { RigidFactories } from '../copies/rigid-factories.js';
 import type { Frame, ProxyContext } from '../core/proxy.js';
 import { BatchProxy } from './batch-proxy.js';
 import { FRAME_FLOATS } from './emitter-frames.js';
 import { POINT_GLSL } from './point-glsl.js';
 
-export const MESH_PARTICLE_FACTORY = /* @__PURE__ */ createCopyFactory({
+export const MESH_PARTICLE_FACTORIES = /* @__PURE__ */ new RigidFactories({
   name: 'mesh',
-  pose: RIGID_GLSL,
   framed: true,
   fetch: /* glsl */ `${POINT_GLSL}
 mat3 copyFrame;
@@ -67,10 +66,11 @@ export class MeshParticlesProxy extends BatchProxy implements CopySource {
   ) {
     super(context, description.recordWords);
     const anchor = { value: new Vector3() };
+    const poser = context.shared(createPartGroups, findModel(context, description.model));
     this.renderer = new CopyRenderer(context, description, {
       source: this,
-      poser: context.shared(createPartGroups, findModel(context, description.model)),
-      factory: MESH_PARTICLE_FACTORY,
+      poser,
+      factory: MESH_PARTICLE_FACTORIES.forModel(poser),
       // The renderer keeps the anchor, and `POINT_GLSL` reads it under a name of its own.
       uniforms: { ...this.uniforms, anchor, gridOrigin: anchor },
     });
