@@ -14,12 +14,20 @@ const sprites = () => import('./particles/sprite-variants.js');
  * of ours is known by words that every version of it has had. One that loses a word needs a second row.
  */
 const BUILT_IN_FACTORIES: BuiltIn[] = [
-  ['mesh', ['listedCopy', 'meshes'], async () => (await import('./meshes/mesh-factory.js')).MESH_FACTORY],
-  ['mesh', ['listedCopy', 'instances'], async () => (await import('./meshes/instance-factory.js')).INSTANCE_FACTORY],
+  [
+    'mesh',
+    ['listedCopy', 'meshes'],
+    async (words) => (await import('./meshes/mesh-factory.js')).MESH_FACTORIES.successorsOf(words),
+  ],
+  [
+    'mesh',
+    ['listedCopy', 'instances'],
+    async (words) => (await import('./meshes/instance-factory.js')).INSTANCE_FACTORIES.successorsOf(words),
+  ],
   [
     'mesh',
     ['records', 'emitterFrames', 'fetchHalves'],
-    async () => (await import('./particles/mesh-particles-proxy.js')).MESH_PARTICLE_FACTORY,
+    async (words) => (await import('./particles/mesh-particles-proxy.js')).MESH_PARTICLE_FACTORIES.successorsOf(words),
   ],
   [
     'skinned',

@@ -1,5 +1,6 @@
 import { RECORD_TEXTURE_GLSL } from '../backend/record-texture.js';
 import type { VertexFactory } from '../materials/index.js';
+import { LONE_PART_GLSL } from './lone-part.js';
 import { RIGID_GLSL } from './part-groups.js';
 import { RUN_LIST_GLSL } from './run-list.js';
 
@@ -48,20 +49,6 @@ void posePart(inout Vertex vertex) {
   mat4x3 pose = poseVertex(vertex, drawnPart());
   transformVertex(vertex, mat3(pose));
   vertex.position += pose[3];
-}
-`;
-
-/** The same for a group of one part at rest, whose matrices are the same for the whole draw. */
-const LONE_PART_GLSL = /* glsl */ `
-uniform mat4 partMatrix;
-uniform mat3 partNormalMatrix;
-int drawnCopy() { return drawnInstance(); }
-int drawnPart() { return 0; }
-
-void posePart(inout Vertex vertex) {
-  vertex.position = mat4x3(partMatrix) * vec4(vertex.position, 1.0);
-  vertex.normal = partNormalMatrix * vertex.normal;
-  vertex.tangent.xyz = mat3(partMatrix) * vertex.tangent.xyz;
 }
 `;
 

@@ -1,4 +1,4 @@
-import { type Camera, type Frustum, type IUniform, type Mesh, Sphere } from 'three';
+import { type Camera, type Frustum, type IUniform, type Mesh, Sphere, type Texture } from 'three';
 import type { Pass } from '../../shared/materials/shader-map.js';
 import { repeatDraw } from '../backend/repeat-draw.js';
 import { bindMaterial, type MaterialBinding } from '../materials/index.js';
@@ -11,6 +11,21 @@ import { type DrawGroup, OBJECT_TYPES } from './poser.js';
 /** Instances that blend are split by depth into this many draws at most, which three orders among all else that blends. */
 const MAX_SLICES = 16;
 
+/**
+ * Written before each draw. All draws share them, since many draws cost little more than the memory that they touch.
+ * three sends a vector's fields with a cheaper call than an array's.
+ */
+const perDraw = {
+  placementCount: { value: 0 },
+  winding: { value: 1 },
+  keptWinding: { value: 0 },
+  skippedInstances: { value: 0 },
+  lodError: { value: 0 },
+  runs: { value: null as Texture | null },
+  firstRuns: { value: { x: 0, y: 0, z: 0, w: 0 } },
+  firstCopies: { value: { x: 0, y: 0, z: 0, w: 0 } },
+};
+
 interface Slice {
   object: Mesh & { boundingSphere: Sphere };
   binding: MaterialBinding;
@@ -22,7 +37,8 @@ export class PartDraws {
   private readonly listIndex: number;
   private readonly lods: LodCursor;
   private readonly winding: number;
-  private readonly uniforms;
+  private readonly uniforms: Record<string, IUniform>;
+  private keptWinding = 0;
   private sliceCount = 1;
 
   constructor(
@@ -31,24 +47,16 @@ export class PartDraws {
     copyWinding: number,
     private readonly poseWinding: number,
   ) {
-    const { context, style, options, main } = owner;
+    const { context, style, options } = owner;
     this.listIndex = listIndex(group.lod, copyWinding === MIRRORED);
     this.lods = new LodCursor(group, copyWinding === MIRRORED);
     this.winding = copyWinding === poseWinding ? 1 : -1;
-    const { firstRuns, firstCopies } = main.lists[this.listIndex];
     this.uniforms = {
       ...owner.uniforms,
       ...options.poser.uniformsOf(group),
       ...options.groupUniforms?.(context, style, group),
-      placementCount: { value: group.partCount },
-      winding: { value: this.winding },
-      keptWinding: { value: 0 },
-      skippedInstances: { value: 0 },
-      lodError: { value: 0 },
-      runs: { value: main.all.texture.texture },
-      firstRuns: { value: firstRuns },
-      firstCopies: { value: firstCopies },
-    } satisfies Record<string, IUniform>;
+      ...perDraw,
+    };
     this.addSlice();
   }
 
@@ -64,7 +72,7 @@ export class PartDraws {
     const { owner, group, slices, poseWinding } = this;
     const windings = owner.options.poser.windingsOf(group);
     const keptWinding = poseWinding === MIRRORED ? -1 : 1;
-    this.uniforms.keptWinding.value = windings === BOTH_WINDINGS ? keptWinding : 0;
+    this.keptWinding = windings === BOTH_WINDINGS ? keptWinding : 0;
     const list = owner.main.lists[this.listIndex];
     const sortedCount = owner.style.blends[group.material] ? list.count * group.partCount : 0;
     this.sliceCount = Math.min(Math.max(sortedCount, 1), MAX_SLICES);
@@ -127,18 +135,21 @@ export class PartDraws {
 
   /** Points the uniforms at what a slice shows to `camera`, and counts it. To any but the main one, the first shows all. */
   private selectInstances(slice: number, camera: Camera, pass: Pass): number {
-    const { owner, uniforms } = this;
+    const { owner, group } = this;
     const view = owner.viewFrom(camera, pass);
     const list = this.lods.select(view);
-    const count = list.count * this.group.partCount;
+    const count = list.count * group.partCount;
     const isMain = view === owner.main;
     const start = isMain || slice === 0 ? this.sliceStart(slice, count) : count;
     const end = isMain ? this.sliceStart(slice + 1, count) : count;
-    uniforms.runs.value = view.all.texture.texture;
-    uniforms.firstRuns.value = list.firstRuns;
-    uniforms.firstCopies.value = list.firstCopies;
-    uniforms.skippedInstances.value = start;
-    if (this.group.ranges) uniforms.lodError.value = owner.options.poser.model.levels?.errors[this.lods.lod - 1] ?? 0;
+    perDraw.placementCount.value = group.partCount;
+    perDraw.winding.value = this.winding;
+    perDraw.keptWinding.value = this.keptWinding;
+    perDraw.skippedInstances.value = start;
+    perDraw.lodError.value = (group.ranges && owner.options.poser.model.levels?.errors[this.lods.lod - 1]) ?? 0;
+    perDraw.runs.value = view.all.texture.texture;
+    copyFields(list.firstRuns, perDraw.firstRuns.value);
+    copyFields(list.firstCopies, perDraw.firstCopies.value);
     if (end > start) owner.options.source.beforeDraw?.();
     return end - start;
   }
@@ -146,4 +157,11 @@ export class PartDraws {
   private sliceStart(slice: number, count: number): number {
     return Math.floor((slice * count) / this.sliceCount);
   }
+}
+
+function copyFields(values: Int32Array, vector: Record<'x' | 'y' | 'z' | 'w', number>): void {
+  vector.x = values[0];
+  vector.y = values[1];
+  vector.z = values[2];
+  vector.w = values[3];
 }

@@ -8,6 +8,7 @@ import type { ModelLevels } from '../assets/levels/model-levels.js';
 import { RECORD_TEXTURE_GLSL, RecordTexture } from '../backend/record-texture.js';
 import type { ProxyContext } from '../core/proxy.js';
 import { MIRRORED, UNMIRRORED } from './copy-source.js';
+import { lonePartUniforms } from './lone-part.js';
 import { MAX_MERGED_VERTICES, mergeLevels } from './merge-levels.js';
 import type { DrawGroup, Poser } from './poser.js';
 
@@ -86,8 +87,12 @@ export class PartGroups implements Poser<PartGroup> {
     return this.mergedLevels;
   }
 
-  uniformsOf({ firstPlacement }: PartGroup): Record<string, IUniform> {
-    return { placements: { value: this.placements }, firstPlacement: { value: firstPlacement } };
+  uniformsOf({ firstPlacement, matrices }: PartGroup): Record<string, IUniform> {
+    return {
+      placements: { value: this.placements },
+      firstPlacement: { value: firstPlacement },
+      ...lonePartUniforms(matrices[0]),
+    };
   }
 
   windingsOf({ mirrored }: PartGroup): number {

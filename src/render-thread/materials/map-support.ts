@@ -5,6 +5,8 @@ import type { MapSource } from '../backend/shaders/shader-source.js';
 import { withExactTime } from './exact-time.js';
 
 export { findExcess } from '../backend/shaders/gpu-limits.js';
+export { sendShadowsWithLights } from '../backend/shaders/shadow-uniforms.js';
+export { applyLitValues } from './lit-values.js';
 
 export function sourceOf(inputs: ShaderInputs): MapSource {
   const { map, clock } = withExactTime(inputs.map);

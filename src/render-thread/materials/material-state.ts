@@ -1,4 +1,4 @@
-import { BUILT_IN_PARAMETERS } from '../../shared/materials/built-ins.js';
+import { BUILT_IN_PARAMETERS, type BuiltInName } from '../../shared/materials/built-ins.js';
 import { contentId } from '../../shared/materials/content-id.js';
 import {
   layoutOf,
@@ -13,6 +13,8 @@ import type { TextureProxy } from './texture-proxy.js';
 /** A shader map, with what is worked out once for all the materials that share it. */
 export class MapCode {
   readonly layout: ValueLayout;
+  /** Where in a state's values each built-in parameter lies, if the map has it. */
+  readonly offsets: Record<BuiltInName, number>;
   private shadowCode: MapCode | undefined;
 
   constructor(
@@ -20,6 +22,8 @@ export class MapCode {
     readonly id = contentId(map),
   ) {
     this.layout = layoutOf(map);
+    const { own, builtIn } = this.layout;
+    this.offsets = Object.fromEntries(builtIn.map((name, at) => [name, (own.length + at) * VALUE_FLOATS])) as never;
   }
 
   /** The map of its shadow passes. Only what moves a vertex or cuts a hole is left, so most materials share one. */
@@ -41,13 +45,12 @@ export class MaterialState {
 
   /** With three's defaults, for a warm-up or a fallback. */
   static plain(code: MapCode, color = [1, 1, 1]): MaterialState {
-    const { own, builtIn } = code.layout;
     const collections = code.map.collections.map(([, fields]) => new Float32Array(fields.length * VALUE_FLOATS));
     const state = new MaterialState(code, [], collections);
-    builtIn.forEach((name, index) => {
-      state.values.set([BUILT_IN_PARAMETERS[name][2]].flat().map(Number), (own.length + index) * VALUE_FLOATS);
-    });
-    state.values.set(color, own.length * VALUE_FLOATS);
+    for (const name of code.layout.builtIn) {
+      state.values.set([BUILT_IN_PARAMETERS[name][2]].flat().map(Number), code.offsets[name]);
+    }
+    state.values.set(color, code.offsets.color);
     return state;
   }
 

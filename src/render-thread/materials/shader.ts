@@ -8,7 +8,7 @@ import { partsOf, type ShaderInputs } from '../backend/shaders/shader-inputs.js'
 import { SharedMaterial, type Specialization } from '../backend/shaders/shared-material.js';
 import { type MapCode, MaterialState } from './material-state.js';
 import type { ShaderCache } from './shader-cache.js';
-import { applyBuiltIns, applyMask, createThreeMaterial } from './three-material.js';
+import { applyBasics, applyMask, createThreeMaterial } from './three-material.js';
 import type { FactoryCode } from './vertex-factory.js';
 
 /** How many of the names that a user invents are remembered, for reports and errors. */
@@ -93,8 +93,9 @@ export class Shader {
     this.inputs = { map, factory: factory.source, pass, flags: geometry.flags };
     this.readsTime = partsOf(this.inputs).some(([, glsl]) => wordsOf(glsl).has('time'));
     const template = createThreeMaterial(map, pass, cache.shadowSide);
-    this.shared = new SharedMaterial(cache.renderer, template, key, this.inputs, this.uniforms, () => {
+    this.shared = new SharedMaterial(cache.renderer, template, key, this.inputs, this.uniforms, (threeUniforms) => {
       cache.linking();
+      cache.support?.sendShadowsWithLights(threeUniforms);
       return cache.support?.sourceOf(this.inputs);
     });
     this.material = this.shared.material;
@@ -151,7 +152,9 @@ export class Shader {
       // With no tangents three derives them from the coordinates, whose v then runs down the image.
       if (isNormals && proxy?.topDown && !this.geometry.flags.includes('tangent')) normalSign = -1;
     }
-    if (this.pass === 'color') applyBuiltIns(material, state, normalSign);
-    else if (this.code.map.blend === 'masked') applyMask(material, state, uniforms.tlShadowColor.value);
+    const { blend, shading } = this.code.map;
+    if (this.pass === 'color') applyBasics(material, state);
+    else if (blend === 'masked') applyMask(material, state, uniforms.tlShadowColor.value);
+    if (this.pass === 'color' && shading !== 'unlit') this.cache.support?.applyLitValues(material, state, normalSign);
   }
 }

@@ -1,6 +1,5 @@
 import {
   AdditiveBlending,
-  type Color,
   CustomBlending,
   DoubleSide,
   FrontSide,
@@ -13,12 +12,11 @@ import {
   OneFactor,
   type Side,
 } from 'three';
-import { BUILT_IN_PARAMETERS } from '../../shared/materials/built-ins.js';
-import { isBlended, type Pass, type ShaderMap, VALUE_FLOATS } from '../../shared/materials/shader-map.js';
+import { isBlended, type Pass, type ShaderMap } from '../../shared/materials/shader-map.js';
 import type { MaterialState } from './material-state.js';
 
 /** three drops a feature whose parameter is 0, which would need another program. */
-const LEAST = 1e-6;
+export const LEAST = 1e-6;
 
 export function createThreeMaterial(map: ShaderMap, pass: Pass, shadowSide: Side): Material {
   const types = {
@@ -40,33 +38,18 @@ export function createThreeMaterial(map: ShaderMap, pass: Pass, shadowSide: Side
   return material;
 }
 
-/** Writes a state's built-in values. `normalSign` turns over the green channel of normal maps. */
-export function applyBuiltIns(material: Material, { code, values }: MaterialState, normalSign: number): void {
-  const target = material as MeshPhysicalMaterial;
-  const loose = material as unknown as Record<string, unknown>;
-  const { own, builtIn } = code.layout;
-  let offset = own.length * VALUE_FLOATS;
-  const alpha = values[offset + 3];
-  for (const name of builtIn) {
-    const value = values[offset];
-    const [type, need] = BUILT_IN_PARAMETERS[name];
-    if (type === 'color' || type === 'rgba') (target[name] as Color).fromArray(values, offset);
-    else if (type === 'boolean') loose[name] = value !== 0;
-    else if (name === 'opacity') target.opacity = value * alpha;
-    else if (name === 'normalScale' || name === 'clearcoatNormalScale') target[name].set(value, value * normalSign);
-    else if (name === 'iridescenceThicknessRange') {
-      loose.iridescenceThicknessMinimum = value;
-      loose.iridescenceThicknessMaximum = values[offset + 1];
-    } else loose[name] = name === need ? Math.max(value, LEAST) : value;
-    offset += VALUE_FLOATS;
-  }
+/** Writes the built-in values that every material has. */
+export function applyBasics(material: Material, { code: { offsets }, values }: MaterialState): void {
+  (material as MeshBasicMaterial).color.fromArray(values, offsets.color);
+  material.opacity = values[offsets.opacity] * values[offsets.color + 3];
+  material.depthTest = values[offsets.depthTest] !== 0;
+  material.depthWrite = values[offsets.depthWrite] !== 0;
+  if (offsets.alphaTest) material.alphaTest = Math.max(values[offsets.alphaTest], LEAST);
 }
 
 /** Writes the few that a masked material's shadow needs: `color` gets its colour and opacity. */
-export function applyMask(material: Material, { code, values }: MaterialState, color: Float32Array): void {
-  const { own, builtIn } = code.layout;
-  const start = own.length * VALUE_FLOATS;
-  for (let channel = 0; channel < 4; channel++) color[channel] = values[start + channel];
-  color[3] *= values[start + builtIn.indexOf('opacity') * VALUE_FLOATS];
-  material.alphaTest = Math.max(values[start + builtIn.indexOf('alphaTest') * VALUE_FLOATS], LEAST);
+export function applyMask(material: Material, { code: { offsets }, values }: MaterialState, color: Float32Array): void {
+  for (let channel = 0; channel < 4; channel++) color[channel] = values[offsets.color + channel];
+  color[3] *= values[offsets.opacity];
+  material.alphaTest = Math.max(values[offsets.alphaTest], LEAST);
 }

@@ -1,10 +1,4 @@
-import {
-  MIXED,
-  PAGE_BITS,
-  SCALE_AND_COLOR,
-  SCHEDULE,
-  TRACK,
-} from '../../shared/meshes/instance-records.js';
+import { MIXED, PAGE_BITS, SCALE_AND_COLOR, SCHEDULE, TRACK } from '../../shared/meshes/instance-records.js';
 import { QUATERNION_BIAS } from '../../shared/pose-blend.js';
 import { RigidFactories } from '../copies/rigid-factories.js';
 import { RANDOM_GLSL } from '../materials/random-glsl.js';

@@ -3,6 +3,7 @@ import * as THREE from 'three';
 import { afterEach, expect, test, vi } from 'vitest';
 import { drawUncounted, reverseDepth, treatAsCanvas } from '../../../src/render-thread/backend/renderer-access.js';
 import { createEmptyEnvironment, readScene } from '../../../src/render-thread/backend/shaders/scene-state.js';
+import { sendShadowsWithLights } from '../../../src/render-thread/backend/shaders/shadow-uniforms.js';
 import { SharedMaterial } from '../../../src/render-thread/backend/shaders/shared-material.js';
 import { shareGeometry, withVertexColors } from '../../../src/render-thread/backend/stand-ins.js';
 import { refreshWorldMatrix } from '../../../src/render-thread/backend/world-matrix.js';
@@ -51,6 +52,26 @@ test("sends a material's uniforms again when its id changes, and only then", () 
     return readPixel().join();
   });
   expect(colors).toEqual(['255,0,0', '0,255,0']);
+});
+
+test('sends the matrices of shadows for each material, unless they follow the lights, and then once a frame', () => {
+  const light = Object.assign(new THREE.DirectionalLight(), { castShadow: true });
+  light.shadow.mapSize.set(4, 4);
+  renderer.shadowMap.enabled = true;
+  const send = vi.spyOn(gl, 'uniformMatrix4fv');
+  const counts = [false, true].map((follows) => {
+    const onBeforeCompile = ({ uniforms }) => follows && sendShadowsWithLights(uniforms);
+    const quads = [1, 2, 3].map(() => quad(Object.assign(new THREE.MeshLambertMaterial(), { onBeforeCompile })));
+    return [1, 2].map((frame) => {
+      light.position.x = frame;
+      send.mockClear();
+      draw(light, ...quads);
+      const isShadow = (values) => light.shadow.matrix.elements.every((value, at) => Math.fround(value) === values[at]);
+      return send.mock.calls.filter(([, , values]) => isShadow(values)).length;
+    })[1];
+  });
+  renderer.shadowMap.enabled = false;
+  expect(counts).toEqual([3, 1]);
 });
 
 test("keeps a material's program in its properties, and takes its normals from onBeforeCompile", () => {

@@ -44,6 +44,7 @@ test.for([
   'shows %s as three.js does after random writes, skipped snapshots and a new renderer (seed 3)',
   async ([, geometry, delay]) => {
     const twin = new TwinScene();
+    twin.world.detail.pixelError = 0;
     const random = createRandom(3);
     const values = (count, make) => Array.from({ length: count }, make).flat();
     const turn = () =>

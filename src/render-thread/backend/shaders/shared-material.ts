@@ -23,7 +23,7 @@ export class SharedMaterial {
     key: string,
     readonly inputs: ShaderInputs,
     uniforms: Record<string, IUniform>,
-    onCompile: () => MapSource | undefined,
+    onCompile: (threeUniforms: Record<string, IUniform>) => MapSource | undefined,
   ) {
     this.id = (template as Material & { id: number }).id;
     // A copy, because three's own `id` cannot be written.
@@ -31,7 +31,7 @@ export class SharedMaterial {
     this.properties = renderer.properties.get(this.material) as object;
     this.material.customProgramCacheKey = () => key + (this.specialization?.key ?? '');
     this.material.onBeforeCompile = (parameters) => {
-      const own = onCompile();
+      const own = onCompile(parameters.uniforms);
       const hasNormals = inputs.factory.normals || inputs.flags.includes('normal');
       Object.assign(parameters, {
         vertexShader: patchVertex(parameters.vertexShader, inputs, own),
