@@ -1,56 +1,90 @@
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import { ATTRIBUTE_SIZES, type Primitive, type VertexAttributes } from '../../../shared/assets/model-data.js';
 import type { Corners } from './chart-chooser.js';
-import { CHART_ATTRIBUTES, type Surface } from './surface.js';
+import type { Simplified } from './simplifier.js';
+import { CHART_ATTRIBUTES, MAX_TWINS, type Surface } from './surface.js';
 
 const FROM_LOOK: readonly string[] = [...CHART_ATTRIBUTES, 'tangent'];
 
-/**
- * One level of each of a surface's primitives, with only the vertices that it uses. Unless `keepsOrder` says that the
- * order of a primitive's triangles shows, they get the one that suits a GPU's vertex cache.
- */
-export function buildPrimitives(
-  surface: Surface,
-  corners: Corners,
-  shifts: Float32Array,
-  keepsOrder: readonly boolean[],
-): Primitive[] {
-  const { owners, places, scale } = surface;
-  const lists = surface.primitives.map(() => ({
-    ids: new Map<number, number>(),
-    index: [] as number[],
-    shapes: [] as number[],
-    looks: [] as number[],
-  }));
-  for (const [corner, shape] of corners.shapes.entries()) {
-    const look = corners.looks[corner];
-    const { ids, index, shapes, looks } = lists[owners[look]];
-    const key = (look - shape) * owners.length + shape;
-    if (!ids.has(key)) {
-      ids.set(key, shapes.push(shape) - 1);
-      looks.push(look);
+/** Two normals whose cosine is above this may become one. */
+const SOFT_EDGE = -0.1;
+
+export interface LevelOptions {
+  /** How much further out than the simplifier's heights every vertex goes. */
+  swelling: number;
+  /** Whether faces are too small for their edges to show. They then share vertices, with the mean of their normals. */
+  softens: boolean;
+  /** By material: whether the order of triangles shows. If not, they get the one that suits a GPU's vertex cache. */
+  blends: readonly boolean[];
+}
+
+/** The vertices that one primitive's triangles use. */
+class VertexList {
+  readonly index: number[] = [];
+  readonly shapes: number[] = [];
+  readonly looks: number[] = [];
+  readonly normals: number[] = [];
+  private readonly known = new Map<number, number[]>();
+
+  constructor(
+    private readonly surface: Surface,
+    private readonly softens: boolean,
+  ) {}
+
+  addCorner(shape: number, look: number): void {
+    const { normals, places, looks } = this.surface;
+    const key = (looks[look] - places[shape]) * places.length + places[shape];
+    const alike = this.known.get(key) ?? [];
+    let vertex = alike.find((other) => this.shapes[other] === shape || this.isSoft(shape, this.shapes[other]));
+    if (vertex === undefined) {
+      vertex = this.shapes.push(shape) - 1;
+      this.looks.push(look);
+      this.normals.push(0, 0, 0);
+      if (alike.push(vertex) <= MAX_TWINS) this.known.set(key, alike);
+      else alike.shift();
     }
-    index.push(ids.get(key) as number);
+    for (let axis = 0; normals && axis < 3; axis++) this.normals[vertex * 3 + axis] += normals[shape * 3 + axis];
+    this.index.push(vertex);
   }
+
+  private isSoft(one: number, other: number): boolean {
+    const { normals: n } = this.surface;
+    if (!n) return true;
+    const [a, b] = [one * 3, other * 3];
+    return this.softens && n[a] * n[b] + n[a + 1] * n[b + 1] + n[a + 2] * n[b + 2] > SOFT_EDGE;
+  }
+}
+
+/** One level of each of a surface's primitives, with only the vertices that it uses. */
+export function buildPrimitives(surface: Surface, level: Simplified & Corners, options: LevelOptions): Primitive[] {
+  const { owners, places, scale, firsts } = surface;
+  const lists = surface.primitives.map(() => new VertexList(surface, options.softens));
+  for (const [corner, look] of level.looks.entries()) lists[owners[look]].addCorner(level.shapes[corner], look);
   return lists.map((list, owner) => {
     const index = Uint32Array.from(list.index);
-    const [shapes, looks] = [list.shapes.slice(), list.looks.slice()];
-    if (index.length > 0 && !keepsOrder[surface.parts[owner].material]) {
-      for (const [from, to] of MeshoptEncoder.reorderMesh(index, true, false)[0].entries()) {
-        shapes[to] = list.shapes[from];
-        looks[to] = list.looks[from];
-      }
+    const order = [...list.shapes.keys()];
+    if (index.length > 0 && !options.blends[surface.parts[owner].material]) {
+      for (const [from, to] of MeshoptEncoder.reorderMesh(index, true, false)[0].entries()) order[to] = from;
     }
-    const primitive = mapArrays(surface.primitives[owner], shapes.length, index, (read, name, size, target) => {
+    const primitive = mapArrays(surface.primitives[owner], order.length, index, (read, name, size, target) => {
       const arrays = surface.primitives.map(read);
-      for (const [vertex, source] of (FROM_LOOK.includes(name) ? looks : shapes).entries()) {
-        const from = (source - surface.firsts[owners[source]]) * size;
+      const sources = FROM_LOOK.includes(name) ? list.looks : list.shapes;
+      for (let vertex = 0; vertex < order.length; vertex++) {
+        const source = sources[order[vertex]];
+        const from = (source - firsts[owners[source]]) * size;
         for (let at = 0; at < size; at++) target[vertex * size + at] = arrays[owners[source]][from + at];
       }
     });
-    const { position } = primitive.attributes;
-    for (let at = 0; at < position.length; at++) {
-      position[at] += shifts[places[shapes[Math.floor(at / 3)]] * 3 + (at % 3)] / scale[at % 3];
+    const { position, normal } = primitive.attributes;
+    const { normals } = list;
+    for (const [vertex, from] of order.entries()) {
+      const place = places[list.shapes[from]];
+      const height = level.heights[place] + options.swelling;
+      const length = Math.hypot(normals[from * 3], normals[from * 3 + 1], normals[from * 3 + 2]);
+      for (let axis = 0; axis < 3; axis++) {
+        position[vertex * 3 + axis] += (level.outward[place * 3 + axis] * height) / scale[axis];
+        if (normal && length > 0) normal[vertex * 3 + axis] = normals[from * 3 + axis] / length;
+      }
     }
     return primitive;
   });

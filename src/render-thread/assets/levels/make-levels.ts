@@ -2,22 +2,31 @@ import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import type { ModelData, Primitive } from '../../../shared/assets/model-data.js';
 import { ChartChooser } from './chart-chooser.js';
-import { largestAlikeSize } from './compare-pictures.js';
+import { comparePictures } from './compare-pictures.js';
 import { buildPrimitives, joinPrimitives } from './level-primitives.js';
 import { countTriangles, type MadeLevels } from './model-levels.js';
 import { faceNormal, Simplifier } from './simplifier.js';
-import { findSurfaces } from './surface.js';
+import { findSurfaces, type Surface } from './surface.js';
 import { TrialPictures } from './trial-pictures.js';
 import { trialPoses } from './trial-poses.js';
 
 /** The simplifier's error is a mean over a vertex's faces. The farthest point strays about this much further. */
-const PEAK_TO_MEAN = 2;
+const PEAK_TO_MEAN = 1.5;
 /** A level is worth its memory and its draws if it has at most this share of the last one's triangles. */
-const GREATEST_SHARE = 0.65;
+const greatestShare = (triangles: number) => (triangles > 20_000 ? 0.5 : 0.78);
 /** The last error that is tried, as a share of the model's diameter. */
-const COARSEST = 1 / 8;
+const COARSEST = 1 / 7;
 /** A material that keeps this share of its area lets about as much show through it as before. */
 const WHOLE_AREA = 0.85;
+
+/** From this error, faces are about as small as pixels. */
+const SOFT_SHARE = 1 / 50;
+/** A level that covers this much less than its model is swollen. The trial is a share of its error. */
+const SHRINKAGE = 0.015;
+const TRIAL_SWELLING = 0.25;
+
+/** Coarse levels take little memory and have most of the copies, so they lie closer together. */
+const stepAt = (share: number) => (share < 1 / 300 ? 2 : Math.SQRT2);
 
 interface Level {
   error: number;
@@ -41,16 +50,30 @@ export async function makeLevels(source: ModelData, blends: readonly boolean[]):
   let triangles = countTriangles(data);
   // A finely divided model has levels to gain while it still fills the screen.
   const finest = 2 ** -Math.min(Math.ceil(Math.log2(Math.sqrt(triangles) * 12)), 12);
-  for (let share = finest; share <= COARSEST && diameter > 0 && diameter < Infinity; share *= 2) {
-    const primitives = [...data.primitives];
-    for (const { surface, simplifier, chooser } of surfaces) {
-      const { index, shifts } = simplifier.simplify(diameter * share);
-      const built = buildPrimitives(surface, chooser.choose(index), shifts, blends);
-      for (const [owner, { primitive }] of surface.parts.entries()) primitives[primitive] = built[owner];
+  for (let share = finest; share <= COARSEST && diameter > 0 && diameter < Infinity; share *= stepAt(share)) {
+    const simplified = surfaces.map(({ simplifier }) => simplifier.simplify(diameter * share));
+    const counts = new Map(surfaces.map(({ surface }, at) => [surface, simplified[at].index.length / 3]));
+    if (countKept(data, counts) > triangles * greatestShare(triangles)) continue;
+    const chosen = simplified.map((each, at) => ({ ...each, ...surfaces[at].chooser.choose(each.index) }));
+    const attempt = (swelling: number) => {
+      const primitives = [...data.primitives];
+      const options = { swelling: swelling * diameter * share, softens: share >= SOFT_SHARE, blends };
+      for (const [at, { surface }] of surfaces.entries()) {
+        const built = buildPrimitives(surface, chosen[at], options);
+        for (const [owner, { primitive }] of surface.parts.entries()) primitives[primitive] = built[owner];
+      }
+      const level = { ...data, primitives };
+      return { level, ...comparePictures(reference, pictures.draw(level)) };
+    };
+    let best = attempt(0);
+    if (best.growth < -SHRINKAGE) {
+      const { growth } = attempt(TRIAL_SWELLING);
+      const swelling = (TRIAL_SWELLING * best.growth) / (best.growth - growth);
+      const swollen = growth > best.growth ? attempt(Math.min(swelling, 1)) : best;
+      if (swollen.size >= Math.min(best.size, 1 / share / PEAK_TO_MEAN) * 0.9) best = swollen;
     }
-    const level = { ...data, primitives };
-    if (countTriangles(level) > triangles * GREATEST_SHARE) continue;
-    const error = diameter * Math.max(share * PEAK_TO_MEAN, 1 / largestAlikeSize(reference, pictures.draw(level)));
+    const { level } = best;
+    const error = diameter * Math.max(share * PEAK_TO_MEAN, 1 / best.size);
     if (error === Infinity) continue;
     // A finer level that looks no better is never chosen.
     while ((levels.at(-1)?.error ?? -1) >= error) levels.pop();
@@ -66,6 +89,14 @@ export async function makeLevels(source: ModelData, blends: readonly boolean[]):
       return chain.length > 0 && chain[0] !== own ? joinPrimitives(chain) : undefined;
     }),
   };
+}
+
+/** The triangles that a model draws once each surface has its count. */
+function countKept(data: ModelData, counts: ReadonlyMap<Surface, number>): number {
+  const byPrimitive = data.primitives.map(({ mode, index }) => (mode === 'triangles' ? index.length / 3 : 0));
+  for (const [{ parts }, count] of counts)
+    for (const { primitive } of parts) byPrimitive[primitive] = count / parts.length;
+  return data.lods[0].parts.reduce((sum, { primitive }) => sum + byPrimitive[primitive], 0);
 }
 
 /** Posed vertices are floats, which would lose the shape of a model that lies far from its origin. */

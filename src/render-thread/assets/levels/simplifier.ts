@@ -3,14 +3,16 @@ import type { Surface } from './surface.js';
 import { noise } from './trial-poses.js';
 
 /** What a change of 1 in an attribute, over a square, counts as in sides of that square. */
-const WEIGHTS = { normal: 0.5, uv: 1, color: 1, chart: 0.2 };
+const WEIGHTS = { normal: 0.25, uv: 1, color: 1, chart: 0.2 };
+const MOTION_WEIGHT = 0.12;
 /** A larger surface starts each level from the last, which is faster, though errors add up. */
 const CHAINED_INDICES = 3 * 30_000;
 
-/** The triangles of one level, and for each place of its surface how far that has moved. */
 export interface Simplified {
   index: Uint32Array;
-  shifts: Float32Array;
+  /** By place: the direction out of the simplified surface, and how far to go that way. */
+  outward: Float32Array;
+  heights: Float32Array;
 }
 
 /** Simplifies one surface further and further. */
@@ -55,7 +57,7 @@ export class Simplifier {
   simplify(error: number): Simplified {
     const { surface, weights } = this;
     // The simplifier scales an attribute's error by the size of the triangles, which goes with the root of `error`.
-    weights.fill(0.25 * Math.sqrt(this.extent / error), 0, surface.motions.length * 3);
+    weights.fill(MOTION_WEIGHT * Math.sqrt(this.extent / error), 0, surface.motions.length * 3);
     const all = this.source.slice();
     const moved = surface.positions.slice();
     const flags = ['ErrorAbsolute', 'Permissive', 'Prune'] as const;
@@ -67,35 +69,33 @@ export class Simplifier {
       : [0];
     const index = all.slice(0, count);
     if (this.source.length > CHAINED_INDICES) this.source = index;
-    return { index, shifts: this.shiftsAlongNormals(index, moved, error) };
+    return { index, ...this.findHeights(index, moved, error) };
   }
 
   /**
    * Vertices that stay put lie on the old surface, and the faces between them under it, so a model would grow thin. The
    * simplifier finds better places. Only the way out of the surface is taken: along it, textures would slide.
    */
-  private shiftsAlongNormals(index: Uint32Array, moved: Float32Array, limit: number): Float32Array {
+  private findHeights(index: Uint32Array, moved: Float32Array, limit: number): Omit<Simplified, 'index'> {
     const { positions, places } = this.surface;
-    const shifts = new Float32Array(positions.length);
+    const outward = new Float32Array(positions.length);
+    const heights = new Float32Array(places.length);
     const normal = [0, 0, 0];
     for (let corner = 0; corner < index.length; corner++) {
       if (corner % 3 === 0) faceNormal(positions, index[corner], index[corner + 1], index[corner + 2], normal);
-      for (let axis = 0; axis < 3; axis++) shifts[places[index[corner]] * 3 + axis] += normal[axis];
+      for (let axis = 0; axis < 3; axis++) outward[places[index[corner]] * 3 + axis] += normal[axis];
     }
-    const done = new Uint8Array(places.length);
     for (const vertex of index) {
-      if (done[places[vertex]]) continue;
-      done[places[vertex]] = 1;
       const at = places[vertex] * 3;
-      const length = Math.hypot(shifts[at], shifts[at + 1], shifts[at + 2]) || 1;
+      const length = Math.sqrt(outward[at] ** 2 + outward[at + 1] ** 2 + outward[at + 2] ** 2) || 1;
       let height = 0;
       for (let axis = 0; axis < 3; axis++) {
-        height += ((moved[vertex * 3 + axis] - positions[vertex * 3 + axis]) * shifts[at + axis]) / length;
+        outward[at + axis] /= length;
+        height += (moved[vertex * 3 + axis] - positions[vertex * 3 + axis]) * outward[at + axis];
       }
-      height = Math.min(Math.max(height || 0, -limit), limit);
-      for (let axis = 0; axis < 3; axis++) shifts[at + axis] *= height / length;
+      heights[places[vertex]] = Math.min(Math.max(height || 0, -limit), limit);
     }
-    return shifts;
+    return { outward, heights };
   }
 }
 

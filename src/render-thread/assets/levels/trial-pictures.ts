@@ -96,6 +96,13 @@ function turn(vectors: Float32Array, view: number, centre: number[], scale: numb
 type Mesh = { position: Float32Array; phases: number[] } & Record<'normal' | 'uv' | 'color', Float32Array | undefined>;
 
 const facing = [0, 0, 0];
+/** The pixel that is being drawn: its triangle's corners, and the weights of the last two. */
+const point = new Float64Array(5);
+
+function mix(values: Float32Array, size: number, at: number): number {
+  const first = values[point[0] * size + at];
+  return first + (values[point[1] * size + at] - first) * point[3] + (values[point[2] * size + at] - first) * point[4];
+}
 
 /** From either side, since a material may be two-sided. */
 function drawTriangle(
@@ -122,18 +129,23 @@ function drawTriangle(
       const u = ((x - ax) * cy - (y - ay) * cx) / area;
       const v = ((y - ay) * bx - (x - ax) * by) / area;
       if (!(u >= 0 && v >= 0 && u + v <= 1)) continue;
-      const mix = (values: Float32Array, size: number, at: number) =>
-        values[a * size + at] * (1 - u - v) + values[b * size + at] * u + values[c * size + at] * v;
       const pixel = (view * PICTURE_SIZE + y) * PICTURE_SIZE + x;
+      point[0] = a;
+      point[1] = b;
+      point[2] = c;
+      point[3] = u;
+      point[4] = v;
       if (!(mix(p, 3, 2) > depths[pixel])) continue;
       depths[pixel] = mix(p, 3, 2);
       if (normal) for (let axis = 0; axis < 3; axis++) facing[axis] = mix(normal, 3, axis);
       else faceNormal(p, a, b, c, facing);
       const length = Math.sqrt(facing[0] ** 2 + facing[1] ** 2 + facing[2] ** 2) * Math.sign(area) || 1;
-      const shade = 0.65 + (0.35 * (facing[0] * LIGHT[0] + facing[1] * LIGHT[1] + facing[2] * LIGHT[2])) / length;
+      const shade = 0.55 + (0.45 * (facing[0] * LIGHT[0] + facing[1] * LIGHT[1] + facing[2] * LIGHT[2])) / length;
+      const across = uv ? mix(uv, 2, 0) : 0;
+      const down = uv ? mix(uv, 2, 1) : 0;
       for (let channel = 0; channel < 3; channel++) {
-        const wave = uv ? mix(uv, 2, 0) * WAVES[channel * 2] + mix(uv, 2, 1) * WAVES[channel * 2 + 1] : 0;
-        const albedo = 0.2 + 1.6 * Math.abs(wave + phases[channel] - Math.round(wave + phases[channel]));
+        const wave = phases[channel] + across * WAVES[channel * 2] + down * WAVES[channel * 2 + 1];
+        const albedo = 0.45 + Math.abs(wave - Math.floor(wave) - 0.5);
         pixels[pixel * CHANNELS + channel] = shade * albedo * (color ? mix(color, 4, channel) : 1);
       }
       pixels[pixel * CHANNELS + 3] = 1;
