@@ -25,6 +25,8 @@ export interface QuadShader {
   /** May read the samplers `source` and `image`. */
   fragment: string;
   blending: Blending;
+  /** How many programs to make of it. `fragment` tells them apart by the constant `VARIANT`. */
+  variants?: number;
 }
 
 /**
@@ -36,8 +38,8 @@ export class QuadPass {
   values = new Float32Array(0);
   count = 0;
   private readonly gl: WebGL2RenderingContext;
-  private readonly program: WebGLProgram;
-  private readonly targetSize: WebGLUniformLocation | null;
+  private readonly programs: { program: WebGLProgram; targetSize: WebGLUniformLocation | null }[];
+  private readonly targetSize = new Float32Array(2);
   private readonly records: RecordTexture;
   private readonly drawState = new Material();
 
@@ -47,11 +49,13 @@ export class QuadPass {
   ) {
     const gl = glOf(renderer);
     this.gl = gl;
-    this.program = link(gl, shader);
+    this.programs = Array.from({ length: shader.variants ?? 1 }, (_, variant) => {
+      const program = link(gl, shader, variant);
+      renderer.state.useProgram(program);
+      for (const [unit, name] of SAMPLERS.entries()) gl.uniform1i(gl.getUniformLocation(program, name), unit);
+      return { program, targetSize: gl.getUniformLocation(program, 'targetSize') };
+    });
     this.records = new RecordTexture(renderer, 'vec4');
-    this.targetSize = gl.getUniformLocation(this.program, 'targetSize');
-    renderer.state.useProgram(this.program);
-    for (const [unit, name] of SAMPLERS.entries()) gl.uniform1i(gl.getUniformLocation(this.program, name), unit);
     const { blending } = shader;
     Object.assign(this.drawState, { blending, transparent: true, premultipliedAlpha: true, depthTest: false });
     this.drawState.side = DoubleSide;
@@ -74,7 +78,6 @@ export class QuadPass {
     this.records.upload({ f32: this.values }, 0, this.count * this.shader.stride * 4);
     this.values = withRoom(this.values, this.count * this.shader.stride);
     this.count = 0;
-    state.useProgram(this.program);
     state.setMaterial(this.drawState, false, 0);
     state.setScissorTest(false);
     this.bind('records', this.records.texture);
@@ -83,7 +86,8 @@ export class QuadPass {
   }
 
   setTargetSize(width: number, height: number): void {
-    this.gl.uniform2f(this.targetSize, width, height);
+    this.targetSize[0] = width;
+    this.targetSize[1] = height;
   }
 
   bind(sampler: 'records' | 'source' | 'image', texture: Texture): void {
@@ -94,30 +98,33 @@ export class QuadPass {
   }
 
   /** Clears a part of the bound framebuffer, and keeps later draws inside that. */
-  clear({ left, top, right, bottom }: Bounds): void {
+  clear({ left, top, right, bottom }: Bounds, color = CLEAR as Float32Array): void {
     const { state } = this.renderer;
     state.scissor(scissor.set(left, top, right - left, bottom - top));
     state.setScissorTest(true);
-    this.gl.clearBufferfv(this.gl.COLOR, 0, CLEAR);
+    this.gl.clearBufferfv(this.gl.COLOR, 0, color);
   }
 
-  draw(first: number, end: number): void {
+  draw(first: number, end: number, variant = 0): void {
     const { gl } = this;
     if (end === first) return;
+    const { program, targetSize } = this.programs[variant];
+    this.renderer.state.useProgram(program);
+    gl.uniform2fv(targetSize, this.targetSize);
     gl.drawArrays(gl.TRIANGLES, first * QUAD_VERTICES, (end - first) * QUAD_VERTICES);
     this.renderer.info.update((end - first) * QUAD_VERTICES, gl.TRIANGLES, 1);
   }
 
   dispose(): void {
     this.records.dispose();
-    this.gl.deleteProgram(this.program);
+    for (const { program } of this.programs) this.gl.deleteProgram(program);
   }
 }
 
 /** three's declarations lack the third argument. */
 type BindToUnit = (type: number, texture: WebGLTexture, unit: number) => void;
 
-function link(gl: WebGL2RenderingContext, { stride, vertex, fragment }: QuadShader): WebGLProgram {
+function link(gl: WebGL2RenderingContext, { stride, vertex, fragment }: QuadShader, variant: number): WebGLProgram {
   const main = /* glsl */ `${RECORD_TEXTURE_GLSL}
 uniform highp sampler2D records;
 uniform vec2 targetSize;
@@ -134,7 +141,10 @@ void main() {
   const program = gl.createProgram();
   const stages = [
     [gl.VERTEX_SHADER, main],
-    [gl.FRAGMENT_SHADER, `uniform highp sampler2D source, image;\nout vec4 painted;\n${fragment}`],
+    [
+      gl.FRAGMENT_SHADER,
+      `#define VARIANT ${variant}\nuniform highp sampler2D source, image;\nout vec4 painted;\n${fragment}`,
+    ],
   ] as const;
   for (const [type, code] of stages) {
     const stage = gl.createShader(type) as WebGLShader;

@@ -106,6 +106,8 @@ export class DrawTree<Visual extends { ink: Bounds }> {
   collect(region: Bounds): DrawNode<Visual>[] {
     const leaves: DrawNode<Visual>[] = [];
     this.visit(this.top, region, leaves);
+    // Sorting makes a copy, and most panels have one layer.
+    if (leaves.every(({ state }) => state.layer === 0)) return leaves;
     return leaves.sort((first, second) => first.state.layer - second.state.layer);
   }
 

@@ -103,7 +103,7 @@ void main() {
     painted = mix(third + color * (1.0 - third.a), color, coverage(distance + style.y)) * coverage(distance);
   } else if (kind == ${QUAD_KIND.shadow}) {
     painted = color * (1.0 - smoothstep(-style.y, style.y, distance)) * (1.0 - coverage(outside(second, third)));
-  } else if (kind == ${QUAD_KIND.raster}) {
+  } else if (kind == ${QUAD_KIND.raster} || VARIANT == 0) {
     painted = texelFetch(source, ivec2(gl_FragCoord.xy + style.zw), 0) * color.a;
   } else if (kind == ${QUAD_KIND.group}) {
     painted = texelFetch(image, ivec2(gl_FragCoord.xy), 0) * color.a;
@@ -115,8 +115,17 @@ void main() {
   if (clipRadii.y > 0.0) painted *= coverage(outside(outerClip, clipRadii.yyyy));
 }`;
 
-/** Blends premultiplied sRGB values, as a browser does, so that colours and the weight of text are those of CSS. */
+/**
+ * Blends premultiplied sRGB values, as a browser does, so that colours and the weight of text are those of CSS.
+ * Only the second variant draws images and groups, which are most of the code.
+ */
 export function createPaintPass({ renderer }: ProxyContext): QuadPass {
-  const shader = { stride: PAINT_QUAD.stride, vertex: VERTEX, fragment: FRAGMENT, blending: NormalBlending };
+  const shader = {
+    stride: PAINT_QUAD.stride,
+    vertex: VERTEX,
+    fragment: FRAGMENT,
+    blending: NormalBlending,
+    variants: 2,
+  };
   return new QuadPass(renderer, shader);
 }

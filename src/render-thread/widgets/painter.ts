@@ -1,4 +1,4 @@
-import { WebGLRenderTarget } from 'three';
+import { Color, WebGLRenderTarget } from 'three';
 import type { DrawColor } from '../../shared/widgets/draw-list.js';
 import {
   addRegion,
@@ -29,6 +29,9 @@ const SLACK = 2;
 /** Targets for groups that nest deeper than this are freed after use. */
 const KEPT_DEPTH = 2;
 
+const color = new Color();
+const channels = new Float32Array(4);
+
 /**
  * Paints the stale regions of panels side by side in a scratch target, and copies them to their own. However many panels
  * change in a frame, that is two draws each time that they fill it, one more for each image, and two for each faded group.
@@ -42,7 +45,7 @@ export class Painter {
   /** The target of the next quad to be drawn. A full atlas may interrupt a group. */
   private depth = 0;
   private readonly packer = new ShelfPacker(SCRATCH_SIZE, SCRATCH_SIZE);
-  private readonly copies: Copy[] = [];
+  private readonly copies: (Copy & { background: DrawColor })[] = [];
   /** How many of `copies` have had their part of the scratch target cleared. */
   private cleared = 0;
 
@@ -65,8 +68,8 @@ export class Painter {
       for (let top = region.top; top < region.bottom; top += SCRATCH_SIZE) {
         for (let left = region.left; left < region.right; left += SCRATCH_SIZE) {
           const tile = intersect(boundsAt(left, top, SCRATCH_SIZE, SCRATCH_SIZE), region);
-          const { x, y } = this.reserve(tile, slot);
-          this.writer.begin(tile, scale, x, y, background);
+          const { x, y } = this.reserve(tile, slot, background);
+          this.writer.begin(tile, scale, x, y);
           this.addLeaves(tree.collect(scaleOut(shift(tile, 0, 0, SLACK), 1 / scale)), tile, scale, 0);
         }
       }
@@ -134,7 +137,7 @@ export class Painter {
   }
 
   /** Finds room in the scratch target for a region of a picture, and notes where that goes. */
-  private reserve(region: Bounds, slot: Slot): Cell {
+  private reserve(region: Bounds, slot: Slot, background: DrawColor): Cell {
     const width = region.right - region.left;
     const height = region.bottom - region.top;
     // Once some of it is drawn, the next clearing would wipe it.
@@ -149,7 +152,7 @@ export class Painter {
       right: region.right === slot.width ? cell.x + cell.width : to.right,
       bottom: region.top === 0 ? cell.y + cell.height : to.bottom,
     };
-    this.copies.push({ target, from: boundsAt(room.x, room.y, width, height), to, cover });
+    this.copies.push({ target, from: boundsAt(room.x, room.y, width, height), to, cover, background });
     return room;
   }
 
@@ -161,18 +164,18 @@ export class Painter {
     pass.begin(this.rasters.atlas.texture);
     pass.setTargetSize(SCRATCH_SIZE, SCRATCH_SIZE);
     if (this.cleared === 0) {
-      const { right, bottom } = copies.reduce((used, { from }) => unite(used, from), NOWHERE);
-      pass.clear(boundsAt(0, 0, right, bottom));
+      // A clear is the cheapest way to fill, and the background is most of a panel's texels.
+      for (const { from, background } of copies) pass.clear(from, toPaint(background));
+      // That ends the last clear's scissor.
+      renderer.setRenderTarget(this.targets[this.depth]);
       this.cleared = copies.length;
     }
     let first = 0;
     let holdsImage = false;
     for (const [next, change] of this.writer.changes.splice(0)) {
       const isTarget = !('isTexture' in change);
-      if (isTarget || holdsImage) {
-        pass.draw(first, next);
-        first = next;
-      }
+      pass.draw(first, next, Number(holdsImage));
+      first = next;
       holdsImage = !isTarget;
       // A group's picture must not stay bound while the next group is drawn into it.
       pass.bind('image', isTarget ? this.rasters.atlas.texture : change);
@@ -181,7 +184,7 @@ export class Painter {
       renderer.setRenderTarget(this.targets[this.depth]);
       if (change.clear) pass.clear(change.clear);
     }
-    pass.draw(first, count);
+    pass.draw(first, count, Number(holdsImage));
   }
 }
 
@@ -192,6 +195,14 @@ export class Painter {
 function fadesAlone({ item, parent }: DrawNode<Visual>, key: number): boolean {
   if (parent?.key !== key || (item.kind === 'box' && item.shadow)) return false;
   return parent.item.kind === 'group' && parent.item.children.length === 1;
+}
+
+/** Premultiplied sRGB, as the paint shader makes of a colour. */
+function toPaint([red, green, blue, alpha]: DrawColor): Float32Array {
+  color.setRGB(Math.min(red, 1), Math.min(green, 1), Math.min(blue, 1)).convertLinearToSRGB();
+  color.multiplyScalar(alpha).toArray(channels);
+  channels[3] = alpha;
+  return channels;
 }
 
 function createTarget(): WebGLRenderTarget {

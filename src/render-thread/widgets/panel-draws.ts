@@ -5,7 +5,7 @@ import { RecordTexture } from '../backend/record-texture.js';
 import { withRoom } from '../backend/with-room.js';
 import type { ProxyContext } from '../core/proxy.js';
 import { bindMaterial, type MaterialBinding } from '../materials/index.js';
-import { CURVED_QUADS, PANEL_FACTORY, PANEL_PASS, SHOWN_PANEL } from './panel-factory.js';
+import { CURVED_QUADS, HIDING_ALPHA, PANEL_FACTORY, PANEL_PASS, SHOWN_PANEL } from './panel-factory.js';
 import type { PanelProxy } from './panel-proxy.js';
 import type { Slot } from './slots.js';
 
@@ -79,7 +79,7 @@ export class PanelDraws {
     let count = 0;
     for (const panel of panels) if (panel.drawn && panel.picture.slot) sorted[count++] = panel;
     sorted.length = count;
-    sorted.sort((first, second) => kindOf(first) - kindOf(second) || second.sortKey - first.sortKey);
+    sorted.sort(byDrawingOrder);
     anchor.position.copy(eye);
     anchor.updateMatrix();
     this.values = withRoom(this.values, count * SHOWN_PANEL.stride);
@@ -151,19 +151,22 @@ export class PanelDraws {
     for (const [material, pass] of KINDS[kind]) {
       const mesh = Object.assign(new Mesh(geometry), {
         boundingSphere: run.place,
-        intersectsFrustum: (frustum: Frustum) => kind === SCREEN || this.isInView(run, frustum),
+        intersectsFrustum: (frustum: Frustum) =>
+          kind === SCREEN || (!(material === 'blended' && this.hidesAll(run)) && this.isInView(run, frustum)),
         raycast() {},
         matrixAutoUpdate: false,
         renderOrder: kind === SCREEN ? SCREEN_ORDER : 0,
       });
       this.anchor.add(mesh);
-      const uniforms = { ...run.uniforms, panelRecords: { value: this.records.texture }, panelPass: { value: pass } };
+      const panelPass = { value: pass };
+      const uniforms = { ...run.uniforms, panelRecords: { value: this.records.texture }, panelPass };
       const binding = bindMaterial(context, mesh, {
         material: this.materials[material],
         factory: PANEL_FACTORY,
         uniforms,
       });
       binding.onBeforeDraw = (camera) => {
+        panelPass.value = material === 'depth' && this.hidesAll(run) ? PANEL_PASS.color : pass;
         // A host's mirror must not show what lies on the screen.
         const count = kind === SCREEN && camera !== context.camera ? 0 : run.count;
         geometry.setQuadCount(count * (run.uniforms.panelsCurve.value ? CURVED_QUADS : 1));
@@ -171,6 +174,16 @@ export class PanelDraws {
       run.parts.push({ mesh, binding });
     }
     return run;
+  }
+
+  /**
+   * Whether a blended run hides what is behind it everywhere, so that one draw can give both its colour and its depth.
+   * Of several panels, two that overlap in one plane would then fight.
+   */
+  private hidesAll({ uniforms, count }: Run): boolean {
+    if (count !== 1) return false;
+    const { state, picture } = this.sorted[uniforms.firstPanel.value];
+    return state.tint[3] * (state.opacityFromTexture ? picture.leastAlpha : 1) >= HIDING_ALPHA;
   }
 
   private isInView({ uniforms, count }: Run, frustum: Frustum): boolean {
@@ -185,6 +198,13 @@ export class PanelDraws {
 function kindOf({ state }: PanelProxy): number {
   if (state.onScreen) return SCREEN;
   return state.blend === 'transparent' ? BLENDED : SOLID;
+}
+
+function byDrawingOrder(first: PanelProxy, second: PanelProxy): number {
+  // A whole number, since a fraction would be boxed.
+  return (
+    kindOf(first) - kindOf(second) || Number(first.sortKey < second.sortKey) - Number(first.sortKey > second.sortKey)
+  );
 }
 
 function areAlike(first: PanelProxy, second: PanelProxy): boolean {

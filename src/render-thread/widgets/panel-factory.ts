@@ -9,7 +9,7 @@ const SEGMENTS = 64;
 export const CURVED_QUADS = 2 * SEGMENTS;
 
 /** From this alpha up, a translucent panel hides the lines and particles behind it. */
-const HIDING_ALPHA = 0.9;
+export const HIDING_ALPHA = 0.9;
 
 export const PANEL_PASS = { color: 0, depth: 1, screen: 2 };
 

@@ -19,6 +19,8 @@ export class PanelPicture {
   scale = 1;
   /** Whether `redraw` has been called since the last paint. */
   requested = false;
+  /** The alpha of the background that it was last painted on. No texel has less. */
+  leastAlpha = 0;
   private readonly visuals: ItemVisuals;
   private readonly wanted = { width: 0, height: 0, texture: undefined as number | undefined, onScreen: false };
   private background: DrawColor | undefined;
@@ -94,6 +96,7 @@ export class PanelPicture {
     const isDue = this.isWanted(state, seen) && time - this.paintedAt >= state.redrawInterval * 1000;
     if (!isDue && !this.isBlank) return;
     this.painter.paint(tree, slot, this.scale, state.background);
+    this.leastAlpha = state.background[3];
     this.paintedAt = time;
     this.isBlank = this.requested = false;
   }

@@ -1,6 +1,6 @@
 import { NearestFilter, type Texture, type WebGLRenderer } from 'three';
 import type { BoxItem, CornerRadius, DrawColor, ImageItem } from '../../shared/widgets/draw-list.js';
-import { type Bounds, boundsAt, EVERYWHERE, intersect, isEmpty, scaleOut, shift } from '../backend/bounds.js';
+import { type Bounds, boundsAt, EVERYWHERE, intersect, scaleOut, shift } from '../backend/bounds.js';
 import { MAX_CELL } from '../backend/canvas-atlas.js';
 import type { QuadPass } from '../backend/quad-pass.js';
 import type { Cell } from '../backend/shelf-packer.js';
@@ -12,6 +12,8 @@ import { PAINT_QUAD, QUAD_KIND, ROUNDED_CLIPS } from './paint-shader.js';
 
 const CLEAR: DrawColor = [0, 0, 0, 0];
 const WHITE: DrawColor = [1, 1, 1, 1];
+/** Filled again for each box, tile and clip, so that a repaint allocates nothing for them. */
+const [box, tile, rounded] = [0, 1, 2].map(() => boundsAt(0, 0, 0, 0));
 
 /** From here on, quads go to the target of this many nested groups, in which `clear` is cleared first. */
 export interface TargetChange {
@@ -38,14 +40,13 @@ export class QuadWriter {
     private readonly cellOf: (tiles: Tiles, column: number, row: number) => Cell,
   ) {}
 
-  /** Starts on a region, which lies at `x` and `y` of the target, by filling it with `background`. */
-  begin(region: Bounds, scale: number, x: number, y: number, background: DrawColor): void {
+  /** Starts on a region, which lies at `x` and `y` of the target. */
+  begin(region: Bounds, scale: number, x: number, y: number): void {
     this.region = region;
     this.scale = scale;
     this.toX = x - region.left;
     this.toY = y - region.top;
     this.leaveLeaf(1);
-    if (background[3] > 0) this.addFill(region, { color: background });
   }
 
   /** Sends what follows to the target for groups at `depth`. `texels` holds all of it, and lies in the region. */
@@ -81,10 +82,11 @@ export class QuadWriter {
   private addBox(item: BoxItem, x: number, y: number): void {
     const { scale } = this;
     const { shadow, radius = 0 } = item;
-    const box = this.snap(boundsAt(x, y, item.width, item.height));
+    box.left = Math.round(x * scale);
+    box.top = Math.round(y * scale);
     // A hairline must not vanish at a low resolution.
-    box.right = Math.max(box.right, box.left + 1);
-    box.bottom = Math.max(box.bottom, box.top + 1);
+    box.right = Math.max(Math.round((x + item.width) * scale), box.left + 1);
+    box.bottom = Math.max(Math.round((y + item.height) * scale), box.top + 1);
     if (shadow) {
       const shape = shift(box, shadow.x * scale, shadow.y * scale, shadow.spread * scale);
       const blur = Math.max(shadow.blur * BLUR_REACH * scale, 0.5);
@@ -97,10 +99,10 @@ export class QuadWriter {
         this.pass.values[quad + PAINT_QUAD.edge] = blur;
       }
     }
-    this.addFill(box, item);
+    this.addFill(item);
   }
 
-  private addFill(box: Bounds, { color = CLEAR, radius = 0, border }: Partial<BoxItem>): void {
+  private addFill({ color = CLEAR, radius = 0, border }: BoxItem): void {
     const quad = this.addQuad(QUAD_KIND.box, box, color);
     if (quad < 0) return;
     const { values } = this.pass;
@@ -111,15 +113,20 @@ export class QuadWriter {
   }
 
   private addRaster(raster: Raster, x: number, y: number, color: DrawColor): void {
-    const { scale } = this;
+    const { scale, clip } = this;
     const tiles = tilesOf(raster, scale);
-    const whole = shift(tiles.ink, Math.round(x * scale), Math.round(y * scale));
-    const seen = shift(intersect(whole, this.clip), -whole.left, -whole.top);
-    if (isEmpty(seen)) return;
-    for (let row = Math.floor(seen.top / MAX_CELL); row * MAX_CELL < seen.bottom; row++) {
-      for (let column = Math.floor(seen.left / MAX_CELL); column * MAX_CELL < seen.right; column++) {
-        const square = boundsAt(whole.left + column * MAX_CELL, whole.top + row * MAX_CELL, MAX_CELL, MAX_CELL);
-        const tile = intersect(square, whole);
+    const { ink } = tiles;
+    const left = ink.left + Math.round(x * scale);
+    const top = ink.top + Math.round(y * scale);
+    const firstColumn = Math.floor(Math.max(clip.left - left, 0) / MAX_CELL);
+    for (let row = Math.floor(Math.max(clip.top - top, 0) / MAX_CELL); ; row++) {
+      tile.top = top + row * MAX_CELL;
+      tile.bottom = Math.min(tile.top + MAX_CELL, top + ink.bottom - ink.top);
+      if (!(Math.max(tile.top, clip.top) < Math.min(tile.bottom, clip.bottom))) return;
+      for (let column = firstColumn; ; column++) {
+        tile.left = left + column * MAX_CELL;
+        tile.right = Math.min(tile.left + MAX_CELL, left + ink.right - ink.left);
+        if (!(Math.max(tile.left, clip.left) < Math.min(tile.right, clip.right))) break;
         const cell = this.cellOf(tiles, column, row);
         const vector = this.addQuad(QUAD_KIND.raster, tile, color) + PAINT_QUAD.vector;
         this.pass.values[vector] = cell.x - tile.left - this.toX;
@@ -137,13 +144,13 @@ export class QuadWriter {
       fit === 'fill' ? side : (side * zoom) / fits[axis],
     );
     const whole = this.snap(boundsAt(x + (item.width - width) / 2, y + (item.height - height) / 2, width, height));
-    const box = intersect(whole, this.snap(boundsAt(x, y, item.width, item.height)));
+    const shown = intersect(whole, this.snap(boundsAt(x, y, item.width, item.height)));
     const decoded = texture.magFilter === NearestFilter ? QUAD_KIND.plainImage : QUAD_KIND.straightImage;
-    const quad = this.addQuad(external ? QUAD_KIND.premultipliedImage : decoded, box, tint);
+    const quad = this.addQuad(external ? QUAD_KIND.premultipliedImage : decoded, shown, tint);
     if (quad < 0) return;
     const { values, count } = this.pass;
     const { elements } = texture.matrix;
-    this.setShape(quad + PAINT_QUAD.shape, box);
+    this.setShape(quad + PAINT_QUAD.shape, shown);
     this.setRadii(quad + PAINT_QUAD.radii, radius);
     values.set(
       [elements[0], elements[1], elements[3], elements[4], elements[6], elements[7]],
@@ -177,29 +184,27 @@ export class QuadWriter {
   /** Of the clips round a quad, only those count that have a corner in it. */
   private setRoundedClips(quad: number): void {
     const { values } = this.pass;
+    const { toX, toY } = this;
     const cover = quad + PAINT_QUAD.cover;
     let count = 0;
     for (let clip = this.state?.rounded; clip && count < ROUNDED_CLIPS; clip = clip.outer) {
-      const bounds = this.snap(clip.bounds);
+      const { left, top, right, bottom } = this.snap(clip.bounds, rounded);
       const radius = clip.radius * this.scale;
-      const { left, top, right, bottom } = shift(bounds, this.toX, this.toY, -radius);
-      if (values[cover] >= left && values[cover + 2] <= right) continue;
-      if (values[cover + 1] >= top && values[cover + 3] <= bottom) continue;
-      this.setShape(quad + PAINT_QUAD.clips + 4 * count, bounds);
+      if (values[cover] >= left + toX + radius && values[cover + 2] <= right + toX - radius) continue;
+      if (values[cover + 1] >= top + toY + radius && values[cover + 3] <= bottom + toY - radius) continue;
+      this.setShape(quad + PAINT_QUAD.clips + 4 * count, rounded);
       values[quad + PAINT_QUAD.clipRadii + count++] = radius;
     }
     while (count < ROUNDED_CLIPS) values[quad + PAINT_QUAD.clipRadii + count++] = 0;
   }
 
-  private snap({ left, top, right, bottom }: Bounds): Bounds {
+  private snap({ left, top, right, bottom }: Bounds, target = boundsAt(0, 0, 0, 0)): Bounds {
     const { scale } = this;
-    const { round } = Math;
-    return {
-      left: round(left * scale),
-      top: round(top * scale),
-      right: round(right * scale),
-      bottom: round(bottom * scale),
-    };
+    target.left = Math.round(left * scale);
+    target.top = Math.round(top * scale);
+    target.right = Math.round(right * scale);
+    target.bottom = Math.round(bottom * scale);
+    return target;
   }
 
   private setShape(offset: number, { left, top, right, bottom }: Bounds): void {
