@@ -17,7 +17,7 @@ export interface LineSink {
   spareLabel(): Label;
   label(label: Label): void;
   clear(batch: BatchId | undefined): void;
-  publish?(): void;
+  publish(): void;
 }
 
 /** The class that batches lines, once it is there. A worker downloads it at the first use of `world.lines`. */

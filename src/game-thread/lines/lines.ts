@@ -243,7 +243,7 @@ export class Lines extends Component {
 
   /** @internal */
   override publish(): void {
-    this.#pen.sink.publish?.();
+    this.#pen.sink.publish();
   }
 
   #checkLink(): ComponentLink {

@@ -8,8 +8,8 @@ import { checkSegments, type Floats } from './point-lists.js';
 
 interface Call {
   timing: Timed;
-  /** How many ticks must end for it to have run out. */
-  ticksLeft: number;
+  /** The tick that ends it, once it is published. */
+  expiry?: number;
   draw(sink: LineSink): void;
 }
 
@@ -23,14 +23,15 @@ export class PendingLines implements LineSink {
     private readonly link: ComponentLink,
     open: (code: typeof import('./line-batcher.js')) => LineSink | undefined,
   ) {
+    const { world } = link;
     const stopAging = link.on('endOfTick', () => {
-      this.calls = this.calls?.filter((call) => --call.ticksLeft > 0);
+      this.calls = this.calls?.filter(({ expiry }) => expiry !== world.tick);
     });
     const drawn = import('./line-batcher.js').then((code) => {
       const sink = open(code);
       if (!sink) return;
-      for (const { timing, ticksLeft, draw } of this.calls ?? []) {
-        timing.lifetime &&= ticksLeft * link.world.dt;
+      for (const { timing, expiry, draw } of this.calls ?? []) {
+        if (expiry) timing.lifetime &&= (expiry - world.tick) * world.dt;
         draw(sink);
       }
     });
@@ -72,10 +73,14 @@ export class PendingLines implements LineSink {
     this.calls = this.calls?.filter(({ timing }) => batch !== undefined && timing.batch !== batch);
   }
 
+  publish(): void {
+    const { tick, dt } = this.link.world;
+    for (const call of this.calls ?? []) call.expiry ??= tick + ticksOf(call.timing, dt);
+  }
+
   private keep<Kept extends Timed>(timing: Kept, draw: (sink: LineSink, kept: Kept) => void): void {
-    // A lifetime starts when the tick that drew it ends.
-    const ticksLeft = ticksOf(timing, this.link.world.dt) + Number(this.link.midTick);
-    this.calls?.push({ timing, ticksLeft, draw: (sink) => draw(sink, timing) });
+    this.calls?.push({ timing, draw: (sink) => draw(sink, timing) });
+    this.link.markChanged();
   }
 }
 
