@@ -2,12 +2,17 @@ import { DirectionalLight, Group, HemisphereLight, PerspectiveCamera, Scene, Web
 import { expect, onTestFinished, vi } from 'vitest';
 import { Engine } from '../../../src/game-thread/core/engine.js';
 import { GameWorld } from '../../../src/game-thread/game-world.js';
+import { LineBatcher } from '../../../src/game-thread/lines/line-batcher.js';
+import { lineCode } from '../../../src/game-thread/lines/line-sink.js';
 import { WorldMirror } from '../../../src/render-thread/core/world-mirror.js';
 import { BUILT_IN_PROXIES } from '../../../src/render-thread/features.js';
 import { CAMERA_PROXY } from '../../../src/shared/camera.js';
 import { WORLD_DEFAULTS } from '../../../src/shared/settings.js';
 import { openEnds } from '../../fixtures/transport-ends.js';
 import { Picture, sleep, takePicture } from '../../support/browser.js';
+
+// This world is stepped by hand, and cannot wait for a download.
+lineCode.LineBatcher = LineBatcher;
 
 const SIZE = 96;
 let sharedRenderer;
