@@ -97,6 +97,7 @@ class ShaderMapResource extends Component {
   }
 
   override describe(): ShaderMapDescription {
-    return { id: this.resolved.id, map: this.resolved.map };
+    const { id, map, builtIn } = this.resolved;
+    return { id, map, builtIn };
   }
 }

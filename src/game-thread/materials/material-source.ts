@@ -1,6 +1,6 @@
 import { checkBoolean, checkChoice, checkText, invalid, listNames, show } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
-import { FEATURES, type Feature } from '../../shared/materials/built-ins.js';
+import { builtInsOf, FEATURES, type Feature } from '../../shared/materials/built-ins.js';
 import { byName, contentId } from '../../shared/materials/content-id.js';
 import { forgetOldest } from '../../shared/materials/forget-oldest.js';
 import type { MaterialDescription, ShaderMapDescription } from '../../shared/materials/messages.js';
@@ -118,7 +118,8 @@ export class MaterialSource {
     let resolved = this.maps.get(key);
     if (!resolved) {
       const map = { ...variable, ...this.code };
-      resolved = { id: contentId(map), map, layout: layoutOf(map) };
+      const builtIn = builtInsOf(map);
+      resolved = { id: contentId(map), map, builtIn, layout: layoutOf(map, builtIn) };
       forgetOldest(this.maps.set(key, resolved), MAX_RESOLVED);
     }
     return resolved;

@@ -1,8 +1,10 @@
-import { AmbientLight, type Fog, type Scene, type Texture, type WebGLRenderer } from 'three';
+import { AmbientLight, type Fog, type Scene, type Texture, type WebGLRenderer, type WebGLRenderTarget } from 'three';
 import { LIGHT_RECORD } from '../../shared/lighting/light-record.js';
+import type { Pass } from '../../shared/materials/shader-map.js';
 import { type RenderSettings, SLOT_KINDS, type SlotCounts } from '../../shared/render-settings.js';
 import { IDLE_SLOTS } from '../backend/shaders/light-loop.js';
 import { patchLighting } from '../backend/shaders/lighting-patches.js';
+import { createShadowMap } from '../backend/shadow-map.js';
 import type { ProxyContext } from '../core/proxy.js';
 import { LightRig } from './light-rig.js';
 import type { LightSlots } from './light-slots.js';
@@ -11,12 +13,15 @@ import { Specializer } from './specializer.js';
 
 /** More than any kind has slots. */
 const KEY_BASE = 64;
+const WARM_UP_SIZE = 8;
 
 /** All that lights a scene of our own, which comes with a fog and an environment that do not show. */
 export class CanvasLightRig extends LightRig {
   /** A number that differs whenever `inUse` does. */
   lightingKey = 0;
   readonly slotCounts: SlotCounts;
+  /** One map of each format that a pass draws into, for warm-ups. */
+  readonly shadowTargets: Partial<Record<Pass, WebGLRenderTarget[]>> = {};
   private readonly evenLight = new AmbientLight();
   private readonly defaultSources = createDefaultLights();
   private specializer: Specializer | undefined;
@@ -33,6 +38,12 @@ export class CanvasLightRig extends LightRig {
     super(scene, slots, renderer, settings, true);
     this.slotCounts = settings.lights;
     patchLighting(renderer, this.slotCounts);
+    for (const kind of SLOT_KINDS) {
+      if (settings.shadows[kind] === 0) continue;
+      const pass = kind === 'point' ? 'distance' : 'depth';
+      const map = createShadowMap(renderer, kind, WARM_UP_SIZE, WARM_UP_SIZE);
+      this.shadowTargets[pass] = [...(this.shadowTargets[pass] ?? []), map];
+    }
     this.evenLight.matrixAutoUpdate = false;
     scene.add(this.evenLight);
     this.fog = scene.fog as Fog;

@@ -49,7 +49,9 @@ export async function canvasLighting(
     },
     start(context) {
       context.frameTasks.add(() => rig?.assignSlots());
-      context.service(createLitSetUp).load = loadRig;
+      const setUp = context.service(createLitSetUp);
+      setUp.load = loadRig;
+      setUp.shadowTargets = (pass) => rig?.shadowTargets[pass];
     },
     finishLoading(context) {
       loaded = context;

@@ -5,7 +5,6 @@ import { specializationFor } from '../backend/shaders/specialization.js';
 import type { ProxyContext } from '../core/proxy.js';
 import { createMaterialSystem, type MaterialSystem } from '../materials/material-system.js';
 import type { Shader, Variant } from '../materials/shader.js';
-import { createLitSetUp } from '../materials/shader-cache.js';
 import type { CanvasLightRig } from './canvas-light-rig.js';
 
 /** Each is one more program to wait for, so a world of many materials leaves the rest general. */
@@ -30,7 +29,7 @@ export class Specializer {
     private readonly rig: CanvasLightRig,
   ) {
     this.system = context.service(createMaterialSystem);
-    context.service(createLitSetUp).specialize = () => this.specializeAll();
+    this.system.cache.litSetUp.specialize = () => this.specializeAll();
     this.system.cache.queue.onReady = ({ shader, origin, general }) => {
       if (origin !== 'object' || general || !isLit(shader)) return;
       const rivals = [...this.system.cache.shaders.values()].filter((other) => other.users.size > 0 && this.has(other));

@@ -1,29 +1,21 @@
 import { DataTexture, IntType, RGBAIntegerFormat, type Texture, UnsignedIntType } from 'three';
 
-const PIXELS = { white: [255, 255, 255, 255], clear: [0, 0, 0, 0], flatNormal: [128, 128, 255, 255] };
-
 /** One-pixel textures for samplers that have nothing else: in a warm-up, or after an image failed to decode. */
 export class BlankTextures {
   private readonly textures = new Map<string, Texture>();
-
-  get(kind: keyof typeof PIXELS, uvSet = 0): Texture {
-    return this.cached(kind + uvSet, () =>
-      Object.assign(new DataTexture(new Uint8Array(PIXELS[kind]), 1, 1), { channel: uvSet }),
-    );
-  }
 
   /** WebGL refuses a draw whose integer sampler has a float texture. For the other kinds three has blanks. */
   forSampler(glslType: string): Texture | null {
     if (!/^[iu]sampler2D$/.test(glslType)) return null;
     const [array, type] = glslType[0] === 'u' ? [new Uint32Array(4), UnsignedIntType] : [new Int32Array(4), IntType];
-    return this.cached(glslType, () => new DataTexture(array, 1, 1, RGBAIntegerFormat, type));
+    return this.get(glslType, () => new DataTexture(array, 1, 1, RGBAIntegerFormat, type));
   }
 
   dispose(): void {
     for (const texture of this.textures.values()) texture.dispose();
   }
 
-  private cached(key: string, create: () => Texture): Texture {
+  get(key: string, create: () => Texture): Texture {
     if (!this.textures.has(key)) this.textures.set(key, Object.assign(create(), { needsUpdate: true }));
     return this.textures.get(key) as Texture;
   }

@@ -1,7 +1,7 @@
 import { now } from '../../shared/clock.js';
 import type { SceneState } from '../../shared/materials/variant.js';
 import { GpuFence } from '../backend/gpu-fence.js';
-import { findFailure } from '../backend/shaders/compile-error.js';
+import { findFailureLog, type ThreeProgram } from '../backend/shaders/link-status.js';
 import { WarmUpScene } from '../backend/shaders/warm-up-scene.js';
 import type { ProxyContext } from '../core/proxy.js';
 import type { Variant } from './shader.js';
@@ -115,6 +115,13 @@ export class CompileQueue {
     variant.waitMs = now() - variant.requestedAt;
   }
 
+  /** Fails a variant whose program did not link. */
+  checkLink(variant: Variant, program: ThreeProgram): void {
+    const log = findFailureLog(this.context.renderer, program);
+    if (log !== undefined)
+      variant.failure ??= this.cache.support?.explainFailure(log, variant.shader.inputs) ?? `: ${log}`;
+  }
+
   /** Fails a variant that needs more than the GPU has. */
   checkLimits(variant: Variant): void {
     variant.excess = this.cache.support?.findExcess(this.context.renderer, variant.shader.inputs, variant.scene);
@@ -140,7 +147,7 @@ export class CompileQueue {
     const { shader } = variant;
     const start = now();
     try {
-      if (variant.program) variant.failure ??= findFailure(this.context.renderer, variant.program, shader.inputs);
+      if (variant.program) this.checkLink(variant, variant.program);
       else this.checkLimits(variant);
       if (!variant.failure) {
         this.warm(linked ? 'render' : 'compile', variant, live, inFrame);
@@ -169,7 +176,14 @@ export class CompileQueue {
     this.warmUp ??= new WarmUpScene(this.context);
     shader.blank();
     shader.shared.specialize(variant.specialization);
-    this.warmUp.run(step, shader.shared, shader.geometry, { ...live, ...scene }, inFrame);
+    this.warmUp.run(
+      step,
+      shader.shared,
+      shader.geometry,
+      { ...live, ...scene },
+      inFrame,
+      this.cache.litSetUp.shadowTargets?.(shader.pass),
+    );
   }
 
   private move(variant: Variant, to: Set<Variant> | undefined): void {

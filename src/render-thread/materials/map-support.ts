@@ -4,8 +4,10 @@ import type { ShaderInputs } from '../backend/shaders/shader-inputs.js';
 import type { MapSource } from '../backend/shaders/shader-source.js';
 import { withExactTime } from './exact-time.js';
 
+export { explainFailure } from '../backend/shaders/compile-error.js';
 export { findExcess } from '../backend/shaders/gpu-limits.js';
 export { sendShadowsWithLights } from '../backend/shaders/shadow-uniforms.js';
+export { applyTextures } from './apply-textures.js';
 export { applyLitValues } from './lit-values.js';
 
 export function sourceOf(inputs: ShaderInputs): MapSource {

@@ -50,9 +50,9 @@ export class ShaderMapProxy implements RenderProxy {
   readonly resource = true;
   readonly code: MapCode;
 
-  constructor(context: ProxyContext, { id, map }: ShaderMapDescription) {
+  constructor(context: ProxyContext, { id, map, builtIn }: ShaderMapDescription) {
     context.service(createMaterialSystem).cache.loadSupport();
-    this.code = new MapCode(map, id);
+    this.code = new MapCode(map, builtIn, id);
   }
 
   dispose(): void {}

@@ -1,4 +1,4 @@
-import { BUILT_IN_PARAMETERS, type BuiltInName } from '../../shared/materials/built-ins.js';
+import type { BuiltInName } from '../../shared/materials/built-ins.js';
 import { contentId } from '../../shared/materials/content-id.js';
 import {
   layoutOf,
@@ -10,6 +10,11 @@ import {
 } from '../../shared/materials/shader-map.js';
 import type { TextureProxy } from './texture-proxy.js';
 
+const LIT_ONES = ['roughness', 'emissiveIntensity', 'normalScale', 'bumpScale', 'aoMapIntensity'] as const;
+/** The built-in parameters whose default is 1. The full table is not in a plain program's download. */
+const ONES: string[] = ['opacity', 'depthTest', 'depthWrite', ...LIT_ONES];
+const ALPHA_TEST = 0.5;
+
 /** A shader map, with what is worked out once for all the materials that share it. */
 export class MapCode {
   readonly layout: ValueLayout;
@@ -19,10 +24,11 @@ export class MapCode {
 
   constructor(
     readonly map: ShaderMap,
+    builtIn = plainBuiltIns(map),
     readonly id = contentId(map),
   ) {
-    this.layout = layoutOf(map);
-    const { own, builtIn } = this.layout;
+    this.layout = layoutOf(map, builtIn);
+    const { own } = this.layout;
     this.offsets = Object.fromEntries(builtIn.map((name, at) => [name, (own.length + at) * VALUE_FLOATS])) as never;
   }
 
@@ -43,14 +49,14 @@ export class MaterialState {
     readonly values = new Float32Array((code.layout.own.length + code.layout.builtIn.length) * VALUE_FLOATS),
   ) {}
 
-  /** With three's defaults, for a warm-up or a fallback. */
+  /** For a plain material, a warm-up or a fallback. */
   static plain(code: MapCode, color = [1, 1, 1]): MaterialState {
     const collections = code.map.collections.map(([, fields]) => new Float32Array(fields.length * VALUE_FLOATS));
     const state = new MaterialState(code, [], collections);
     for (const name of code.layout.builtIn) {
-      state.values.set([BUILT_IN_PARAMETERS[name][2]].flat().map(Number), code.offsets[name]);
+      state.values[code.offsets[name]] = name === 'alphaTest' ? ALPHA_TEST : Number(ONES.includes(name));
     }
-    state.values.set(color, code.offsets.color);
+    state.values.set([...color, 1], code.offsets.color);
     return state;
   }
 
@@ -60,10 +66,16 @@ export class MaterialState {
 
   /** The same material, values and all, under a map that has fewer texture slots. */
   withMap(map: ShaderMap): MaterialState {
-    const code = new MapCode(map);
+    const code = new MapCode(map, this.code.layout.builtIn);
     const textures = code.layout.textures.map((name) => this.textures[this.code.layout.textures.indexOf(name)]);
     return new MaterialState(code, textures, this.collections, this.values);
   }
+}
+
+/** The built-in parameters of a material that is not physical. */
+function plainBuiltIns({ shading, features }: ShaderMap): BuiltInName[] {
+  const lit = shading === 'unlit' ? [] : (['metalness', 'emissive', ...LIT_ONES] as const);
+  return ['color', 'opacity', 'depthTest', 'depthWrite', ...features, ...lit];
 }
 
 function shadowMapOf(map: ShaderMap, twoSided: boolean): ShaderMap {

@@ -1,9 +1,9 @@
+import { builtInsOf } from '../../shared/materials/built-ins.js';
 import type { FactorySource, PrecacheProgress, VariantOrigin, VariantRecipe } from '../../shared/materials/variant.js';
 import type { MaterialProxy } from './material-proxy.js';
 import { MapCode } from './material-state.js';
 import type { MaterialSystem } from './material-system.js';
 import type { Variant } from './shader.js';
-import { createLitSetUp } from './shader-cache.js';
 import { allows, codeOf } from './vertex-factory.js';
 
 /** Gives today's versions of a recorded factory. */
@@ -25,7 +25,7 @@ export async function precache(
     [...variants, ...system.cache.queue.pending.filter(({ general }) => !general)],
     async (progress) => {
       // A warm-up is loading, so it ends as a start does.
-      if (progress.done === progress.total) await system.context.service(createLitSetUp).specialize?.();
+      if (progress.done === progress.total) await system.cache.litSetUp.specialize?.();
       onProgress(progress);
     },
   );
@@ -51,7 +51,7 @@ async function requestRecipes(
   const factories = await Promise.all(recipes.map(currentFactory));
   return recipes.flatMap(({ material, map, pass, geometry, scene }, index) =>
     factories[index].map((factory) => {
-      const shader = cache.shader(new MapCode(map), codeOf(factory), pass, geometry);
+      const shader = cache.shader(new MapCode(map, builtInsOf(map)), codeOf(factory), pass, geometry);
       shader.addName(material);
       return cache.enqueue(shader, scene, origin);
     }),

@@ -1,8 +1,15 @@
-import { BackSide, DoubleSide, FrontSide, type Side, VSMShadowMap, type WebGLRenderer } from 'three';
+import {
+  BackSide,
+  DoubleSide,
+  FrontSide,
+  type Side,
+  VSMShadowMap,
+  type WebGLRenderer,
+  type WebGLRenderTarget,
+} from 'three';
 import { now } from '../../shared/clock.js';
 import { isBlended, type Pass } from '../../shared/materials/shader-map.js';
 import type { GeometryTraits, SceneState, VariantOrigin } from '../../shared/materials/variant.js';
-import { findFailure } from '../backend/shaders/compile-error.js';
 import { normalizeFlags } from '../backend/shaders/geometry-traits.js';
 import { drawsPass, normalizeScene, readScene, sceneKey } from '../backend/shaders/scene-state.js';
 import type { ProxyContext } from '../core/proxy.js';
@@ -21,6 +28,7 @@ export class ShaderCache {
   readonly renderer: WebGLRenderer;
   /** The faces with which a one-sided material casts shadows. */
   readonly shadowSide: Side;
+  readonly litSetUp: LitSetUp;
   readonly blanks = new BlankTextures();
   readonly clock = new ShaderClock();
   support: typeof import('./map-support.js') | undefined;
@@ -40,6 +48,7 @@ export class ShaderCache {
 
   constructor(private readonly context: ProxyContext) {
     this.renderer = context.renderer;
+    this.litSetUp = context.service(createLitSetUp);
     // With three's back faces alone, light leaks under whatever stands on a floor. But front faces shade themselves
     // unless the bias follows the texel, and a host's lights have no such bias.
     const usual = this.renderer.shadowMap.type === VSMShadowMap ? FrontSide : BackSide;
@@ -57,7 +66,7 @@ export class ShaderCache {
   loadSupport(): void {
     if (this.support || this.isLoadingSupport) return;
     this.isLoadingSupport = true;
-    const loading = Promise.all([import('./map-support.js'), this.context.service(createLitSetUp).load?.()]);
+    const loading = Promise.all([import('./map-support.js'), this.litSetUp.load?.()]);
     this.context.hold(
       loading
         .then(([support]) => {
@@ -130,7 +139,7 @@ export class ShaderCache {
     }
     this.linkStart = 0;
     if (variant.state !== 'ready') {
-      variant.failure ??= findFailure(this.renderer, program, shader.inputs);
+      this.queue.checkLink(variant, program);
       if (variant.failure) this.queue.checkLimits(variant);
       this.queue.settle(variant);
       if (variant.failure) for (const user of shader.users) user.refresh();
@@ -194,6 +203,8 @@ export class ShaderCache {
 interface LitSetUp {
   /** Comes before the first. */
   load?(): Promise<unknown>;
+  /** Stand-ins for the maps that a shadow pass draws into. */
+  shadowTargets?(pass: Pass): WebGLRenderTarget[] | undefined;
   /** Gives them programs for the present lighting. */
   specialize?(): Promise<void>;
   dispose(): void;

@@ -1,9 +1,9 @@
-import type { IUniform, Material, Texture } from 'three';
+import type { IUniform, Material, MeshDepthMaterial } from 'three';
 import { forgetOldest } from '../../shared/materials/forget-oldest.js';
 import { type Pass, wordsOf } from '../../shared/materials/shader-map.js';
 import type { GeometryTraits, SceneState, ShaderState, VariantOrigin } from '../../shared/materials/variant.js';
-import type { ThreeProgram } from '../backend/shaders/compile-error.js';
 import type { Excess } from '../backend/shaders/gpu-limits.js';
+import type { ThreeProgram } from '../backend/shaders/link-status.js';
 import { partsOf, type ShaderInputs } from '../backend/shaders/shader-inputs.js';
 import { SharedMaterial, type Specialization } from '../backend/shaders/shared-material.js';
 import { type MapCode, MaterialState } from './material-state.js';
@@ -62,9 +62,10 @@ export class Shader {
   drawnProgram: ThreeProgram | undefined;
   /** Gives the specialization for the next draw, if one is ready. */
   pickSpecialization: (() => Specialization | undefined) | undefined;
+  /** Those of its map's own texture parameters. */
+  readonly textureUniforms: IUniform[];
   private readonly uniforms: Record<string, IUniform>;
   private readonly objectSlots: [name: string, slot: Slot][];
-  private readonly textureSlots: [name: string, slot: Slot | undefined, uvSet: number][];
   private readonly collectionSlots: Slot[];
   private state: MaterialState | undefined;
   private frame = -1;
@@ -87,9 +88,7 @@ export class Shader {
     };
     this.objectSlots = [...factory.uniforms.keys()].map((name) => [name, slot(name)]);
     this.collectionSlots = map.collections.map(([name]) => slot(`tlShared_${name}`));
-    this.textureSlots = layout.textures.map((name, index) =>
-      index < map.slots.length ? [name, undefined, map.slots[index][1]] : [name, slot(`tlTexture_${name}`), 0],
-    );
+    this.textureUniforms = layout.textures.slice(map.slots.length).map((name) => slot(`tlTexture_${name}`));
     this.inputs = { map, factory: factory.source, pass, flags: geometry.flags };
     this.readsTime = partsOf(this.inputs).some(([, glsl]) => wordsOf(glsl).has('time'));
     const template = createThreeMaterial(map, pass, cache.shadowSide);
@@ -99,7 +98,6 @@ export class Shader {
       return cache.support?.sourceOf(this.inputs);
     });
     this.material = this.shared.material;
-    this.blank();
   }
 
   /** Notes a material that it serves. */
@@ -132,29 +130,18 @@ export class Shader {
   }
 
   private applyState(state: MaterialState): void {
-    const { material, uniforms, textureSlots, collectionSlots } = this;
-    const maps = material as unknown as Record<string, Texture | null>;
+    const { material, uniforms, cache, collectionSlots } = this;
     this.state = state;
     uniforms.tlWarmUp.value = false;
     this.frame = this.cache.frameCount;
     uniforms.tlValues.value = state.values;
     for (let index = 0; index < collectionSlots.length; index++)
       collectionSlots[index].value = state.collections[index];
-    if (this.pass !== 'color') maps.map = maps.alphaMap = null;
-    let normalSign = 1;
-    for (const [name, slot, uvSet] of textureSlots) {
-      const proxy = state.textures[state.code.layout.textures.indexOf(name)];
-      const isNormals = !slot && (name === 'normalMap' || name === 'clearcoatNormalMap');
-      const texture =
-        proxy?.texture ?? this.cache.blanks.get(isNormals ? 'flatNormal' : proxy?.external ? 'clear' : 'white', uvSet);
-      if (slot) slot.value = texture;
-      else maps[name === 'glossinessMap' ? 'roughnessMap' : name] = texture;
-      // With no tangents three derives them from the coordinates, whose v then runs down the image.
-      if (isNormals && proxy?.topDown && !this.geometry.flags.includes('tangent')) normalSign = -1;
-    }
+    if (this.pass !== 'color') (material as MeshDepthMaterial).map = (material as MeshDepthMaterial).alphaMap = null;
+    const normalSign = cache.support?.applyTextures(this, state, cache.blanks) ?? 1;
     const { blend, shading } = this.code.map;
     if (this.pass === 'color') applyBasics(material, state);
     else if (blend === 'masked') applyMask(material, state, uniforms.tlShadowColor.value);
-    if (this.pass === 'color' && shading !== 'unlit') this.cache.support?.applyLitValues(material, state, normalSign);
+    if (this.pass === 'color' && shading !== 'unlit') cache.support?.applyLitValues(material, state, normalSign);
   }
 }

@@ -79,3 +79,21 @@ export const TEXTURE_SLOTS = {
 } as const;
 
 export type TextureSlot = keyof typeof TEXTURE_SLOTS;
+
+/** What decides which of them a shader has. */
+interface Shape {
+  shading: 'standard' | 'physical' | 'unlit';
+  features: readonly Feature[];
+}
+
+export function meets({ shading, features }: Shape, need: Need): boolean {
+  if (need === 'lit') return shading !== 'unlit';
+  if (need === 'physical') return shading === 'physical';
+  return need === 'nothing' || features.includes(need);
+}
+
+/** The parameters that matter to a shader, in the order in which their values travel. */
+export function builtInsOf(shape: Shape): BuiltInName[] {
+  const names = Object.keys(BUILT_IN_PARAMETERS) as BuiltInName[];
+  return names.filter((name) => meets(shape, BUILT_IN_PARAMETERS[name][1]));
+}

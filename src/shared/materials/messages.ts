@@ -1,3 +1,4 @@
+import type { BuiltInName } from './built-ins.js';
 import type { BaseProperties, ShaderMap } from './shader-map.js';
 import type { PrecacheProgress, ShaderState, VariantRecipe } from './variant.js';
 
@@ -40,6 +41,8 @@ export interface TextureDescription {
 export interface ShaderMapDescription {
   id: string;
   map: ShaderMap;
+  /** Sent so that the renderer need not download the table of them. */
+  builtIn: BuiltInName[];
 }
 
 /** All that sets one white material with no hooks or textures apart from another. */

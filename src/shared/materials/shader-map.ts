@@ -1,4 +1,4 @@
-import { BUILT_IN_PARAMETERS, type BuiltInName, type Feature, type Need, type TextureSlot } from './built-ins.js';
+import type { BuiltInName, Feature, TextureSlot } from './built-ins.js';
 
 export { QUALITIES, type Quality } from './quality.js';
 
@@ -67,21 +67,14 @@ export interface ValueLayout {
   textures: string[];
 }
 
-export function layoutOf(map: ShaderMap): ValueLayout {
+export function layoutOf(map: ShaderMap, builtIn: BuiltInName[]): ValueLayout {
   const own = (samplers: boolean) =>
     map.parameters.filter(([, type]) => (type === 'sampler2D') === samplers).map(([name]) => name);
-  const names = Object.keys(BUILT_IN_PARAMETERS) as BuiltInName[];
   return {
     own: own(false),
-    builtIn: names.filter((name) => meets(map, BUILT_IN_PARAMETERS[name][1])),
+    builtIn,
     textures: [...map.slots.map(([slot]) => slot), ...own(true)],
   };
-}
-
-export function meets({ shading, features }: Pick<ShaderMap, 'shading' | 'features'>, need: Need): boolean {
-  if (need === 'lit') return shading !== 'unlit';
-  if (need === 'physical') return shading === 'physical';
-  return need === 'nothing' || features.includes(need);
 }
 
 export function isBlended(blend: Blend): boolean {

@@ -143,6 +143,7 @@ test('ends a precache with its progress so far when the renderer has been silent
   vi.spyOn(shaders.link, 'renderSettings', 'get').mockReturnValue({});
   const ended = vi.fn();
   shaders.precache([bark()]).then(ended);
+  await vi.dynamicImportSettled();
   const progress = { done: 1, failed: 0, total: 2 };
   await vi.advanceTimersByTimeAsync(50_000);
   shaders.onReply({ request: 0, progress });

@@ -5,6 +5,7 @@ import { drawUncounted, reverseDepth, treatAsCanvas } from '../../../src/render-
 import { createEmptyEnvironment, readScene } from '../../../src/render-thread/backend/shaders/scene-state.js';
 import { sendShadowsWithLights } from '../../../src/render-thread/backend/shaders/shadow-uniforms.js';
 import { SharedMaterial } from '../../../src/render-thread/backend/shaders/shared-material.js';
+import { createShadowMap } from '../../../src/render-thread/backend/shadow-map.js';
 import { shareGeometry, withVertexColors } from '../../../src/render-thread/backend/stand-ins.js';
 import { refreshWorldMatrix } from '../../../src/render-thread/backend/world-matrix.js';
 import { PLAIN_MAP } from '../../../src/shared/materials/shader-map.js';
@@ -72,6 +73,23 @@ test('sends the matrices of shadows for each material, unless they follow the li
   });
   renderer.shadowMap.enabled = false;
   expect(counts).toEqual([3, 1]);
+});
+
+test('draws a shadow into the map that a light already has, and leaves its colour detached', () => {
+  const light = Object.assign(new THREE.SpotLight(), { castShadow: true });
+  const map = createShadowMap(renderer, 'spot', 4, 4);
+  light.shadow.map = map;
+  light.shadow.mapSize.setScalar(4);
+  renderer.shadowMap.enabled = true;
+  draw(light, Object.assign(quad(), { castShadow: true }));
+  renderer.shadowMap.enabled = false;
+  renderer.setRenderTarget(map);
+  const color = gl.getFramebufferAttachmentParameter(
+    gl.FRAMEBUFFER,
+    gl.COLOR_ATTACHMENT0,
+    gl.FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE,
+  );
+  expect([light.shadow.map === map, color, gl.getError()]).toEqual([true, gl.NONE, gl.NO_ERROR]);
 });
 
 test("keeps a material's program in its properties, and takes its normals from onBeforeCompile", () => {

@@ -1,4 +1,5 @@
 import { REVISION, ShaderChunk, ShaderLib } from 'three';
+import { SunLightShadow } from 'three/addons/lights/SunLightShadow.js';
 import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { patchLighting } from '../../../src/render-thread/backend/shaders/lighting-patches.js';
@@ -60,6 +61,12 @@ test("three's lighting chunks take every patch, and chunks that differ are refus
     Object.assign(ShaderChunk, original, { [chunk]: '' });
     expect(() => patchLighting({ shadowMap: {} }, SLOTS), chunk).toThrow(namesVersion);
   }
+});
+
+test('a sun has two cascades, and three leaves the last value of each free', () => {
+  expect(new SunLightShadow()._cascadeData).toHaveLength(2);
+  expect(ShaderChunk.shadowmap_pars_fragment).toMatch(/SUN_LIGHT_CASCADES 2\s/);
+  expect(ShaderChunk.shadowmap_pars_fragment).not.toContain('cascade.w');
 });
 
 test("three's KTX2 loader makes its workers from the text of BasisWorker, through its pool", () => {

@@ -1,6 +1,7 @@
 import { defineMaterial } from 'twinloop/game';
 import { expect, test } from 'vitest';
 import { MaterialProxy } from '../../../src/render-thread/materials/material-proxy.js';
+import { builtInsOf } from '../../../src/shared/materials/built-ins.js';
 import { BLENDS } from '../../../src/shared/materials/shader-map.js';
 
 const plainMaterials = BLENDS.flatMap((blend) =>
@@ -21,5 +22,6 @@ test.each(plainMaterials)('a plain $shading $blend material has the shaders and 
   const { code, values } = new MaterialProxy(context, { plain }).state;
   expect(code.id).toBe(defined.shaderMapId());
   const expected = code.layout.builtIn.flatMap((name) => [defined.get(name), 0, 0, 0].flat().slice(0, 4));
+  expect([...code.layout.builtIn].sort()).toEqual(builtInsOf(code.map).sort());
   expect(values).toEqual(Float32Array.from(expected));
 });

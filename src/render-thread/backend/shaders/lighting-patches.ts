@@ -1,10 +1,12 @@
 import {
   type Light,
   type LightShadow,
+  type Matrix4,
   PCFShadowMap,
   type PerspectiveCamera,
   PointLight,
   ShaderChunk,
+  type Vector4,
   type WebGLRenderer,
 } from 'three';
 import { SunLightShadow } from 'three/addons/lights/SunLightShadow.js';
@@ -79,8 +81,7 @@ bool isFar = viewDepth >= sunShadowCascade[cascadeOffset + 1].x;
 if (viewDepth < sunShadowCascade[cascadeOffset + 1].y) while (true) {
   vec4 cascade = isFar ? sunShadowCascade[cascadeOffset + 1] : sunShadowCascade[cascadeOffset];
   mat4 toMap = isFar ? sunShadowMatrix[cascadeOffset + 1] : sunShadowMatrix[cascadeOffset];
-  float texel = 1.0 / (sunLightShadow.shadowMapSize.y * length(transpose(toMap)[1].xyz));
-  vec3 place = vSunShadowWorldPosition.xyz + sunShadowNormal * (sunLightShadow.shadowNormalBias * texel);
+  vec3 place = vSunShadowWorldPosition.xyz + sunShadowNormal * cascade.w;
   float cascadeShadow = getShadow(shadowMap, sunLightShadow.shadowMapSize, sunLightShadow.shadowIntensity,
     sunLightShadow.shadowBias, sunLightShadow.shadowRadius, vec4((toMap * vec4(place, 1.0)).xyz, 1.0));
   shadow = mix(cascadeShadow, shadow, smoothstep(cascade.z, cascade.y, viewDepth));
@@ -96,7 +97,8 @@ const ONE_CASCADE: Patch = [
 ];
 
 /** Changes three's lighting for all materials in this thread. Call it once, in a worker that is ours alone. */
-export function patchLighting({ shadowMap }: WebGLRenderer, slots: SlotCounts): void {
+export function patchLighting(renderer: WebGLRenderer, slots: SlotCounts): void {
+  const { shadowMap } = renderer;
   const patches: Patch[] = [
     SKIP_NO_ENVIRONMENT,
     ...SHARE_ROTATION,
@@ -111,27 +113,34 @@ export function patchLighting({ shadowMap }: WebGLRenderer, slots: SlotCounts): 
   shareIdleSlots();
   const drawShadows = shadowMap.render;
   shadowMap.render = (lights, scene, camera) => {
-    if (shadowMap.type === PCFShadowMap) for (const light of lights as Caster[]) provideMap(light);
+    if (shadowMap.type === PCFShadowMap) for (const light of lights as Caster[]) provideMap(renderer, light);
     drawShadows.call(shadowMap, lights, scene, camera);
     // The matrices are new, and start from the world. Here, in doubles, they are made to start from the view.
     for (const { shadow } of lights as Caster[]) {
       if (!shadow.autoUpdate) continue;
-      if (shadow instanceof SunLightShadow) {
-        for (let cascade = 0; cascade < shadow.getViewportCount(); cascade++)
-          shadow.getMatrix(cascade).multiply(camera.matrixWorld);
-      } else {
-        shadow.matrix.multiply(camera.matrixWorld);
-      }
+      if (shadow instanceof SunLightShadow) finishCascades(shadow, camera.matrixWorld);
+      else shadow.matrix.multiply(camera.matrixWorld);
     }
   };
 }
 
+/** Also gives each cascade its bias in metres, in the one value of its uniform that three leaves free. */
+function finishCascades(shadow: SunLightShadow, viewToWorld: Matrix4): void {
+  const cascades = (shadow as unknown as { _cascadeData: Vector4[] })._cascadeData;
+  for (let index = 0; index < cascades.length; index++) {
+    const { elements } = shadow.getMatrix(index).multiply(viewToWorld);
+    const texelsPerMetre = shadow.mapSize.y * Math.hypot(elements[1], elements[5], elements[9]);
+    cascades[index].w = shadow.normalBias / texelsPerMetre;
+  }
+}
+
 /** Does what three does for a light's first shadow, with a lighter map. */
-function provideMap(light: Caster): void {
+function provideMap(renderer: WebGLRenderer, light: Caster): void {
   const { shadow } = light;
   if (shadow.map) return;
   const { x, y } = shadow.mapSize.clone().multiply(shadow.getFrameExtents());
-  shadow.map = createShadowMap(x, y, light instanceof PointLight);
+  const kind = shadow instanceof SunLightShadow ? 'directional' : light instanceof PointLight ? 'point' : 'spot';
+  shadow.map = createShadowMap(renderer, kind, x, y);
   (shadow.camera as PerspectiveCamera).updateProjectionMatrix();
 }
 

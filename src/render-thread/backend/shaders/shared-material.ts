@@ -1,5 +1,5 @@
 import type { IUniform, Light, Material, WebGLProgramParametersWithUniforms, WebGLRenderer } from 'three';
-import type { ThreeProgram } from './compile-error.js';
+import type { ThreeProgram } from './link-status.js';
 import type { ShaderInputs } from './shader-inputs.js';
 import { type MapSource, patchFragment, patchVertex } from './shader-source.js';
 

@@ -9,12 +9,9 @@ import {
   type LightShadow,
   type Mesh,
   PerspectiveCamera,
-  type PixelFormat,
   Plane,
   PointLight,
   RectAreaLight,
-  RedFormat,
-  RGBAFormat,
   Scene,
   SpotLight,
   type ToneMapping,
@@ -31,9 +28,6 @@ import type { SharedMaterial } from './shared-material.js';
 
 const SIZE = 8;
 
-const createTarget = (format: PixelFormat) =>
-  new WebGLRenderTarget(SIZE, SIZE, { format, depthTexture: new DepthTexture(SIZE, SIZE) });
-
 /**
  * A scene of stand-ins, in which three compiles and draws a variant under any recorded state of lights, fog,
  * environment and output. Linking is not enough: drivers do much of their work at a program's first draw.
@@ -42,9 +36,7 @@ export class WarmUpScene {
   private readonly scene = new Scene();
   private readonly camera = new PerspectiveCamera();
   private readonly lights = new Map<string, Light[]>();
-  private readonly target = createTarget(RGBAFormat);
-  /** Drivers specialise a program on its target's format, which our own shadow maps differ in. */
-  private readonly shadowTarget = createTarget(RedFormat);
+  private readonly target = new WebGLRenderTarget(SIZE, SIZE, { depthTexture: new DepthTexture(SIZE, SIZE) });
   /** Gets the programs of the canvas, where a draw to that would blank it or mark a host's picture. */
   private readonly canvasLike = treatAsCanvas(new WebGLRenderTarget(SIZE, SIZE));
   private readonly pointLight = new PointLight();
@@ -54,12 +46,14 @@ export class WarmUpScene {
     this.camera.viewport = new Vector4(0, 0, SIZE, SIZE);
   }
 
+  /** `targets` stand for the shadow maps of a shadow pass, since drivers specialise a program on its target's format. */
   run(
     step: 'compile' | 'render',
     shared: SharedMaterial,
     geometry: GeometryTraits,
     scene: SceneState,
     inFrame: boolean,
+    targets: WebGLRenderTarget[] = [this.target],
   ): void {
     const { renderer, guest } = this.stage;
     const { shadowMap, autoClear, sortObjects, toneMapping, clippingPlanes } = renderer;
@@ -73,8 +67,6 @@ export class WarmUpScene {
     this.canvasLike.texture.colorSpace = renderer.outputColorSpace;
     const canvas = inFrame && !guest ? null : this.canvasLike;
 
-    const target = pass === 'color' || guest ? this.target : this.shadowTarget;
-
     const scissor = renderer.getScissor(new Vector4());
     const scissorTest = renderer.getScissorTest();
     const { needsUpdate } = shadowMap;
@@ -82,10 +74,12 @@ export class WarmUpScene {
       try {
         renderer.setScissor(0, 0, 1, 1);
         renderer.setScissorTest(true);
-        renderer.setRenderTarget(state.offscreen ? target : canvas);
-        // So that the driver sees the program bound afresh, as in a real frame.
-        renderer.state.useProgram(null as never);
-        renderer[step](this.scene, this.camera);
+        for (const target of state.offscreen ? targets : [canvas]) {
+          renderer.setRenderTarget(target);
+          // So that the driver sees the program bound afresh, as in a real frame.
+          renderer.state.useProgram(null as never);
+          renderer[step](this.scene, this.camera);
+        }
       } finally {
         renderer.setScissor(scissor);
         renderer.setScissorTest(scissorTest);
@@ -108,7 +102,7 @@ export class WarmUpScene {
 
   dispose(): void {
     const lights = [...this.lights.values()].flat();
-    for (const resource of [this.target, this.shadowTarget, this.canvasLike, ...lights]) resource.dispose();
+    for (const resource of [this.target, this.canvasLike, ...lights]) resource.dispose();
   }
 
   private populate(state: SceneState, mesh: Mesh, isLit: boolean): void {
