@@ -136,10 +136,10 @@ function nameMeasure({ statistic }: FoundCase, { processMs }: Result, whole: boo
   return `The whole frame, ${processMs === undefined ? 'by the clock' : "as CPU time of all the browser's processes"}`;
 }
 
-function comparePictures({ coverageTolerance }: FoundCase, results: Result[]): void {
+function comparePictures({ pictureTolerance }: FoundCase, results: Result[]): void {
   const ours = results.find(({ contender }) => contender.name === 'ours')?.picture;
   for (const { contender, picture } of results) {
-    if (!ours || !picture || looksAlike(ours, picture, coverageTolerance)) continue;
+    if (!ours || !picture || looksAlike(ours, picture, pictureTolerance)) continue;
     console.error(`${contender.name} does not show the same picture as ours. Compare ${picture.file} and ${ours.file}`);
     process.exitCode = 1;
   }

@@ -10,6 +10,14 @@ export interface Picture {
   data: Uint8Array;
 }
 
+/** How far a contender's picture may be from ours. */
+export interface PictureTolerance {
+  /** A share of the greater of the two. */
+  coverage: number;
+  /** In each channel of the mean colour, out of 255. */
+  color: number;
+}
+
 export interface CaseOptions {
   title: string;
   sizes: number[];
@@ -33,8 +41,7 @@ export interface CaseOptions {
   checkPicture?(picture: Picture): boolean;
   /** False where the contenders are meant to look different. */
   samePicture?: boolean;
-  /** By what share of the greater, a contender's coverage may differ from ours. */
-  coverageTolerance?: number;
+  pictureTolerance?: PictureTolerance;
 }
 
 const CASE_DEFAULTS = {
@@ -42,7 +49,7 @@ const CASE_DEFAULTS = {
   variants: [''],
   canvasSize: 64,
   samePicture: true,
-  coverageTolerance: 0.1,
+  pictureTolerance: { coverage: 0.1, color: 12 },
   timeDrain: false,
   countTolerance: 0.05,
   checkPicture: showsSomething,

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { looksAlike, summarizePicture } from '../../bench/harness/node/pictures.js';
 
 const SIDE = 640;
+const TOLERANCE = { coverage: 0.1, color: 12 };
 const BLACK = [0, 0, 0];
 const ORANGE = [200, 100, 0];
 
@@ -22,7 +23,7 @@ test('gives the share that is covered, and the mean colour of that share alone',
 test('takes hard lines and soft lines of the same light for the same picture', () => {
   const hard = summarize((x) => (x % 4 === 0 ? ORANGE : BLACK));
   const soft = summarize((x) => (x % 4 < 2 ? [100, 50, 0] : BLACK));
-  expect(looksAlike(hard, soft, 0.1)).toBe(true);
+  expect(looksAlike(hard, soft, TOLERANCE)).toBe(true);
 });
 
 test.each([
@@ -30,5 +31,5 @@ test.each([
   ['another colour', (_: number, y: number) => (y < SIDE / 4 ? [200, 120, 0] : BLACK)],
   ['nothing', () => BLACK],
 ])('tells a picture that shows %s from ours', (_, colorAt) => {
-  expect(looksAlike(quarter, summarize(colorAt), 0.1)).toBe(false);
+  expect(looksAlike(quarter, summarize(colorAt), TOLERANCE)).toBe(false);
 });

@@ -6,5 +6,5 @@ export default defineCase({
   jsonSize: 10_000,
   countTolerance: 0.08,
   // Chance decides how many of a small crowd are near the camera.
-  coverageTolerance: 0.2,
+  pictureTolerance: { coverage: 0.2, color: 12 },
 });

@@ -12,9 +12,9 @@ import { createBabylon } from '../../peers/babylon.js';
 import { createSpark, FOUNTAIN, PRE_ROLL, planSystems, SPARK_SIDE, type Variant } from './effect.js';
 
 /** Its cone picks a radius evenly, not an area. Leaving out the middle gives the same spread. */
-const RADIUS_RANGE = 0.6;
+const RADIUS_RANGE = 0.5;
 /** Its drag scales each step and leaves the velocity alone. These shares, at birth and at death, give the same arc. */
-const DRAG = [0.3, 0.1];
+const DRAG = [0.25, 0.05];
 
 export function defineBabylonFountain(variant: Variant = {}): void {
   definePeer(async (canvas, size) => {

@@ -14,7 +14,7 @@ export const dab = { center: new Vector3(), color: new Color() };
 /** Moves `dab` up and down the front of the tentacle, and gives it another colour. */
 export function moveDab(frame: number): void {
   dab.center.set(0, 2 + 1.5 * Math.sin(frame * 0.37), 0.5);
-  dab.color.setHSL(frame * 0.618, 1, 0.5);
+  dab.color.setHSL(((frame * 0.618) % 1) / 10, 1, 0.5);
 }
 
 /** A swaying tube as a GLB file. Four joints move each vertex. */

@@ -33,7 +33,7 @@ export const dab = { center: new Vector3(), color: new Color() };
 export function moveDab(frame: number): void {
   const [x, y] = [3 * Math.sin(frame * 0.37), 3 * Math.cos(frame * 0.23)];
   dab.center.set(x, y, heightAt(x, y));
-  dab.color.setHSL(frame * 0.618, 1, 0.5);
+  dab.color.setHSL(((frame * 0.618) % 1) / 10, 1, 0.5);
 }
 
 function heightAt(x: number, y: number): number {

@@ -1,13 +1,11 @@
 // Whether contenders show the same thing. Each has its own random numbers, so pixels cannot be compared one by one.
 import { PNG } from 'pngjs';
-import type { Picture } from '../case.js';
+import type { Picture, PictureTolerance } from '../case.js';
 
 /** Pixels are first averaged into this many cells a side, so that soft and hard edges count alike. */
 const CELLS = 160;
 /** A cell with no channel above this shows the background, which is black in every case. */
 const BLACK = 8;
-/** By how much of 255, a channel of the mean colour may differ. */
-const COLOR_TOLERANCE = 12;
 
 export interface PictureSummary {
   /** The share of the picture that shows something. */
@@ -29,10 +27,10 @@ export function summarizePicture({ width, height, data }: Picture): PictureSumma
   return { coverage: covered.length / cells.length, color: [0, 1, 2].map(meanOf) };
 }
 
-export function looksAlike(a: PictureSummary, b: PictureSummary, coverageTolerance: number): boolean {
+export function looksAlike(a: PictureSummary, b: PictureSummary, tolerance: PictureTolerance): boolean {
   return (
-    Math.abs(a.coverage - b.coverage) <= coverageTolerance * Math.max(a.coverage, b.coverage) &&
-    a.color.every((value, channel) => Math.abs(value - b.color[channel]) <= COLOR_TOLERANCE)
+    Math.abs(a.coverage - b.coverage) <= tolerance.coverage * Math.max(a.coverage, b.coverage) &&
+    a.color.every((value, channel) => Math.abs(value - b.color[channel]) <= tolerance.color)
   );
 }
 
