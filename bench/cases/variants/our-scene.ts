@@ -1,4 +1,5 @@
 import { boxModel, defineMaterial, StaticMesh, type World } from 'twinloop/game';
+import { swayAt } from '../../peers/view.js';
 import { BEHIND, BOX_SIZE, placeOf, rippleGlsl, switchesOf, VIEW } from './variants.js';
 
 /** A world that has drawn one plain box, and the boxes with variants, not yet in it. */
@@ -14,6 +15,8 @@ export async function createOurScene(world: World, size: number) {
   world.add(new StaticMesh(box, { castShadow: false })).position.set(...BEHIND);
   world.camera.position.set(...VIEW.position);
   world.camera.lookAt(...BEHIND);
+  // A world at rest draws nothing, and the peers draw every frame.
+  world.onTick(() => void world.camera.position.setX(swayAt(world.tick)));
   await world.fence();
 
   return {

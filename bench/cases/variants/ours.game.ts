@@ -11,6 +11,6 @@ defineOurs(async (world, size) => {
     trigger: turn,
     count,
     report: async () => ({ warmUpMs, ...(await figures()) }),
-    note: 'has no warm-up code: what is in the world is warmed, seen or not. Its shaders also hold fog and an environment',
+    note: 'has no warm-up code: what is in the world is warmed, seen or not. Each program serves every lighting that the default slots allow',
   };
 });
