@@ -17,6 +17,10 @@ export async function mountScene<Game, Renderer = unknown>(options: MountOptions
     heapLimit: HEAP_MEGABYTES,
     ...options,
     ...SOFTWARE_OPTIONS,
+  }).catch((error) => {
+    // WebKit tells nobody of a top-level await that rejects.
+    showProblem(error);
+    throw error;
   });
   app.onError(showProblem);
   showProgress(1);

@@ -8,9 +8,14 @@ function hasGpu(): boolean {
   return !/swiftshader|llvmpipe|software|basic render/i.test(renderer);
 }
 
-/** Cheaper options for `mount` where there is no GPU and the cost is in the pixels. `?load=` turns them off. */
+const query = new URLSearchParams(location.search);
+
+/**
+ * Cheaper options for `mount` where there is no GPU and the cost is in the pixels. `?load=` turns them off, and
+ * `?software` turns them on, for a browser that hides what it draws with.
+ */
 export const SOFTWARE_OPTIONS =
-  new URLSearchParams(location.search).has('load') || hasGpu()
+  query.has('load') || (hasGpu() && !query.has('software'))
     ? undefined
     : ({
         antialias: false,

@@ -2,8 +2,6 @@ import { type Camera, type Object3D, Scene, type WebGLRenderer } from 'three';
 import { checkFunction } from '../shared/check.js';
 import type { Viewport } from '../shared/input.js';
 import { Listeners } from '../shared/listeners.js';
-import type { RenderSettings } from '../shared/render-settings.js';
-import { createRenderer } from './backend/create-renderer.js';
 import type { FramesInFlight } from './backend/frames-in-flight.js';
 import type { GpuTimer } from './backend/gpu-timer.js';
 import { StageRoot } from './backend/stage-root.js';
@@ -32,7 +30,6 @@ export interface RenderStage {
 
 /** The renderer, scene and camera of a render worker that owns its canvas. */
 export class CanvasStage implements DrawingStage, RenderStage {
-  readonly renderer: WebGLRenderer;
   readonly scene = new Scene();
   readonly guest = false;
   errorScale = 1;
@@ -51,12 +48,10 @@ export class CanvasStage implements DrawingStage, RenderStage {
   private isRequested = false;
 
   constructor(
-    canvas: OffscreenCanvas,
-    settings: RenderSettings,
+    readonly renderer: WebGLRenderer,
     readonly baseUrl: string,
     private readonly drawsOnDemand: boolean,
   ) {
-    this.renderer = createRenderer(canvas, settings);
     this.scene.add(this.stageRoot.object);
     // A parent that updates its matrix forces every child to, each frame.
     this.scene.matrixAutoUpdate = this.stageRoot.object.matrixAutoUpdate = false;

@@ -2,8 +2,10 @@ import { callMember } from '../shared/call-member.js';
 import { checkBoolean, checkFunction, withDefaults } from '../shared/check.js';
 import { fromReport, TwinloopError, toReport } from '../shared/errors.js';
 import type { GameTypes } from '../shared/game-definition.js';
+import type { Viewport } from '../shared/input.js';
 import type { RenderControl, RenderStart } from '../shared/protocol.js';
 import { inWorker, WorkerScope } from '../shared/worker-scope.js';
+import { createRenderer } from './backend/create-renderer.js';
 import { CanvasStage, type RenderStage } from './canvas-stage.js';
 import { FrameLoop } from './core/frame-loop.js';
 import { openReceiver } from './core/open-receiver.js';
@@ -51,6 +53,7 @@ export function defineRenderer<Api>(options: RendererOptions<Api> = {}): Rendere
   let stage: CanvasStage | undefined;
   let loop: FrameLoop | undefined;
   let hidden = false;
+  let latestViewport: Viewport | undefined;
   let api: unknown;
   let finishLoading: () => Promise<unknown>;
   let onReady: (loop: FrameLoop) => void;
@@ -68,9 +71,9 @@ export function defineRenderer<Api>(options: RendererOptions<Api> = {}): Rendere
   const start = async ({ canvas, renderSettings, viewport, baseUrl, port, ...common }: RenderStart) => {
     const { tracer, notify } = scope;
     const vitals = scope.start(common);
-    const host = new CanvasStage(canvas, renderSettings, baseUrl, drawOnDemand);
+    const host = new CanvasStage(await createRenderer(canvas, renderSettings), baseUrl, drawOnDemand);
     stage = host;
-    host.resize(viewport);
+    host.resize(latestViewport ?? viewport);
     host.beginFrame();
     canvas.addEventListener('webglcontextlost', () => {
       crash(new TwinloopError('RENDERER_FAILED', 'the WebGL context was lost.'));
@@ -116,7 +119,8 @@ export function defineRenderer<Api>(options: RendererOptions<Api> = {}): Rendere
     signal(signal) {
       if (signal.twinloop !== 'view') return;
       hidden = signal.hidden;
-      stage?.resize(signal.viewport);
+      latestViewport = signal.viewport;
+      stage?.resize(latestViewport);
       loop?.setHidden(hidden);
     },
     uncaught: crash,

@@ -24,7 +24,7 @@ function watchProblems() {
   console.warn = (...args) => /replacing/.test(args.join(' ')) && console.error(...args);
 }
 
-async function serve(folder, isolated) {
+async function serve(folder, isolated, extend) {
   const server = createServer(({ url }, response) => {
     const path = join(folder, new URL(url, 'http://localhost').pathname.replace(/\/$/, '/index.html'));
     if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return response.writeHead(404).end();
@@ -33,14 +33,15 @@ async function serve(folder, isolated) {
     if (path.endsWith('.js')) response.write(`${WATCH_GL}(${watchProblems})();`);
     response.end(readFileSync(path));
   });
+  extend?.(server);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${server.address().port}/`;
 }
 
 /** Opens `path` of the build in `folder` in a new browser, which lasts until `close` or the end of the test. */
-export async function openSite(engine, folder, { path = '', isolated = true, ...options } = {}) {
-  const url = await serve(folder, isolated);
+export async function openSite(engine, folder, { path = '', isolated = true, extendServer, ...options } = {}) {
+  const url = await serve(folder, isolated, extendServer);
   const tab = await openTab(engine, { sharedMemory: isolated, ...options });
   let closed;
   const close = () => {

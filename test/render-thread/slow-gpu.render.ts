@@ -2,6 +2,12 @@ import { defineRenderer } from 'twinloop/render';
 
 // Chromium paces its frames by itself, and gets no fences.
 Object.defineProperty(navigator, 'userAgent', { value: 'Firefox' });
+// As WebKit may, it refuses the first request for a context.
+const { getContext } = OffscreenCanvas.prototype;
+OffscreenCanvas.prototype.getContext = () => {
+  OffscreenCanvas.prototype.getContext = getContext;
+  return null;
+};
 const { prototype } = WebGL2RenderingContext;
 const { fenceSync, getSyncParameter } = prototype;
 const unfinished = new Set();

@@ -21,10 +21,19 @@ const TONE_MAPPING = {
   neutral: NeutralToneMapping,
 };
 
-export function createRenderer(canvas: OffscreenCanvas, settings: RenderSettings): WebGLRenderer {
+/** WebKit may refuse a worker a context for a moment, if the page has just used one of its own. */
+const RETRY = { times: 5, ms: 100 };
+
+export async function createRenderer(canvas: OffscreenCanvas, settings: RenderSettings): Promise<WebGLRenderer> {
   const { antialias, transparent: alpha, toneMapping } = settings;
   // Only with a stencil do all browsers let the canvas's depth be copied, for sprites that fade.
-  const context = canvas.getContext('webgl2', { antialias, alpha, stencil: true, powerPreference: 'high-performance' });
+  const open = () =>
+    canvas.getContext('webgl2', { antialias, alpha, stencil: true, powerPreference: 'high-performance' });
+  let context = open();
+  for (let tries = 0; !context && tries < RETRY.times; tries++) {
+    await new Promise((resolve) => setTimeout(resolve, RETRY.ms));
+    context = open();
+  }
   if (!context) {
     const remedy = 'Use a current browser with hardware acceleration on.';
     throw new TwinloopError('NO_WEBGL2', `this browser gave no WebGL2 context to a worker. ${remedy}`);
