@@ -41,6 +41,8 @@ const SHOWS = {
   readme: [[isLit, 50]],
   // It has a parser worker.
   'model#character.glb': [[isLit, 100]],
+  // Its render worker starts another.
+  levels: [[isGreen, 100]],
   panel: [
     [isRed, 2000],
     [isGreen, 2000],

@@ -14,6 +14,7 @@ import {
   runsToItsEnd,
   sharesThree,
   showsCrowd,
+  showsLevels,
   showsModel,
   showsSparks,
   showsWidgets,
@@ -47,6 +48,7 @@ async function drawsOnColdDevServer(app) {
   await visit(browser, server.url, runsToItsEnd);
   await visit(browser, `${server.url}show.html?sparks`, showsSparks);
   await visit(browser, `${server.url}show.html?model#character.glb`, showsModel);
+  await visit(browser, `${server.url}show.html?levels`, showsLevels);
   await visit(browser, `${server.url}show.html?panel`, showsWidgets);
   await visit(browser, `${server.url}show.html?three`, sharesThree);
   await visit(browser, `${server.url}host.html`, showsSparks);
@@ -57,6 +59,7 @@ async function drawsUnderStrictPolicy(app) {
   const url = await app.host();
   await visit(browser, `${url}show.html?sparks`, showsSparks);
   await visit(browser, `${url}show.html?crowd`, showsCrowd);
+  await visit(browser, `${url}show.html?levels`, showsLevels);
   await visit(browser, `${url}show.html?panel`, showsWidgets);
   if (!models) return;
   for (const file of [...MODELS, KTX2_MODEL]) cpSync(join(models, file), join(app.folder, 'dist', file));

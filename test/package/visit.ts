@@ -70,6 +70,13 @@ export async function showsModel(page) {
   await expect.poll(() => countPixels(page, isLit), { ...PATIENCE, message: page.url() }).toBeGreaterThan(100);
 }
 
+export async function showsLevels(page) {
+  await page.waitForFunction(() => window.app);
+  await page.evaluate(() => app.step());
+  await expect.poll(() => countPixels(page, isGreen), PATIENCE).toBeGreaterThan(100);
+  await expect.poll(() => page.evaluate(async () => (await app.stats()).triangles), PATIENCE).toBeLessThan(600);
+}
+
 /** A green label over a red button, with no complaint from the content security policy. */
 export async function showsWidgets(page) {
   await page.waitForFunction(() => window.app);

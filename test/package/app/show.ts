@@ -6,6 +6,7 @@ const games = {
   '?sparks': () => new Worker(new URL('./game.ts', import.meta.url), { type: 'module' }),
   '?crowd': () => new Worker(new URL('./crowd.ts', import.meta.url), { type: 'module' }),
   '?model': () => new Worker(new URL('./model.ts', import.meta.url), { type: 'module' }),
+  '?levels': () => new Worker(new URL('./levels.ts', import.meta.url), { type: 'module' }),
   '?panel': () => new Worker(new URL('./panel.ts', import.meta.url), { type: 'module' }),
   '?three': () => new Worker(new URL('./uses-three.ts', import.meta.url), { type: 'module' }),
 };

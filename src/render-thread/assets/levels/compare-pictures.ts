@@ -5,7 +5,7 @@ const CLEAR = 0.18;
 /** Where a pixel has four samples, one of them is not enough. */
 const CLEAR_OF_FOUR = 0.26;
 /** The share of the covered pixels that may. */
-const ALLOWED_SHARE = 0.04;
+const ALLOWED_SHARE = 0.035;
 /** How far the sum of a channel may be off. Many copies far away blend into one colour, which would change by as much. */
 const ALLOWED_BIAS = 0.05;
 
@@ -35,13 +35,16 @@ export function comparePictures(model: Float32Array, level: Float32Array): Liken
   }
   const growth = sums[CHANNELS - 1] / (area || 1);
   if (sums.some((sum) => Math.abs(sum) > area * ALLOWED_BIAS)) return { size: 0, growth };
-  let lastShare = 0;
+  // With one sample to a pixel nothing is smoothed, as in a picture that is far larger.
+  let last = { size: PICTURE_SIZE * 2, share: differingShare(covers, changes, CLEAR) };
+  if (last.share <= ALLOWED_SHARE) return { size: Infinity, growth };
   for (let size = PICTURE_SIZE / 2; size >= 2; size /= 2) {
     covers = halve(covers, size * 2, 1);
     changes = halve(changes, size * 2, CHANNELS);
     const share = differingShare(covers, changes, size === PICTURE_SIZE / 2 ? CLEAR_OF_FOUR : CLEAR);
-    if (share > ALLOWED_SHARE) lastShare = share;
-    else return { size: lastShare ? size * 2 ** ((ALLOWED_SHARE - share) / (lastShare - share)) : Infinity, growth };
+    const toLast = (ALLOWED_SHARE - share) / (last.share - share);
+    if (share <= ALLOWED_SHARE) return { size: size * (last.size / size) ** toLast, growth };
+    last = { size, share };
   }
   return { size: 0, growth };
 }

@@ -2,7 +2,7 @@ import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import type { ModelData, Primitive } from '../../../shared/assets/model-data.js';
 import { ChartChooser } from './chart-chooser.js';
-import { comparePictures } from './compare-pictures.js';
+import { comparePictures, type Likeness } from './compare-pictures.js';
 import { buildPrimitives, joinPrimitives } from './level-primitives.js';
 import { countTriangles, type MadeLevels } from './model-levels.js';
 import { faceNormal, Simplifier } from './simplifier.js';
@@ -16,9 +16,10 @@ const PEAK_TO_MEAN = 1.5;
 const greatestShare = (triangles: number) => (triangles > 20_000 ? 0.5 : 0.78);
 /** The last error that is tried, as a share of the model's diameter. */
 const COARSEST = 1 / 7;
+/** A copy costs about as much as this many of its triangles. */
+const FEWEST_TRIANGLES = 32;
 /** A material that keeps this share of its area lets about as much show through it as before. */
 const WHOLE_AREA = 0.85;
-
 /** From this error, faces are about as small as pixels. */
 const SOFT_SHARE = 1 / 50;
 /** A level that covers this much less than its model is swollen. The trial is a share of its error. */
@@ -55,7 +56,7 @@ export async function makeLevels(source: ModelData, blends: readonly boolean[]):
     const counts = new Map(surfaces.map(({ surface }, at) => [surface, simplified[at].index.length / 3]));
     if (countKept(data, counts) > triangles * greatestShare(triangles)) continue;
     const chosen = simplified.map((each, at) => ({ ...each, ...surfaces[at].chooser.choose(each.index) }));
-    const attempt = (swelling: number) => {
+    const { level, size } = restoreCover((swelling) => {
       const primitives = [...data.primitives];
       const options = { swelling: swelling * diameter * share, softens: share >= SOFT_SHARE, blends };
       for (const [at, { surface }] of surfaces.entries()) {
@@ -63,23 +64,17 @@ export async function makeLevels(source: ModelData, blends: readonly boolean[]):
         for (const [owner, { primitive }] of surface.parts.entries()) primitives[primitive] = built[owner];
       }
       const level = { ...data, primitives };
-      return { level, ...comparePictures(reference, pictures.draw(level)) };
-    };
-    let best = attempt(0);
-    if (best.growth < -SHRINKAGE) {
-      const { growth } = attempt(TRIAL_SWELLING);
-      const swelling = (TRIAL_SWELLING * best.growth) / (best.growth - growth);
-      const swollen = growth > best.growth ? attempt(Math.min(swelling, 1)) : best;
-      if (swollen.size >= Math.min(best.size, 1 / share / PEAK_TO_MEAN) * 0.9) best = swollen;
-    }
-    const { level } = best;
-    const error = diameter * Math.max(share * PEAK_TO_MEAN, 1 / best.size);
+      const { size, growth } = comparePictures(reference, pictures.draw(level));
+      return { level, growth, size: Math.min(size, 1 / (share * PEAK_TO_MEAN)) };
+    });
+    // At that size, one pixel is this long.
+    const error = diameter / size;
     if (error === Infinity) continue;
     // A finer level that looks no better is never chosen.
     while ((levels.at(-1)?.error ?? -1) >= error) levels.pop();
     levels.push({ error, data: level });
     triangles = countTriangles(level);
-    if (triangles === 0) break;
+    if (triangles <= FEWEST_TRIANGLES) break;
   }
   return {
     errors: levels.map(({ error }) => error),
@@ -89,6 +84,15 @@ export async function makeLevels(source: ModelData, blends: readonly boolean[]):
       return chain.length > 0 && chain[0] !== own ? joinPrimitives(chain) : undefined;
     }),
   };
+}
+
+/** Swells a level that has grown thin until it covers as much as its model, unless that makes it look worse. */
+function restoreCover<Attempt extends Likeness>(attempt: (swelling: number) => Attempt): Attempt {
+  const plain = attempt(0);
+  if (plain.growth > -SHRINKAGE) return plain;
+  const gain = attempt(TRIAL_SWELLING).growth - plain.growth;
+  const swollen = gain > 0 ? attempt(Math.min((TRIAL_SWELLING * -plain.growth) / gain, 1)) : plain;
+  return swollen.size >= plain.size * 0.9 ? swollen : plain;
 }
 
 /** The triangles that a model draws once each surface has its count. */

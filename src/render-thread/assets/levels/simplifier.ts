@@ -4,7 +4,7 @@ import { noise } from './trial-poses.js';
 
 /** What a change of 1 in an attribute, over a square, counts as in sides of that square. */
 const WEIGHTS = { normal: 0.25, uv: 1, color: 1, chart: 0.2 };
-const MOTION_WEIGHT = 0.12;
+const MOTION_WEIGHT = 0.8;
 /** A larger surface starts each level from the last, which is faster, though errors add up. */
 const CHAINED_INDICES = 3 * 30_000;
 
