@@ -16,7 +16,7 @@ test('draws a model at once, then with its levels, linking nothing, and frees th
   const { geometries } = info.memory;
   twin.sun.castShadow = true;
   const model = knot();
-  const meshes = [0, 1, 2, 3].map((index) => twin.world.add(new StaticMesh(model)));
+  const meshes = [0, 1, 2, 3].map(() => twin.world.add(new StaticMesh(model)));
   for (const [index, mesh] of meshes.entries()) mesh.position.set(index ** 2 - 1, 0, -4 * index ** 2);
   meshes[2].scale.x = -1;
   const ground = twin.world.add(new StaticMesh(planeModel()));

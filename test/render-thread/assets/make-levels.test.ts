@@ -77,7 +77,9 @@ test('counts an inner part that shows through an outer one as error', async () =
   };
   const down = new Vector3();
   const random = createRandom(3);
-  const directions = Array.from({ length: 200 }, () => new Vector3(random(), random(), random()).subScalar(0.5).normalize());
+  const directions = Array.from({ length: 200 }, () =>
+    new Vector3(random(), random(), random()).subScalar(0.5).normalize(),
+  );
   const levels = await shells(0.02);
   expect(levels.length).toBeGreaterThan(0);
   for (const { triangles, corners, color } of levels) {
@@ -93,7 +95,10 @@ test('counts an inner part that shows through an outer one as error', async () =
 test('leaves a crown of small leaves its leaves (seed 5)', async () => {
   const random = createRandom(5);
   const leaves = Array.from({ length: 1500 }, () =>
-    new PlaneGeometry(0.03, 0.03).rotateX(random() * 6).rotateY(random() * 6).translate(random(), random(), random()),
+    new PlaneGeometry(0.03, 0.03)
+      .rotateX(random() * 6)
+      .rotateY(random() * 6)
+      .translate(random(), random(), random()),
   );
   for (const { triangles, isWhole } of await levelsOf(createModel(mergeGeometries(leaves)).data)) {
     const area = triangles.reduce((sum, triangle) => sum + triangle.getArea(), 0) / (1500 * 0.03 ** 2);
@@ -120,7 +125,9 @@ test('keeps the elbow of a straight limb', async () => {
     primitives: [{ ...primitive, attributes: { ...primitive.attributes, skinIndex, skinWeight } }],
     lods: [{ parts: [{ ...data.lods[0].parts[0], skin: 0 }], screenSize: 0 }],
   };
-  const bent = { matrices: restMatricesOf([nodes[0], { ...nodes[1], quaternion: [0, 0, Math.sin(0.5), Math.cos(0.5)] }]) };
+  const bent = {
+    matrices: restMatricesOf([nodes[0], { ...nodes[1], quaternion: [0, 0, Math.sin(0.5), Math.cos(0.5)] }]),
+  };
   expectWithin(await levelsOf(limb, bent), limb, bent, 1.5);
 });
 
@@ -139,7 +146,7 @@ test('keeps a bump that only a morph target raises', async () => {
   expectWithin(await levelsOf(morphed, raised), morphed, raised, 1.5);
 });
 
-test("leaves alone a light model, one with levels of its own, and one that has no size", async () => {
+test('leaves alone a light model, one with levels of its own, and one that has no size', async () => {
   const ball = createModel(new SphereGeometry(1, 32, 16));
   expect(wantsLevels(createModel(new SphereGeometry(1, 12, 8)).data)).toBe(false);
   expect(wantsLevels(lodModel([ball, ball]).data)).toBe(false);

@@ -42,7 +42,8 @@ test.skipIf(!inject('models')).for(isWide ? ALL : FEW)('%s looks the same with l
   expect.soft(measure(full, coarse).share).toBeLessThan(0.05);
   for (let top = 0; top < SIZE; top += BAND) {
     const [one, other] = [full, coarse].map(
-      ({ data }) => new Picture({ width: SIZE, height: BAND, data: data.subarray(top * SIZE * 4, (top + BAND) * SIZE * 4) }),
+      ({ data }) =>
+        new Picture({ width: SIZE, height: BAND, data: data.subarray(top * SIZE * 4, (top + BAND) * SIZE * 4) }),
     );
     const { count, shift } = measure(one, other);
     if (count > 100) expect.soft(shift, `the band at ${top}`).toBeLessThan(VISIBLE_SHIFT);
@@ -61,7 +62,7 @@ test.skipIf(!inject('models')).for(isWide ? ALL : FEW)('%s looks the same with l
     const pictures = await twin.compare();
     const { share, shift } = measure(pictures.full, pictures.coarse);
     figures.push(`${pixels}px ${pictures.triangles / 4} ${(share * 100).toFixed(1)}%`);
-    // The weave of the heavy model is finer than a pixel by then, and any change to it sparkles.
+    // The struts of the heavy model are finer than a pixel by then, and any change to them sparkles.
     if (!isHeavy || pixels > 60) expect.soft(share, `at ${pixels} pixels`).toBeLessThan(0.05);
     expect.soft(shift, `at ${pixels} pixels`).toBeLessThan(VISIBLE_SHIFT);
   }
