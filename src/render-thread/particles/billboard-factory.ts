@@ -1,4 +1,5 @@
 import { SPRITE } from '../../shared/particles/sprites.js';
+import { CONSTANT_COLOR } from '../backend/shaders/early-output.js';
 import type { VertexFactory } from '../materials/index.js';
 import { PARTICLE_TEXTURE_GLSL } from './particle-texture.js';
 import { quadRecordGlsl } from './quads-proxy.js';
@@ -36,7 +37,7 @@ void fetchVertex(inout Vertex vertex) {
   ${textured ? 'vBillboardUv = corner' : 'vBillboardCorner = corner * 2.0 - 1.0'};
 }`,
   fragment: /* glsl */ `
-${PARTICLE_TEXTURE_GLSL}
+${textured ? '' : CONSTANT_COLOR}${PARTICLE_TEXTURE_GLSL}
 varying vec2 ${textured ? 'vBillboardUv' : 'vBillboardCorner'};
 void coverFragment(inout vec4 color) {
   ${textured ? 'color *= texture(particleMap, vBillboardUv);' : ''}

@@ -10,15 +10,22 @@ uniform float softness;
 uniform bool additive;
 uniform bool premultiplied;
 
-void fadeBy(inout vec4 color, float share) { color *= vec4(vec3(premultiplied ? share : 1.0), share); }
+void fadeBy(inout vec4 color, float share) {
+  color.a *= share;
+#ifndef EARLY_OUTPUT
+  if (premultiplied) color.rgb *= share;
+#endif
+}
 
 // Fades a colour by its distance from the middle, where 1 is the edge.
 void fadeToEdge(inout vec4 color, float distance) {
   if (softness >= 0.0) fadeBy(color, 1.0 - smoothstep(1.0 - max(softness, min(fwidth(distance), 1.0)), 1.0, distance));
+#ifndef EARLY_OUTPUT
   if (!additive) return;
   // The canvas clamps a colour before it is blended, so brightness past 1 moves into whatever room the alpha has.
   float boost = max(min(max3(color.rgb), 1.0 / max(color.a, 1e-4)), 1.0);
   color *= vec4(vec3(1.0 / boost), boost);
+#endif
 }
 `;
 

@@ -1,3 +1,4 @@
+import { CONSTANT_COLOR } from '../backend/shaders/early-output.js';
 import type { VertexFactory } from '../materials/index.js';
 import { PARTICLE_TEXTURE_GLSL } from './particle-texture.js';
 import { quadRecordGlsl } from './quads-proxy.js';
@@ -26,8 +27,8 @@ export const DISC: PointShape = {
   float share = multisampled && pixels < 1.0 ? pixels * (1.1 - 0.1 * pixels) : 1.0;
   tlTint *= vec4(vec3(premultiplied ? share * share : 1.0), share * share);`,
   placed: '',
-  fragment:
-    'void coverFragment(inout vec4 color) { fadeToEdge(color, distance(gl_FragCoord.xy, vDisc.xy) * vDisc.z); }',
+  fragment: /* glsl */ `${CONSTANT_COLOR}
+void coverFragment(inout vec4 color) { fadeToEdge(color, distance(gl_FragCoord.xy, vDisc.xy) * vDisc.z); }`,
 };
 
 /**

@@ -2,15 +2,17 @@
 import { expect, test } from 'vitest';
 import { mountForTest } from '../../support/browser.js';
 
-const CASES = {
-  'under a pixel': { sizes: [0.01, 0.08], blend: 'additive' },
-  additive: { sizes: [0.1, 0.8], blend: 'additive' },
-  'brighter than white': { sizes: [0.1, 0.6], blend: 'additive', tint: [6, 2, 0.3, 0.7] },
-  'hard, sorted and 1,000 km out': { sizes: [0.1, 1.5], softness: 0, x: 1e6 },
-  premultiplied: { sizes: [0.03, 0.4], blend: 'premultiplied' },
-  'textured and turned': { sizes: [0.3, 0.9], textured: true, tint: '#fff8' },
-  'textured and under a pixel': { sizes: [0.01, 0.08], textured: true, tint: '#fff' },
-};
+const fog = { color: '#000030', near: 5, far: 16 };
+
+/** Each is drawn as points, and the other way that it names. */
+const CASES = [
+  ['under a pixel', 'quads', { sizes: [0.01, 0.08], blend: 'additive' }],
+  ['brighter than white, in fog', 'hooked', { sizes: [0.1, 0.9], blend: 'additive', tint: [6, 2, 0.3, 0.7], fog }],
+  ['hard and sorted, in fog, 1,000 km out', 'hooked', { sizes: [0.1, 1.5], softness: 0, x: 1e6, fog }],
+  ['dim', 'hooked', { sizes: [0.1, 0.9], blend: 'additive', tint: '#804020' }],
+  ['premultiplied', 'quads', { sizes: [0.03, 0.4], blend: 'premultiplied' }],
+  ['textured and turned', 'quads', { sizes: [0.03, 0.9], textured: true, tint: '#fff8' }],
+] as const;
 
 const lightOf = ({ data }) => data.reduce((sum, value, index) => sum + (index % 4 < 3 ? value : 0), 0);
 
@@ -19,24 +21,27 @@ test.each([false, true])('small sprites are points that look as their quads do (
     game: () => new Worker(new URL('./small-sprites.game.ts', import.meta.url), { type: 'module' }),
     antialias,
   });
-  const show = async (settings, asQuads) => {
-    await app.game.scatter(settings, asQuads);
+  const show = async (settings, way) => {
+    await app.game.scatter(settings, way);
     await app.step(2);
     const shown = await picture();
-    expect(await app.stats()).toMatchObject({ drawCalls: 1, triangles: asQuads ? expect.toSatisfy(Boolean) : 0 });
+    const { drawCalls, triangles } = await app.stats();
+    expect([drawCalls, triangles > 0]).toEqual([1, way !== 'points']);
     return shown;
   };
-  for (const [name, settings] of Object.entries(CASES)) {
-    const [points, quads] = [await show(settings, false), await show(settings, true)];
-    expect.soft(quads.find().count, name).toBeGreaterThan(100);
+  for (const [name, way, settings] of CASES) {
+    if (antialias && way === 'hooked') continue;
+    const [points, quads] = [await show(settings, 'points'), await show(settings, way)];
+    const { count } = quads.find();
+    expect.soft(count, name).toBeGreaterThan(100);
     expect.soft(lightOf(points) / lightOf(quads), name).toBeCloseTo(1, 1);
     // With samples, a sprite under a pixel has the same light on average, and not in each pixel.
-    expect.soft(points.differences(quads, 48) / quads.find().count, name).toBeLessThan(antialias ? 0.08 : 0.005);
+    expect.soft(points.differences(quads, antialias ? 48 : 8) / count, name).toBeLessThan(antialias ? 0.04 : 0.005);
   }
 
-  await show(CASES.additive, false);
-  await app.game.moveCamera(2);
+  await show(CASES[0][2], 'points');
+  await app.game.moveCamera(0.5);
   await app.fence();
   await picture();
-  expect((await app.stats()).triangles).toBe(800);
+  expect((await app.stats()).triangles).toBe(12_000);
 });

@@ -1,4 +1,5 @@
 import type { IUniform, Light, Material, WebGLProgramParametersWithUniforms, WebGLRenderer } from 'three';
+import { outputEarly } from './early-output.js';
 import type { ThreeProgram } from './link-status.js';
 import type { ShaderInputs } from './shader-inputs.js';
 import { type MapSource, patchFragment, patchVertex } from './shader-source.js';
@@ -40,6 +41,7 @@ export class SharedMaterial {
         flatShading: !hasNormals,
       });
       Object.assign(parameters.uniforms, uniforms);
+      outputEarly(parameters, inputs);
       this.specialization?.apply(parameters);
     };
   }
