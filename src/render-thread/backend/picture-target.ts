@@ -7,7 +7,7 @@ import {
   WebGLRenderTarget,
 } from 'three';
 import { TwinloopError } from '../../shared/errors.js';
-import { type Bounds, scaleOut, shift } from './bounds.js';
+import type { Bounds } from './bounds.js';
 import { glOf, keepingTarget } from './renderer-access.js';
 
 const scissor = new Vector4();
@@ -51,8 +51,7 @@ export class PictureTarget {
       this.renderTarget = this.createTarget(old.width, height);
       renderer.setRenderTarget(this.renderTarget);
       for (let level = 0; level < this.levels; level++) {
-        const [width, rows] = sizeAt(old, level);
-        this.blit(old, level, level, width, rows);
+        this.blit(old, level, level, sideAt(old.width, level), sideAt(old.height, level));
       }
     });
     old.dispose();
@@ -64,15 +63,15 @@ export class PictureTarget {
     const { state } = this.renderer;
     state.setScissorTest(true);
     for (let level = 1; level < this.levels; level++) {
-      const [width, height] = sizeAt(target, level);
-      for (const region of written) {
+      const width = sideAt(target.width, level);
+      const height = sideAt(target.height, level);
+      for (let index = 0; index < written.length; index++) {
+        const region = written[index];
         // A texel more, because a level of an odd size does not halve exactly.
-        const { left, top, right, bottom } = shift(
-          scaleOut(region, width / target.width, height / target.height),
-          0,
-          0,
-          1,
-        );
+        const left = Math.floor(region.left * (width / target.width)) - 1;
+        const top = Math.floor(region.top * (height / target.height)) - 1;
+        const right = Math.ceil(region.right * (width / target.width)) + 1;
+        const bottom = Math.ceil(region.bottom * (height / target.height)) + 1;
         state.scissor(scissor.set(left, top, right - left, bottom - top));
         this.blit(target, level - 1, level, width, height);
       }
@@ -102,12 +101,13 @@ export class PictureTarget {
   private blit(source: WebGLRenderTarget, from: number, to: number, width: number, height: number): void {
     const { state, properties } = this.renderer;
     const gl = glOf(this.renderer);
-    const [read, draw] = [source, this.renderTarget].map(
-      (each) => (properties.get(each) as Framebuffers).__webglFramebuffer,
-    );
+    const read = (properties.get(source) as Framebuffers).__webglFramebuffer;
+    const draw = (properties.get(this.renderTarget) as Framebuffers).__webglFramebuffer;
+    const right = sideAt(source.width, from);
+    const bottom = sideAt(source.height, from);
     state.bindFramebuffer(gl.READ_FRAMEBUFFER, read[from]);
     state.bindFramebuffer(gl.DRAW_FRAMEBUFFER, draw[to]);
-    gl.blitFramebuffer(0, 0, ...sizeAt(source, from), 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.LINEAR);
+    gl.blitFramebuffer(0, 0, right, bottom, 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.LINEAR);
   }
 }
 
@@ -123,6 +123,6 @@ export function findSizeError(renderer: WebGLRenderer, what: string, width: numb
   return new TwinloopError('LIMIT_REACHED', `${problem} ${remedy}`);
 }
 
-function sizeAt({ width, height }: WebGLRenderTarget, level: number): [number, number] {
-  return [Math.max(width >> level, 1), Math.max(height >> level, 1)];
+function sideAt(side: number, level: number): number {
+  return Math.max(side >> level, 1);
 }

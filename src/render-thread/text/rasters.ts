@@ -77,15 +77,10 @@ export class Rasters {
   }
 
   /** Where a tile is in the atlas. It is drawn if it is not there, and is undefined if there is no room. */
-  cellOf({ raster, scale, ink, cells }: Tiles, column: number, row: number): AtlasCell | undefined {
+  cellOf(tiles: Tiles, column: number, row: number): AtlasCell | undefined {
+    const { ink, cells } = tiles;
     const index = row * Math.ceil((ink.right - ink.left) / MAX_CELL) + column;
-    if (cells[index]?.generation === this.atlas.generation) return cells[index];
-    const left = ink.left + column * MAX_CELL;
-    const top = ink.top + row * MAX_CELL;
-    cells[index] = this.atlas.add(Math.min(ink.right - left, MAX_CELL), Math.min(ink.bottom - top, MAX_CELL), (pen) => {
-      pen.setTransform(scale, 0, 0, scale, -left, -top);
-      raster.draw(pen);
-    });
+    if (cells[index]?.generation !== this.atlas.generation) cells[index] = this.rasterize(tiles, column, row);
     return cells[index];
   }
 
@@ -97,6 +92,16 @@ export class Rasters {
 
   dispose(): void {
     this.atlas.dispose();
+  }
+
+  /** Apart from `cellOf`, where its closure would cost an allocation in every call. */
+  private rasterize({ raster, scale, ink }: Tiles, column: number, row: number): AtlasCell | undefined {
+    const left = ink.left + column * MAX_CELL;
+    const top = ink.top + row * MAX_CELL;
+    return this.atlas.add(Math.min(ink.right - left, MAX_CELL), Math.min(ink.bottom - top, MAX_CELL), (pen) => {
+      pen.setTransform(scale, 0, 0, scale, -left, -top);
+      raster.draw(pen);
+    });
   }
 }
 

@@ -118,8 +118,9 @@ export class DrawTree<Visual extends { ink: Bounds }> {
   }
 
   private visit(group: DrawNode<Visual>, region: Bounds, leaves: DrawNode<Visual>[]): void {
-    for (const key of childrenOf(group.item)) {
-      const node = this.nodes[key];
+    const children = childrenOf(group.item);
+    for (let index = 0; index < children.length; index++) {
+      const node = this.nodes[children[index]];
       if (node?.parent !== group || !overlap(node.bounds, region)) continue;
       if (node.visual) leaves.push(node);
       else this.visit(node, region, leaves);

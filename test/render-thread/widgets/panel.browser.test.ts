@@ -180,6 +180,17 @@ test('hides the lines behind it only where it is nearly opaque', async () => {
   expect([picture.at(20, 32), picture.at(70, 32), picture.at(70, 72)].map(isGreen)).toEqual([true, false, true]);
 });
 
+test('draws a panel with an opaque background once, and it still hides the lines behind it', async () => {
+  const { scene, panel } = await showPanel([], { background: 'blue' });
+  expect(scene.frame().at(48, 32)).toEqual([0, 0, 255]);
+  scene.world.lines.line([-9, 1, -1], [9, 1, -1], { color: 'lime', thickness: 4, lifetime: Infinity });
+  await scene.settle();
+  expect([scene.frame().at(48, 32), scene.renderer.info.render.calls]).toEqual([[0, 0, 255], 2]);
+  panel.set({ background: '#0000ff80' });
+  await scene.settle();
+  expect([isGreen(scene.frame().at(48, 32)), scene.renderer.info.render.calls]).toEqual([true, 3]);
+});
+
 test('draws many small panels from one render target in two calls, from back to front', async () => {
   const scene = new PanelScene();
   const add = (index) => {

@@ -173,16 +173,18 @@ export class Panel extends SceneComponent {
     // Changes wait here, so that a renderer which has lost the picture can paint the same one again.
     const holds = this.current.manualRedraw && !due.redraw && size === sent.size && drawList.hasSent;
     const background = holds ? sent.background : this.current.background;
-    const message: PanelMessage = {};
-    if (fresh || due.state || size !== sent.size || background !== sent.background) {
-      message.state = this.describeState(link, size, background);
+    const hasState = fresh || due.state || size !== sent.size || background !== sent.background;
+    // A panel that only moves makes no message.
+    if (hasState || drawList.hasChanges || due.redraw) {
+      const message: PanelMessage = {};
+      if (hasState) message.state = this.describeState(link, size, background);
+      if (fresh && !holds) drawList.resend();
+      if (link.renderSettings?.attached && (hasState || drawList.hasChanges)) message.areas = solidAreas(this);
+      if (!holds && drawList.hasChanges) message.drawList = drawList.takeChanges(link);
+      if (holds && fresh) message.drawList = drawList.takeSent();
+      if (due.redraw) message.redraw = true;
+      if (Object.keys(message).length > 0) link.send(message);
     }
-    if (fresh && !holds) drawList.resend();
-    if (link.renderSettings?.attached && (message.state || drawList.hasChanges)) message.areas = solidAreas(this);
-    if (!holds && drawList.hasChanges) message.drawList = drawList.takeChanges(link);
-    if (holds && fresh) message.drawList = drawList.takeSent();
-    if (due.redraw) message.redraw = true;
-    if (Object.keys(message).length > 0) link.send(message);
     if (fresh) sent.arc = this.current.arc;
     if (fresh || due.motion) this.writeRecord(link);
     sent.size = size;
