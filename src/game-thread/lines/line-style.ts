@@ -90,6 +90,14 @@ export class LineStyle {
     this.options = options;
   }
 
+  /** For drawing with later. */
+  clone(): LineStyle {
+    const copy = Object.assign(new LineStyle(), this, { color: Object.assign(new PackedColor(), this.color) });
+    // The build makes private members ones that `Object.assign` cannot see.
+    copy.strokeBits = this.strokeBits;
+    return copy;
+  }
+
   /** Gives the lines that follow another colour than their options'. */
   paint(red: number, green: number, blue: number, alpha = this.color.alpha / BYTE_MAX): void {
     this.color.set(red, green, blue, alpha);

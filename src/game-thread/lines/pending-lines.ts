@@ -1,9 +1,9 @@
 import { TwinloopError } from '../../shared/errors.js';
 import type { ComponentLink } from '../core/component-link.js';
-import { type BatchId, PackedColor, type Timed, ticksOf } from './common-options.js';
+import { type BatchId, type Timed, ticksOf } from './common-options.js';
 import { Label } from './label.js';
 import type { LineSink } from './line-sink.js';
-import { LineStyle } from './line-style.js';
+import type { LineStyle } from './line-style.js';
 import { checkSegments, type Floats } from './point-lists.js';
 
 interface Call {
@@ -47,18 +47,18 @@ export class PendingLines implements LineSink {
 
   stroke(style: LineStyle, path: number[], count: number): undefined {
     const own = path.slice(0, count * 3);
-    this.keep(copyOf(style), (sink, kept) => sink.stroke(kept, own, count));
+    this.keep(style.clone(), (sink, kept) => sink.stroke(kept, own, count));
   }
 
   fill(style: LineStyle, path: number[], count: number, indices?: ArrayLike<number>): void {
     const own = [path.slice(0, count * 3), count, indices && Array.from(indices)] as const;
-    this.keep(copyOf(style), (sink, kept) => sink.fill(kept, ...own));
+    this.keep(style.clone(), (sink, kept) => sink.fill(kept, ...own));
   }
 
   segments(style: LineStyle, ends: Floats, colors?: Floats): void {
     checkSegments(ends, colors);
     const own = [ends.slice(), colors?.slice()] as const;
-    this.keep(copyOf(style), (sink, kept) => sink.segments(kept, ...own));
+    this.keep(style.clone(), (sink, kept) => sink.segments(kept, ...own));
   }
 
   spareLabel(): Label {
@@ -82,8 +82,4 @@ export class PendingLines implements LineSink {
     this.calls?.push({ timing, draw: (sink) => draw(sink, timing) });
     this.link.markChanged();
   }
-}
-
-function copyOf(style: LineStyle): LineStyle {
-  return Object.assign(new LineStyle(), style, { color: Object.assign(new PackedColor(), style.color) });
 }
