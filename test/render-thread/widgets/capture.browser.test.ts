@@ -123,8 +123,13 @@ test('sees its own panel and its own material with no feedback loop, and redraws
   world.add(new StaticMesh(boxModel({ material: unlit({ map: capture.texture }) }))).position.set(0, 2, -0.5);
   await scene.settle();
   const begin = vi.spyOn(scene.pictureOf(panel).painter.writer, 'begin');
-  for (let frame = 0; frame < 3; frame++) scene.frame();
-  const picture = scene.frame();
+  // A capture of a scene at rest takes no further picture.
+  const nextFrame = () => {
+    scene.mirror.requestFrame();
+    return scene.frame();
+  };
+  for (let frame = 0; frame < 3; frame++) nextFrame();
+  const picture = nextFrame();
   await scene.keep();
   const row = Array.from({ length: 48 }, (_, x) => isRed(picture.at(x, 48)));
   expect(row.filter((red, x) => red && !row[x - 1]).length).toBeGreaterThanOrEqual(3);
