@@ -5,7 +5,8 @@ const { boxModel, burst, color, defineMaterial, emitter, lifetime, planeModel, s
 const { InstanceBatch, Panel, ParticleSystem, SceneCapture, SkeletalMesh, StaticMesh } = twinloop;
 const unlit = defineMaterial({ shading: 'unlit' });
 const pixels = Uint8Array.of(0, 80, 255, 255, 255, 200, 0, 255);
-const stripes = unlit.instance({ map: new twinloop.Texture({ pixels, width: 2, height: 1, magFilter: 'nearest' }) });
+const bars = new twinloop.Texture({ pixels, width: 2, height: 1, magFilter: 'nearest' });
+const stripes = unlit.instance({ map: bars });
 
 /** Every feature in a square of its own. `show(false)` leaves each out, and keeps what it needs to be seen. */
 export default twinloop.defineGame(async (world, { isAttached }) => {
@@ -32,7 +33,14 @@ export default twinloop.defineGame(async (world, { isAttached }) => {
   const wall = (tint) => new StaticMesh(planeModel({ size: 0.9, segments: 16 }), { color: tint, material: unlit });
   const scatter = [sphere({ radius: 0.3 }), size(0.25), color('#ff8020')];
   const makers = {
-    sprites: (on) => on && place(emit(12, scatter, sprites())),
+    sprites(on) {
+      if (!on) return;
+      place(emit(6, scatter, sprites()));
+      // So many small ones are drawn as points.
+      const dust = [twinloop.box({ size: [0.85, 0.85, 0] }), size(0.06), twinloop.rotation(0.5), color('#4080ff')];
+      for (const texture of [undefined, bars])
+        place(emit(256, dust, sprites({ blend: 'additive', texture })), 0, 0, 0.4);
+    },
     'depth fade'(on) {
       // The wall is in front of the sprite's top, and far behind its bottom.
       place(wall('#000040')).rotation.x = 0.7;
