@@ -1,8 +1,8 @@
 import type { Node } from '../expression/node.js';
 
 /**
- * What one kernel does to each particle of a range. It names no back end. Uniforms are numbered words of a
- * block, and so are the fields below that end in `Word`.
+ * What one kernel does to each particle of a range. Uniforms are numbered words of a block. So are the
+ * fields below that end in `Word`, which only the wasm encoder uses: on the GPU, every result stays in the particle's slot.
  */
 export interface Program {
   stores: { column: number; value: Node }[];

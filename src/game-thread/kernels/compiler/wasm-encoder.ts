@@ -111,7 +111,7 @@ class KernelEncoder {
       case 'select':
         return v128.select(a, b, c);
       default:
-        return v128[op](a, b ?? []);
+        return v128[op as 'add'](a, b ?? []);
     }
   }
 

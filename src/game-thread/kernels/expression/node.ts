@@ -12,6 +12,9 @@ export type Source =
   | 'index'
   /** The heap word at the byte address in the argument. */
   | 'load'
+  /** On the GPU alone: a word of the event that gives birth, and one of the plane that the scene's depth puts in the way. */
+  | 'event'
+  | 'depth'
   /** Its argument, marked as a component of an attribute that varies. The passes drop the mark. */
   | 'attribute';
 

@@ -12,6 +12,11 @@ const mul = (a: Node, b: Node) => node('mul', [a, b]);
 
 const errors = new WeakMap<Node, Node | undefined>();
 
+/** By its bits, since a shader compiler may take it that no float is a NaN. */
+export function finiteMask(value: Node): Node {
+  return node('ilt', [node('and', [value, intConstant(0x7fff_ffff)]), floatConstant(Infinity)]);
+}
+
 /** The exact value less the rounded one. None unless it is arithmetic on a clock. */
 export function roundingErrorOf(value: Node): Node | undefined {
   if (!errors.has(value)) errors.set(value, value.roundingError ?? propagate(value));
@@ -48,7 +53,7 @@ function propagate(value: Node): Node | undefined {
     const remainder = add(sub(sub(a, product), productError(product)), sub(errorA, mul(value, errorB)));
     const error = node(op, [remainder, b]);
     // Dividing by an endless lifetime gives a NaN here, which must count as 0.
-    return node('and', [error, node('eq', [error, error])]);
+    return node('and', [error, finiteMask(error)]);
   }
   // Knuth's exact sum.
   const term = op === 'add' ? b : node('negate', [b]);
