@@ -26,6 +26,8 @@ import {
 import { keepInView } from '../shared/framing.js';
 
 const MOST_STARS = 600_000;
+/** How many times as many the GPU may be given. */
+const GPU_FACTOR = 3;
 const LIFE = 3;
 const RADIUS = 9;
 const SPIN = 0.15;
@@ -43,7 +45,7 @@ const alongArms = initModule('alongArms', (p, { random, time }) => {
   p.position.assign(p.position.mul(random()).add(onArm));
 });
 
-const stars = emitter({
+const onCpu = emitter({
   capacity: MOST_STARS,
   spawn: [rate(parameter('rate', 4000))],
   init: [
@@ -77,12 +79,21 @@ const stars = emitter({
   render: [sprites({ blend: 'additive' })],
 });
 
+const onGpu = onCpu.with({ simulation: 'gpu', capacity: MOST_STARS * GPU_FACTOR });
+
 export default defineGame((world) => {
   world.environment.background = '#04050e';
   world.camera.position.set(0, 10, 13);
   world.add(new OrbitControls({ target: [0, -1, 0], minDistance: 3, maxDistance: 40 }));
   keepInView(world, 1.2);
-  const galaxy = world.add(new ParticleSystem([stars], { prewarm: LIFE }));
+  let galaxy = world.add(new ParticleSystem([onCpu], { prewarm: LIFE }));
+  let load = 0;
+  // More stars are finer ones, so the galaxy stays as bright.
+  const applyLoad = () => {
+    const share = galaxy.emitter().definition === onGpu ? load * GPU_FACTOR ** load : load;
+    galaxy.setParameter('rate', (MOST_STARS / LIFE) * share);
+    galaxy.setParameter('size', 0.024 / share ** 0.45);
+  };
 
   const disc = new Plane(new Vector3(0, 1, 0));
   const hand = new Vector3();
@@ -94,10 +105,14 @@ export default defineGame((world) => {
   });
 
   return {
-    // More stars are finer ones, so the galaxy stays as bright.
-    setLoad(load: number) {
-      galaxy.setParameter('rate', (MOST_STARS / LIFE) * load);
-      galaxy.setParameter('size', 0.024 / load ** 0.45);
+    setLoad(next: number) {
+      load = next;
+      applyLoad();
+    },
+    simulateOnGpu(isOn: boolean) {
+      world.remove(galaxy);
+      galaxy = world.add(new ParticleSystem([isOn ? onGpu : onCpu], { prewarm: LIFE }));
+      applyLoad();
     },
   };
 });

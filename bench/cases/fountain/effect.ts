@@ -47,6 +47,8 @@ export interface Variant {
   /** Splits the particles among systems of this many, on a grid. */
   perSystem?: number;
   noise?: boolean;
+  /** Ours simulates on the GPU. */
+  gpu?: boolean;
   /** Alpha-blended, far to near, where it is otherwise additive. */
   sorted?: boolean;
 }

@@ -38,6 +38,7 @@ export function addFountain(
   const plan = planSystems(count, variant);
   const { radius, angle } = FOUNTAIN;
   const sparks = emitter({
+    simulation: variant.gpu ? 'gpu' : 'cpu',
     capacity: plan.capacity,
     spawn: [rate(plan.rate)],
     init: [

@@ -1,4 +1,4 @@
-import { DataTexture, IntType, RGBAIntegerFormat, type Texture, UnsignedIntType } from 'three';
+import { DataArrayTexture, DataTexture, IntType, RGBAIntegerFormat, type Texture, UnsignedIntType } from 'three';
 
 /** One-pixel textures for samplers that have nothing else: in a warm-up, or after an image failed to decode. */
 export class BlankTextures {
@@ -6,9 +6,10 @@ export class BlankTextures {
 
   /** WebGL refuses a draw whose integer sampler has a float texture. For the other kinds three has blanks. */
   forSampler(glslType: string): Texture | null {
-    if (!/^[iu]sampler2D$/.test(glslType)) return null;
+    if (!/^[iu]sampler2D(Array)?$/.test(glslType)) return null;
     const [array, type] = glslType[0] === 'u' ? [new Uint32Array(4), UnsignedIntType] : [new Int32Array(4), IntType];
-    return this.get(glslType, () => new DataTexture(array, 1, 1, RGBAIntegerFormat, type));
+    const Kind = glslType.endsWith('Array') ? DataArrayTexture : DataTexture;
+    return this.get(glslType, () => Object.assign(new Kind(array), { format: RGBAIntegerFormat, type }));
   }
 
   dispose(): void {

@@ -13,12 +13,13 @@ import { RigidFactories } from '../copies/rigid-factories.js';
 import type { Frame, ProxyContext } from '../core/proxy.js';
 import { BatchProxy } from './batch-proxy.js';
 import { FRAME_FLOATS } from './emitter-frames.js';
-import { POINT_GLSL } from './point-glsl.js';
+import { pointGlsl } from './point-glsl.js';
+import type { RecordSource } from './record-source.js';
 
-export const MESH_PARTICLE_FACTORIES = /* @__PURE__ */ new RigidFactories({
+const factoriesFor = (source?: RecordSource) => new RigidFactories({
   name: 'mesh',
   framed: true,
-  fetch: /* glsl */ `${POINT_GLSL}
+  fetch: /* glsl */ `${pointGlsl(source?.glsl)}
 mat3 copyFrame;
 
 vec4 fetchQuaternion(int record, int word) {
@@ -45,6 +46,8 @@ Copy fetchCopy(int record, inout Vertex vertex) {
 }`,
 });
 
+export const MESH_PARTICLE_FACTORIES = /* @__PURE__ */ factoriesFor();
+
 /** Where in a frame's floats its factor of sizes lies, which is 0 if it is hidden, and where its rows start. */
 const FRAME_SIZE = 3;
 const FRAME_ROWS = 4;
@@ -58,19 +61,20 @@ export class MeshParticlesProxy extends BatchProxy implements CopySource {
   readonly pages = [new CopyPage(0)];
   private readonly renderer: CopyRenderer;
   /** Of the particles' own scales. */
-  private scaleWindings = UNMIRRORED;
+  protected scaleWindings = UNMIRRORED;
 
   constructor(
     context: ProxyContext,
     private readonly description: MeshParticlesDescription,
+    source?: RecordSource,
   ) {
-    super(context, description.recordWords);
+    super(context, description.recordWords, source);
     const anchor = { value: new Vector3() };
     const poser = context.shared(createPartGroups, findModel(context, description.model));
     this.renderer = new CopyRenderer(context, description, {
       source: this,
       poser,
-      factory: MESH_PARTICLE_FACTORIES.forModel(poser),
+      factory: (source ? factoriesFor(source) : MESH_PARTICLE_FACTORIES).forModel(poser),
       // The renderer keeps the anchor, and `POINT_GLSL` reads it under a name of its own.
       uniforms: { ...this.uniforms, anchor, gridOrigin: anchor },
     });
@@ -78,12 +82,7 @@ export class MeshParticlesProxy extends BatchProxy implements CopySource {
 
   override update(frame: Readonly<Frame>): boolean {
     const moving = super.update(frame);
-    const [page] = this.pages;
-    const { center, radius } = this.bounds.all;
-    page.windings = page.count > 0 ? this.findWindings() : 0;
-    page.bounds = Number.isFinite(radius) && !this.isFirstTick ? 'measured' : 'unknown';
-    page.centre.copy(center);
-    page.spread = page.reach = radius;
+    this.placePages();
     this.renderer.refresh();
     return moving;
   }
@@ -160,12 +159,26 @@ export class MeshParticlesProxy extends BatchProxy implements CopySource {
     this.scaleWindings = windings;
   }
 
+  protected placePages(): void {
+    const [page] = this.pages;
+    const { center, radius } = this.bounds.all;
+    page.windings = page.count > 0 ? this.findWindings() : 0;
+    page.bounds = Number.isFinite(radius) && !this.isFirstTick ? 'measured' : 'unknown';
+    page.centre.copy(center);
+    page.spread = page.reach = radius;
+  }
+
+  /** Of an emitter's frame. */
+  protected determinantOf(emitter: number): number {
+    return determinantAt(this.frames.values, emitter * FRAME_FLOATS + FRAME_ROWS);
+  }
+
   /** Joins the windings of the scales and of the emitters' frames. */
   private findWindings(): number {
-    const { scaleWindings, bounds, frames } = this;
+    const { scaleWindings, bounds } = this;
     let frameWindings = 0;
     for (let emitter = 0; emitter < bounds.count; emitter++) {
-      const determinant = determinantAt(frames.values, emitter * FRAME_FLOATS + FRAME_ROWS);
+      const determinant = this.determinantOf(emitter);
       if (determinant !== 0) frameWindings |= determinant < 0 ? MIRRORED : UNMIRRORED;
     }
     if (frameWindings === 0) return 0;

@@ -7,6 +7,7 @@ import { encodeKernel } from '../../../src/game-thread/kernels/compiler/wasm-enc
 import { floatConstant, inOrder, intConstant, node } from '../../../src/game-thread/kernels/expression/node.js';
 import { Heap, MEGABYTE } from '../../../src/shared/heap.js';
 import { Vitals } from '../../../src/shared/vitals.js';
+import { FORMS, floats, ints, picks } from './random-graphs.js';
 import { asBits, asFloat, runProgram } from './scalar-evaluator.js';
 
 const SEED = 2027;
@@ -15,31 +16,6 @@ const TAG = COLUMNS - 1;
 const ROOM = 48;
 const WORD = { columns: 0, columnBytes: 1, records: 2, cursor: 3, end: 4, least: 5, most: 6, table: 7, uniforms: 8 };
 const LAYOUT = { count: COLUMNS, pointerWord: WORD.columns, bytesWord: WORD.columnBytes };
-
-const floats = fc.oneof(
-  fc.constantFrom(0, -0, 1, -1, 0.5, 2.5, -1.5, 3e9, -3e9, Infinity),
-  fc.float({ min: -100, max: 100, noNaN: true }),
-);
-const ints = fc.oneof(fc.constantFrom(0, 1, -1), fc.integer());
-
-// Each form is [operation, result, ...arguments], where f is a float, i an integer and m a mask. A NaN's bits differ
-// between machines, so no form reads a float as an integer.
-const FORMS = [
-  ...['add', 'sub', 'mul', 'div', 'min', 'max'].map((op) => [op, ...'fff']),
-  ...['negate', 'abs', 'sqrt', 'floor', 'round'].map((op) => [op, ...'ff']),
-  ...['lt', 'le', 'eq'].map((op) => [op, ...'mff']),
-  ...['iadd', 'isub', 'imul', 'imin', 'imax', 'and', 'or', 'xor', 'highHalves'].map((op) => [op, ...'iii']),
-  ...['shl', 'shr'].map((op) => [op, ...'ii']),
-  ...['ilt', 'ieq'].map((op) => [op, ...'mii']),
-  ...['and', 'or', 'xor'].map((op) => [op, ...'mmm']),
-  ['toInt', ...'if'],
-  ['toFloat', ...'fi'],
-  ['select', ...'fmff'],
-  ['select', ...'imii'],
-  ['load', ...'fi'],
-];
-
-const picks = (count) => fc.array(fc.nat(), { minLength: count, maxLength: count });
 
 const cases = fc.record({
   constants: fc.tuple(floats, floats, ints, ints),

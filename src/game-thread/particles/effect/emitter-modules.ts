@@ -12,6 +12,8 @@ export interface RendererKernel {
   update?(p: Particle, context: ModuleContext): void;
   /** Values to make readable in `emitter.reads`. */
   reads?(p: Particle, context: ModuleContext): Record<string, Numeric>;
+  /** @internal Plans them. It comes with a renderer that may have some, so that other programs need not download it. */
+  layOutReads?(plan: never, index: number): void;
   /** The words that the kernel writes for each live particle, from where `beginRecords` says. */
   record?(p: Particle, context: ModuleContext): readonly (Int | Float)[];
   /** The words to keep in `emitter.deaths` for each particle that dies. */

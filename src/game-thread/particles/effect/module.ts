@@ -24,6 +24,8 @@ export interface KernelModule<Stage extends 'init' | 'update'> extends Editable<
   readonly stage: Stage;
   readonly late: boolean;
   readonly build: ModuleBuilder;
+  /** @internal What runs in its place on the GPU, which alone can do its work. */
+  readonly onGpu?: ModuleBuilder;
 }
 
 export interface ColumnModule extends Editable<ColumnModule> {
@@ -34,6 +36,8 @@ export interface ColumnModule extends Editable<ColumnModule> {
   readonly run: (columns: ParticleColumns, count: number, dt: number, all: readonly ColumnModule[]) => void;
   /** Expressions that run once all column modules have, to act on what they found. */
   readonly finish?: ModuleBuilder;
+  /** @internal Late expressions that do its work on the GPU. */
+  readonly onGpu?: ModuleBuilder;
 }
 
 /** Births that are evenly spaced in time. */
@@ -80,6 +84,8 @@ export interface SpawnModule extends Editable<SpawnModule> {
   readonly trigger?: { emitter: string; on: EventKind };
   /** @internal Reads the event of a birth. It comes with the module, so that other programs need not download it. */
   readonly eventOf?: (birthIndex: Int) => SourceEvent & { timeLeft: Float };
+  /** @internal Gives the births of one tick's events, for the same reason. */
+  feed?(emitter: never, source: never): void;
 }
 
 export type InitModule = KernelModule<'init'>;

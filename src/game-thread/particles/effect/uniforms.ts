@@ -85,7 +85,8 @@ export function parameter<Key extends number | VectorLike | ColorLike>(
 
 /** Numbers that a kernel looks up by index. Every system in a world that uses a table shares one copy of it. */
 export class Table extends Uniform {
-  private readonly values: Float32Array;
+  /** @internal */
+  readonly values: Float32Array;
 
   constructor(values: ArrayLike<number>) {
     super(1);

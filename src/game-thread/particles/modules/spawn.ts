@@ -9,6 +9,7 @@ import type { SpawnModule, SpawnSpan } from '../effect/module.js';
 import { blockFloat, blockInt, type SourceEvent } from '../effect/module-context.js';
 import { floatProperty } from '../effect/properties.js';
 import { BIRTH_TOLERANCE, TIME_TOLERANCE } from '../effect/timeline.js';
+import type { EventSource, RunningEmitter } from '../runtime/running-emitter.js';
 
 /** Births at an even pace, `perSecond` of them, each at its own moment within the tick. */
 export function rate(perSecond: FloatInput, ...extra: []): SpawnModule {
@@ -80,8 +81,23 @@ export function fromEvents(options: FromEventsOptions): SpawnModule {
     count: floatProperty(1, NOT_NEGATIVE),
   };
   return configure('fromEvents', schema, options, ({ count, ...trigger }) => {
-    return { name: 'fromEvents', stage: 'spawn' as const, amount: count, lastBirth: -1, trigger, eventOf };
+    return { name: 'fromEvents', stage: 'spawn' as const, amount: count, lastBirth: -1, trigger, eventOf, feed };
   });
+}
+
+function feed(emitter: RunningEmitter, source: EventSource): void {
+  const { memory } = emitter;
+  const { pointer, count: events } = source.stream;
+  if (events === 0) return;
+  const due = source.owed + events * emitter.spawner.amountOf(source.module);
+  const count = Math.floor(due + BIRTH_TOLERANCE);
+  source.owed = due - count;
+  memory.ints[BLOCK.events] = pointer;
+  memory.ints[BLOCK.lastEvent] = events - 1;
+  // With too little room, every event gets fewer births.
+  memory.floats[BLOCK.eventsPerBirth] = events / Math.min(count, emitter.room);
+  memory.floats[BLOCK.eventDelay] = source.delay;
+  emitter.spawn({ count, start: 0, step: 0 }, 'spawnFromEvents');
 }
 
 /** The event that gives birth to a newborn, and the seconds from it to the end of this tick. */

@@ -3,6 +3,7 @@ import { checkModel, type Model } from '../../assets/model.js';
 import { SceneComponent } from '../../scene/scene-component.js';
 import { configure, customProperty, type Editable, numberProperty, type Settings } from '../../values/schema.js';
 import { toTuple, type VectorLike } from '../../values/vector.js';
+import { heightContact } from '../collision/height-contact.js';
 import { HeightField } from '../collision/height-field.js';
 import { trianglesOf } from '../collision/model-triangles.js';
 import { type ResponseOptions, respond, responseSchema } from '../collision/response.js';
@@ -10,8 +11,9 @@ import { CONTACT, type Surface, SurfaceContacts } from '../collision/surface-con
 import { TriangleGrid } from '../collision/triangle-grid.js';
 import type { GriddedSurface } from '../collision/triangle-sweep.js';
 import { ATTRIBUTES, NEWBORN, TRAVEL_TIME } from '../effect/attributes.js';
-import type { ColumnModule, UpdateModule } from '../effect/module.js';
+import type { ColumnModule, ModuleBuilder, UpdateModule } from '../effect/module.js';
 import type { ParticleColumns } from '../effect/particle-columns.js';
+import { Table } from '../effect/uniforms.js';
 
 export interface CollideMeshOptions extends ResponseOptions {
   /** Its LOD 0 at rest is the surface. By default, the model of `mesh`. */
@@ -80,8 +82,12 @@ export function collideHeightField(options: CollideHeightFieldOptions): UpdateMo
       );
     }
     const width = checkNumber('"width" of collideHeightField()', settings.width);
-    const field = new HeightField(Float32Array.from(heights), columns, width, settings.depth ?? width);
-    return surfaceCollider('collideHeightField', field, toTuple('center', settings.center), settings);
+    const { depth = width } = settings;
+    const center = toTuple('center', settings.center);
+    const grid = { heights: new Table(heights), columns, rows: heights.length / columns, width, depth, center };
+    const field = new HeightField(grid.heights.values, columns, width, depth);
+    const onGpu: ModuleBuilder = (p, context) => respond(p, heightContact(p, grid, context), settings, context);
+    return { ...surfaceCollider('collideHeightField', field, center, settings), onGpu };
   });
 }
 

@@ -1,7 +1,8 @@
 import { TwinloopError } from '../../../shared/errors.js';
 import { multiplyQuaternions, rotate } from '../../kernels/expression/functions.js';
 import { floatConstant, type Node, node, numberNode } from '../../kernels/expression/node.js';
-import { type Bool, constant, type Float, Int, type Vec3, Vec4 } from '../../kernels/expression/values.js';
+import { finiteMask } from '../../kernels/expression/rounding.js';
+import { Bool, constant, type Float, Int, type Vec3, Vec4 } from '../../kernels/expression/values.js';
 import {
   ATTRIBUTES,
   type Attribute,
@@ -171,7 +172,7 @@ export class EmitterGraph {
   alive(surfacesPending: boolean): Bool {
     const { p } = this;
     const sum = p.position.x.add(p.position.y).add(p.position.z).add(p.currentSize);
-    let alive = sum.sub(sum).eq(constant(0)).and(p.killed.not());
+    let alive = new Bool(finiteMask(sum.nodes[0])).and(p.killed.not());
     if (!surfacesPending) alive = alive.and(p.get(LETHAL_CONTACT).eq(constant(0)));
     return surfacesPending && this.use.reportsEnds ? alive : alive.and(p.age.lt(p.lifetime));
   }

@@ -1,9 +1,8 @@
-import { invalid, show } from '../../../shared/check.js';
+import { show } from '../../../shared/check.js';
 import { TwinloopError } from '../../../shared/errors.js';
 import type { Program } from '../../kernels/compiler/program.js';
 import { encodeKernel } from '../../kernels/compiler/wasm-encoder.js';
-import { inOrder, type Node, node } from '../../kernels/expression/node.js';
-import { Float, Numeric } from '../../kernels/expression/values.js';
+import { inOrder, type Node } from '../../kernels/expression/node.js';
 import { ATTRIBUTES, type Attribute, ID, TIME_HELD } from '../effect/attributes.js';
 import { BLOCK, blockNodes, clockNode, EVENT, type EventKind } from '../effect/emitter-block.js';
 import type { EmitterModules } from '../effect/emitter-modules.js';
@@ -18,9 +17,8 @@ import {
   initialNodes,
   type KernelName,
   siteOf,
-  varies,
 } from './emitter-graph.js';
-import { buildProgram, columnOf } from './kernel-programs.js';
+import { buildProgram } from './kernel-programs.js';
 
 /** A list of events that kernels append to. */
 export interface StreamPlan {
@@ -34,6 +32,8 @@ export interface RendererPlan {
   recordWords: number;
   /** Each read's components are words of the block if it is uniform, and else columns. */
   reads: Record<string, { uniform: boolean; places: number[] }>;
+  /** What a kernel must store for them. */
+  storeReads?(graph: EmitterGraph): Program['stores'];
   deaths: StreamPlan | undefined;
 }
 
@@ -60,8 +60,6 @@ export class EmitterPlan {
   readonly followsLoop: boolean[];
   readonly programs: Partial<Record<KernelName, Program>> = {};
   readonly use: AttributeUse;
-  /** The first column of each read that has columns of its own, by renderer index and name. */
-  readonly readColumns = new Map<string, number>();
   private readonly code = new Map<KernelName, Uint8Array<ArrayBuffer>>();
 
   constructor(
@@ -76,7 +74,7 @@ export class EmitterPlan {
     });
     for (const kind of events) this.streams.set(kind, this.stream(kind, EVENT.stride));
     this.layOutColumns();
-    this.layOutReads();
+    for (const [index, renderer] of settings.render.entries()) renderer.layOutReads?.(this as never, index);
     this.amounts = settings.spawn.map((module, index) => toSteps(this.amountOf(module.name, index)));
     this.followsLoop = this.amounts.map((steps) => readsWord(steps, BLOCK.loopTime));
     const names: KernelName[] = ['update', 'spawn'];
@@ -141,32 +139,6 @@ export class EmitterPlan {
     }
   }
 
-  /** A read needs columns of its own unless it is a uniform or an attribute, judged on a particle that could be any. */
-  private layOutReads(): void {
-    const unknown = (width: number, first = -width) =>
-      Array.from({ length: width }, (_, index) => node('column', [], first + index));
-    const load = (attribute: Attribute) =>
-      varies(attribute, this.use)
-        ? unknown(attribute.initial.length, this.columns.get(attribute))
-        : initialNodes(attribute);
-    const graph = new EmitterGraph(this.settings, this.use, load);
-    graph.dt = new Float(unknown(1));
-    for (const [index, { name, reads }] of this.settings.render.entries()) {
-      for (const [read, value] of Object.entries(reads ? graph.run(name, siteOf('render', index), reads) : {})) {
-        if (!(value instanceof Numeric)) throw invalid(`read "${read}" of ${name}`, 'an expression', value);
-        const lowered = value.nodes.map((component) => this.block.lower(component));
-        let places = lowered.map((component) => component.value);
-        const uniform = lowered.every(({ op }) => op === 'uniform');
-        if (!uniform && !lowered.every((component) => (columnOf(component) ?? -1) >= 0)) {
-          const first = this.addColumns(lowered.length);
-          this.readColumns.set(`${index} ${read}`, first);
-          places = lowered.map((_, component) => first + component);
-        }
-        this.renderers[index].reads[read] = { uniform, places };
-      }
-    }
-  }
-
   private amountOf(name: string, index: number): Node[] {
     const whole = new Map([
       [age, [clockNode(BLOCK.loopTime)]],
@@ -183,7 +155,7 @@ export class EmitterPlan {
     return { cursorWord: this.block.word(`${name} cursor`), endWord: this.block.word(`${name} end`), words };
   }
 
-  private addColumns(count: number): number {
+  addColumns(count: number): number {
     this.columnCount += count;
     return this.columnCount - count;
   }

@@ -58,16 +58,11 @@ export function buildProgram(plan: EmitterPlan, name: KernelName): Program {
 
 function addRenderers(plan: EmitterPlan, graph: EmitterGraph, program: Program): void {
   const reaches: Float[] = [];
-  for (const [index, { name, update, reads, record, reach }] of plan.settings.render.entries()) {
+  for (const [index, { name, update, record, reach }] of plan.settings.render.entries()) {
     const rendererPlan = plan.renderers[index];
     const site = siteOf('render', index);
     if (update) graph.run(name, site, update);
-    for (const [read, value] of Object.entries(reads ? graph.run(name, site, reads) : {})) {
-      const first = plan.readColumns.get(`${index} ${read}`);
-      if (first === undefined) continue;
-      for (const [component, word] of value.nodes.entries())
-        program.stores.push({ column: first + component, value: word });
-    }
+    program.stores.push(...(rendererPlan.storeReads?.(graph) ?? []));
     const words = record ? toWords(graph.run(name, site, record)) : [];
     rendererPlan.recordWords = words.length;
     if (words.length > 0) program.records.push({ pointerWord: rendererPlan.pointerWord, words });

@@ -36,6 +36,7 @@ export interface BatchOptions {
  * make one upload and one draw. The proxy gets those records, and the emitters' frames and bounds.
  */
 export function joinBatch(emitter: RenderedEmitter, options: BatchOptions): BatchMember {
+  if (emitter.joinGpuBatch) return emitter.joinGpuBatch(options) as BatchMember;
   const { link, recordWords } = emitter;
   // The shader fetches two words at a time.
   if (recordWords % 2 !== 0) throw invalid('the number of words in a batched record', 'even', recordWords);

@@ -14,7 +14,7 @@ import { toTuple, type VectorLike } from '../../values/vector.js';
 import { ATTRIBUTES } from '../effect/attributes.js';
 import { intUniform } from '../effect/uniforms.js';
 import {
-  defineParticleRenderer,
+  defineRecordRenderer,
   type ParticleRenderer,
   type ParticleRendererDefinition,
   remarksThatApply,
@@ -53,7 +53,7 @@ export type SpritesOptions = Partial<Settings<ReturnType<typeof schema>>>;
  * sprites({ blend: 'additive', facing: 'velocity' });
  */
 export function sprites(options: SpritesOptions = {}): ParticleRenderer {
-  return defineParticleRenderer('sprites', schema, define)(options);
+  return defineRecordRenderer('sprites', schema, define)(options);
 }
 
 function define(settings: Settings<ReturnType<typeof schema>>): ParticleRendererDefinition {

@@ -9,7 +9,7 @@ import { ATTRIBUTES, type Attribute } from '../effect/attributes.js';
 import type { EventKind } from '../effect/emitter-block.js';
 import type { ParticleColumns } from '../effect/particle-columns.js';
 import type { EmitterPlan } from '../plan/emitter-plan.js';
-import type { Emitter } from './emitter.js';
+import { checkOnCpu, type Emitter } from './emitter.js';
 import { EventBatch } from './event-batch.js';
 import { IdIndex } from './id-index.js';
 import type { ParticleSystem } from './particle-system.js';
@@ -39,7 +39,8 @@ export class EmitterHandle {
   constructor(
     private readonly system: ParticleSystem,
     readonly definition: Emitter,
-    private readonly index: number,
+    /** @internal */
+    readonly index: number,
   ) {}
 
   get name(): string {
@@ -57,6 +58,7 @@ export class EmitterHandle {
 
   /** The first `count` entries of each are the live particles. Positions are measured from `origin`. */
   get columns(): ParticleColumns {
+    this.checkOnCpu();
     return this.inWorld().memory.columns;
   }
 
@@ -70,7 +72,7 @@ export class EmitterHandle {
     if (!this.running?.count) return target.makeEmpty();
     target.min.fromArray(this.running.bounds);
     target.max.fromArray(this.running.bounds, 3);
-    return target.applyMatrix4(this.columns.getFrameMatrix(new Matrix4()));
+    return target.applyMatrix4(this.running.memory.columns.getFrameMatrix(new Matrix4()));
   }
 
   /** Gives birth to `count` particles in the next tick, at the system or at `position`, whatever its state. */
@@ -80,8 +82,8 @@ export class EmitterHandle {
     const at = position && toTuple('position', position);
     const known = this.plan.block.parameters;
     const given = withDefaults('the parameters of spawn()', parameters, {}, [...known.keys()]);
-    const overrides = [...known].flatMap(([name, { word, parameter }]) =>
-      given[name] === undefined ? [] : { word, values: [...parameter.read(given[name])] },
+    const overrides = [...known].flatMap(([name, { parameter }]): [string, number[]][] =>
+      given[name] === undefined ? [] : [[name, [...parameter.read(given[name])]]],
     );
     this.inWorld().request({ count, at, overrides });
     if (this.system.state !== 'active') this.system.currentState = 'inactive';
@@ -91,6 +93,7 @@ export class EmitterHandle {
   /** The index in `columns` of a live particle, or -1. */
   indexOf(id: number): number {
     const { running } = this;
+    this.checkOnCpu();
     this.ids ??= new IdIndex();
     return running ? this.ids.find(id % 2 ** 32, running) : -1;
   }
@@ -137,6 +140,7 @@ export class EmitterHandle {
 
   /** Calls `listener` once in each tick that has such events, after the pools. Returns a function that stops it. */
   on(kind: EventKind, listener: (events: EventBatch) => void): () => void {
+    this.checkOnCpu();
     if (!this.plan.streams.has(kind)) {
       const message = `emitter "${this.name}" keeps no "${kind}" events. List the kind in its events option.`;
       throw new TwinloopError('INVALID_ARGUMENT', message);
@@ -164,10 +168,11 @@ export class EmitterHandle {
     for (const [module, { trigger }] of this.definition.settings.spawn.entries()) {
       if (!trigger) continue;
       const source = this.system.emitter(trigger.emitter);
-      if (source.definition.settings.space !== this.definition.settings.space) {
+      for (const option of ['space', 'simulation'] as const) {
+        if (source.definition.settings[option] === this.definition.settings[option]) continue;
         throw new TwinloopError(
           'INVALID_ARGUMENT',
-          `emitter "${this.name}" feeds on "${source.name}", so both need the same space.`,
+          `emitter "${this.name}" feeds on "${source.name}", so both need the same ${option}.`,
         );
       }
       source.feeds.push(trigger.on);
@@ -184,6 +189,10 @@ export class EmitterHandle {
       this.batch ??= new EventBatch();
       listener(this.batch.show(running.memory.heap, stream, this.origin));
     }
+  }
+
+  private checkOnCpu(): void {
+    checkOnCpu(this.definition.settings, 'game code');
   }
 
   private shiftOf(attribute: Attribute, axis: number): number {

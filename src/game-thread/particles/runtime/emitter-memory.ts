@@ -29,10 +29,10 @@ export class EmitterMemory {
   constructor(
     link: ComponentLink,
     readonly plan: EmitterPlan,
+    capacity: number,
     getFrameMatrix: ParticleColumns['getFrameMatrix'],
   ) {
     const { heap } = link;
-    const { capacity } = plan.settings;
     const { words } = plan.block;
     // An odd number of cache lines, so that the columns of one particle do not all fall into the same cache set.
     const columnBytes = roundUp((capacity + LANES) * 4, 2 * CACHE_LINE) + CACHE_LINE;
@@ -51,7 +51,7 @@ export class EmitterMemory {
     this.ints[BLOCK.columnBytes] = columnBytes;
     this.columns = new ParticleColumns(
       heap,
-      plan.settings,
+      { name: plan.settings.name, capacity },
       plan.columns,
       firstColumn / 4,
       columnBytes / 4,
@@ -77,6 +77,12 @@ export class EmitterMemory {
 
   setFloats(word: number, values: ArrayLike<number>): void {
     for (let index = 0; index < values.length; index++) this.floats[word + index] = values[index];
+  }
+
+  /** With no value, it gets its starting one. */
+  setParameter(name: string, value: unknown): void {
+    const known = this.plan.block.parameters.get(name);
+    if (known) this.setFloats(known.word, [value ?? known.parameter.initial].flat() as number[]);
   }
 
   setClock(word: number, seconds: number): void {

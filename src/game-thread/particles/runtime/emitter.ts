@@ -14,6 +14,8 @@ export interface EmitterOptions extends Partial<Timing> {
   /** The most particles that live at once. Births past it are dropped and counted. */
   capacity: number;
   space?: Space;
+  /** Where its modules run. The GPU takes millions of particles, but game code cannot see them there. */
+  simulation?: 'cpu' | 'gpu';
   spawn?: readonly SpawnModule[];
   init?: readonly InitModule[];
   update?: readonly UpdateModule[];
@@ -26,6 +28,7 @@ export interface EmitterOptions extends Partial<Timing> {
 
 export type EmitterSettings = Required<Omit<EmitterOptions, keyof Timing>> & Partial<Timing>;
 
+const GPU_RENDERERS = ['sprites', 'meshes', 'trails'];
 const STAGES = ['spawn', 'init', 'update', 'render'] as const;
 
 /** A checked description of particles. It holds none, and any number of systems may share it. */
@@ -64,12 +67,13 @@ export class Emitter {
  */
 export function emitter(options: EmitterOptions): Emitter {
   const lists = { spawn: [], init: [], update: [], render: [], attributes: [], events: [] };
-  const defaults = { name: 'emitter', space: 'world' as const, ...lists };
+  const defaults = { name: 'emitter', space: 'world' as const, simulation: 'cpu' as const, ...lists };
   const settings: EmitterSettings = withDefaults('emitter()', options, defaults, ['capacity', ...TIMING_NAMES]);
   const { name } = settings;
   const label = (option: string) => `"${option}" of emitter "${name}"`;
   checkNumber(label('capacity'), settings.capacity, { integer: true, min: 0 });
   checkChoice(label('space'), settings.space, ['world', 'local']);
+  checkChoice(label('simulation'), settings.simulation, ['cpu', 'gpu']);
   checkTiming(settings, label);
   for (const list of Object.keys(lists) as (keyof typeof lists)[]) {
     if (!Array.isArray(settings[list])) throw invalid(label(list), 'an array', settings[list]);
@@ -88,5 +92,20 @@ export function emitter(options: EmitterOptions): Emitter {
       throw new TwinloopError('INVALID_ARGUMENT', message);
     }
   }
+  for (const list of ['attributes', 'events'] as const)
+    if (settings[list].length > 0) checkOnCpu(settings, `"${list}"`);
+  for (const module of settings.update) {
+    if ('run' in module && !module.onGpu) checkOnCpu(settings, `"${module.name}"`);
+    if ('build' in module && module.onGpu)
+      checkChoice(`${label('simulation')}, for "${module.name}",`, settings.simulation, ['gpu']);
+  }
+  for (const { name } of settings.render) if (!GPU_RENDERERS.includes(name)) checkOnCpu(settings, `"${name}"`);
   return new Emitter(settings);
+}
+
+/** @internal Refuses a GPU emitter to a `user` that needs its particles. */
+export function checkOnCpu({ simulation, name }: EmitterSettings, user: string): void {
+  if (simulation === 'cpu') return;
+  const message = `${user} needs the particles of emitter "${name}" on the CPU. Do without it, or set simulation: 'cpu'.`;
+  throw new TwinloopError('INVALID_ARGUMENT', message);
 }

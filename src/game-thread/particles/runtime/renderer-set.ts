@@ -20,9 +20,11 @@ export class RendererSet {
 
   constructor(private readonly emitter: RunningEmitter) {}
 
-  create(): void {
+  create(adapt?: (view: RenderedEmitter, renderer: number) => void): void {
     for (const [index, renderer] of this.emitter.settings.render.entries()) {
-      const instance = renderer.create(new EmitterView(this.emitter, index));
+      const view = new EmitterView(this.emitter, index);
+      adapt?.(view, index);
+      const instance = renderer.create(view);
       this.instances.push(instance);
       if (this.emitter.memory.plan.renderers[index].recordWords === 0 || instance.beginRecords) continue;
       throw new TwinloopError(

@@ -6,6 +6,7 @@ import type { RendererKernel } from '../effect/emitter-modules.js';
 import type { Space } from '../effect/module-context.js';
 import type { Column } from '../effect/particle-columns.js';
 import type { IntUniform } from '../effect/uniforms.js';
+import { layOutReads } from '../plan/renderer-reads.js';
 import type { ParticleSystem } from './particle-system.js';
 
 /** A remark on a renderer's settings, for an editor to show. */
@@ -67,6 +68,12 @@ export interface RenderedEmitter {
   /** Writes the matrix that does so now. */
   getFrameMatrix(target: Matrix4): Matrix4;
   setUniform(uniform: IntUniform, bits: number): void;
+  /** @internal Takes the place of `joinBatch` for an emitter whose records are on the GPU. */
+  joinGpuBatch?(options: {
+    proxy: string;
+    index: IntUniform;
+    describe(link: ComponentLink): unknown;
+  }): ParticleRendererInstance;
 }
 
 /** A renderer's properties: its checked settings and bindings. One may serve any number of emitters. */
@@ -84,6 +91,18 @@ export interface ParticleRenderer extends ParticleRendererDefinition, Editable<P
  * }));
  */
 export function defineParticleRenderer<Of extends Schema>(
+  name: string,
+  schema: () => Of,
+  define: (settings: Settings<Of>) => ParticleRendererDefinition,
+): (options?: Partial<Settings<Of>>) => ParticleRenderer {
+  return defineRecordRenderer(name, schema, (settings) => {
+    const definition = define(settings);
+    return definition?.reads ? { ...definition, layOutReads } : definition;
+  });
+}
+
+/** @internal The same for a renderer with no `reads`. */
+export function defineRecordRenderer<Of extends Schema>(
   name: string,
   schema: () => Of,
   define: (settings: Settings<Of>) => ParticleRendererDefinition,

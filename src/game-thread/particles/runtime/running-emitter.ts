@@ -3,7 +3,7 @@ import { type Kernel, KernelCache } from '../../kernels/compiler/kernel-cache.js
 import { ATTRIBUTES } from '../effect/attributes.js';
 import { BLOCK, EVENT } from '../effect/emitter-block.js';
 import type { Births } from '../effect/module.js';
-import { BIRTH_TOLERANCE, type Timing } from '../effect/timeline.js';
+import type { Timing } from '../effect/timeline.js';
 import { writeAgeClock } from '../plan/aging.js';
 import type { KernelName } from '../plan/emitter-graph.js';
 import type { EmitterPlan } from '../plan/emitter-plan.js';
@@ -14,6 +14,8 @@ import type { ParticleSystem } from './particle-system.js';
 import { RendererSet } from './renderer-set.js';
 import { Spawner } from './spawner.js';
 import type { SystemFrame } from './system-frame.js';
+
+const MAX_MISSED_STEPS = 600;
 
 /** What a system tells its emitters of one step. */
 export interface SystemStep {
@@ -34,12 +36,36 @@ interface BirthRequest {
   count: number;
   /** A point of the emitter's space, or else at the system. */
   at: readonly number[] | undefined;
-  /** Words of the block that hold other values meanwhile. */
-  overrides: { word: number; values: number[] }[];
+  /** Parameters that hold other values meanwhile. */
+  overrides: [name: string, values: readonly number[]][];
+}
+
+/** Where the events of a spawn module with a trigger come from, and how many seconds late. */
+export interface EventSource {
+  module: number;
+  stream: EventStream;
+  delay: number;
+  /** The fraction of a birth that is left over. */
+  owed: number;
+}
+
+export interface EmitterStart {
+  system: ParticleSystem;
+  link: ComponentLink;
+  settings: EmitterSettings;
+  plan: EmitterPlan;
+  timing: Timing;
+  seed: number;
+  /** If not, it has no columns and no kernels, and only gathers requests until a GPU emitter takes its place. */
+  onCpu: boolean;
 }
 
 /** One emitter of a system that is in a world: its particles, and the order in which its kernels run. */
 export class RunningEmitter {
+  readonly system: ParticleSystem;
+  readonly link: ComponentLink;
+  readonly settings: EmitterSettings;
+  readonly onCpu: boolean;
   count = 0;
   /** Births that found the emitter full. */
   dropped = 0;
@@ -50,40 +76,49 @@ export class RunningEmitter {
   readonly memory: EmitterMemory;
   readonly spawner: Spawner;
   readonly renderers: RendererSet;
-  /** Where the events of each spawn module with a trigger come from, and how many seconds late. */
-  readonly sources: { module: number; stream: EventStream; delay: number; owed: number }[] = [];
-  readonly requests: BirthRequest[] = [];
-  private readonly kernels: Partial<Record<KernelName, Kernel>> = {};
+  readonly sources: EventSource[] = [];
+  requests: BirthRequest[] = [];
+  /** While it waits: the last steps' `spawning`, the length of the system's path in each, and the head of the block. */
+  readonly missed: (readonly [boolean, number, Int32Array])[] = [];
+  readonly kernels: Partial<Record<KernelName, Kernel>> = {};
   /** The one that this step's timeline gives births with. */
   private spawnKernel: KernelName = 'spawn';
   private nextId = 0;
-  private birthsLeft = 0;
+  protected birthsLeft = 0;
   private readonly codes: Uint8Array[] = [];
   /** Game code may remove the system from inside any hook, and then nothing more may run. */
-  private disposed = false;
+  protected disposed = false;
 
-  constructor(
-    readonly system: ParticleSystem,
-    readonly link: ComponentLink,
-    readonly settings: EmitterSettings,
-    plan: EmitterPlan,
-    timing: Timing,
-    seed: number,
-  ) {
-    this.memory = new EmitterMemory(link, plan, (target) => system.getFrameMatrix(settings.space, target));
-    for (const name of ['update', 'spawn', 'spawnFromEvents', 'finish'] as const) this.kernels[name] = this.load(name);
+  constructor({ system, link, settings, plan, timing, seed, onCpu }: EmitterStart) {
+    this.system = system;
+    this.link = link;
+    this.settings = settings;
+    this.onCpu = onCpu;
+    const capacity = onCpu ? settings.capacity : 0;
+    this.memory = new EmitterMemory(link, plan, capacity, (target) => system.getFrameMatrix(settings.space, target));
+    for (const name of ['update', 'spawn', 'spawnFromEvents', 'finish'] as const)
+      if (onCpu) this.kernels[name] = this.load(name);
     this.memory.ints[BLOCK.seed] = seed;
     this.spawner = new Spawner(settings.spawn, this.memory, timing, (births) => this.spawn(births));
     this.renderers = new RendererSet(this);
     this.measure();
   }
 
+  /** Whether more is to come of it than its count and its timeline say. */
+  get busy(): boolean {
+    return this.requests.length > 0 || this.sources.some(({ stream }) => stream.count > 0);
+  }
+
   step(step: SystemStep): void {
     const { memory, kernels, renderers } = this;
     this.prepare(step);
     if (!kernels.finish) renderers.beginRecords();
-    if (this.disposed) return;
-    this.firstNewborn = this.count = (kernels.update as Kernel)(memory.block, 0, this.count);
+    if (!kernels.update) {
+      const missed = [step.spawning, step.frame.distance, memory.ints.slice(0, BLOCK.stride)] as const;
+      if (this.missed.push(missed) > MAX_MISSED_STEPS) this.missed.shift();
+    }
+    if (this.disposed || !kernels.update) return;
+    this.firstNewborn = this.count = kernels.update(memory.block, 0, this.count);
     if (step.spawning) this.spawner.advance(step);
     if (this.requests.length > 0) this.spawnRequested(step);
     for (const source of this.sources) this.spawnFromEvents(source);
@@ -158,7 +193,7 @@ export class RunningEmitter {
   }
 
   /** Gives birth to as many of `wanted` as there is room for, over the same stretch of the tick. */
-  private spawn({ count: wanted, start, step }: Births, name = this.spawnKernel): void {
+  spawn({ count: wanted, start, step }: Births, name = this.spawnKernel): void {
     const { memory } = this;
     const count = Math.min(wanted, this.room);
     this.dropped += wanted - count;
@@ -176,29 +211,18 @@ export class RunningEmitter {
     const { memory, settings } = this;
     for (const { count, at, overrides } of this.requests.splice(0)) {
       frame.writeBirthPlace(memory, settings.space, at);
-      const kept = overrides.map(({ word, values }) => memory.floats.slice(word, word + values.length));
-      for (const { word, values } of overrides) memory.setFloats(word, values);
+      for (const [name, values] of overrides) memory.setParameter(name, values);
       this.spawn({ count, start: 0, step: 0 }, 'spawn');
-      for (const [index, { word }] of overrides.entries()) memory.setFloats(word, kept[index]);
+      for (const [name] of overrides) memory.setParameter(name, this.system.getParameter(name));
     }
     frame.write(memory, settings.space);
   }
 
-  private spawnFromEvents(source: RunningEmitter['sources'][number]): void {
-    const { pointer, count: events } = source.stream;
-    if (events === 0) return;
-    const due = source.owed + events * this.spawner.amountOf(source.module);
-    const count = Math.floor(due + BIRTH_TOLERANCE);
-    source.owed = due - count;
-    this.memory.ints[BLOCK.events] = pointer;
-    this.memory.ints[BLOCK.lastEvent] = events - 1;
-    // With too little room, every event gets fewer births.
-    this.memory.floats[BLOCK.eventsPerBirth] = events / Math.min(count, this.room);
-    this.memory.floats[BLOCK.eventDelay] = source.delay;
-    this.spawn({ count, start: 0, step: 0 }, 'spawnFromEvents');
+  protected spawnFromEvents(source: EventSource): void {
+    this.settings.spawn[source.module].feed?.(this as never, source as never);
   }
 
-  private get room(): number {
+  get room(): number {
     return Math.min(this.settings.capacity - this.count, this.birthsLeft);
   }
 
@@ -216,7 +240,7 @@ export class RunningEmitter {
     this.renderers.frameChanged();
   }
 
-  private measure(): void {
+  protected measure(): void {
     const { memory, bounds, count } = this;
     this.version++;
     const reach = memory.floats[BLOCK.reach];

@@ -1,13 +1,17 @@
+import { TwinloopError } from '../../../shared/errors.js';
 import { Component } from '../../core/component.js';
 import type { ComponentLink } from '../../core/component-link.js';
 import { MotionHistory } from '../../scene/motion-history.js';
 import { GOLDEN_STEP, mix } from '../../values/random.js';
+import type { EmitterHandle } from './emitter-handle.js';
 import type { EmitterMemory } from './emitter-memory.js';
 import type { EventStream } from './event-stream.js';
 import type { ParticleSystem } from './particle-system.js';
 import { callEach } from './renderer-set.js';
-import { RunningEmitter, type SystemStep } from './running-emitter.js';
+import { type EmitterStart, RunningEmitter, type SystemStep } from './running-emitter.js';
 import { type Arrival, SystemFrame } from './system-frame.js';
+
+let gpuCode: typeof import('./gpu/run-on-gpu.js') | undefined;
 
 /** Counts the systems that a world has run. Component ids would not do: when one is reused depends on the renderer. */
 class SystemCounter extends Component {
@@ -20,7 +24,8 @@ export class RunningSystem {
   readonly emitters: RunningEmitter[] = [];
   readonly frame = new SystemFrame();
   count = 0;
-  private readonly step: SystemStep;
+  readonly step: SystemStep;
+  private readonly seed: number;
   private readonly history = new MotionHistory();
   private stopTicking: (() => void)[] = [];
   private prewarmSteps = 0;
@@ -38,36 +43,58 @@ export class RunningSystem {
     const { world } = link;
     const { options, handles } = system;
     const counter = world.service(SystemCounter);
-    const seed = options.seed ?? mix(world.seed) + counter.count + 1;
+    this.seed = options.seed ?? mix(world.seed) + counter.count + 1;
     this.step = { dt: world.dt, number: 0, time: 0, restarts: 0, frame: this.frame, spawning: true, drawn: true };
     this.prewarm();
+    // A world that is stepped by hand has no renderer.
+    const forGpu = handles.filter(({ definition }) => link.renderSettings && definition.settings.simulation === 'gpu');
     try {
-      for (const [index, { definition, plan }] of handles.entries()) {
-        const { duration = options.duration, loops = options.loops, delay = options.delay } = definition.settings;
-        const emitterSeed = mix(mix(seed) + index * GOLDEN_STEP);
-        this.emitters.push(
-          new RunningEmitter(system, link, definition.settings, plan, { duration, loops, delay }, emitterSeed),
-        );
-      }
-      for (const [index, emitter] of this.emitters.entries()) {
-        emitter.memory.bindTables(link);
-        for (const name of emitter.memory.plan.block.parameters.keys()) this.writeParameter(name);
-        for (const { module, source, kind } of handles[index].sources) {
-          emitter.sources.push({
-            module,
-            stream: this.emitters[source].memory.events.get(kind) as EventStream,
-            delay: source < index ? 0 : world.dt,
-            owed: 0,
-          });
-        }
-        emitter.renderers.create();
-      }
+      this.start(handles, (start, handle) => new RunningEmitter({ ...start, onCpu: !forGpu.includes(handle) }));
+      if (forGpu.length > 0) this.moveToGpu(forGpu);
     } catch (error) {
       this.dispose();
       throw error;
     }
     if (options.seed === undefined) counter.count++;
     this.wake();
+  }
+
+  /** Starts emitters, each in the place of any that is there. By default they run on the CPU. */
+  start(
+    handles: readonly EmitterHandle[],
+    create = (start: EmitterStart, _handle: EmitterHandle) => new RunningEmitter(start),
+  ): void {
+    const { system, link, emitters } = this;
+    const { options } = system;
+    for (const handle of handles) {
+      const { definition, plan, index } = handle;
+      const { settings } = definition;
+      const { duration = options.duration, loops = options.loops, delay = options.delay } = settings;
+      const seed = mix(mix(this.seed) + index * GOLDEN_STEP);
+      const emitter = create(
+        { system, link, settings, plan, timing: { duration, loops, delay }, seed, onCpu: true },
+        handle,
+      );
+      const former = emitters[index];
+      emitters[index] = emitter;
+      if (!former) continue;
+      emitter.requests = former.requests;
+      emitter.renderers.hidden = former.renderers.hidden;
+      this.frame.write(emitter.memory, settings.space);
+      former.dispose();
+      former.memory.dispose();
+    }
+    for (const { index, sources } of handles) {
+      const emitter = emitters[index];
+      const { memory } = emitter;
+      memory.bindTables(link);
+      for (const name of memory.plan.block.parameters.keys()) memory.setParameter(name, system.getParameter(name));
+      for (const { module, source, kind } of sources) {
+        const stream = emitters[source].memory.events.get(kind) as EventStream;
+        emitter.sources.push({ module, stream, delay: source < index ? 0 : link.world.dt, owed: 0 });
+      }
+      if (emitter.onCpu) emitter.renderers.create();
+    }
   }
 
   /** Takes part in ticks, until the system completes. */
@@ -105,11 +132,7 @@ export class RunningSystem {
   }
 
   writeParameter(name: string): void {
-    const value = this.system.getParameter(name);
-    for (const { memory } of this.emitters) {
-      const word = memory.plan.block.parameters.get(name)?.word;
-      if (word !== undefined && value !== undefined) memory.setFloats(word, [value].flat() as number[]);
-    }
+    for (const { memory } of this.emitters) memory.setParameter(name, this.system.getParameter(name));
   }
 
   dispose(): void {
@@ -121,6 +144,24 @@ export class RunningSystem {
     } finally {
       if (!this.inStage) this.endStage();
     }
+  }
+
+  private moveToGpu(handles: readonly EmitterHandle[]): void {
+    const { link, emitters } = this;
+    if (gpuCode) {
+      gpuCode.runOnGpu(this, link, handles);
+      return;
+    }
+    const moved = import('./gpu/run-on-gpu.js').then((code) => {
+      gpuCode = code;
+      if (emitters.length > 0) this.moveToGpu(handles);
+    });
+    link.holdFences(
+      moved.catch((cause) => {
+        link.report(new TwinloopError('ASSET_FETCH_FAILED', `GPU emitters run on the CPU, because of ${cause}`));
+        if (emitters.length > 0) this.start(handles);
+      }),
+    );
   }
 
   private prewarm(): void {
@@ -176,10 +217,7 @@ export class RunningSystem {
   private endTick(): void {
     const { system } = this;
     if (this.count > 0) return;
-    for (const { spawner, requests, sources } of this.emitters) {
-      const birthsToCome = system.state === 'active' && !spawner.finished;
-      if (birthsToCome || requests.length > 0 || sources.some(({ stream }) => stream.count > 0)) return;
-    }
+    for (const { spawner, busy } of this.emitters) if (busy || (system.state === 'active' && !spawner.finished)) return;
     system.currentState = 'complete';
     for (const stop of this.stopTicking.splice(0)) stop();
     this.clear();
@@ -190,7 +228,7 @@ export class RunningSystem {
     }
   }
 
-  private recount(): void {
+  recount(): void {
     let count = 0;
     for (const emitter of this.emitters) count += emitter.count;
     this.link.vitals.add('particles', count - this.count);

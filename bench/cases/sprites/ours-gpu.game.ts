@@ -1,0 +1,3 @@
+import { defineOurFountain } from '../fountain/ours.js';
+
+defineOurFountain({ gpu: true });
