@@ -25,7 +25,14 @@ test.each(OTHERS)(`GPU particles agree with the CPU's in %s (seed ${SEED})`, SLO
   expect(compared).toBeGreaterThan(3000);
   expect(await page.evaluate(() => compareExactSteps())).toEqual([]);
 
-  const names = ['line, noise', 'meshSurface', 'sorted sprites', 'meshes, faceVelocity', 'trails and sprites', 'fireworks'];
+  const names = [
+    'line, noise',
+    'meshSurface',
+    'sorted sprites',
+    'meshes, faceVelocity',
+    'trails and sprites',
+    'fireworks',
+  ];
   const { lit, different } = await page.evaluate((names) => comparePictures(names), names);
   expect(lit).toBeGreaterThan(1000);
   expect(different).toBeLessThan(lit * 0.02);

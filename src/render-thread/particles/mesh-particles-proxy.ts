@@ -16,10 +16,11 @@ import { FRAME_FLOATS } from './emitter-frames.js';
 import { pointGlsl } from './point-glsl.js';
 import type { RecordSource } from './record-source.js';
 
-const factoriesFor = (source?: RecordSource) => new RigidFactories({
-  name: 'mesh',
-  framed: true,
-  fetch: /* glsl */ `${pointGlsl(source?.glsl)}
+const factoriesFor = (source?: RecordSource) =>
+  new RigidFactories({
+    name: 'mesh',
+    framed: true,
+    fetch: /* glsl */ `${pointGlsl(source?.glsl)}
 mat3 copyFrame;
 
 vec4 fetchQuaternion(int record, int word) {
@@ -44,7 +45,7 @@ Copy fetchCopy(int record, inout Vertex vertex) {
   vertex.random = scale.w;
   return Copy(point.position, turn, scale.xyz * point.size, point.color);
 }`,
-});
+  });
 
 export const MESH_PARTICLE_FACTORIES = /* @__PURE__ */ factoriesFor();
 
