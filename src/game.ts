@@ -9,6 +9,7 @@ export * from './game-thread/lighting/index.js';
 export * from './game-thread/lines/index.js';
 export * from './game-thread/materials/index.js';
 export * from './game-thread/meshes/index.js';
+export * from './game-thread/nodes/index.js';
 export * from './game-thread/paint/index.js';
 export * from './game-thread/particles/index.js';
 export * from './game-thread/raycast/index.js';

@@ -38,11 +38,8 @@ const BUILT_IN_FACTORIES: BuiltIn[] = [
       return words.has('shapeTexel') ? [CROWD_FACTORY, FULL_CROWD_FACTORY] : CROWD_FACTORY;
     },
   ],
-  [
-    'skinned',
-    ['partMatrices', 'applyPaint'],
-    async () => (await import('./skeletal/skeletal-mesh-proxy.js')).SKELETAL_MESH_FACTORY,
-  ],
+  ['skinned', ['partMatrices', 'applyPaint'], (words) => loadPosed('skinned', words)],
+  ['mesh', ['partMatrices', 'posedMeshes'], (words) => loadPosed('mesh', words)],
   ['sprite', ['records', 'vBillboardCorner'], async () => (await sprites()).SPRITE_VARIANTS.billboard],
   ['sprite', ['records', 'vBillboardUv'], async () => (await sprites()).SPRITE_VARIANTS.texturedBillboard],
   ['sprite', ['records', 'vDisc'], async () => (await sprites()).SPRITE_VARIANTS.disc],
@@ -58,6 +55,12 @@ const BUILT_IN_FACTORIES: BuiltIn[] = [
   ['label', ['labelGlyphs', 'labelAnchors'], async () => (await import('./lines/label-factory.js')).LABEL_FACTORY],
   ['panel', ['panelRecords', 'panelPass'], async () => (await import('./widgets/panel-factory.js')).PANEL_FACTORY],
 ];
+
+async function loadPosed(name: 'mesh' | 'skinned', words: Set<string>): Promise<FactorySource[]> {
+  const { posedFactory } = await import('./skeletal/posed-factory.js');
+  const variants = words.has('posedMeshes') ? [words.has('morphCount')] : [false, true];
+  return variants.map((morphs) => posedFactory(name, morphs));
+}
 
 /** Today's version of a recorded built-in factory, or all that it has been split into. Any other is returned as it is. */
 export async function currentFactory({ factory: recorded, map }: VariantRecipe): Promise<FactorySource[]> {

@@ -10,7 +10,7 @@ const FLOORS = {
   'game-thread': [
     ['core'],
     ['values', 'kernels'],
-    ['input', 'scene', 'materials', 'lighting', 'assets', 'raycast', 'appearance', 'animation'],
+    ['input', 'scene', 'materials', 'lighting', 'assets', 'raycast', 'appearance', 'animation', 'nodes'],
     ['paint', 'meshes', 'particles', 'skeletal', 'host-objects', 'lines', 'widgets'],
     [''],
   ],

@@ -13,7 +13,7 @@ import type { ModelClip } from '../assets/clip.js';
 import type { Model } from '../assets/model.js';
 import type { BlendOwner } from './clip-blend.js';
 import { ClipSampler } from './clip-sampler.js';
-import { addValues } from './mix-values.js';
+import { addValues, type ValueSet } from './mix-values.js';
 import { Playback } from './playback.js';
 import type { RootMotion } from './root-motion.js';
 
@@ -86,11 +86,17 @@ export class AnimationLayer extends Playback {
     this.owner.markChanged(false);
   }
 
+  /** @internal The values of which nothing from below shows. */
+  get covered(): ValueSet | undefined {
+    const { leader } = this.actions[0];
+    return leader && this.isInPlace && !this.additive ? this.sampler.keyedBy(leader) : undefined;
+  }
+
   /** @internal Lays its pose over `values`. */
   apply(values: Float64Array): void {
     const { actions, sampler, weight } = this;
     if (weight === 0 || (actions.length === 1 && !actions[0].leader)) return;
-    if (weight === 1 && !sampler.isFeathered && this.isOneClip) {
+    if (this.isInPlace) {
       this.evaluate(values, values);
       return;
     }
@@ -103,12 +109,17 @@ export class AnimationLayer extends Playback {
     const { sampler } = this;
     if (this.additive) {
       const reference = this.referenceOf(this.referenceClip ?? clip);
-      addValues(pose, sampler.scratch[3], reference, sampler.write(sampler.scratch[3], clip, time));
+      sampler.write(sampler.scratch[3], clip, time);
+      addValues(pose, sampler.scratch[3], reference, sampler.keyedBy(clip));
       return;
     }
     sampler.write(pose, clip, time);
     const { root } = this.owner;
     if (root && sampler.mask?.[root.node]) root.pin(clip, pose);
+  }
+
+  private get isInPlace(): boolean {
+    return this.weight === 1 && !this.sampler.isFeathered && this.isOneClip;
   }
 
   private referenceOf(clip: ModelClip): Float64Array {

@@ -6,6 +6,7 @@ import { unknownName } from '../assets/unknown-name.js';
 import type { SceneComponent } from '../scene/scene-component.js';
 import { AnimationLayer, type LayerOptions, type LayerOwner } from './animation-layer.js';
 import { ClipSampler } from './clip-sampler.js';
+import type { ValueSet } from './mix-values.js';
 import type { NodePose } from './node-pose.js';
 import { Playback } from './playback.js';
 import { RootDelta, RootMotion, type RootMotionOptions } from './root-motion.js';
@@ -19,8 +20,10 @@ export class Animator extends Playback implements LayerOwner {
   readonly rootDelta = new RootDelta();
   /** @internal */
   protected readonly owner = this;
-  /** @internal */
-  protected readonly sampler: ClipSampler;
+  /** @internal `whole`, or one that leaves out what a layer covers. */
+  protected sampler: ClipSampler;
+  private readonly whole: ClipSampler;
+  private covered: ValueSet | undefined;
   private readonly calls: (() => void)[] = [];
   private stopTicking: (() => void) | undefined;
 
@@ -31,7 +34,7 @@ export class Animator extends Playback implements LayerOwner {
     private readonly onPoseChange: (jumped: boolean) => void,
   ) {
     super();
-    this.sampler = ClipSampler.of(model);
+    this.sampler = this.whole = ClipSampler.of(model);
   }
 
   addLayer(options: LayerOptions): AnimationLayer {
@@ -82,6 +85,13 @@ export class Animator extends Playback implements LayerOwner {
   /** Writes each node's pose in its parent's space to `target`, which is yet to be updated. */
   sample<Pose extends NodePose>(target: Pose): Pose {
     const { layers } = this;
+    let covered: ValueSet | undefined;
+    for (let index = 0; index < layers.length; index++) covered ??= layers[index].covered;
+    if (covered !== this.covered) {
+      this.covered = covered;
+      this.sampler = covered ? this.whole.without(covered) : this.whole;
+      if (this.root) this.sampler.include(this.root.node);
+    }
     this.evaluate(target.values, this.sampler.rest);
     for (let index = 0; index < layers.length; index++) layers[index].apply(target.values);
     return target;

@@ -47,11 +47,13 @@ export class ClipSampler {
   /** All that its clips so far can change, by the mask's weight. Mixing visits nothing else. */
   private readonly changed: { weight: number; set: ValueSet }[] = [];
   private readonly isChanged: Uint8Array;
+  private readonly partial = new WeakMap<ValueSet, ClipSampler>();
 
   /** `mask` has a weight for each node. With none, clips are written over the rest pose. */
   private constructor(
     private readonly model: ModelData,
     readonly mask: readonly number[] | undefined,
+    private readonly skipped?: ReadonlySet<number>,
   ) {
     this.rest = poseLayoutOf(model).rest;
     this.scratch = [0, 1, 2, 3].map(() => this.rest.slice());
@@ -72,9 +74,24 @@ export class ClipSampler {
     return sampler;
   }
 
-  /** Writes what `clip` has at `time`, and returns which values that was. Outside its keys it holds the nearest. */
-  write(target: Float64Array, clip: ModelClip, time: number): ValueSet {
-    const { constantsAt, constants, timelines, others, keyed } = this.clips.get(clip) ?? this.prepare(clip);
+  /** The values that `write` sets for `clip`. */
+  keyedBy(clip: ModelClip): ValueSet {
+    return (this.clips.get(clip) ?? this.prepare(clip)).keyed;
+  }
+
+  /** One that does no work on values which a layer will replace. */
+  without(covered: ValueSet): ClipSampler {
+    let sampler = this.partial.get(covered);
+    if (!sampler) {
+      sampler = new ClipSampler(this.model, this.mask, new Set([...covered.turns, ...covered.numbers]));
+      this.partial.set(covered, sampler);
+    }
+    return sampler;
+  }
+
+  /** Writes what `clip` has at `time`. Outside its keys it holds the nearest. */
+  write(target: Float64Array, clip: ModelClip, time: number): void {
+    const { constantsAt, constants, timelines, others } = this.clips.get(clip) ?? this.prepare(clip);
     const { nextKeys } = this;
     for (let index = 0; index < constantsAt.length; index++) target[constantsAt[index]] = constants[index];
     for (let line = 0; line < timelines.length; line++) {
@@ -96,7 +113,6 @@ export class ClipSampler {
       const { channel, at, width } = others[index];
       sampleChannel(channel, time, target, at, width);
     }
-    return keyed;
   }
 
   /** Moves `target` a `share` of the way to `goal`, which differs from it only by this sampler's clips. */
@@ -125,6 +141,7 @@ export class ClipSampler {
       const { node, path, times, values, interpolation } = channel;
       if (mask?.[node] === 0) continue;
       const at = path === 'weights' ? weightsAt[node] : node * POSE.stride + POSE[path];
+      if (this.skipped?.has(at)) continue;
       const width = path === 'weights' ? model.nodes[node].weights.length : WIDTHS[path];
       const isTurn = path === 'quaternion';
       if (interpolation !== 'cubic' && values.every((value, index) => value === values[index % width])) {

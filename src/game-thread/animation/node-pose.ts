@@ -42,6 +42,8 @@ export class NodePose {
   readonly layout: PoseLayout;
   /** @internal 1 for each node that is hidden, or is under one that is. */
   hidden: Uint8Array | undefined = undefined;
+  /** @internal Whether some node mirrors or flattens, as of the last `update`. */
+  mayMirror = false;
 
   /** @internal */
   constructor(model: ModelData) {
@@ -58,6 +60,7 @@ export class NodePose {
   update(first = 0): this {
     const { values, matrices } = this;
     const { parents } = this.layout;
+    let mayMirror = first > 0 && this.mayMirror;
     for (let node = first; node < parents.length; node++) {
       const local = node * POSE.stride;
       const turn = local + POSE.quaternion;
@@ -68,6 +71,7 @@ export class NodePose {
       const scaleX = values[local + POSE.scale];
       const scaleY = values[local + POSE.scale + 1];
       const scaleZ = values[local + POSE.scale + 2];
+      mayMirror ||= scaleX * scaleY * scaleZ <= 0;
       // The local matrix, by column and then row.
       const xx = (1 - 2 * (y * y + z * z)) * scaleX;
       const xy = 2 * (x * y + w * z) * scaleX;
@@ -94,6 +98,7 @@ export class NodePose {
         matrices[at + 12] = byX * moveX + byY * moveY + byZ * moveZ + outer[parent + row + 12];
       }
     }
+    this.mayMirror = mayMirror;
     return this;
   }
 }

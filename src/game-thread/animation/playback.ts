@@ -41,7 +41,7 @@ export abstract class Playback {
   /** @internal */
   protected abstract readonly owner: BlendOwner;
   /** @internal */
-  protected abstract readonly sampler: ClipSampler;
+  protected abstract sampler: ClipSampler;
 
   /** The name of the clip that was last played. Of a blend, the one with most weight. None when stopped. */
   get clip(): string | undefined {

@@ -86,6 +86,11 @@ export class ComponentLink {
     load.then(release, release);
   }
 
+  /** @internal */
+  fenceNow(): Promise<void> {
+    return this.engine.fenceNow();
+  }
+
   /** @internal What relative URLs are relative to. */
   get baseUrl(): string | undefined {
     return this.engine.baseUrl;

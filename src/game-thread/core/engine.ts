@@ -183,7 +183,11 @@ export class Engine {
   }
 
   fence(): Promise<void> {
-    if (this.holds.size > 0) return Promise.allSettled(this.holds).then(() => this.fence());
+    return this.holds.size > 0 ? Promise.allSettled(this.holds).then(() => this.fence()) : this.fenceNow();
+  }
+
+  /** A fence that waits for no hold, and so can be one. */
+  fenceNow(): Promise<void> {
     return new Promise((resolve) => {
       this.openFences++;
       this.publisher.afterFence(() => {

@@ -10,15 +10,17 @@ const modelSphere = new Float64Array(SPHERE.stride);
 
 /** The target of rays for all the static meshes of a world, whatever their batches. */
 export class MeshRaycaster extends TargetTree<StaticMesh> {
-  protected measure({ model, worldPose }: StaticMesh, sphere: Float64Array): boolean {
+  protected measure({ model, worldPose, changedNodes }: StaticMesh, sphere: Float64Array): boolean {
     model.sphere.center.toArray(modelSphere);
     modelSphere[SPHERE.radius] = model.sphere.radius;
+    if (changedNodes) modelSphere.fill(0)[SPHERE.radius] = changedNodes.reach;
     placeSphere(modelSphere, worldPose, sphere);
-    return true;
+    return modelSphere[SPHERE.radius] < Infinity;
   }
 
   protected raycastItem(mesh: StaticMesh, query: RayQuery): void {
-    if (!mesh.shown || !query.accepts(mesh)) return;
+    mesh.changedNodes?.raycast(query);
+    if (mesh.changedNodes || !mesh.shown || !query.accepts(mesh)) return;
     const { model, materials } = mesh;
     raycastModel(query, { model, materials, matrix: mesh.getWorldMatrix(matrix), component: mesh });
   }

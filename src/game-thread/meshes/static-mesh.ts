@@ -1,8 +1,13 @@
+import type { ModelPose } from '../../shared/assets/pose-vertices.js';
 import { withDefaults } from '../../shared/check.js';
 import { type Appearance, STYLE_DEFAULTS, type StyleOptions } from '../appearance/appearance.js';
 import { withAppearance } from '../appearance/with-appearance.js';
 import type { Model } from '../assets/model.js';
 import type { ComponentLink } from '../core/component-link.js';
+import type { MeshNode } from '../nodes/mesh-node.js';
+import type { MeshNodes } from '../nodes/mesh-nodes.js';
+import type { MorphInfluences } from '../nodes/morph-influences.js';
+import { StaticNodes } from '../nodes/static-nodes.js';
 import type { PaintLayer } from '../paint/paint-layer.js';
 import { PaintableComponent } from '../paint/paintable-component.js';
 import type { RayEntry } from '../raycast/target-tree.js';
@@ -32,6 +37,7 @@ export class StaticMesh extends /* @__PURE__ */ withAppearance(PaintableComponen
   #color: Rgba;
   #entry: BatchEntry | undefined;
   #rayEntry: RayEntry<StaticMesh> | undefined;
+  #nodes: StaticNodes | undefined;
 
   constructor(model: Model, options: StaticMeshOptions = {}) {
     const settings = withDefaults('StaticMesh', options, STATIC_MESH_DEFAULTS, ['material']);
@@ -48,10 +54,37 @@ export class StaticMesh extends /* @__PURE__ */ withAppearance(PaintableComponen
   set color(color: ColorLike) {
     this.#color = toRgba('color', color);
     this.#entry?.batch.refresh(this.#entry);
+    this.#nodes?.drawing?.refresh();
+  }
+
+  /** The morph weights of all its nodes, by name. */
+  get morphTargetInfluences(): MorphInfluences {
+    return this.nodeState.morphTargetInfluences;
+  }
+
+  /** A node, to hide, move, turn, give a material, or add children to. The mesh stays in its batch until one changes. */
+  node(name: string): MeshNode {
+    return this.nodeState.node(name);
+  }
+
+  /** @internal */
+  get nodeState(): MeshNodes {
+    this.#nodes ??= new StaticNodes(this, {
+      isOnShow: () => this.#entry !== undefined && this.#entry.state !== 'absent',
+      leave: () => this.#leaveBatch(),
+      onPoseChange: () => this.#rayEntry?.raycaster.markMoved(this.#rayEntry),
+    });
+    return this.#nodes.state;
+  }
+
+  /** @internal None while it is as its model has it. */
+  get changedNodes(): MeshNodes | undefined {
+    return this.#nodes?.state.isChanged ? this.#nodes.state : undefined;
   }
 
   override onAdd(link: ComponentLink): void {
-    this.#joinBatch(link, this.appearance, familyMemberOf(this.materials));
+    if (!this.changedNodes) this.#joinBatch(link, this.appearance, familyMemberOf(this.materials));
+    this.#nodes?.onAdd(link);
     this.#rayEntry = link.world.service(MeshRaycaster).add(this);
   }
 
@@ -60,6 +93,7 @@ export class StaticMesh extends /* @__PURE__ */ withAppearance(PaintableComponen
     this.#entry?.batch.remove(this.#entry);
     this.#rayEntry?.raycaster.remove(this.#rayEntry);
     this.#entry = this.#rayEntry = undefined;
+    this.#nodes?.onRemove();
   }
 
   /** @internal */
@@ -70,19 +104,30 @@ export class StaticMesh extends /* @__PURE__ */ withAppearance(PaintableComponen
   protected override onMove(): void {
     this.#entry?.batch.move(this.#entry);
     this.#rayEntry?.raycaster.markMoved(this.#rayEntry);
+    this.#nodes?.onMove();
   }
 
   protected override onShownChange(): void {
+    this.#nodes?.drawing?.markShownChanged();
     this.#entry?.batch.refresh(this.#entry);
   }
 
   /** @internal */
+  protected override get paintedPose(): ModelPose | undefined {
+    return (this.model.content.hidden ? this.nodeState : this.changedNodes)?.pose;
+  }
+
+  /** @internal */
   protected override showPaint(paint: PaintLayer | undefined): void {
+    // Paint is laid out for all of a model's parts, since any may be shown again. A batch has only the shown ones.
+    if (this.model.content.hidden) this.nodeState.markChanged(false);
     this.setAppearance({ ...this.appearance, paint });
   }
 
   /** @internal */
   override onAppearanceChange(appearance: Appearance): void {
+    this.#nodes?.restyle(appearance);
+    if (this.changedNodes) return;
     let member = appearance.materials === this.materials ? this.#entry?.member : undefined;
     // A former material stands in until the new shaders are ready, and must not show a new family's finish.
     if (!this.#published) member ??= familyMemberOf(appearance.materials);
@@ -109,8 +154,17 @@ export class StaticMesh extends /* @__PURE__ */ withAppearance(PaintableComponen
     link.release(left.batch);
   }
 
+  #leaveBatch(): void {
+    const left = this.#entry;
+    if (!left) return;
+    this.#entry = undefined;
+    left.member?.stopFollowing?.();
+    left.batch.remove(left);
+    this.link?.release(left.batch);
+  }
+
   #onMaterialChange(staysInFamily: boolean): void {
     if (staysInFamily) this.#entry?.batch.refresh(this.#entry);
-    else this.#joinBatch(this.link as ComponentLink, this.appearance, undefined);
+    else if (!this.changedNodes) this.#joinBatch(this.link as ComponentLink, this.appearance, undefined);
   }
 }

@@ -18,7 +18,7 @@ const RUN = /* @__PURE__ */ defineLayout({ firstVertex: 1, vertexCount: 1 });
 
 /** A mesh's paint as bytes to store. They hold only the vertices that differ from the model's, and lose nothing. */
 export function exportPaint(mesh: PaintableComponent): Uint8Array<ArrayBuffer> {
-  const { model } = checkPaintableComponent(mesh);
+  const model = checkPaintableComponent(mesh).model.whole;
   const lods = model.lods.map((_, lod) => {
     const colors = mesh.getVertexColors(lod);
     return { colors, runs: findRuns(colors, readColors(model, lod, undefined)) };
@@ -46,7 +46,7 @@ export function exportPaint(mesh: PaintableComponent): Uint8Array<ArrayBuffer> {
 
 /** Replaces a mesh's paint with what `exportPaint` gave for the same model. If it is refused, the paint stays. */
 export function importPaint(mesh: PaintableComponent, data: Uint8Array | ArrayBuffer): void {
-  const { model } = checkPaintableComponent(mesh);
+  const model = checkPaintableComponent(mesh).model.whole;
   const words = openFile(data);
   const floats = new Float32Array(words.buffer);
   const checkSame = (what: string, saved: number, own: number) => {

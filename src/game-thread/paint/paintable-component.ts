@@ -107,7 +107,7 @@ export abstract class PaintableComponent extends SceneComponent {
   /** A copy of a LOD's colours as linear RGBA, for all its primitives in order: its paint, the model's own, or white. */
   getVertexColors(lod = 0): Float32Array {
     this.#countVertices(lod);
-    return readColors(this.model, lod, this.#ownPainter?.layer);
+    return readColors(this.model.whole, lod, this.#ownPainter?.layer);
   }
 
   /** Replaces a LOD's colours with a list such as `getVertexColors` gives. */
@@ -176,7 +176,7 @@ export abstract class PaintableComponent extends SceneComponent {
   }
 
   get #painter(): Painter {
-    this.#ownPainter ??= new Painter(this.model, (paint) => this.showPaint(paint));
+    this.#ownPainter ??= new Painter(this.model.whole, (paint) => this.showPaint(paint));
     return this.#ownPainter;
   }
 
@@ -191,7 +191,7 @@ export abstract class PaintableComponent extends SceneComponent {
   }
 
   #countVertices(lod: number): number {
-    const { lods } = paintLayoutOf(this.model);
+    const { lods } = paintLayoutOf(this.model.whole);
     return lods[checkNumber('lod', lod, { integer: true, min: 0, max: lods.length - 1 })].vertexCount;
   }
 }

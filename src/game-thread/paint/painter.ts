@@ -42,6 +42,7 @@ export class Painter {
     let reached = 0;
     for (const { parts } of this.layout.lods) {
       for (const painted of parts) {
+        if (pose?.hidden?.[painted.part.node]) continue;
         this.painted = painted;
         reached += this.search.run(this.posed.set(this.model, painted.part, pose, toBrush));
       }

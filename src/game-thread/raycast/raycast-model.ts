@@ -19,6 +19,8 @@ export interface PlacedModel {
   pose?: ModelPose;
   /** What replaces the model's materials, by their index. Only a two-sided one is hit from behind. */
   materials?: readonly (Material | undefined)[];
+  /** @internal What replaces those in turn, by node. */
+  nodeMaterials?: readonly (Material | undefined)[];
 }
 
 const HAIR = 1e-7;
@@ -56,7 +58,7 @@ function raycastPart(query: RayQuery, placed: PlacedModel, index: number, far: n
   const { model, pose, materials } = placed;
   const part = model.lods[0].parts[index];
   const primitive = model.primitives[part.primitive];
-  if (primitive.mode !== 'triangles') return undefined;
+  if (primitive.mode !== 'triangles' || pose?.hidden?.[part.node]) return undefined;
 
   // A rigid part is searched where its vertices are. Any other is posed into the model's space, and so is a flattened
   // one, whose matrix has no inverse.
@@ -72,7 +74,8 @@ function raycastPart(query: RayQuery, placed: PlacedModel, index: number, far: n
   if (isRigid && !ray.intersectsBox(toBox(primitive.box, box))) return undefined;
   // Where a node mirrors, three.js draws the other side.
   const front = !isRigid && nodeVolume < 0 ? BackSide : FrontSide;
-  search.side = (materials?.[part.material] ?? model.materials[part.material]).twoSided ? DoubleSide : front;
+  const material = placed.nodeMaterials?.[part.node] ?? materials?.[part.material] ?? model.materials[part.material];
+  search.side = material.twoSided ? DoubleSide : front;
   search.near = query.near * unitsPerMetre;
   search.far = far * unitsPerMetre;
   search.triangle = -1;

@@ -77,6 +77,7 @@ function bringIn(parent: SceneComponent, child: SceneComponent, putBack: () => v
 
 function checkChild(parent: SceneComponent, child: SceneComponent): void {
   checkSceneComponent(child);
+  child.checkParent?.(parent);
   if (parent.world && child.world && child.world !== parent.world) {
     throw new TwinloopError('INVALID_STATE', `this ${child.constructor.name} is in another world. Remove it first.`);
   }

@@ -165,6 +165,9 @@ export abstract class SceneComponent extends Component {
     removeSubtree(this, world);
   }
 
+  /** @internal Throws if it cannot go under `parent`. */
+  checkParent?(parent: SceneComponent): void;
+
   /** @internal Whether it stays in the world when its parent leaves, as the camera must. */
   get outlivesParent(): boolean {
     return false;

@@ -1,68 +1,81 @@
-import { Matrix4 } from 'three';
 import { withDefaults } from '../../shared/check.js';
-import { MOTION } from '../../shared/pose.js';
-import { SKELETAL_MESH_PROXY } from '../../shared/skeletal/proxy-names.js';
-import { originDistanceOf, POSE_HEADER, rigOf } from '../../shared/skeletal/rig.js';
-import type { SkeletalMeshDescription, SkeletalMeshMessage } from '../../shared/skeletal/skeletal-mesh.js';
 import type { AnimationLayer, LayerOptions } from '../animation/animation-layer.js';
 import { Animator } from '../animation/animator.js';
 import { ClipBlend } from '../animation/clip-blend.js';
 import type { ClipEvent } from '../animation/clip-events.js';
-import { reachOfFrame } from '../animation/frame-bounds.js';
 import type { Playable, PlayOptions } from '../animation/playback.js';
 import type { RootDelta, RootMotionOptions } from '../animation/root-motion.js';
 import { SkeletonPose } from '../animation/skeleton-pose.js';
 import { type Appearance, STYLE_DEFAULTS, type StyleOptions } from '../appearance/appearance.js';
-import { AppearanceBinding } from '../appearance/appearance-binding.js';
 import { withAppearance } from '../appearance/with-appearance.js';
 import type { Model } from '../assets/model.js';
 import type { ComponentLink } from '../core/component-link.js';
-import type { SnapshotChannel } from '../core/handoff/snapshot-channel.js';
+import type { MeshNode } from '../nodes/mesh-node.js';
+import { MeshNodes } from '../nodes/mesh-nodes.js';
+import type { MorphInfluences } from '../nodes/morph-influences.js';
+import { PosedDrawing } from '../nodes/posed-drawing.js';
 import type { PaintLayer } from '../paint/paint-layer.js';
 import { PaintableComponent } from '../paint/paintable-component.js';
-import type { RayQuery } from '../raycast/ray-query.js';
 import { addRayTarget } from '../raycast/ray-targets.js';
-import { raycastModel } from '../raycast/raycast-model.js';
-import { Socket } from './socket.js';
+import { type ColorLike, type Rgba, toRgba } from '../values/color.js';
 
 export interface SkeletalMeshOptions extends StyleOptions {
+  /** Multiplies the colour of every material. */
+  color?: ColorLike;
+  visible?: boolean;
   /** Takes the travel of the root bone out of the clips, and moves the mesh by it. */
   rootMotion?: boolean | RootMotionOptions;
 }
-
-const matrix = new Matrix4();
 
 /**
  * One animated character, posed exactly on the game thread. It rests until a clip is played.
  *
  * @example
  * const fox = world.add(new SkeletalMesh(model)).play('Walk');
- * fox.socket('b_Head_05').add(hat);
+ * fox.node('b_Head_05').add(hat);
  * fox.crossFade('Run', 0.3);
  */
 export class SkeletalMesh extends /* @__PURE__ */ withAppearance(PaintableComponent, 'skinned') {
-  readonly proxy = SKELETAL_MESH_PROXY;
-  readonly #animator = new Animator(this.model, this, (jumped) => this.#onPoseChange(jumped));
-  readonly #pose = new SkeletonPose(this.model);
-  readonly #sockets = new Map<number, Socket>();
-  /** The frame that was last published. */
-  readonly #frame = new Float32Array(rigOf(this.model).frameFloats);
-  readonly #due = { appearance: true, motion: true, pose: true, jump: true };
+  readonly proxy = undefined;
+  /** @internal */
+  readonly nodeState: MeshNodes<SkeletonPose> = new MeshNodes(this, new SkeletonPose(this.model), {
+    factory: 'skinned',
+    animate: (pose) => this.#animator.sample(pose),
+    onPoseChange: (jumped) => this.#drawing?.markPoseChanged(jumped),
+    onPartsChange: (parts) => this.#drawing?.restyle(this.appearance, parts),
+  });
+  readonly #animator = new Animator(this.model, this, (jumped) => this.nodeState.markChanged(jumped));
+  #color: Rgba;
   #rootMotion: boolean | RootMotionOptions = false;
-  #isPoseStale = true;
-  #binding!: AppearanceBinding;
-  #channels!: { motion: SnapshotChannel; frames: SnapshotChannel };
+  #drawing: PosedDrawing | undefined;
 
   constructor(model: Model, options: SkeletalMeshOptions = {}) {
-    super(model, withDefaults('SkeletalMesh', options, STYLE_DEFAULTS, ['material', 'rootMotion']));
-    if (options.rootMotion !== undefined) this.rootMotion = options.rootMotion;
+    const defaults = { ...STYLE_DEFAULTS, color: 0xffffff, visible: true, rootMotion: false };
+    const settings = withDefaults('SkeletalMesh', options, defaults, ['material']);
+    super(model, settings);
+    this.#color = toRgba('color', settings.color);
+    this.visible = settings.visible;
+    this.rootMotion = settings.rootMotion;
+  }
+
+  /** Multiplies the colour of every material. It reads as linear RGBA. Meshes of any colours share their draws. */
+  get color(): Rgba {
+    return this.#color;
+  }
+
+  set color(color: ColorLike) {
+    this.#color = toRgba('color', color);
+    this.#drawing?.refresh();
   }
 
   /** The nodes' matrices in the model's space, and their morph weights, as they are now. Do not write to them. */
   get pose(): SkeletonPose {
-    if (this.#isPoseStale) this.#animator.sample(this.#pose).update();
-    this.#isPoseStale = false;
-    return this.#pose;
+    return this.nodeState.pose;
+  }
+
+  /** The morph weights of all its nodes, by name. One that is set holds against the clips, until it is deleted. */
+  get morphTargetInfluences(): MorphInfluences {
+    return this.nodeState.morphTargetInfluences;
   }
 
   /** The name of the clip that was last played. Of a blend, the one with most weight. None at rest. */
@@ -172,44 +185,36 @@ export class SkeletalMesh extends /* @__PURE__ */ withAppearance(PaintableCompon
     return this;
   }
 
-  /** The child that follows a bone, or any other node. */
-  socket(bone: string): Socket {
-    const node = this.model.nodeIndex(bone);
-    const socket = this.#sockets.get(node) ?? new Socket(this, node);
-    this.#sockets.set(node, socket);
-    socket.follow(false);
-    if (socket.parent !== this) this.add(socket);
-    return socket;
+  /** A bone or any other node, to hide, move, turn, give a material, or add children to. */
+  node(name: string): MeshNode {
+    return this.nodeState.node(name);
+  }
+
+  /** The same as `node`. */
+  socket(bone: string): MeshNode {
+    return this.node(bone);
   }
 
   override onAdd(link: ComponentLink): void {
-    this.#binding = new AppearanceBinding(link, this.appearance);
-    const owner = `a SkeletalMesh of "${this.model.name}"`;
-    this.#channels = { motion: link.openChannel(owner), frames: link.openChannel(owner) };
-    this.#channels.motion.resize(MOTION.stride * 8);
-    this.#channels.frames.resize(this.#frame.byteLength * 2);
-    Object.assign(this.#due, { motion: true, pose: true, jump: true });
+    this.#drawing = new PosedDrawing(link, this, this.nodeState);
     this.#animator.resume();
-    addRayTarget(link, { raycast: (query) => this.#raycast(query) });
+    addRayTarget(link, this.nodeState);
+    this.nodeState.setInWorld(true);
+  }
+
+  override onRemove(): void {
+    this.#drawing = undefined;
+    this.nodeState.setInWorld(false);
+  }
+
+  /** @internal None while it is as its model has it. */
+  get changedNodes(): MeshNodes | undefined {
+    return this.nodeState.isChanged ? this.nodeState : undefined;
   }
 
   /** @internal */
-  override describe(): SkeletalMeshDescription {
-    return { model: this.#binding.description.model, seed: this.seed };
-  }
-
-  override publish(link: ComponentLink, fresh: boolean): void {
-    const due = this.#due;
-    const { shown } = this;
-    if (fresh || due.appearance) link.send({ ...this.#binding.description, shown } satisfies SkeletalMeshMessage);
-    this.#binding.markPublished();
-    if (due.motion) {
-      this.writeMotion(link.heap.f64, this.#channels.motion.begin(MOTION.stride * 8) / 8);
-      this.#channels.motion.commit(MOTION.stride * 8);
-    }
-    due.appearance = due.motion = false;
-    if (!shown) due.jump = true;
-    else if (due.pose) this.#writeFrames(link);
+  override writeMotion(values: Float64Array, offset: number): void {
+    super.writeMotion(values, offset);
   }
 
   /** @internal */
@@ -223,50 +228,16 @@ export class SkeletalMesh extends /* @__PURE__ */ withAppearance(PaintableCompon
   }
 
   protected override onMove(): void {
-    this.#change('motion');
+    this.#drawing?.refresh();
+    this.nodeState.onMeshMove();
   }
 
   protected override onShownChange(): void {
-    this.#change('appearance');
+    this.#drawing?.markShownChanged();
   }
 
   /** @internal */
   override onAppearanceChange(appearance: Appearance): void {
-    this.#binding = this.#binding.replace(appearance);
-    this.#change('appearance');
-  }
-
-  #onPoseChange(jumped: boolean): void {
-    this.#isPoseStale = true;
-    this.#due.jump ||= jumped;
-    this.#change('pose');
-    if (this.#sockets.size > 0) for (const socket of this.#sockets.values()) socket.follow(jumped);
-  }
-
-  #change(what: 'appearance' | 'motion' | 'pose'): void {
-    this.#due[what] = true;
-    this.markChanged();
-  }
-
-  #writeFrames({ heap }: ComponentLink): void {
-    const frame = this.#frame;
-    const previous = this.#channels.frames.begin(frame.byteLength * 2) / 4;
-    heap.f32.set(frame, previous);
-    this.pose.writeFrame(frame, 0);
-    frame[POSE_HEADER.reach] = reachOfFrame(this.model, frame, 0);
-    if (this.#due.jump) heap.f32.set(frame, previous);
-    heap.f32.set(frame, previous + frame.length);
-    this.#channels.frames.commit(frame.byteLength * 2);
-    this.#due.pose = this.#due.jump = false;
-  }
-
-  #raycast(query: RayQuery): void {
-    if (!this.shown || !query.accepts(this)) return;
-    const { model, materials } = this;
-    const [x, y, z] = this.worldPose;
-    // The published frame knows its reach. A pose that has changed since then is not known to fit in it.
-    const reach = this.#due.pose ? Infinity : this.#frame[POSE_HEADER.reach] + originDistanceOf(this.model);
-    if (!query.reachesSphere(x, y, z, reach * this.getWorldMatrix(matrix).getMaxScaleOnAxis())) return;
-    raycastModel(query, { model, matrix, component: this, pose: this.pose, materials });
+    this.#drawing?.restyle(appearance, this.nodeState.parts);
   }
 }

@@ -62,5 +62,3 @@ mat4x3 poseVertex(inout Vertex vertex, int part) {
 // A triangle with a corner at 0, 0, 0, 0 has no area.
 vec4 projectVertex(vec4 viewPosition) { return isDropped ? vec4(0.0) : gl_Position; }
 `;
-
-export const RIG_GLSL = /* @__PURE__ */ rigGlsl(true);

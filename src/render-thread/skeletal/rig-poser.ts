@@ -19,14 +19,14 @@ export interface RigFrames {
 
 const matrix = new Matrix4();
 
-/** Poses vertices by palettes of matrices and by morph weights, with `RIG_GLSL`. */
+/** Poses vertices by palettes of matrices and by morph weights, with `rigGlsl`. */
 export class RigPoser implements Poser<RigGroup> {
   readonly model: DrawnModel;
   readonly groups: readonly RigGroup[];
 
   /** `frameOf` says where in the heap's floats a copy's frame lies. */
   constructor(
-    private readonly heap: HeapViews,
+    private readonly heap: Pick<HeapViews, 'f32'>,
     private readonly source: RigFrames,
     private readonly frameOf: (copy: number) => number,
   ) {

@@ -6,6 +6,8 @@ export interface ModelPose {
   matrices: ArrayLike<number>;
   /** Morph weights by node. A node with none here keeps its own. */
   weights?: readonly (ArrayLike<number> | undefined)[];
+  /** Not 0 for each node whose parts rays and brushes pass by. */
+  hidden?: ArrayLike<number>;
 }
 
 /** Room for a part's vertices. Each array is at least as long as the primitive's. */

@@ -194,7 +194,7 @@ test.for(Object.keys(WAYS))('gives %s their LODs, and culls them for the view an
   for (const component of WAYS[way](model, copies, {})) twin.world.add(component);
   twin.tick(2);
   await twin.settle();
-  expect(countInstances(twin)).toEqual(way === 'skeletal meshes' ? [1, 1, 1, 1, 1] : [2, 1, 2]);
+  expect(countInstances(twin)).toEqual([2, 1, 2]);
 });
 
 test('reads no record of mesh particles that are light and opaque, and have one LOD', async () => {

@@ -49,7 +49,9 @@ export function writeModel(painted: PaintedModel): Uint8Array<ArrayBuffer> {
   const morphed = new Map<number, number[]>();
   const skins = new Set<number>();
   // A glTF mesh is skinned as a whole, so a node's rigid and skinned parts are two meshes.
-  const meshes = groupBy(paintLayoutOf(model).lods[lod].parts, ({ part }) => `${part.node} ${part.skin}`);
+  const { byPart } = paintLayoutOf(model.whole).lods[lod];
+  const shown = model.lods[lod].parts.map((part) => byPart.get(part) as PaintedPart);
+  const meshes = groupBy(shown, ({ part }) => `${part.node} ${part.skin}`);
   for (const parts of meshes.values()) {
     const { node, skin } = parts[0].part;
     const carrier = nodes[node].mesh === undefined ? node : addChild(node);

@@ -11,7 +11,11 @@ export interface Surface {
   number: number;
   triangles: GriddedSurface;
   /** It goes with this component, or else lies at this point of the world. */
-  place: SceneComponent | readonly number[];
+  place: Pick<SceneComponent, 'teleports' | 'getWorldMatrix'> | readonly number[];
+  /** Not 0 for each triangle that is left out. */
+  skipped?: Uint8Array;
+  /** What stands for it now, if its mesh has changed a node. */
+  pieces?(): readonly Surface[] | undefined;
 }
 
 /** The nearest contact of the tick over all of an emitter's surfaces, and the number of the one that it is with. */
@@ -73,6 +77,7 @@ class PlacedSurface {
     sweep.motion.copy(last).applyMatrix4(this.toSurface).sub(sweep.from);
     sweep.clearance = clearance * this.unitsPerMetre;
     sweep.found = false;
+    sweep.skipped = this.surface.skipped;
     this.surface.triangles.sweep(sweep);
     if (sweep.found) hitNormal.copy(sweep.normal).applyMatrix3(this.toNormal).normalize();
     return sweep.found;
@@ -81,13 +86,15 @@ class PlacedSurface {
 
 /** Finds where one emitter's particles meet its surfaces. All are taken together, since a slide may meet any. */
 export class SurfaceContacts {
-  private readonly placed: PlacedSurface[];
+  private placed: PlacedSurface[];
+  private readonly pieces: (readonly Surface[] | undefined)[] = [];
 
-  constructor(surfaces: readonly Surface[]) {
+  constructor(private readonly surfaces: readonly Surface[]) {
     this.placed = surfaces.map((surface) => new PlacedSurface(surface));
   }
 
   find(columns: ParticleColumns, count: number, dt: number): void {
+    this.followNodes();
     const { placed } = this;
     for (const each of placed) each.update(columns.getFrameMatrix(frame));
     const [x, y, z] = columns.get(ATTRIBUTES.position);
@@ -120,6 +127,21 @@ export class SurfaceContacts {
       store(stop, stops, index);
       store(end.sub(stop), slides, index);
     }
+  }
+
+  private followNodes(): void {
+    const { surfaces, pieces } = this;
+    let hasChanged = false;
+    for (let index = 0; index < surfaces.length; index++) {
+      const present = surfaces[index].pieces?.();
+      hasChanged ||= present !== pieces[index];
+      pieces[index] = present;
+    }
+    if (!hasChanged) return;
+    const known = new Map(this.placed.map((each) => [each.surface, each]));
+    this.placed = surfaces
+      .flatMap((surface, index) => pieces[index] ?? surface)
+      .map((surface) => known.get(surface) ?? new PlacedSurface(surface));
   }
 
   /** Sets `stop` and `end` for a hit a `share` of the way from `start` to `to`. No surface lies before either. */

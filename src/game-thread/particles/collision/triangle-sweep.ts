@@ -9,6 +9,8 @@ export class TriangleSweep {
   readonly motion = new Vector3();
   /** It stops this far short of a triangle that it heads for. */
   clearance = 0;
+  /** Not 0 for each triangle that it passes through. */
+  skipped: Uint8Array | undefined = undefined;
   /** The share of the motion before the nearest hit so far. */
   share = 1;
   found = false;
@@ -44,6 +46,7 @@ export class TriangleSweep {
     const towardB = (vx * cx + vy * cy + vz * cz) / closing;
     const towardC = -(ux * cx + uy * cy + uz * cz) / closing;
     if (towardB < -EDGE_TOLERANCE || towardC < -EDGE_TOLERANCE || towardB + towardC > 1 + EDGE_TOLERANCE) return;
+    if (this.skipped?.[at / 9]) return;
     this.share = Math.max(share, 0);
     this.found = true;
     this.normal.set(nx * closing, ny * closing, nz * closing);

@@ -5,10 +5,9 @@ import { configure, customProperty, type Editable, numberProperty, type Settings
 import { toTuple, type VectorLike } from '../../values/vector.js';
 import { heightContact } from '../collision/height-contact.js';
 import { HeightField } from '../collision/height-field.js';
-import { trianglesOf } from '../collision/model-triangles.js';
+import { gridOf, piecesOf } from '../collision/node-surfaces.js';
 import { type ResponseOptions, respond, responseSchema } from '../collision/response.js';
 import { CONTACT, type Surface, SurfaceContacts } from '../collision/surface-contacts.js';
-import { TriangleGrid } from '../collision/triangle-grid.js';
 import type { GriddedSurface } from '../collision/triangle-sweep.js';
 import { ATTRIBUTES, NEWBORN, TRAVEL_TIME } from '../effect/attributes.js';
 import type { ColumnModule, ModuleBuilder, UpdateModule } from '../effect/module.js';
@@ -16,7 +15,7 @@ import type { ParticleColumns } from '../effect/particle-columns.js';
 import { Table } from '../effect/uniforms.js';
 
 export interface CollideMeshOptions extends ResponseOptions {
-  /** Its LOD 0 at rest is the surface. By default, the model of `mesh`. */
+  /** Its LOD 0 at rest is the surface. By default it is the model of `mesh`, and follows the nodes that are changed. */
   model?: Model;
   /** The surface goes wherever this does, such as a `StaticMesh`. By default it lies at the world's origin. */
   mesh?: SceneComponent;
@@ -33,7 +32,6 @@ export interface CollideHeightFieldOptions extends ResponseOptions {
   center?: VectorLike;
 }
 
-const grids = new WeakMap<Model, TriangleGrid>();
 const surfaces = new WeakMap<ColumnModule['run'], Surface>();
 const contactsByEmitter = new WeakMap<ParticleColumns, SurfaceContacts>();
 let surfaceCount = 0;
@@ -52,9 +50,9 @@ export function collideMesh(options: CollideMeshOptions): UpdateModule {
   };
   return configure('collideMesh', schema, options, ({ mesh, ...settings }) => {
     const model = checkModel('"model" of collideMesh()', settings.model ?? (mesh as { model?: Model })?.model);
-    const grid = grids.get(model) ?? new TriangleGrid(trianglesOf(model, 'collideMesh()'));
-    grids.set(model, grid);
-    return surfaceCollider('collideMesh', grid, mesh ?? [0, 0, 0], settings);
+    const isOwn = model === (mesh as { model?: Model })?.model;
+    const split = isOwn ? (number: number) => piecesOf(mesh as object, number) : undefined;
+    return surfaceCollider('collideMesh', gridOf(model), mesh ?? [0, 0, 0], settings, split);
   });
 }
 
@@ -97,6 +95,7 @@ function surfaceCollider(
   triangles: GriddedSurface,
   place: Surface['place'],
   settings: Settings<ReturnType<typeof responseSchema>>,
+  split?: (number: number) => Surface['pieces'],
 ): Omit<ColumnModule, keyof Editable<never>> {
   const number = (surfaceCount++ % 2 ** 24) + 1;
   const { position } = ATTRIBUTES;
@@ -108,7 +107,7 @@ function surfaceCollider(
     contactsByEmitter.set(columns, contacts);
     contacts.find(columns, count, dt);
   };
-  surfaces.set(run, { number, triangles, place });
+  surfaces.set(run, { number, triangles, place, pieces: split?.(number) });
   return {
     name,
     stage: 'update',
