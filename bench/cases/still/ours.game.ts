@@ -3,5 +3,5 @@ import { addField } from '../scene/our-field.js';
 
 defineOurs((world, size) => {
   addField(world, size);
-  return { count: () => size, atRest: true };
+  return { count: () => size, mayDrawNothing: true };
 });

@@ -9,6 +9,7 @@ defineOurs(async (world, size) => {
       turn();
     },
     count,
+    mayDrawNothing: true,
     report: figures,
     note: 'adds the boxes in the timed frame. Each appears when its shader is ready, so not all at once',
   };

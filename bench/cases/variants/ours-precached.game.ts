@@ -12,6 +12,7 @@ defineOurs(async (world, size) => {
       turn();
     },
     count,
+    mayDrawNothing: true,
     report: async () => ({ warmUpMs, ...(await figures()) }),
     note: 'is warmed as a stored or shipped list is, and also adds the boxes to the world in the timed frame',
   };

@@ -10,7 +10,7 @@ import type { RenderProbe } from './render-probe.js';
 /** None on the copying transport, whose messages a game worker that waits for a baton would not get. */
 let baton: SharedArrayBuffer | undefined;
 let app: DrivenApp;
-let atRest = false;
+let mayDrawNothing = false;
 let renderer: Remote<RenderProbe>;
 
 function createRenderWorker(): Worker {
@@ -53,7 +53,7 @@ globalThis.contender = {
     }
     await Promise.all([baton ? renderer.connect(baton) : renderer.followPackets(), app.setTimeScale(Infinity)]);
     const introduction = await app.game.introduce();
-    atRest = introduction.atRest;
+    mayDrawNothing = introduction.mayDrawNothing;
     return introduction;
   },
 
@@ -72,9 +72,9 @@ globalThis.contender = {
     const frames = await renderer.samples();
     if (!baton && frames.length !== tickMs.length) throw new Error('The world published between its steps.');
     const snapshots = (await app.stats()).snapshots - before.snapshots;
-    const due = atRest ? frames.filter(({ draws }) => draws > 0).length : tickMs.length;
+    const due = mayDrawNothing ? frames.filter(({ draws }) => draws > 0).length : tickMs.length;
     if (snapshots < due) throw new Error(`${due} frames took only ${snapshots} snapshots.`);
-    if (!atRest && run.kind === 'timed' && frames.some(({ draws }) => draws === 0)) {
+    if (!mayDrawNothing && run.kind === 'timed' && frames.some(({ draws }) => draws === 0)) {
       throw new Error('A timed frame drew nothing.');
     }
     return tickMs.map((gameMs, index) => ({ ...frames[index], gameMs, ms: gameMs + frames[index].ms }));

@@ -30,13 +30,17 @@ export function defineOurs(setUp: SetUp) {
     const driver = new WorkloadDriver(workload);
     const eye = [...world.camera.worldPose];
     return {
-      introduce: () => ({ leadIn: workload.leadIn ?? 0, note: workload.note, atRest: workload.atRest ?? false }),
+      introduce: () => ({
+        leadIn: workload.leadIn ?? 0,
+        note: workload.note,
+        mayDrawNothing: workload.mayDrawNothing ?? false,
+      }),
       /** Shaders are compiled in the background, and what waits for one is not drawn. */
       settle: () => world.detail.ready(),
       /** Where the case put the camera, for a host to put its own. */
       eye: () => eye,
       run(run: Run) {
-        if (run.kind === 'picture' && workload.atRest) world.camera.position.x += NUDGE;
+        if (run.kind === 'picture' && workload.mayDrawNothing) world.camera.position.x += NUDGE;
         return lockstep.begin(run);
       },
       finish: () => lockstep.finish(),

@@ -11,8 +11,8 @@ export interface Workload {
   count?(): number;
   /** How many frames it takes to reach a steady state. */
   leadIn?: number;
-  /** Nothing changes, so its frames may draw nothing. */
-  atRest?: boolean;
+  /** For a world at rest, or one that waits for shaders. Otherwise a frame with no draw is a fault. */
+  mayDrawNothing?: boolean;
   /** Further figures to print. Runs after the timed frames. */
   report?(): Figures | Promise<Figures>;
   /** Where this contender's work differs from the others'. */
