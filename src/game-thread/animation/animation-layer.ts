@@ -139,9 +139,14 @@ function maskOf(model: Model, { root, mask }: LayerOptions): number[] {
     throw invalid('mask', 'bones with a weight each, such as { chest: 1, head: 0 }', mask);
   }
   const given = new Map<number, number>();
-  for (const bone of root === undefined ? [] : [root].flat()) given.set(model.nodeIndex(bone), 1);
+  const give = (bone: string, weight: number) => {
+    given.set(model.nodeIndex(bone), weight);
+    // A bone and a part often have one name, and either may come first.
+    for (const [node, { name }] of model.nodes.entries()) if (name === bone) given.set(node, weight);
+  };
+  for (const bone of root === undefined ? [] : [root].flat()) give(bone, 1);
   for (const [bone, weight] of Object.entries(mask ?? {})) {
-    given.set(model.nodeIndex(bone), checkNumber(`the weight of ${show(bone)} in a mask`, weight, FRACTION));
+    give(bone, checkNumber(`the weight of ${show(bone)} in a mask`, weight, FRACTION));
   }
   // A mask that only leaves bones out starts from all of them.
   const outside = root === undefined && [...given.values()].every((weight) => weight === 0) ? 1 : 0;

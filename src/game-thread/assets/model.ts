@@ -96,6 +96,7 @@ export class Model implements ModelData {
   nodeIndex(name: string): number {
     let index = this.nodes.findIndex((node) => node.name === name);
     if (index < 0) index = this.nodes.findIndex((node) => PropertyBinding.sanitizeNodeName(node.name) === name);
+    if (index < 0) index = this.repeatedNodeIndex(name);
     if (index >= 0 && name) return index;
     throw this.unknown('node', name, this.nodes);
   }
@@ -112,6 +113,13 @@ export class Model implements ModelData {
       if (!store.link) throw new TwinloopError('DISPOSED', `model "${this.name}" was released. Load it again.`);
     }
     return data;
+  }
+
+  /** As in three.js, "Head_1" is the second node that is named "Head". */
+  private repeatedNodeIndex(name: string): number {
+    const [, base, count] = /^(.+)_([1-9]\d*)$/.exec(typeof name === 'string' ? name : '') ?? [];
+    const isNamed = ({ name: own }: ModelNode) => own === base || PropertyBinding.sanitizeNodeName(own) === base;
+    return this.nodes.indexOf(this.nodes.filter(isNamed)[Number(count)]);
   }
 
   private unknown(kind: string, asked: unknown, known: readonly { name: string }[]): TwinloopError {

@@ -110,7 +110,8 @@ export class MeshNodes<Pose extends NodePose = NodePose> {
   /** Holds one of the pose's values, whatever the clips say. */
   set(at: number, value: number): void {
     const index = this.setAt.indexOf(at);
-    const isSame = index >= 0 ? this.setValues[index] === value : this.pose.values[at] === value;
+    const isDue = this.isStale && this.isChanged;
+    const isSame = isDue || value === (index >= 0 ? this.setValues[index] : this.pose.values[at]);
     this.setValues[index >= 0 ? index : this.setAt.push(at) - 1] = value;
     // A constraint may have made the value that the pose has.
     if (!isSame || (index < 0 && this.constraints.length > 0)) this.markChanged(false);

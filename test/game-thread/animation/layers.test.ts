@@ -124,6 +124,17 @@ describe('a layer', async () => {
     expect(placeOf(layered({ mask: { Spine: 0 } }), 'LeftHand').z).toBeCloseTo(0.4);
   });
 
+  test('covers every node that has the name of its root, and tells them apart by a suffix', async () => {
+    const twins = await world.loadModel(createWalker({ extra: [['LeftHand', 0, [1, 0, 0]]] }));
+    const nodes = ['LeftHand', 'LeftHand_1'].map((name) => twins.nodeIndex(name));
+    const maskOf = (root) => new SkeletalMesh(twins).addLayer({ root }).sampler.mask;
+    expect(nodes.map((node) => [maskOf('LeftHand')[node], maskOf('LeftHand_1')[node]])).toEqual([
+      [1, 0],
+      [1, 1],
+    ]);
+    expectRefusal(() => twins.nodeIndex('LeftHand_2'), /no node/);
+  });
+
   test('wakes a mesh at rest, and plays on at weight 0', () => {
     const mesh = add();
     world.step(3);
