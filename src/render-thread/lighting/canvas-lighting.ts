@@ -50,12 +50,14 @@ export async function canvasLighting(
     start(context) {
       context.frameTasks.add(() => rig?.assignSlots());
       const setUp = context.service(createLitSetUp);
+      setUp.isLoading = true;
       setUp.load = loadRig;
       setUp.shadowTargets = (pass) => rig?.shadowTargets[pass];
     },
-    finishLoading(context) {
+    async finishLoading(context) {
       loaded = context;
-      return rig?.specialize(context);
+      await rig?.specialize(context);
+      context.service(createLitSetUp).isLoading = false;
     },
   };
 }

@@ -10,6 +10,8 @@ import type { ShaderCache } from './shader-cache.js';
 /** No further step starts in a frame once this much of it has gone on compiling. */
 const FRAME_BUDGET_MS = 4;
 const IDLE_BUDGET_MS = 50;
+/** No frame matters until `mount` has resolved, and the driver works on one program while the next is linked. */
+const LOADING_BUDGET_MS = 250;
 const PARALLEL_LINKS = 8;
 /** If the GPU takes longer than this over one frame's warm-up draws, the next frame gets only one. */
 const SLOW_ROUND_MS = 40;
@@ -91,8 +93,10 @@ export class CompileQueue {
       else this.redrawing.set(variant, left - 1);
       if (!variant.used) this.warm('render', variant, live, inFrame);
     }
-    const end = now() + (inFrame ? FRAME_BUDGET_MS : IDLE_BUDGET_MS);
+    const { isLoading } = this.cache.litSetUp;
+    const end = now() + (isLoading ? LOADING_BUDGET_MS : inFrame ? FRAME_BUDGET_MS : IDLE_BUDGET_MS);
     while (this.step(live, inFrame)) {
+      if (isLoading) fence.flush(false);
       // Without the extension a link holds up the whole frame anyway, so its draw is not put off.
       const mustDraw = !this.parallel && this.linking.size > 0;
       if (now() >= end && !mustDraw) break;
@@ -138,7 +142,7 @@ export class CompileQueue {
   }
 
   private step(live: SceneState, inFrame: boolean): boolean {
-    const mayDraw = !inFrame || this.drawn.size < this.drawsPerFrame;
+    const mayDraw = !inFrame || this.cache.litSetUp.isLoading || this.drawn.size < this.drawsPerFrame;
     const linked = mayDraw ? [...this.linking].find(({ program }) => program?.isReady() || this.isOverdue) : undefined;
     const mayLink = this.parallel ? this.linking.size < PARALLEL_LINKS : mayDraw;
     const [queued] = this.urgent.size > 0 ? this.urgent : this.background;

@@ -199,13 +199,15 @@ export class ShaderCache {
   }
 }
 
-/** What a stage that has lighting of its own adds to the compiling of lit shaders. */
+/** What a stage that has lighting of its own adds to the compiling of shaders. */
 interface LitSetUp {
-  /** Comes before the first. */
+  /** Whether `mount`, or the replacing of a renderer, has yet to finish. */
+  isLoading?: boolean;
+  /** Comes before the first lit one. */
   load?(): Promise<unknown>;
   /** Stand-ins for the maps that a shadow pass draws into. */
   shadowTargets?(pass: Pass): WebGLRenderTarget[] | undefined;
-  /** Gives them programs for the present lighting. */
+  /** Gives the lit ones programs for the present lighting. */
   specialize?(): Promise<void>;
   dispose(): void;
 }
