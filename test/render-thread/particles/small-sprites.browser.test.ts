@@ -1,7 +1,9 @@
 // At the sprites' distance a metre is about 14 pixels.
 import { expect, test } from 'vitest';
+import { createHost } from '../../attach/host.js';
 import { mountForTest } from '../../support/browser.js';
 
+const game = () => new Worker(new URL('./small-sprites.game.ts', import.meta.url), { type: 'module' });
 const fog = { color: '#000030', near: 5, far: 16 };
 
 /** Each is drawn as points, and the other way that it names. */
@@ -17,10 +19,7 @@ const CASES = [
 const lightOf = ({ data }) => data.reduce((sum, value, index) => sum + (index % 4 < 3 ? value : 0), 0);
 
 test.each([false, true])('small sprites are points that look as their quads do (antialias: %s)', async (antialias) => {
-  const { app, picture } = await mountForTest({
-    game: () => new Worker(new URL('./small-sprites.game.ts', import.meta.url), { type: 'module' }),
-    antialias,
-  });
+  const { app, picture } = await mountForTest({ game, antialias });
   const show = async (settings, way) => {
     await app.game.scatter(settings, way);
     await app.step(2);
@@ -44,4 +43,25 @@ test.each([false, true])('small sprites are points that look as their quads do (
   await app.fence();
   await picture();
   expect((await app.stats()).triangles).toBe(12_000);
+});
+
+test("points keep to a host's viewport under a mirrored root, and give way to quads under a squashed one", async () => {
+  const host = createHost();
+  const app = await host.attach({ game });
+  const { render } = host.renderer.info;
+  host.renderer.setViewport(20, 10, 60, 60);
+  app.root.scale.set(-0.5, 0.5, 0.5);
+  const show = async (way) => {
+    await app.game.scatter({ sizes: [0.5, 1.2], textured: true, tint: '#fff8' }, way);
+    await Promise.all([app.step(2), host.picture()]);
+    return host.picture();
+  };
+  const quads = await show('quads');
+  const points = await show('points');
+  expect([render.points, render.triangles]).toEqual([400, 0]);
+  expect(points.find()).toMatchObject({ left: 20, right: 80, top: 26, bottom: 86 });
+  expect(points.differences(quads)).toBeLessThan(30);
+  app.root.scale.y = 0.25;
+  host.draw();
+  expect([render.points, render.triangles]).toEqual([0, 800]);
 });
