@@ -54,24 +54,24 @@ export class EmitterBounds {
    * It is infinite if an emitter reaches to the eye, or gave no size.
    */
   largestProjected({ values }: Pick<EmitterFrames, 'values'>, { elements: clip }: Matrix4): number {
-    const { spheres } = this;
+    const { spheres, count } = this;
     const { f32 } = this.heap;
+    const { stride, extent, size } = EMITTER_SPAN;
+    const x = clip[3];
+    const y = clip[7];
+    const z = clip[11];
     let largest = 0;
-    for (let emitter = 0; emitter < this.count; emitter++) {
-      const at = emitter * 4;
+    for (let at = 0, span = this.firstSpan, frame = 0; at < count * 4; at += 4, span += stride, frame += FRAME_FLOATS) {
       if (spheres[at + 3] < 0) continue;
-      const span = this.firstSpan + emitter * EMITTER_SPAN.stride;
-      const frame = emitter * FRAME_FLOATS;
-      const center = clip[3] * spheres[at] + clip[7] * spheres[at + 1] + clip[11] * spheres[at + 2] + clip[15];
-      let reach = 0;
-      for (let axis = 0, column = frame + 4; axis < 3; axis++, column++) {
-        const slope = clip[3] * values[column] + clip[7] * values[column + 4] + clip[11] * values[column + 8];
-        reach += Math.abs(slope) * f32[span + EMITTER_SPAN.extent + axis];
-      }
+      const center = x * spheres[at] + y * spheres[at + 1] + z * spheres[at + 2] + clip[15];
+      const reach =
+        Math.abs(x * values[frame + 4] + y * values[frame + 8] + z * values[frame + 12]) * f32[span + extent] +
+        Math.abs(x * values[frame + 5] + y * values[frame + 9] + z * values[frame + 13]) * f32[span + extent + 1] +
+        Math.abs(x * values[frame + 6] + y * values[frame + 10] + z * values[frame + 14]) * f32[span + extent + 2];
       if (center + reach < 0) continue;
-      const size = f32[span + EMITTER_SPAN.size] * values[frame + 3];
-      if (!(center > reach && size > 0)) return Infinity;
-      largest = Math.max(largest, size / (center - reach));
+      const width = f32[span + size] * values[frame + 3];
+      if (!(center > reach && width > 0)) return Infinity;
+      if (width > largest * (center - reach)) largest = width / (center - reach);
     }
     return largest;
   }
@@ -80,29 +80,32 @@ export class EmitterBounds {
     if (version === this.framesVersion) return;
     this.framesVersion = version;
     this.version++;
-    const { spheres } = this;
+    const { spheres, count } = this;
     const { f32, u32 } = this.heap;
+    const { stride, start, end, center, extent } = EMITTER_SPAN;
     extremes.fill(Infinity, 0, 3).fill(-Infinity, 3);
-    for (let emitter = 0; emitter < this.count; emitter++) {
-      const span = this.firstSpan + emitter * EMITTER_SPAN.stride;
-      const frame = emitter * FRAME_FLOATS;
-      spheres[emitter * 4 + 3] = -1;
-      if (u32[span + EMITTER_SPAN.start] === u32[span + EMITTER_SPAN.end] || !(values[frame + 3] > 0)) continue;
-      let square = 0;
-      for (let at = frame + 4; at < frame + 7; at++)
-        square = Math.max(square, values[at] ** 2 + values[at + 4] ** 2 + values[at + 8] ** 2);
-      const extent = span + EMITTER_SPAN.extent;
-      const diagonal = f32[extent] ** 2 + f32[extent + 1] ** 2 + f32[extent + 2] ** 2;
+    for (let at = 0, span = this.firstSpan, frame = 0; at < count * 4; at += 4, span += stride, frame += FRAME_FLOATS) {
+      spheres[at + 3] = -1;
+      if (u32[span + start] === u32[span + end] || !(values[frame + 3] > 0)) continue;
+      const diagonal = squareAt(f32, span + extent, 1);
+      const stretch = Math.max(
+        squareAt(values, frame + 4, 4),
+        squareAt(values, frame + 5, 4),
+        squareAt(values, frame + 6, 4),
+      );
       const bounded = diagonal < Infinity;
-      const radius = bounded ? Math.sqrt(diagonal * square) : Infinity;
+      const radius = bounded ? Math.sqrt(diagonal * stretch) : Infinity;
+      const x = bounded ? f32[span + center] : 0;
+      const y = bounded ? f32[span + center + 1] : 0;
+      const z = bounded ? f32[span + center + 2] : 0;
       for (let axis = 0, row = frame + 4; axis < 3; axis++, row += 4) {
-        let center = values[frame + axis] + values[row + 3];
-        for (let at = 0; bounded && at < 3; at++) center += values[row + at] * f32[span + EMITTER_SPAN.center + at];
-        spheres[emitter * 4 + axis] = center;
-        extremes[axis] = Math.min(extremes[axis], center - radius);
-        extremes[axis + 3] = Math.max(extremes[axis + 3], center + radius);
+        const middle =
+          values[frame + axis] + values[row + 3] + values[row] * x + values[row + 1] * y + values[row + 2] * z;
+        spheres[at + axis] = middle;
+        if (middle - radius < extremes[axis]) extremes[axis] = middle - radius;
+        if (middle + radius > extremes[axis + 3]) extremes[axis + 3] = middle + radius;
       }
-      spheres[emitter * 4 + 3] = radius;
+      spheres[at + 3] = radius;
     }
     box.min.fromArray(extremes);
     box.max.fromArray(extremes, 3);
@@ -110,4 +113,12 @@ export class EmitterBounds {
     // The box's own sphere is far larger than the one sphere inside it.
     if (this.count === 1) this.all.radius = spheres[3];
   }
+}
+
+/** The squared length of the vector whose components lie `step` apart. */
+function squareAt(floats: Float32Array, first: number, step: number): number {
+  const x = floats[first];
+  const y = floats[first + step];
+  const z = floats[first + 2 * step];
+  return x * x + y * y + z * z;
 }
