@@ -20,9 +20,11 @@ import { createPartGroups } from '../copies/part-groups.js';
 import type { Frame, ProxyContext, RenderProxy } from '../core/proxy.js';
 import { ColumnTexture } from './column-texture.js';
 import { INSTANCE_FACTORIES } from './instance-factory.js';
+import { InstancePoses } from './instance-poses.js';
+import { createInterpolationPass, type InterpolationPass } from './interpolation-pass.js';
 
 /**
- * Uploads the pages that changed, and leaves interpolation to the vertex shader. While a page moves it has no bounds,
+ * Uploads the pages that changed, and leaves interpolation to the GPU. While a page moves it has no bounds,
  * because measuring light instances would cost more than drawing them.
  */
 export class InstanceBatchProxy implements RenderProxy, CopySource {
@@ -32,7 +34,8 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
   private readonly space: MovingSpace;
   /** For each page, the tick by which it is at rest. NaN until the state that came with its change has been read. */
   private readonly restTicks: Float64Array;
-  private readonly uniforms;
+  private readonly poses: InstancePoses;
+  private readonly interpolation: InterpolationPass;
   private readonly renderer: CopyRenderer;
   private state = 0;
 
@@ -45,24 +48,20 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
     this.restTicks = new Float64Array(this.pages.length);
     this.data = new ColumnTexture(context, shapeColumns(capacity));
     this.reader = new InstanceReader(this.data.columns, capacity);
-    const firstTexels = Int32Array.from(this.data.columns, ({ firstTexel }) => firstTexel);
-    this.uniforms = {
-      instances: { value: this.data.texture.texture },
-      positionColumns: { value: firstTexels.slice(COLUMN.positions, COLUMN.positions + TRACK.stride) },
-      quaternionColumns: { value: firstTexels.slice(COLUMN.quaternions, COLUMN.quaternions + TRACK.stride) },
-      scaleAndColorColumn: { value: firstTexels[COLUMN.scalesAndColors] },
-      capacity: { value: capacity },
-      seed: { value: description.seed },
-      now: { value: 0 },
-      span: { value: 1 },
-    };
+    this.poses = new InstancePoses(context, this.data, capacity);
+    this.interpolation = context.service(createInterpolationPass);
     this.space = new MovingSpace(context);
     const poser = context.shared(createPartGroups, findModel(context, description.model));
     this.renderer = new CopyRenderer(context, description, {
       source: this,
       poser,
       factory: INSTANCE_FACTORIES.forModel(poser),
-      uniforms: this.uniforms,
+      uniforms: {
+        instances: { value: this.data.texture.texture },
+        poses: { value: this.poses.texels.texture },
+        scaleAndColorColumn: { value: this.data.columns[COLUMN.scalesAndColors].firstTexel },
+        seed: { value: description.seed },
+      },
       space: this.space,
     });
   }
@@ -82,14 +81,16 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
   }
 
   update(frame: Frame): boolean {
-    const { space, state, uniforms, reader, restTicks } = this;
+    const { space, state, poses, interpolation, reader, restTicks } = this;
     const { f64 } = this.context.heap;
     space.move(frame);
-    space.visible = f64[state + INSTANCE_STATE.shown] !== 0;
+    space.visible = f64[state + INSTANCE_STATE.shown] !== 0 && interpolation.isReady;
     const epoch = f64[state + INSTANCE_STATE.epoch];
     const now = Math.max(frame.tick - 1 + frame.blend - epoch, f64[state + INSTANCE_STATE.floor]);
-    uniforms.now.value = reader.now = now;
-    uniforms.span.value = reader.span = f64[state + INSTANCE_STATE.span];
+    const isNewTime = now !== reader.now;
+    reader.now = now;
+    reader.span = f64[state + INSTANCE_STATE.span];
+    poses.setTime(now, reader.span);
     // A tick late, so that a page that is written in every tick is never measured.
     const restTick = f64[state + INSTANCE_STATE.lastDue] + 1;
     const extent = f64[state + INSTANCE_STATE.extent];
@@ -97,11 +98,13 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
       const page = this.pages[index];
       page.count = Math.min(Math.max(extent - page.first, 0), PAGE_SIZE);
       if (page.bounds !== 'unknown') continue;
+      if (isNewTime) poses.stalePages.mark(index);
       if (Number.isNaN(restTicks[index])) restTicks[index] = epoch + restTick;
       if (epoch + now >= restTicks[index]) page.bounds = 'stale';
     }
+    if (space.visible && poses.stalePages.count > 0) interpolation.due.add(poses);
     this.renderer.refresh();
-    return space.isMoving || now < restTick;
+    return space.isMoving || now < restTick || interpolation.isLinking;
   }
 
   prepare(): void {
@@ -116,6 +119,8 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
 
   dispose(): void {
     this.renderer.dispose();
+    this.interpolation.due.delete(this.poses);
+    this.poses.dispose();
     this.data.dispose();
     this.space.removeFromParent();
   }
@@ -125,6 +130,7 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
       this.findWindings(this.pages[index]);
     } else if (column % TRACK.stride !== TRACK.schedules) {
       this.pages[index].bounds = 'unknown';
+      this.poses.stalePages.mark(index);
       this.restTicks[index] = NaN;
     }
   };
