@@ -1,4 +1,5 @@
 import { type Camera, Matrix4, Object3D, Vector3 } from 'three';
+import type { ProxyContext } from '../core/proxy.js';
 
 /** In metres. A float is good to 2 micrometres at this distance. */
 const STEP = 16;
@@ -25,4 +26,11 @@ export class Anchor extends Object3D {
     inverse.copy((this.parent as Object3D).matrixWorld).invert();
     this.follow(point.setFromMatrixPosition(camera.matrixWorld).applyMatrix4(inverse));
   }
+}
+
+/** For `context.shared`: one anchor for all the draws of a space, since three visits every object twice a frame. */
+export function createSharedAnchor(_context: ProxyContext, space: Object3D) {
+  const anchor = new Anchor();
+  space.add(anchor);
+  return { anchor, dispose: () => void anchor.removeFromParent() };
 }

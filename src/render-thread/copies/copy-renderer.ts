@@ -5,7 +5,7 @@ import { placeSphere, SPHERE } from '../../shared/meshes/sphere.js';
 import { POSE } from '../../shared/pose.js';
 import { wantsLevels } from '../assets/levels/model-levels.js';
 import type { ProxyContext } from '../core/proxy.js';
-import { Anchor } from './anchor.js';
+import { type Anchor, createSharedAnchor } from './anchor.js';
 import { BatchView, createMainLists, createOtherLists } from './camera-lists.js';
 import type { CopyFactory } from './copy-factory.js';
 import { CopySelector } from './copy-selector.js';
@@ -45,7 +45,7 @@ const middle = new Float64Array(SPHERE.stride);
  * meshes and crowds all get their culling, LODs, order, mirroring, precision and shadows from here.
  */
 export class CopyRenderer {
-  readonly anchor = new Anchor();
+  readonly anchor: Anchor;
   readonly uniforms: Record<string, IUniform>;
   readonly main: BatchView;
   private readonly other: BatchView;
@@ -73,6 +73,7 @@ export class CopyRenderer {
     const vertexCount = lods[0].parts.reduce((sum, part) => sum + primitives[part.primitive].vertexCount, 0);
     const { heavy = vertexCount >= HEAVY_VERTICES } = options;
     this.space = space;
+    this.anchor = context.shared(createSharedAnchor, space).anchor;
     this.origin = factory.centred ? new Vector3() : poser.model.origin;
     this.uniforms = { anchor: { value: new Vector3() }, modelOrigin: { value: this.origin }, ...uniforms };
     this.viewer = context.shared(createViewer);
@@ -82,8 +83,6 @@ export class CopyRenderer {
     this.selector = new CopySelector(source, { lods, sphere, lodRadius: style.sphere[SPHERE.radius], heavy });
     this.main = new BatchView(context.shared(createMainLists), this.selector, space, lods.length);
     this.other = new BatchView(context.shared(createOtherLists), this.selector, space, lods.length, this.main.volume);
-    this.anchor.visible = false;
-    space.add(this.anchor);
     this.setStyle(style);
     this.main.all.add(this.main);
   }
@@ -107,7 +106,6 @@ export class CopyRenderer {
     const scale = space === this.context.root ? 1 : space.matrix.getMaxScaleOnAxis();
     selector.margin = this.style.boundsMargin / (scale || 1);
     selector.measure();
-    this.anchor.visible = selector.windings !== 0;
     this.addDraws(selector.windings);
     main.all.invalidate(main);
     other.all.invalidate(other);
@@ -117,7 +115,8 @@ export class CopyRenderer {
     const { main, other, anchor, usable } = this;
     if (usable?.update(this.style)) this.takeLevels(usable);
     main.all.setTolerance(this.viewer.tolerance(), false);
-    main.all.update(this.context.camera);
+    // Below 0, apart from the numbers of three's renders.
+    main.all.updateOnce(this.context.camera, -2 - this.viewer.preparations);
     if (main.version === this.arranged) return;
     this.arranged = main.version;
     anchor.follow(main.volume.eye);
@@ -142,6 +141,7 @@ export class CopyRenderer {
   /** Whether the camera of `frustum` may see a copy at one of a group's LODs. One that cannot is spared the draw call. */
   mayShow(lods: LodCursor, frustum: Frustum): boolean {
     const { main, selector } = this;
+    if (selector.windings === 0) return false;
     const kind = main.lists.length > 2 ? this.viewer.kindOf(frustum) : undefined;
     if (kind === 'main') return lods.hasCopies(main);
     if (!frustum.intersectsSphere(worldBounds.copy(selector.whole).applyMatrix4(this.space.matrixWorld))) return false;
@@ -166,7 +166,6 @@ export class CopyRenderer {
   dispose(): void {
     for (const draws of this.draws) draws.dispose();
     for (const view of [this.main, this.other]) view.all.delete(view);
-    this.anchor.removeFromParent();
   }
 
   /** Brings the draws of the generated levels in line with what is usable. They need no shader that LOD 0 does not. */

@@ -9,6 +9,8 @@ const toClip = new Matrix4();
 
 /** What all batches need to know of the cameras to choose generated levels: how large a pixel is, and which is which. */
 export class Viewer {
+  /** Goes up with each camera that the batches are prepared for, in each frame. */
+  preparations = 0;
   /** The effective one, in this frame. */
   private pixelError = 0;
   private canvasHeight = 1;
@@ -32,6 +34,7 @@ export class Viewer {
     const { camera, sideView } = this.context;
     if (camera !== this.prepared) {
       this.prepared = camera;
+      this.preparations++;
       toClip.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
       this.frustum.setFromProjectionMatrix(toClip, camera.coordinateSystem, camera.reversedDepth);
     }
