@@ -77,6 +77,7 @@ const PANES = [
 /** `parts` and the rest of a file are as `createBoxFile` takes them. The camera is `from` away from `target`. */
 const CASES = {
   'mirrored by a node': { parts: [{ position: [0, 0.3, 0] }, { position: [0, -0.3, 0], scale: FLIP }] },
+  'stretched and mirrored by their only node': { parts: [{ position: [0, 0.2, 0], scale: [1.6, -0.6, 3] }] },
   'mirrored by a joint': { skinned: true, parts: [{ scale: FLIP }] },
   'with one joint mirrored': {
     skinned: true,

@@ -1,6 +1,6 @@
 import { BoxGeometry, Color, Group, Mesh, MeshStandardMaterial, Quaternion, SphereGeometry, Vector3 } from 'three';
 import { boxModel, createModel, defineMaterial, InstanceBatch, planeModel } from 'twinloop/game';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { createRandom } from '../../../src/game-thread/values/random.js';
 import { isGreen, isRed } from '../../support/browser.js';
 import { copyPose, TwinScene } from './twin-scene.js';
@@ -130,6 +130,36 @@ test('uploads only the page that changed, and culls pages that have come to rest
   twin.tick();
   twin.frame();
   expect(uploaded()).toBe(0);
+});
+
+test('interpolates all batches before the draws, none at rest or hidden, and catches up when one is shown', async () => {
+  const twin = new TwinScene();
+  const lime = defineMaterial({ shading: 'unlit', color: 'lime' });
+  const batches = [red, lime].map((material, row) => {
+    const batch = twin.world.add(new InstanceBatch(boxModel({ size: 0.5, material })));
+    batch.addInstances({ positions: [-1, 0, 0] });
+    batch.position.y = row;
+    return batch;
+  });
+  twin.tick(3);
+  await twin.settle();
+  // Models are drawn by `drawElementsInstanced`.
+  const passes = vi.spyOn(twin.renderer.getContext(), 'drawArrays');
+  const play = (ticks, blend) => {
+    passes.mockClear();
+    twin.tick(ticks);
+    const picture = twin.frame(blend);
+    return [passes.mock.calls.length, ...[isRed, isGreen].map((is) => Math.round((picture.find(is).x - 48) / 20) + 0)];
+  };
+  for (const batch of batches) batch.write({ positions: [1, 0, 0] });
+  expect(play(1, 0.5)).toEqual([2, 0, 0]);
+  expect(play(3)).toEqual([2, 1, 1]);
+  expect(play(1)).toEqual([0, 1, 1]);
+  batches[1].visible = false;
+  batches[1].write({ positions: [-1, 0, 0] });
+  expect(play(3).slice(0, 2)).toEqual([0, 1]);
+  batches[1].visible = true;
+  expect(play(1)).toEqual([1, 1, -1]);
 });
 
 test('draws a batch 1,000 km out as it does at the origin', async () => {
