@@ -20,11 +20,14 @@ uniform ivec4 firstRuns;
 uniform ivec4 firstCopies;
 int listedCopy(int copy) {
   if (firstRuns.x < 0) return firstCopies.x + copy;
-  int section = int(copy >= firstCopies.y) + int(copy >= firstCopies.z) + int(copy >= firstCopies.w);
-  int bits = ${RUN_BITS[0]} - 2 * section;
-  int within = copy - firstCopies[section];
-  int run = firstRuns[section] + (within >> bits);
-  return int(texelFetch(runs, texelOf(run >> 2), 0)[run & 3]) + (within & ((1 << bits) - 1));
+  // Selections, because indexing a vector by a variable is a loop on some GPUs.
+  ivec3 section = copy >= firstCopies.w ? ivec3(firstRuns.w, firstCopies.w, ${RUN_BITS[3]})
+    : copy >= firstCopies.z ? ivec3(firstRuns.z, firstCopies.z, ${RUN_BITS[2]})
+    : copy >= firstCopies.y ? ivec3(firstRuns.y, firstCopies.y, ${RUN_BITS[1]}) : ivec3(firstRuns.x, 0, ${RUN_BITS[0]});
+  int within = copy - section.y, run = section.x + (within >> section.z);
+  uvec4 four = texelFetch(runs, texelOf(run >> 2), 0);
+  uvec2 two = (run & 2) == 0 ? four.xy : four.zw;
+  return int((run & 1) == 0 ? two.x : two.y) + (within & ((1 << section.z) - 1));
 }
 `;
 
