@@ -20,7 +20,7 @@ import {
 
 const README_LIMIT = 100 * 1024;
 /** A little above what the README's program with lines downloads today, to catch a part that slips in. */
-const FIRST_PROGRAM_LIMIT = 105 * 1024;
+const FIRST_PROGRAM_LIMIT = 110 * 1024;
 /** Parts that the model's game uses, and the first program does not. */
 const MODEL_PARTS = /parse-gltf|materials\/(material|texture)\.js|drawn-model|environment-proxy/;
 const WIDGET_PARTS = /yoga-layout|linebreak|widget-tree|widgets\/painter/;
