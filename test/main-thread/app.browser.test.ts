@@ -137,7 +137,8 @@ test("traces both threads' stages and each snapshot's journey on one clock", asy
   while (!traceEvents) await app.step(2);
 
   const stagesOf = (tid) => [...new Set(traceEvents.filter((e) => e.ph === 'X' && e.tid === tid).map((e) => e.name))];
-  const threads = traceEvents.filter(({ ph }) => ph === 'M');
+  // The GPU has a row only if a timer query has answered by the end.
+  const threads = traceEvents.filter(({ ph, args }) => ph === 'M' && args.name !== 'GPU');
   expect(threads.map(({ args, tid }) => [args.name, stagesOf(tid).sort().join(' ')])).toEqual([
     ['game thread', 'complete endOfTick postSystemTick publish renderers simulate tick'],
     ['render thread', 'acknowledge draw receive update'],

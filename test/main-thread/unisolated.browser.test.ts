@@ -55,7 +55,8 @@ test('draws every feature without isolation exactly as with it, and says so once
   const expected = await usual.picture();
   for (const isColor of [isRed, isGreen, isBlue]) expect(expected.find(isColor).count).toBeGreaterThan(50);
   await until(async () => (await takePicture(frame)).differences(expected, 0)).toBe(0);
-  await until(async () => (await app.trace(0.05)).traceEvents.some(({ name }) => name === 'draw')).toBe(true);
+  const traceSteps = async () => (await Promise.all([app.trace(0.2), app.step(2)]))[0].traceEvents;
+  await until(async () => (await traceSteps()).some(({ name }) => name === 'draw')).toBe(true);
 
   await expect(mount({ signal: inner.AbortSignal.abort() })).rejects.toThrow('DISPOSED');
   const headers = /Cross-Origin-Opener-Policy: same-origin.*Cross-Origin-Embedder-Policy: require-corp/;

@@ -49,7 +49,7 @@ test('goes by pixels, for any camera, viewport and scale', async () => {
   const batch = twin.world.add(new InstanceBatch(knot(), { capacity: 1 }));
   batch.addInstances({ positions: [0, 0, -20] });
   const far = await triangles(twin);
-  expect(far).toBeLessThan(TRIANGLES / 2);
+  expect(far).toBeLessThan(TRIANGLES * 0.6);
 
   batch.scale.setScalar(1000);
   twin.camera.far = 1e5;

@@ -3,6 +3,7 @@ import { addCrowd, perParticle } from '../../game-thread/skeletal/support.js';
 import { COLUMNS, LIGHT, placeInCell } from './contact-sheet.js';
 
 export default defineGame((world) => {
+  world.detail.pixelError = 0;
   Object.assign(world.camera, { projection: 'orthographic', height: 2 });
   world.add(new AmbientLight({ intensity: LIGHT.ambient }));
   world.add(
