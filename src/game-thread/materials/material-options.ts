@@ -1,5 +1,6 @@
 import type { BUILT_IN_PARAMETERS, BuiltInName, Feature, TextureSlot } from '../../shared/materials/built-ins.js';
 import type { BaseProperties, Quality } from '../../shared/materials/shader-map.js';
+import type { UserData } from '../../shared/user-data.js';
 import type { ColorLike } from '../values/color.js';
 import type { InputFor } from './parameters.js';
 import type { ShaderInput } from './shader-function.js';
@@ -28,6 +29,8 @@ export interface MaterialProperties
     Partial<Record<TextureSlot, Texture | null>> {
   /** Names it in errors and in the variant report. */
   name?: string;
+  /** Yours, for anything. A material of a file has its `extras`. */
+  userData?: UserData;
 }
 
 export interface MaterialInstanceOptions<Parameters = unknown, Switch extends string = never>

@@ -28,10 +28,19 @@ export interface ResolvedMap extends ShaderMapDescription {
 /** Switches multiply, so only this many combinations are remembered. */
 const MAX_RESOLVED = 1024;
 
+export interface SourceDefinition
+  extends Required<Pick<MaterialOptions<unknown, string>, 'vertex' | 'surface' | 'uses' | 'whilePending'>> {
+  factories: readonly string[] | undefined;
+  parameterNames: readonly string[];
+  switchNames: readonly string[];
+}
+
 type Code = Pick<ShaderMap, 'vertex' | 'surface' | 'functions' | 'collections' | 'parameters'>;
 
 /** What a material shares with all its instances: its GLSL, cut down to what that really refers to. */
 export class MaterialSource {
+  /** What it was made from, for a material that extends it. */
+  readonly definition: SourceDefinition;
   readonly traits: Omit<MaterialDescription, 'name'>;
   readonly collections: ParameterCollection[];
   /** The switches that each quality level forces. */
@@ -84,6 +93,8 @@ export class MaterialSource {
       factories: factories?.map((name) => checkText("a factory's name", name)) ?? null,
       whilePending: checkChoice('whilePending', whilePending, ['wait', 'fallback'] as const),
     };
+    const names = { parameterNames: Object.keys(options.parameters ?? {}), switchNames: this.switchNames };
+    this.definition = { vertex, surface, uses: [...uses], whilePending, factories: factories?.slice(), ...names };
   }
 
   /** Whether it is three's shading alone, and the same at every quality level. */

@@ -20,7 +20,9 @@ import {
   type ShaderMap,
   type Shading,
 } from '../../shared/materials/shader-map.js';
+import type { UserData } from '../../shared/user-data.js';
 import { entriesOf } from './checks.js';
+import { extendSource } from './extend-source.js';
 import type { MaterialInstanceOptions, MaterialOptions, SettableInputs } from './material-options.js';
 import { MaterialResource } from './material-resource.js';
 import { MaterialSource, type ResolvedMap, type Switches } from './material-source.js';
@@ -45,13 +47,15 @@ const OVERRIDDEN_BY: Partial<Record<TextureSlot, TextureSlot>> = {
   glossinessMap: 'roughnessMap',
 };
 
-type Parent = Pick<Material, 'name' | 'source' | 'base' | 'switches' | 'parameters'>;
+type Parent = Pick<Material, 'name' | 'userData' | 'source' | 'base' | 'switches' | 'parameters'>;
 // biome-ignore lint/suspicious/noExplicitAny: a plain `Material` must stand for one with any parameters.
 type Anything = any;
 
 /** How a surface looks. It never changes, and belongs to no world: any number of components may share it. */
 export class Material<Parameters = Anything, Switch extends string = Anything> {
   readonly name: string;
+  /** Yours, for anything. A material of a file has its `extras`. An instance starts with its parent's entries. */
+  readonly userData: UserData;
   /** @internal */
   readonly source: MaterialSource;
   /** @internal */
@@ -65,9 +69,10 @@ export class Material<Parameters = Anything, Switch extends string = Anything> {
 
   /** @internal */
   constructor(parent: Parent, options: MaterialInstanceOptions<Anything, string>) {
-    const others = ['parameters', 'switches', ...builtInNames()] as never[];
+    const others = ['parameters', 'switches', 'userData', ...builtInNames()] as never[];
     const all = withDefaults('a material instance', options, { ...parent.base, name: parent.name }, others);
     this.name = checkText('the name of a material', all.name);
+    this.userData = { ...parent.userData, ...Object.fromEntries(entriesOf('userData', options.userData ?? {})) };
     this.source = parent.source;
     this.base = checkBase(all);
     this.switches = options.switches
@@ -103,6 +108,30 @@ export class Material<Parameters = Anything, Switch extends string = Anything> {
   /** An instance whose parameters can be set at run time. */
   dynamic(options: MaterialInstanceOptions<Parameters, Switch> = {}): DynamicMaterial<Parameters, Switch> {
     return new DynamicMaterial(this, options as MaterialInstanceOptions);
+  }
+
+  /**
+   * A material with all of this one's values and textures, and with whatever `defineMaterial` takes added. Its hooks run
+   * after this one's.
+   *
+   * @example
+   * const flashing = model.materials[0].extend({ parameters: { flash: 0 }, surface: 'surface.emissive += flash;' });
+   */
+  extend<Added extends ParameterInputs = Record<never, never>, AddedSwitch extends string = never>(
+    options: MaterialOptions<Added, AddedSwitch> = {},
+  ): Material<Parameters & Added, Switch | AddedSwitch> {
+    const { parameters: added, ...all } = readDefinition('extend()', options, { ...this.base, name: this.name });
+    const owner = `material "${all.name}"`;
+    const parameters = this.parameters.copy(owner, new Map(this.parameters.types));
+    // One that it has already only gets another value.
+    const inherited = this.source.definition.parameterNames;
+    for (const [name, value] of entriesOf(`the parameters of ${owner}`, added)) {
+      if (inherited.includes(name)) parameters.set(name, value);
+      else parameters.declare({ [name]: value });
+    }
+    const source = extendSource(owner, this.source, options, parameters);
+    const { userData, base, switches } = this;
+    return new Material({ name: all.name, userData, source, base, switches, parameters }, all);
   }
 
   /** A parameter's value. Colours are linear. An empty texture slot gives `undefined`. */
@@ -216,9 +245,8 @@ export function defineMaterial<
   Parameters extends ParameterInputs = Record<never, never>,
   Switch extends string = never,
 >(options: MaterialOptions<Parameters, Switch> = {}): Material<Parameters, Switch> {
-  const others = [...SOURCE_OPTIONS, 'switches', ...builtInNames()] as never[];
-  const defaults = { ...MATERIAL_DEFAULTS, name: 'unnamed', parameters: {} as Parameters };
-  const { parameters: own, ...all } = withDefaults('defineMaterial()', options, defaults, others);
+  const defaults = { ...MATERIAL_DEFAULTS, name: 'unnamed' };
+  const { parameters: own, ...all } = readDefinition('defineMaterial()', options, defaults);
   const owner = `material "${all.name}"`;
   const parameters = new ParameterSet(owner);
   for (const name of builtInNames()) {
@@ -226,8 +254,19 @@ export function defineMaterial<
   }
   parameters.declare(own);
   const source = new MaterialSource(owner, options, parameters);
+  return new Material({ name: all.name, userData: {}, source, base: MATERIAL_DEFAULTS, switches: {}, parameters }, all);
+}
+
+/** Checks the names of a definition's options, and returns those that are not its source's. */
+function readDefinition(
+  owner: string,
+  options: MaterialOptions<unknown, string>,
+  defaults: BaseProperties & { name: string },
+) {
+  const others = [...SOURCE_OPTIONS, 'switches', 'userData', ...builtInNames()] as never[];
+  const all = withDefaults(owner, options, { ...defaults, parameters: {} }, others);
   for (const option of SOURCE_OPTIONS) delete all[option];
-  return new Material({ name: all.name, source, base: MATERIAL_DEFAULTS, switches: {}, parameters }, all);
+  return all;
 }
 
 function builtInNames(): string[] {

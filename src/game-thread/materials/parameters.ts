@@ -53,8 +53,9 @@ export class ParameterSet {
     }
   }
 
-  copy(owner: string): ParameterSet {
-    const copy = new ParameterSet(owner, this.types);
+  /** The copy shares `types`, unless it is given its own to declare more in. */
+  copy(owner: string, types = this.types): ParameterSet {
+    const copy = new ParameterSet(owner, types);
     for (const [name, value] of this.values) copy.values.set(name, copyValue(value));
     return copy;
   }
