@@ -54,6 +54,7 @@ const BUILT_IN_FACTORIES: BuiltIn[] = [
   ['line', ['lineElements', 'lineStyles'], async () => (await import('./lines/line-factory.js')).LINE_FACTORY],
   ['label', ['labelGlyphs', 'labelAnchors'], async () => (await import('./lines/label-factory.js')).LABEL_FACTORY],
   ['panel', ['panelRecords', 'panelPass'], async () => (await import('./widgets/panel-factory.js')).PANEL_FACTORY],
+  ['panel', ['panelShape', 'panelGrid'], async () => (await import('./widgets/panel-mesh.js')).PANEL_MESH_FACTORY],
 ];
 
 async function loadPosed(name: 'mesh' | 'skinned', words: Set<string>): Promise<FactorySource[]> {

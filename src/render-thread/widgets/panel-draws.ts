@@ -44,7 +44,7 @@ class Run {
   }
 }
 
-/** Draws all panels, in as few calls as their order allows. */
+/** Draws all panels, in as few calls as their order allows. One with a material of its own is a draw of its own. */
 export class PanelDraws {
   /** It lies at the eye, so that the records' floats are precise near it. three tells a LOD of each camera. */
   private readonly anchor = new LOD();
@@ -77,7 +77,11 @@ export class PanelDraws {
   arrange(panels: Iterable<PanelProxy>, eye: Vector3): void {
     const { sorted, anchor } = this;
     let count = 0;
-    for (const panel of panels) if (panel.drawn && panel.picture.slot) sorted[count++] = panel;
+    for (const panel of panels) {
+      const slot = panel.drawn ? panel.picture.slot : undefined;
+      panel.shading?.place(panel.state, panel.shape, panel.matrix, slot);
+      if (slot && (!panel.shading || panel.shading.isPlain)) sorted[count++] = panel;
+    }
     sorted.length = count;
     sorted.sort(byDrawingOrder);
     anchor.position.copy(eye);

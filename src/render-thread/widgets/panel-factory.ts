@@ -4,7 +4,7 @@ import { RECORD_TEXTURE_GLSL } from '../backend/record-texture.js';
 import type { VertexFactory } from '../materials/index.js';
 
 /** At a full turn, a segment strays from the true circle by an eight-hundredth of the radius. */
-const SEGMENTS = 64;
+export const SEGMENTS = 64;
 /** A bent panel is drawn twice: its inner face and then its outer one, which is always the nearer of the two. */
 export const CURVED_QUADS = 2 * SEGMENTS;
 
@@ -34,6 +34,21 @@ varying vec2 vPanelUv;
 varying vec4 vPanelTint;
 varying vec4 vPanelStyle;`;
 
+export const BEND_GLSL = /* glsl */ `
+/** sin(a) / a up to half a turn. A GPU's own sine is too coarse near 0. */
+float panelSinc(float angle) {
+  float square = angle * angle, sum = 1.0;
+  for (float term = 14.0; term > 0.0; term -= 2.0) sum = 1.0 - sum * square / (term * (term + 1.0));
+  return sum;
+}
+
+/** The point at uv, from the middle of a surface whose shape is its width, height and arc. */
+vec3 panelBend(vec2 uv, vec3 shape) {
+  float angle = (uv.x - 0.5) * shape.z, halfSinc = panelSinc(angle / 2.0);
+  vec2 unrolled = (uv - 0.5) * shape.xy;
+  return vec3(unrolled.x * panelSinc(angle), unrolled.y, unrolled.x * angle * halfSinc * halfSinc / 2.0);
+}`;
+
 /** Bends each panel in the vertex shader, so an arc that animates changes one number. */
 export const PANEL_FACTORY: VertexFactory = {
   name: 'panel',
@@ -44,14 +59,7 @@ uniform highp sampler2D panelRecords;
 uniform int firstPanel;
 uniform bool panelsCurve;
 vec3 panelPlace;
-
-/** sin(a) / a up to half a turn. A GPU's own sine is too coarse near 0. */
-float panelSinc(float angle) {
-  float square = angle * angle, sum = 1.0;
-  for (float term = 14.0; term > 0.0; term -= 2.0) sum = 1.0 - sum * square / (term * (term + 1.0));
-  return sum;
-}
-
+${BEND_GLSL}
 vec4 panelField(int offset) {
   int panel = firstPanel + quadIndex() / (panelsCurve ? ${CURVED_QUADS} : 1);
   return texelFetch(panelRecords, texelOf((panel * ${SHOWN_PANEL.stride} + offset) / 4), 0);
@@ -67,10 +75,7 @@ void fetchVertex(inout Vertex vertex) {
     side = (quadIndex() % ${CURVED_QUADS} < ${SEGMENTS}) == (shape.z > 0.0) ? 1.0 : -1.0;
     if (side < -shape.w) uv = vec2(0.0);
   }
-  float angle = (uv.x - 0.5) * shape.z, halfSinc = panelSinc(angle / 2.0);
-  vec2 unrolled = (uv - 0.5) * shape.xy;
-  vec4 local = vec4(unrolled.x * panelSinc(angle), unrolled.y, unrolled.x * angle * halfSinc * halfSinc / 2.0, 1.0);
-  panelPlace = local * mat3x4(panelField(0), panelField(4), panelField(8));
+  panelPlace = vec4(panelBend(uv, shape.xyz), 1.0) * mat3x4(panelField(0), panelField(4), panelField(8));
   vertex.position = panelPlace;
   vPanelUv = texels.xy + uv * texels.zw;
   vPanelTint = panelField(${SHOWN_PANEL.tint});

@@ -8,6 +8,7 @@ import { applyMotion } from '../scene/motion.js';
 import { createPanelPicker } from './panel-picker.js';
 import { PanelPicture } from './panel-picture.js';
 import type { PanelSetProxy } from './panel-set-proxy.js';
+import { PanelShading } from './panel-shading.js';
 import type { PanelView } from './panel-view.js';
 
 /** Automatic resolution doubles when a texel spans more than `up` pixels, and halves below `down`. */
@@ -22,6 +23,8 @@ const clip = new Vector4();
 export class PanelProxy implements RenderProxy {
   readonly picture: PanelPicture;
   state!: PanelState;
+  /** Set while it has a material of its own. */
+  shading: PanelShading | undefined;
   /** With the origin at its middle. On the screen its unit is the panel's own size. */
   readonly shape = { width: 1, height: 1, arc: 0, pivot: [0.5, 0.5] } satisfies SurfaceShape;
   /** From `shape` to the stage's root, or on the screen to clip space. */
@@ -52,7 +55,7 @@ export class PanelProxy implements RenderProxy {
     if (state) {
       this.state = state;
       this.reshape(state.onScreen ? 0 : this.shape.arc);
-      this.set.draws.expect(this);
+      this.followMaterial(state);
       this.motion.due = true;
     }
     if (drawList) this.picture.tree.apply(drawList);
@@ -82,6 +85,8 @@ export class PanelProxy implements RenderProxy {
       motion.due = blend < 1;
       this.set.moved = true;
     }
+    if (this.shading?.poll()) this.set.moved = true;
+    if (this.shading?.isWaiting) return true;
     return motion.due || (state.redrawInterval > 0 && this.picture.waitsForInterval(state, this.seen));
   }
 
@@ -122,8 +127,20 @@ export class PanelProxy implements RenderProxy {
 
   dispose(): void {
     this.context.service(createPanelPicker).areas.delete(this);
+    this.shading?.dispose();
     this.picture.dispose();
     this.set.delete(this);
+  }
+
+  private followMaterial({ material }: PanelState): void {
+    if (material) {
+      this.shading ??= new PanelShading(this.context, material.id, this.drawn);
+      this.shading.setMaterial(material.id);
+    } else {
+      this.shading?.dispose();
+      this.shading = undefined;
+      this.set.draws.expect(this);
+    }
   }
 
   private reshape(arc: number): void {

@@ -6,7 +6,10 @@ export interface FactorySource {
   name: string;
   /** Defines `void fetchVertex(inout Vertex vertex)`. */
   vertex: string;
-  /** Defines `void coverFragment(inout vec4 color)`, which has the last word on a fragment's colour and alpha. */
+  /**
+   * Defines `void coverFragment(inout vec4 color)`, which has the last word on a fragment's colour and alpha. It may also
+   * define `void tintFragment(inout vec4 color)`, which runs before the material's surface hook.
+   */
   fragment?: string;
   /** Whether `fetchVertex` supplies normals for geometry that has none. */
   normals?: boolean;

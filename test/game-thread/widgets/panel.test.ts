@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { Ray, Vector3 } from 'three';
-import { column, createWorld, image, Panel, Texture, text } from 'twinloop/game';
+import { column, createWorld, defineMaterial, image, Panel, Texture, text } from 'twinloop/game';
 import { expect, test, vi } from 'vitest';
 
 async function watchPanel(options) {
@@ -163,4 +163,24 @@ test.each([
   expect(() => panel.set({ opacity: 0.5, ...change })).toThrow(message);
   expect(panel.settings.opacity).toBe(1);
   expect(nextMessages()).toEqual([]);
+});
+
+test('holds its material only while it has it in a world, and is hit as before', async () => {
+  const [first, second] = ['first', 'second'].map((name) => defineMaterial({ name }));
+  const { world, panel } = await watchPanel({ arc: 2, material: first });
+  const held = () =>
+    [...world.shaders.materials].map(({ material }) => material.name).filter((name) => name !== 'panel');
+  const ray = new Ray(new Vector3(0.3, 0.1, 5), new Vector3(0, 0, -1));
+  expect(panel.hitRay(ray)).toEqual(new Panel({ arc: 2 }).hitRay(ray));
+  panel.material = second;
+  expect(() => panel.set({ space: 'screen' })).toThrow(/screen space takes no material/);
+  expect(() => panel.set({ material: defineMaterial({ factories: ['mesh'] }) })).toThrow(/Add "panel"/);
+  expect([held(), panel.settings.space, panel.material.name]).toEqual([['second'], 'world', 'second']);
+  world.remove(panel);
+  expect(held()).toEqual([]);
+  panel.material = first;
+  world.add(panel);
+  expect(held()).toEqual(['first']);
+  panel.material = undefined;
+  expect(held()).toEqual([]);
 });

@@ -1,5 +1,7 @@
 import { checkBoolean, checkNumber, invalid, type NumberRule, POSITIVE } from '../../../shared/check.js';
 import { FACINGS, type Facing, type Pair } from '../../../shared/widgets/placement.js';
+import type { Material } from '../../materials/index.js';
+import { checkMaterial } from '../../materials/use.js';
 import type { ColorLike } from '../../values/color.js';
 import { type Checks, checkColor, checkFraction, numberIn, oneOf } from '../../values/schema.js';
 
@@ -41,6 +43,8 @@ export interface PanelSettings {
   /** Whether the picture's alpha counts. If not, the picture is shown over black. */
   opacityFromTexture: boolean;
   blend: (typeof BLENDS)[number];
+  /** Shades a panel in world space, and blends it in place of `blend`. The picture multiplies its colour and opacity. */
+  material: Material | null;
   twoSided: boolean;
   /** The least time between redraws, in seconds of real time. */
   redrawInterval: number;
@@ -69,6 +73,7 @@ export const PANEL_DEFAULTS: Readonly<PanelSettings> = {
   opacity: 1,
   opacityFromTexture: true,
   blend: 'transparent',
+  material: null,
   twoSided: false,
   redrawInterval: 0,
   manualRedraw: false,
@@ -93,6 +98,7 @@ export const PANEL_CHECKS: Checks<PanelSettings> = {
   opacity: checkFraction,
   opacityFromTexture: checkBoolean,
   blend: oneOf(BLENDS),
+  material: (name, value) => (value === null ? value : checkMaterial(name, value, 'panel')),
   twoSided: checkBoolean,
   redrawInterval: numberIn({ min: 0 }),
   manualRedraw: checkBoolean,

@@ -1,11 +1,19 @@
 import { type Ray, Vector3 } from 'three';
 import { checkNames } from '../../../shared/check.js';
-import { PANEL_PROXY, PANEL_RECORD, type PanelMessage, type PanelState } from '../../../shared/widgets/panel.js';
+import { TwinloopError } from '../../../shared/errors.js';
+import {
+  PANEL_PROXY,
+  PANEL_RECORD,
+  type PanelMaterial,
+  type PanelMessage,
+  type PanelState,
+} from '../../../shared/widgets/panel.js';
 import type { Pair } from '../../../shared/widgets/placement.js';
 import type { ComponentLink } from '../../core/component-link.js';
 import type { SnapshotChannel } from '../../core/handoff/snapshot-channel.js';
-import { Texture } from '../../materials/index.js';
-import { useTexture } from '../../materials/use.js';
+import { type Material, Texture } from '../../materials/index.js';
+import type { MaterialResource } from '../../materials/material-resource.js';
+import { useMaterial, useTexture } from '../../materials/use.js';
 import { SceneComponent } from '../../scene/scene-component.js';
 import { type ColorLike, toRgba } from '../../values/color.js';
 import { checkOptions } from '../../values/schema.js';
@@ -44,6 +52,7 @@ export class Panel extends SceneComponent {
   private laidOutSize = NO_SIZE;
   private picture: Texture | undefined;
   private pictureId: number | undefined;
+  private usedMaterial: MaterialResource | undefined;
   private setId = 0;
   private interaction: Interaction | undefined;
   private channel!: SnapshotChannel;
@@ -69,6 +78,15 @@ export class Panel extends SceneComponent {
 
   set content(content: Widget | undefined) {
     this.tree.content = content;
+  }
+
+  /** The setting of that name. `undefined` brings back the unlit surface too. */
+  get material(): Material | null {
+    return this.current.material;
+  }
+
+  set material(material: Material | null | undefined) {
+    this.set({ material: material ?? null });
   }
 
   /** In panel pixels. A side that follows the content is 0 until the panel is in a world and has been laid out. */
@@ -103,6 +121,11 @@ export class Panel extends SceneComponent {
     const wasInteractive = isInteractive(this);
     const settings = { ...this.current };
     for (const name of names) settings[name] = checked[name] as never;
+    if (settings.material && settings.space === 'screen') {
+      const message = "a panel in screen space takes no material. Set material to null, or space to 'world'.";
+      throw new TwinloopError('INVALID_ARGUMENT', message);
+    }
+    if (this.link && names.includes('material')) this.takeMaterial(this.link, settings.material);
     this.current = Object.freeze(settings);
     if (isInteractive(this) !== wasInteractive) this.interaction?.refresh(this);
     for (const name of names) this.askToSend(name === 'arc' ? 'motion' : 'state');
@@ -142,6 +165,8 @@ export class Panel extends SceneComponent {
   override onAdd(link: ComponentLink): void {
     this.channel = link.openChannel('a panel');
     this.setId = (link.use(PanelSet, () => new PanelSet()).link as ComponentLink).id;
+    this.usedMaterial = undefined;
+    this.takeMaterial(link, this.material);
     this.tree.connect(link);
     this.followDrawSize(link);
     this.interaction = Interaction.use(link);
@@ -207,6 +232,22 @@ export class Panel extends SceneComponent {
     this.markChanged();
   }
 
+  /** If it throws, nothing has changed. */
+  private takeMaterial(link: ComponentLink, material: Material | null): void {
+    const former = this.usedMaterial;
+    this.usedMaterial = material ? useMaterial(link, material) : undefined;
+    if (former) link.release(former);
+  }
+
+  private describeMaterial({ id, material }: MaterialResource): PanelMaterial {
+    return {
+      id,
+      blend: material.blend,
+      movesVertices: material.source.definition.vertex !== '',
+      hasPicture: [...material.parameters.values.values()].includes(this.picture as Texture),
+    };
+  }
+
   /** Undefined where the content decides. */
   private extent(axis: 0 | 1): number | undefined {
     const { drawSize } = this.current;
@@ -251,6 +292,7 @@ export class Panel extends SceneComponent {
       background: toRgba('background', backdrop),
       tint: [red, green, blue, alpha * opacity],
       texture: this.pictureId,
+      material: this.usedMaterial && this.describeMaterial(this.usedMaterial),
     };
   }
 }

@@ -84,6 +84,7 @@ ${own?.fragmentDeclarations ?? numberedPart(inputs, 3)}`;
   const surface = /* glsl */ `
 diffuseColor *= tlTint${pass !== 'color' && map.blend === 'masked' ? ' * tlShadowColor' : ''};
 ${hasFinish(inputs) ? 'roughnessFactor *= tlFinish.x; metalnessFactor *= tlFinish.y;' : ''}
+${factory.fragment.includes('tintFragment') ? 'tintFragment(diffuseColor);' : ''}
 ${own?.surface ?? ''}
 ${factory.fragment && 'coverFragment(diffuseColor);'}
 ${ALPHA_TEST}`;
