@@ -133,17 +133,18 @@ export class ClipSampler {
 
   private prepare(clip: ModelClip): PreparedClip {
     const { model, mask, rest } = this;
-    const { weightsAt } = poseLayoutOf(model);
     const prepared: PreparedClip = { constantsAt: [], constants: [], timelines: [], others: [], keyed: new ValueSet() };
     const timelines = new Map<string, Timeline>();
     // Of two channels for one property, the later counts.
-    for (const channel of new Map(clip.channels.map((each) => [`${each.node} ${each.path}`, each])).values()) {
+    const distinct = new Map(clip.channels.map((each) => [`${each.node} ${each.path} ${each.morphTarget}`, each]));
+    for (const channel of distinct.values()) {
       const { node, path, times, values, interpolation } = channel;
       if (mask?.[node] === 0) continue;
-      const at = path === 'weights' ? weightsAt[node] : node * POSE.stride + POSE[path];
-      if (this.skipped?.has(at)) continue;
-      const width = path === 'weights' ? model.nodes[node].weights.length : WIDTHS[path];
+      const [at, width] = rangeOf(model, channel);
       const isTurn = path === 'quaternion';
+      // A layer may cover only some of a node's morph weights.
+      const isSkipped = (_: number, part: number) => this.skipped?.has(isTurn ? at : at + part);
+      if (values.subarray(0, width).every(isSkipped)) continue;
       if (interpolation !== 'cubic' && values.every((value, index) => value === values[index % width])) {
         const first = values.subarray(0, width);
         if (!mask && first.every((value, part) => value === rest[at + part])) continue;
@@ -172,6 +173,8 @@ export class ClipSampler {
   }
 
   private noteChanged(node: number, at: number, width: number, isTurn: boolean): void {
+    // Number by number, since one clip may have all of a node's morph weights, and another only one.
+    if (!isTurn && width > 1) for (let part = 0; part < width; part++) this.noteChanged(node, at + part, 1, false);
     if (this.isChanged[at]) return;
     this.isChanged[at] = 1;
     const weight = this.mask?.[node] ?? 1;
@@ -182,4 +185,14 @@ export class ClipSampler {
     }
     group.set.add(at, width, isTurn);
   }
+}
+
+/** Where in a pose a channel's numbers go, and how many they are. */
+function rangeOf(model: ModelData, { node, path, morphTarget }: ClipChannel): [at: number, width: number] {
+  const { weightsAt, visibleAt } = poseLayoutOf(model);
+  if (path === 'visible') return [visibleAt.get(node) as number, 1];
+  if (path !== 'weights') return [node * POSE.stride + POSE[path], WIDTHS[path]];
+  return morphTarget === undefined
+    ? [weightsAt[node], model.nodes[node].weights.length]
+    : [weightsAt[node] + morphTarget, 1];
 }

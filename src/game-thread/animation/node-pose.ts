@@ -1,12 +1,14 @@
 import type { ModelData } from '../../shared/assets/model-data.js';
 import { POSE } from '../../shared/pose.js';
 
-/** How the numbers of a model's poses are laid out: a `POSE` for each node, and then all the morph weights. */
+/** How the numbers of a model's poses are laid out: a `POSE` for each node, the morph weights, and then visibility. */
 export interface PoseLayout {
   readonly rest: Float64Array;
   readonly parents: Int32Array;
   /** Where each node's morph weights start. */
   readonly weightsAt: Int32Array;
+  /** For each node that has a `visible`, where that is, as 1 or 0. */
+  readonly visibleAt: ReadonlyMap<number, number>;
 }
 
 const NO_WEIGHTS = /* @__PURE__ */ new Float64Array(0);
@@ -17,8 +19,14 @@ export function poseLayoutOf({ nodes }: ModelData): PoseLayout {
   if (!layout) {
     const locals = nodes.flatMap((node) => [...node.position, ...node.quaternion, ...node.scale]);
     let end = locals.length;
+    const rest = locals.concat(nodes.flatMap((node) => node.weights));
+    const visibleAt = new Map<number, number>();
+    for (const [node, { visible }] of nodes.entries()) {
+      if (visible !== undefined) visibleAt.set(node, rest.push(Number(visible)) - 1);
+    }
     layout = {
-      rest: Float64Array.from(locals.concat(nodes.flatMap((node) => node.weights))),
+      rest: Float64Array.from(rest),
+      visibleAt,
       parents: Int32Array.from(nodes, ({ parent }) => parent),
       weightsAt: Int32Array.from(nodes, ({ weights }) => {
         end += weights.length;

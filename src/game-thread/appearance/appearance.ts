@@ -13,6 +13,8 @@ export interface Appearance {
   readonly model: Model;
   /** One for each of the model's. */
   readonly materials: readonly Material[];
+  /** The model's variant, which gives the materials that have not been replaced. */
+  readonly variant?: string | undefined;
   readonly castShadow: boolean;
   readonly receiveShadow: boolean;
   readonly boundsMargin: number;
@@ -36,6 +38,7 @@ export function createAppearance(model: Model, options: StyleOptions, factory: s
   const appearance = {
     model: checkModel('model', model),
     materials: model.materials,
+    variant: model.content.variant,
     castShadow: checkBoolean('castShadow', options.castShadow),
     receiveShadow: checkBoolean('receiveShadow', options.receiveShadow),
     boundsMargin: checkNumber('boundsMargin', options.boundsMargin, NOT_NEGATIVE),
@@ -47,6 +50,14 @@ export function withShadow(appearance: Appearance, name: 'castShadow' | 'receive
   return checkBoolean(name, value) === appearance[name] ? appearance : { ...appearance, [name]: value };
 }
 
+/** A slot whose material was replaced keeps the replacement. */
+export function withVariant(appearance: Appearance, variant: string | undefined): Appearance {
+  if (variant === appearance.variant) return appearance;
+  const [former, own] = [appearance.variant, variant].map((name) => appearance.model.materialsOf(name));
+  const materials = appearance.materials.map((material, slot) => (material === former[slot] ? own[slot] : material));
+  return { ...appearance, variant, materials };
+}
+
 /** Puts `material` in some of the model's slots, or else in all. `undefined` brings back the model's own. */
 export function withMaterial(
   appearance: Appearance,
@@ -55,7 +66,7 @@ export function withMaterial(
   slots?: readonly number[],
 ): Appearance {
   if (material !== undefined) checkMaterial('material', material, factory);
-  const own = appearance.model.materials;
+  const own = appearance.model.materialsOf(appearance.variant);
   const materials = [...appearance.materials];
   for (const slot of slots ?? own.keys()) materials[slot] = material ?? own[slot];
   const equals = (others: readonly Material[]) => materials.every((each, slot) => each === others[slot]);

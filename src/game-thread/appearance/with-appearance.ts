@@ -3,7 +3,14 @@ import type { World } from '../core/world.js';
 import type { Material } from '../materials/index.js';
 import type { SceneComponent } from '../scene/scene-component.js';
 import { mix } from '../values/random.js';
-import { type Appearance, createAppearance, type StyleOptions, withMaterial, withShadow } from './appearance.js';
+import {
+  type Appearance,
+  createAppearance,
+  type StyleOptions,
+  withMaterial,
+  withShadow,
+  withVariant,
+} from './appearance.js';
 import { findSlots } from './material-slots.js';
 
 /** Seeds reach the GPU as floats, which hold this many whole numbers. */
@@ -19,6 +26,8 @@ export interface HasAppearance {
   /** The first of `materials`. Setting it replaces them all, and `undefined` brings back the model's own. */
   get material(): Material;
   set material(material: Material | undefined);
+  /** One of `model.variants`, or `undefined` for the file's default materials. */
+  variant: string | undefined;
   castShadow: boolean;
   receiveShadow: boolean;
   /** Replaces the model's material of that index or name. `undefined` brings it back. */
@@ -61,6 +70,14 @@ export function withAppearance<Base extends SceneComponent>(base: abstract new (
 
     set material(material: Material | undefined) {
       this.setAppearance(withMaterial(this.appearance, material, factory));
+    }
+
+    get variant(): string | undefined {
+      return this.appearance.variant;
+    }
+
+    set variant(variant: string | undefined) {
+      this.setAppearance(withVariant(this.appearance, variant));
     }
 
     get castShadow(): boolean {

@@ -7,13 +7,13 @@ import { TEXTURE_VIEW_DEFAULTS } from '../materials/texture.js';
 import { assetError } from './asset-error.js';
 import type { ModelClip } from './clip.js';
 import { Download, nameOf } from './download.js';
-import { type BuiltMaterials, buildMaterials } from './gltf/build-materials.js';
+import { type BuiltMaterials, buildMaterials, fillSlots } from './gltf/build-materials.js';
 import type { ParseControls, ParseRequest } from './gltf/gltf-file.js';
 import { unpackClip } from './gltf/packed-clip.js';
 import { Parser } from './gltf/parser.js';
 import { checkImageSizes } from './image-size.js';
 import { lendClips } from './lend-clips.js';
-import { Model } from './model.js';
+import { hideAtRest, Model } from './model.js';
 import { ModelStore } from './model-store.js';
 import { type LoadControls, SharedLoads } from './shared-loads.js';
 import { type AssetSource, resolveSource } from './source.js';
@@ -114,15 +114,17 @@ export class AssetLibrary extends Component {
     }
     this.report(parsed.data.name, [...parsed.problems.map(fromReport), ...built.problems]);
     const onRelease = this.releaserOf(key, store);
-    return new Model({
+    const whole = new Model({
+      ...fillSlots(parsed.slots, built.materials),
       data: store.data,
-      box: parsed.box,
-      materials: built.materials,
+      box: parsed.wholeBox,
+      scene: parsed.scene,
       clips,
       stores: [store],
       onRelease,
       lendClips,
     });
+    return hideAtRest(whole, parsed.box);
   }
 
   /** Made apart from `readModel`, whose closures would keep the parsed copy of the model alive. */

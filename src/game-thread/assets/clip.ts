@@ -1,7 +1,11 @@
+import type { UserData } from '../../shared/user-data.js';
+
 /** The keys of one property of one node. */
 export interface ClipChannel {
   readonly node: number;
-  readonly path: 'position' | 'quaternion' | 'scale' | 'weights';
+  readonly path: 'position' | 'quaternion' | 'scale' | 'weights' | 'visible';
+  /** For keys of one morph weight alone, its index. */
+  readonly morphTarget?: number;
   readonly interpolation: 'step' | 'linear' | 'cubic';
   /** Seconds. There is at least one. */
   readonly times: Float32Array;
@@ -14,4 +18,6 @@ export interface ModelClip {
   /** The time of its last key. */
   readonly duration: number;
   readonly channels: readonly ClipChannel[];
+  /** Its `extras`. */
+  readonly userData?: Readonly<UserData>;
 }

@@ -2,9 +2,10 @@ import type { ModelLod, ModelNode, ModelSkin, Primitive } from '../../shared/ass
 import { checkNumber, invalid, withDefaults } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import type { Material } from '../materials/index.js';
+import { hiddenByCode, withoutNodes } from './derive-model.js';
 import { defaultScreenSize, MAX_LODS } from './lod.js';
-import { checkModel, Model } from './model.js';
-import { IDENTITY, restMatricesOf } from './pose.js';
+import { checkModel, hideAtRest, Model } from './model.js';
+import { IDENTITY, restBoxOf, restMatricesOf } from './pose.js';
 
 export interface LodLevel {
   model: Model;
@@ -40,12 +41,15 @@ export function lodModel(levels: readonly (Model | LodLevel)[]): Model {
     checkNumber(`the screenSize of level ${level}`, size, { min: 0, max });
 
     const joined = joinNodes(nodes, model.nodes, models[0]?.clips.length > 0);
-    const parts = model.lods[0].parts.map(({ node, primitive, material, skin }) => ({
-      node: joined[node],
-      primitive: primitive + primitives.length,
-      material: material + materials.length,
-      skin: skin < 0 ? skin : skin + skins.length,
-    }));
+    // What the file hides can be shown again, and what `with` hides is left out for good.
+    const parts = withoutNodes(model.whole.data, hiddenByCode(model)).lods[0].parts.map(
+      ({ node, primitive, material, skin }) => ({
+        node: joined[node],
+        primitive: primitive + primitives.length,
+        material: material + materials.length,
+        skin: skin < 0 ? skin : skin + skins.length,
+      }),
+    );
     lods.push({ parts, screenSize: level + 1 < levels.length ? size : 0 });
     primitives = primitives.concat(model.primitives);
     materials = materials.concat(model.materials);
@@ -55,14 +59,23 @@ export function lodModel(levels: readonly (Model | LodLevel)[]): Model {
 
   const [{ name, clips, content }] = models;
   const data = { name, nodes, primitives, skins, lods, restMatrices: restMatricesOf(nodes) };
-  return new Model({
+  const variants = new Map<string | undefined, Material[]>();
+  for (const variant of new Set([undefined, ...models.flatMap((model) => model.variants)])) {
+    const materialsOf = (model: Model) => model.content.variants?.get(variant) ?? model.materialsOf(undefined);
+    variants.set(variant, models.flatMap(materialsOf));
+  }
+  const whole = new Model({
     data,
-    box: content.box,
+    box: content.hidden ? restBoxOf(data) : content.box,
     materials,
+    variants,
+    variant: content.variant,
+    scene: content.scene,
     clips,
     lendClips: content.lendClips,
     stores: models.flatMap(({ content }) => content.stores),
   });
+  return hideAtRest(whole, content.box);
 }
 
 /** Adds a level's nodes, and returns where each went. With `byName`, one that is there already is used as it is. */

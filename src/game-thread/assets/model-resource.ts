@@ -33,7 +33,8 @@ export class ModelResource extends Component {
   /** @internal */
   override describe(): StoredModel {
     const arrays: StoredArray[] = [];
-    const data = replaceArrays(this.stored, (array) => arrays.push(describeArray(array, array.byteOffset)) - 1);
+    const drawn = { ...this.stored, nodes: this.stored.nodes.map(({ userData, ...node }) => node) };
+    const data = replaceArrays(drawn, (array) => arrays.push(describeArray(array, array.byteOffset)) - 1);
     return { data, arrays };
   }
 }

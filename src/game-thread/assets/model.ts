@@ -2,9 +2,11 @@ import { type Box3, PropertyBinding, Sphere } from 'three';
 import type { ModelData, ModelLod, ModelNode, ModelSkin, Primitive } from '../../shared/assets/model-data.js';
 import { invalid } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
+import type { UserData } from '../../shared/user-data.js';
 import type { Material } from '../materials/index.js';
 import type { ModelClip } from './clip.js';
-import { deriveContent, type ModelChanges } from './derive-model.js';
+import { deriveContent, hiddenAtRest, type ModelChanges, withoutNodes } from './derive-model.js';
+import type { ModelCamera, ModelLight, ModelScene } from './model-scene.js';
 import type { ModelStore } from './model-store.js';
 import { toBox } from './pose.js';
 import type { Retargeted } from './retarget.js';
@@ -21,7 +23,12 @@ export interface ModelContent {
   onRelease?(): void;
   /** Given by the loader, so that a program with no files does not download it. */
   lendClips?(lender: Model, model: Model, rename: string | undefined): Retargeted;
-  /** For a model that `with` made: the one that it started from, the nodes that it hides, and what found no match. */
+  /** Only a model from a file has it. */
+  scene?: ModelScene;
+  /** What `materials` would be in each variant, and under `undefined` in none. `variant` is the one that they are. */
+  variants?: ReadonlyMap<string | undefined, readonly Material[]>;
+  variant?: string;
+  /** For a model that is made of another: the one that has all the parts, the nodes that it hides, and what found no match. */
   whole?: Model;
   hidden?: readonly number[];
   unmatchedBones?: readonly string[];
@@ -65,6 +72,33 @@ export class Model implements ModelData {
     return this.data.restMatrices;
   }
 
+  /** The file's lights. `addLights` puts them in a world. */
+  get lights(): readonly ModelLight[] {
+    return this.content.scene?.lights ?? [];
+  }
+
+  /** The file's cameras. `attachCamera` looks through one. */
+  get cameras(): readonly ModelCamera[] {
+    return this.content.scene?.cameras ?? [];
+  }
+
+  /** The `extras` of the file's scene, over those of the file. */
+  get userData(): Readonly<UserData> {
+    return this.content.scene?.userData ?? {};
+  }
+
+  /** The names of its material variants. */
+  get variants(): string[] {
+    return [...(this.content.variants?.keys() ?? [])].filter((name) => name !== undefined);
+  }
+
+  /** @internal Its materials in a variant, or in none. */
+  materialsOf(variant: string | undefined): readonly Material[] {
+    const materials = variant === this.content.variant ? this.materials : this.content.variants?.get(variant);
+    if (materials) return materials;
+    throw unknownName(`model "${this.name}"`, 'variant', variant, this.variants);
+  }
+
   /** The animated bones of lent clips that this model lacks. */
   get unmatchedBones(): readonly string[] {
     return this.content.unmatchedBones ?? [];
@@ -76,7 +110,7 @@ export class Model implements ModelData {
   }
 
   /**
-   * Another model that shares this one's data, with some nodes hidden or with the clips of other files.
+   * Another model that shares this one's data, with some nodes hidden, other materials, or the clips of other files.
    *
    * @example
    * const hero = model.with({ hide: ['2H_Sword'], clips: [await world.loadModel('/run.glb')] });
@@ -92,13 +126,19 @@ export class Model implements ModelData {
     throw this.unknown('clip', clip, this.clips);
   }
 
-  /** The index of a bone or any other node, by its name in the file or the one that three.js gives it. */
-  nodeIndex(name: string): number {
+  /** The index of a bone or any other node, by its name in the file, the one that three.js gives it, or its index. */
+  nodeIndex(name: string | number): number {
+    const index = typeof name === 'number' ? name : this.findNode(name);
+    if (this.nodes[index]) return index;
+    throw this.unknown('node', name, this.nodes);
+  }
+
+  /** @internal As `nodeIndex`, but -1 if it has none. */
+  findNode(name: string): number {
     let index = this.nodes.findIndex((node) => node.name === name);
     if (index < 0) index = this.nodes.findIndex((node) => PropertyBinding.sanitizeNodeName(node.name) === name);
     if (index < 0) index = this.repeatedNodeIndex(name);
-    if (index >= 0 && name) return index;
-    throw this.unknown('node', name, this.nodes);
+    return name ? index : -1;
   }
 
   /** Undoes one `loadModel`. The memory is given back once no load and no component holds the model. */
@@ -130,6 +170,13 @@ export class Model implements ModelData {
       known.map(({ name }) => name),
     );
   }
+}
+
+/** A model without the nodes that its file hides, which a mesh can show again. `box` is round the rest. */
+export function hideAtRest(whole: Model, box: readonly number[]): Model {
+  const hidden = hiddenAtRest(whole.nodes);
+  if (hidden.length === 0) return whole;
+  return new Model({ ...whole.content, data: withoutNodes(whole.data, hidden), box, whole, hidden });
 }
 
 export function checkModel(name: string, value: unknown): Model {

@@ -44,7 +44,8 @@ export function retarget(
   const convert = (channel: ClipChannel): ClipChannel[] => {
     const node = matches[channel.node];
     const [from, to] = [source.nodes[channel.node], target.nodes[node]];
-    if (!to || (channel.path === 'weights' && from.weights.length !== to.weights.length)) {
+    const lacksWeights = channel.path === 'weights' && from.weights.length !== to?.weights.length;
+    if (!to || lacksWeights || (channel.path === 'visible' && to.visible === undefined)) {
       unmatched.add(from.name || `node ${channel.node}`);
       return [];
     }
@@ -102,6 +103,7 @@ const CONVERTERS: Record<ClipChannel['path'], (channel: ClipChannel, conversion:
     return factors.every((factor) => factor === 1) ? values : values.map((value, at) => value * factors[at % 3]);
   },
   weights: ({ values }) => values,
+  visible: ({ values }) => values,
 };
 
 /** For each source node, the target's of the same name, or -1. Where names repeat, they pair off in order. */

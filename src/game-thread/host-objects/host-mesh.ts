@@ -49,7 +49,7 @@ export class HostMesh extends PaintableComponent {
 
   /** @internal */
   constructor(
-    readonly name: string,
+    override readonly name: string,
     { ranges, ...arrays }: HostSurface,
   ) {
     super();

@@ -11,7 +11,7 @@ import { followHost } from './host-pose.js';
  * world.add(new HostObject('torch')).add(new ParticleSystem([flame]));
  */
 export class HostObject extends Group {
-  readonly name: string;
+  override readonly name: string;
 
   constructor(name: string) {
     super();

@@ -7,10 +7,12 @@ import type { ComponentLink } from '../core/component-link.js';
 import type { MeshNode } from '../nodes/mesh-node.js';
 import type { MeshNodes } from '../nodes/mesh-nodes.js';
 import type { MorphInfluences } from '../nodes/morph-influences.js';
+import { childrenToTraverse, findInMesh, MESH } from '../nodes/node-tree.js';
 import { StaticNodes } from '../nodes/static-nodes.js';
 import type { PaintLayer } from '../paint/paint-layer.js';
 import { PaintableComponent } from '../paint/paintable-component.js';
 import type { RayEntry } from '../raycast/target-tree.js';
+import type { SceneComponent } from '../scene/scene-component.js';
 import { type ColorLike, type Rgba, toRgba } from '../values/color.js';
 import { type FamilyMember, familyMemberOf, followMaterial } from './material-family.js';
 import { type BatchEntry, useMeshBatch } from './mesh-batch.js';
@@ -63,8 +65,18 @@ export class StaticMesh extends /* @__PURE__ */ withAppearance(PaintableComponen
   }
 
   /** A node, to hide, move, turn, give a material, or add children to. The mesh stays in its batch until one changes. */
-  node(name: string): MeshNode {
+  node(name: string | number): MeshNode {
     return this.nodeState.node(name);
+  }
+
+  /** It finds the nodes of its file too, as `node` does. */
+  override getObjectByName(name: string): SceneComponent | undefined {
+    return findInMesh(this, name);
+  }
+
+  /** @internal */
+  override get traversedChildren(): SceneComponent[] {
+    return childrenToTraverse(this, this, MESH);
   }
 
   /** @internal */

@@ -10,6 +10,7 @@ import { toTuple, type VectorLike } from '../values/vector.js';
 import type { MeshNodes } from './mesh-nodes.js';
 import { createInfluences, type MorphInfluences } from './morph-influences.js';
 import { NodeTransform } from './node-transform.js';
+import { childrenToTraverse, findInNodes } from './node-tree.js';
 import type { PartOverrides } from './part-overrides.js';
 
 const matrix = new Matrix4();
@@ -28,7 +29,7 @@ const turn = new Quaternion();
  */
 export class MeshNode extends SceneComponent {
   readonly proxy = undefined;
-  readonly name: string;
+  override readonly name: string;
   /** Its place in `model.nodes`. */
   readonly index: number;
   readonly #nodes: MeshNodes;
@@ -40,7 +41,10 @@ export class MeshNode extends SceneComponent {
     super();
     this.#nodes = nodes;
     this.index = index;
-    this.name = nodes.mesh.model.nodes[index].name;
+    const { name, userData } = nodes.mesh.model.nodes[index];
+    this.name = name;
+    // A copy, so that a door which is unlocked stays locked on the model's other meshes.
+    if (userData) this.userData = structuredClone(userData);
   }
 
   /** Relative to the node above it in the model, as are `quaternion`, `rotation` and `scale`. */
@@ -66,7 +70,7 @@ export class MeshNode extends SceneComponent {
   }
 
   override set visible(visible: boolean) {
-    this.#nodes.setParts(this.#nodes.parts.withVisible(this.index, checkBoolean('visible', visible)));
+    this.#nodes.setVisible(this.index, checkBoolean('visible', visible));
   }
 
   /** What its first part is drawn with. Setting it covers all that is under it, and `undefined` brings back the mesh's. */
@@ -86,12 +90,22 @@ export class MeshNode extends SceneComponent {
     return this.#influences;
   }
 
-  /** Gives its position, rotation, scale and morph weights back to the clips, or to the rest pose. */
+  /** Gives its position, rotation, scale and morph weights back to the clips or the rest pose, and `visible` if clips key it. */
   reset(): this {
     const { model } = this.#nodes.mesh;
     this.#ownTransform?.release();
     this.#nodes.release(poseLayoutOf(model).weightsAt[this.index], model.nodes[this.index].weights.length);
+    this.#nodes.releaseVisible(this.index);
     return this;
+  }
+
+  override getObjectByName(name: string): SceneComponent | undefined {
+    return super.getObjectByName(name) ?? findInNodes(this.#nodes.mesh, this.index, name);
+  }
+
+  /** @internal */
+  override get traversedChildren(): SceneComponent[] {
+    return childrenToTraverse(this.#nodes.mesh, this, this.index);
   }
 
   override lookAt(point: VectorLike): this;

@@ -5,9 +5,10 @@ import type { Material } from '../materials/index.js';
 import { checkMaterial } from '../materials/use.js';
 import type { RayQuery } from '../raycast/ray-query.js';
 import { raycastModel } from '../raycast/raycast-model.js';
-import type { SceneComponent } from '../scene/scene-component.js';
+import type { ClipVisibility } from './clip-visibility.js';
 import { MeshNode } from './mesh-node.js';
 import { createInfluences, type MorphInfluences } from './morph-influences.js';
+import type { NodeOwner } from './node-tree.js';
 import { PartOverrides } from './part-overrides.js';
 
 /** What a mesh does for its nodes. */
@@ -16,6 +17,8 @@ export interface NodeHost {
   readonly factory: 'mesh' | 'skinned';
   /** Writes the pose of the clips. With none, nodes start from rest. */
   animate?(pose: NodePose): void;
+  /** Set if the clips show and hide nodes. */
+  readonly visibility?: ClipVisibility;
   onPoseChange(jumped: boolean): void;
   /** Called before `parts` changes. If it throws, nothing has changed. */
   onPartsChange(parts: PartOverrides): void;
@@ -49,6 +52,7 @@ export class MeshNodes<Pose extends NodePose = NodePose> {
   /** Counts the changes that are not to be interpolated. */
   jumps = 0;
   private readonly handles: MeshNode[] = [];
+  private readonly handleByIndex: (MeshNode | undefined)[] = [];
   /** Offsets into the pose's values, and what is set there. */
   private readonly setAt: number[] = [];
   private readonly setValues: number[] = [];
@@ -57,7 +61,7 @@ export class MeshNodes<Pose extends NodePose = NodePose> {
   private isSolving = false;
 
   constructor(
-    readonly mesh: SceneComponent & HasAppearance,
+    readonly mesh: NodeOwner & HasAppearance,
     private readonly present: Pose,
     readonly host: NodeHost,
   ) {
@@ -75,17 +79,32 @@ export class MeshNodes<Pose extends NodePose = NodePose> {
     return this.influences;
   }
 
-  node(name: string): MeshNode {
-    const { mesh, handles } = this;
-    const index = mesh.model.nodeIndex(name);
-    let node = handles.find((each) => each.index === index);
+  node(name: string | number): MeshNode {
+    return this.nodeAt(this.mesh.model.nodeIndex(name));
+  }
+
+  nodeAt(index: number): MeshNode {
+    const { mesh, handles, handleByIndex } = this;
+    let node = handleByIndex[index];
     if (!node) {
       node = new MeshNode(this, index);
       node.showAs(this.parts);
       handles.push(node);
+      handleByIndex[index] = node;
     }
     if (node.parent !== mesh) mesh.add(node);
     return node;
+  }
+
+  /** The node at `index`, if game code has asked for it. */
+  existingNode(index: number): MeshNode | undefined {
+    return this.handleByIndex[index];
+  }
+
+  /** Says that the clips have advanced, or that others play. */
+  onClipChange(jumped: boolean): void {
+    this.markChanged(jumped);
+    this.followClips();
   }
 
   /** Says that the pose would now come out differently. */
@@ -128,6 +147,16 @@ export class MeshNodes<Pose extends NodePose = NodePose> {
     }
   }
 
+  /** It holds against the clips. */
+  setVisible(node: number, visible: boolean): void {
+    this.setParts(this.parts.withVisible(node, visible));
+    this.host.visibility?.held.add(node);
+  }
+
+  releaseVisible(node: number): void {
+    if (this.host.visibility?.held.delete(node)) this.followClips();
+  }
+
   setMaterial(node: number, material: Material | undefined): void {
     if (material !== undefined) checkMaterial('material', material, this.host.factory);
     this.setParts(this.parts.withMaterial(node, material));
@@ -150,6 +179,11 @@ export class MeshNodes<Pose extends NodePose = NodePose> {
     const { pose } = this;
     const materials = { materials: mesh.materials, nodeMaterials: parts.materials };
     raycastModel(query, { model: parts.shownModel, matrix, component: mesh, pose, ...materials });
+  }
+
+  private followClips(): void {
+    const { visibility } = this.host;
+    if (visibility) this.setParts(visibility.apply(this.parts));
   }
 
   private evaluate(): void {

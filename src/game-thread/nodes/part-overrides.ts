@@ -31,6 +31,10 @@ export class PartOverrides {
     if (visible !== this.ownHidden.has(node)) return this;
     const hidden = new Set(this.ownHidden);
     if (!hidden.delete(node)) hidden.add(node);
+    return this.withHidden(hidden);
+  }
+
+  withHidden(hidden: ReadonlySet<number>): PartOverrides {
     return new PartOverrides(this.model, hidden, this.ownMaterials);
   }
 

@@ -4,8 +4,8 @@ import type { Appearance } from '../appearance/appearance.js';
 import type { HasAppearance } from '../appearance/with-appearance.js';
 import { useModel } from '../assets/model-resource.js';
 import type { ComponentLink } from '../core/component-link.js';
-import type { SceneComponent } from '../scene/scene-component.js';
 import { MeshNodes, type NodeHost } from './mesh-nodes.js';
+import type { NodeOwner } from './node-tree.js';
 import type { PartOverrides } from './part-overrides.js';
 import type { PosedDrawing, PosedMesh } from './posed-drawing.js';
 
@@ -29,7 +29,7 @@ export class StaticNodes implements NodeHost {
   private link: ComponentLink | undefined;
 
   constructor(
-    private readonly mesh: SceneComponent & HasAppearance & PosedMesh,
+    private readonly mesh: NodeOwner & HasAppearance & PosedMesh,
     private readonly place: BatchPlace,
   ) {
     this.state = new MeshNodes(mesh, new NodePose(mesh.model), this);

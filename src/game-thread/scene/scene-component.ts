@@ -1,9 +1,10 @@
 import { type Euler, Matrix4, Quaternion, Vector3 } from 'three';
-import { checkBoolean } from '../../shared/check.js';
+import { checkBoolean, checkFunction, checkNumber } from '../../shared/check.js';
 import { POSE } from '../../shared/pose.js';
+import type { UserData } from '../../shared/user-data.js';
 import { Component } from '../core/component.js';
 import type { World } from '../core/world.js';
-import { toTuple, type VectorLike } from '../values/vector.js';
+import { readVector, toTuple, type VectorLike } from '../values/vector.js';
 import { addChildren, addSubtree, attachChild, moveUnder, removeChildren, removeSubtree } from './hierarchy.js';
 import { MotionHistory } from './motion-history.js';
 import { applyPose, type Pose, rotationToward, unapplyPose } from './pose-math.js';
@@ -14,6 +15,12 @@ import { TransformNode } from './transform-node.js';
 const position = new Vector3();
 const rotation = new Quaternion();
 const scale = new Vector3();
+const coordinates = [0, 0, 0];
+const [X, Y, Z] = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+];
 
 /**
  * A component with a place in the world and in a hierarchy, used like an `Object3D`. Children move, hide, enter a
@@ -27,12 +34,25 @@ const scale = new Vector3();
 export abstract class SceneComponent extends Component {
   /** @internal */
   readonly transformNode: TransformNode<SceneComponent> = new TransformNode(this);
+  /** For `getObjectByName`. It need not be unique. */
+  name = '';
+  #userData: UserData | undefined;
   // Views of the node's ten doubles, each made when it is first asked for.
   #position: Vector3 | undefined;
   #rotation: TrackedRotation | undefined;
   #scale: Vector3 | undefined;
 
   #history: MotionHistory | undefined;
+
+  /** Yours, for anything. It stays on the game thread. */
+  get userData(): UserData {
+    this.#userData ??= {};
+    return this.#userData;
+  }
+
+  set userData(userData: UserData) {
+    this.#userData = userData;
+  }
 
   /** Relative to the parent, as are `quaternion`, `rotation` and `scale`. */
   get position(): Vector3 {
@@ -76,6 +96,11 @@ export abstract class SceneComponent extends Component {
     return target.fromArray(this.worldPose, POSE.scale);
   }
 
+  /** The direction that `lookAt` aims. */
+  getWorldDirection(target = new Vector3()): Vector3 {
+    return target.set(0, 0, this.facesBackward ? -1 : 1).applyQuaternion(this.getWorldQuaternion(rotation));
+  }
+
   getWorldMatrix(target = new Matrix4()): Matrix4 {
     return target.compose(
       this.getWorldPosition(position),
@@ -102,6 +127,55 @@ export abstract class SceneComponent extends Component {
     return this;
   }
 
+  /** Turns about an axis in its own space, by radians. */
+  rotateOnAxis(axis: VectorLike, angle: number): this {
+    this.quaternion.multiply(turnAbout(axis, angle));
+    return this;
+  }
+
+  /** As in three.js, the axis is in the parent's space, which is the world's unless a parent is turned. */
+  rotateOnWorldAxis(axis: VectorLike, angle: number): this {
+    this.quaternion.premultiply(turnAbout(axis, angle));
+    return this;
+  }
+
+  rotateX(angle: number): this {
+    return this.rotateOnAxis(X, angle);
+  }
+
+  rotateY(angle: number): this {
+    return this.rotateOnAxis(Y, angle);
+  }
+
+  rotateZ(angle: number): this {
+    return this.rotateOnAxis(Z, angle);
+  }
+
+  /** Turns it in the parent's space. */
+  applyQuaternion(quaternion: Quaternion): this {
+    this.quaternion.premultiply(quaternion);
+    return this;
+  }
+
+  /** Moves along an axis in its own space. Its scale does not count. */
+  translateOnAxis(axis: VectorLike, distance: number): this {
+    const { position, quaternion } = this;
+    position.addScaledVector(readAxis(axis).applyQuaternion(quaternion), checkNumber('distance', distance));
+    return this;
+  }
+
+  translateX(distance: number): this {
+    return this.translateOnAxis(X, distance);
+  }
+
+  translateY(distance: number): this {
+    return this.translateOnAxis(Y, distance);
+  }
+
+  translateZ(distance: number): this {
+    return this.translateOnAxis(Z, distance);
+  }
+
   /** Moves to `position`, if given, and shows this tick's move as a jump, with no streak and no trail. Children too. */
   teleport(position?: VectorLike): this {
     if (position !== undefined) this.position.fromArray(toTuple('position', position));
@@ -116,6 +190,24 @@ export abstract class SceneComponent extends Component {
   /** A new list, in no fixed order. */
   get children(): SceneComponent[] {
     return this.transformNode.children.map(({ owner }) => owner);
+  }
+
+  /** Calls `callback` with it and with all that is under it, parents first. */
+  traverse(callback: (component: SceneComponent) => void): void {
+    checkFunction('callback', callback)(this);
+    for (const child of this.traversedChildren) child.traverse(callback);
+  }
+
+  /** It, or something under it, that has this name. */
+  getObjectByName(name: string): SceneComponent | undefined {
+    let found = this.name === name ? (this as SceneComponent) : undefined;
+    for (const child of this.children) found ??= child.getObjectByName(name);
+    return found;
+  }
+
+  /** @internal What `traverse` visits next. */
+  get traversedChildren(): SceneComponent[] {
+    return this.children;
   }
 
   get visible(): boolean {
@@ -215,4 +307,12 @@ export class Group extends SceneComponent {
   readonly proxy = undefined;
 
   protected override onMove(): void {}
+}
+
+function readAxis(axis: VectorLike): Vector3 {
+  return position.fromArray(readVector('axis', axis, coordinates));
+}
+
+function turnAbout(axis: VectorLike, angle: number): Quaternion {
+  return rotation.setFromAxisAngle(readAxis(axis).normalize(), checkNumber('angle', angle)).normalize();
 }

@@ -10,13 +10,16 @@ import { type Appearance, STYLE_DEFAULTS, type StyleOptions } from '../appearanc
 import { withAppearance } from '../appearance/with-appearance.js';
 import type { Model } from '../assets/model.js';
 import type { ComponentLink } from '../core/component-link.js';
+import { ClipVisibility } from '../nodes/clip-visibility.js';
 import type { MeshNode } from '../nodes/mesh-node.js';
 import { MeshNodes } from '../nodes/mesh-nodes.js';
 import type { MorphInfluences } from '../nodes/morph-influences.js';
+import { childrenToTraverse, findInMesh, MESH } from '../nodes/node-tree.js';
 import { PosedDrawing } from '../nodes/posed-drawing.js';
 import type { PaintLayer } from '../paint/paint-layer.js';
 import { PaintableComponent } from '../paint/paintable-component.js';
 import { addRayTarget } from '../raycast/ray-targets.js';
+import type { SceneComponent } from '../scene/scene-component.js';
 import { type ColorLike, type Rgba, toRgba } from '../values/color.js';
 
 export interface SkeletalMeshOptions extends StyleOptions {
@@ -41,10 +44,11 @@ export class SkeletalMesh extends /* @__PURE__ */ withAppearance(PaintableCompon
   readonly nodeState: MeshNodes<SkeletonPose> = new MeshNodes(this, new SkeletonPose(this.model), {
     factory: 'skinned',
     animate: (pose) => this.#animator.sample(pose),
+    visibility: ClipVisibility.of(this.model, (pose) => this.#animator.sample(pose)),
     onPoseChange: (jumped) => this.#drawing?.markPoseChanged(jumped),
     onPartsChange: (parts) => this.#drawing?.restyle(this.appearance, parts),
   });
-  readonly #animator = new Animator(this.model, this, (jumped) => this.nodeState.markChanged(jumped));
+  readonly #animator = new Animator(this.model, this, (jumped) => this.nodeState.onClipChange(jumped));
   #color: Rgba;
   #rootMotion: boolean | RootMotionOptions = false;
   #drawing: PosedDrawing | undefined;
@@ -186,13 +190,23 @@ export class SkeletalMesh extends /* @__PURE__ */ withAppearance(PaintableCompon
   }
 
   /** A bone or any other node, to hide, move, turn, give a material, or add children to. */
-  node(name: string): MeshNode {
+  node(name: string | number): MeshNode {
     return this.nodeState.node(name);
   }
 
   /** The same as `node`. */
   socket(bone: string): MeshNode {
     return this.node(bone);
+  }
+
+  /** It finds the nodes of its file too, as `node` does. */
+  override getObjectByName(name: string): SceneComponent | undefined {
+    return findInMesh(this, name);
+  }
+
+  /** @internal */
+  override get traversedChildren(): SceneComponent[] {
+    return childrenToTraverse(this, this, MESH);
   }
 
   override onAdd(link: ComponentLink): void {

@@ -1,3 +1,5 @@
+import type { UserData } from '../user-data.js';
+
 export const MODEL_PROXY = 'model';
 
 /** The formats that vertices have, whatever the file had. The names are three's. */
@@ -59,6 +61,10 @@ export interface ModelNode {
   readonly scale: readonly number[];
   /** One for each morph target of the node's parts. */
   readonly weights: readonly number[];
+  /** Only on a node whose visibility the file states or animates. */
+  readonly visible?: boolean;
+  /** Its `extras`, over those of its mesh. The render thread does not get them. */
+  readonly userData?: Readonly<UserData>;
 }
 
 export interface ModelSkin {

@@ -22,8 +22,7 @@ const pointTo = (pointer) => ({ path: 'pointer', extensions: { KHR_animation_poi
 const twice = (builder, node) => [0, 1].map(() => builder.root({ mesh: 0, ...node }));
 
 test.each([
-  ['KHR_lights_punctual', (_, builder) => twice(builder, { extensions: { KHR_lights_punctual: { light: 0 } } })],
-  ['KHR_materials_variants', (json) => (json.extensions = { KHR_materials_variants: { variants: [] } })],
+  ['extras', (_, builder) => twice(builder, { extras: JSON.parse(`${'{"a":'.repeat(65)}1${'}'.repeat(65)}`) })],
   ['X_glow', (json) => (json.materials = [{ extensions: { X_glow: {} } }, { extensions: { X_glow: {} } }])],
   [
     'DDS',
@@ -47,10 +46,10 @@ test.each([
   expect(model.lods[0].parts.length).toBeGreaterThan(0);
 });
 
-test('says nothing of metadata, cameras, extras or an extension that is only listed', async () => {
+test('says nothing of metadata, extras or an extension that is only listed', async () => {
   const { reports } = await load((json) => {
-    Object.assign(json, { extensions: { KHR_xmp_json_ld: {} }, extensionsUsed: ['X_glow'], cameras: [{}] });
-    Object.assign(json.nodes[0], { camera: 0, extras: { extensions: { X_note: {} } } });
+    Object.assign(json, { extensions: { KHR_xmp_json_ld: {} }, extensionsUsed: ['X_glow'] });
+    Object.assign(json.nodes[0], { extras: { extensions: { X_note: {} } } });
   });
   expect(reports).toEqual([]);
 });

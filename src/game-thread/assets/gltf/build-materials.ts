@@ -1,6 +1,7 @@
 import { show } from '../../../shared/check.js';
 import { TwinloopError, toReport } from '../../../shared/errors.js';
 import { defineMaterial, type Material, Texture } from '../../materials/index.js';
+import type { SlotTable } from './material-slots.js';
 import type { MaterialRecipe } from './materials.js';
 import type { ParsedModel } from './parse-gltf.js';
 
@@ -48,4 +49,13 @@ export function* buildMaterials(
   };
   for (const [index, recipe] of recipes.entries()) yield void built.materials.push(build(recipe, index));
   built.problems = [...problems.values()];
+}
+
+/** A model's materials, and what they are in each of its variants. */
+export function fillSlots({ standard, variants }: SlotTable, built: readonly Material[]) {
+  const fill = (slots: number[]) => slots.map((index) => built[index]);
+  const materials = fill(standard);
+  const byVariant = new Map<string | undefined, Material[]>([[undefined, materials]]);
+  for (const [name, slots] of variants) byVariant.set(name, fill(slots));
+  return { materials, variants: byVariant };
 }

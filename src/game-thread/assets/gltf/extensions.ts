@@ -11,14 +11,14 @@ export const LOD = 'MSFT_lod';
 export const LIGHTS = 'KHR_lights_punctual';
 export const POINTER = 'KHR_animation_pointer';
 export const TEXTURE_TRANSFORM = 'KHR_texture_transform';
+export const VARIANTS = 'KHR_materials_variants';
 export const VISIBILITY = 'KHR_node_visibility';
 /** Those that give a texture another image, the best first. */
 export const IMAGE_FORMATS = ['KHR_texture_basisu', 'EXT_texture_webp', 'EXT_texture_avif'];
 
-const VARIANTS = 'KHR_materials_variants';
 /** Their readers report what they leave out. */
 const READ = new Set([
-  ...[DRACO, MESHOPT, MESHOPT_KHR, INSTANCING, LOD, LIGHTS, POINTER, TEXTURE_TRANSFORM, VISIBILITY],
+  ...[DRACO, MESHOPT, MESHOPT_KHR, INSTANCING, LOD, LIGHTS, POINTER, TEXTURE_TRANSFORM, VARIANTS, VISIBILITY],
   ...[...IMAGE_FORMATS, ...Object.keys(EXTENSIONS), SPECULAR_GLOSSINESS, UNLIT, 'KHR_mesh_quantization'],
 ]);
 /** Metadata, sound, physics and hints for other programs: the picture is the same without them. */
@@ -29,8 +29,7 @@ export const isLost = (extension: string) => !READ.has(extension) && !UNSEEN.tes
 
 /** Refuses a file that requires what is not supported, and reports what is optional and may change the picture. */
 export function checkExtensions(file: GltfFile): void {
-  // The default variant is a whole model.
-  const required = (file.json.extensionsRequired ?? []).filter((name) => isLost(name) && name !== VARIANTS);
+  const required = (file.json.extensionsRequired ?? []).filter(isLost);
   if (required.length > 0) {
     const fault = `requires ${listNames(required, String)}, which Twinloop does not support. Export it without that.`;
     throw assetError(file.name, fault, 'ASSET_UNSUPPORTED');

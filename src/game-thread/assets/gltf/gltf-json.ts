@@ -1,6 +1,6 @@
 // The parts of glTF's JSON that are read. A file may hold anything in their place, so readers check what they use.
 
-interface Entry {
+export interface Entry {
   name?: string;
   extensions?: Record<string, unknown>;
   extras?: unknown;
@@ -16,6 +16,7 @@ export interface GltfJson extends Entry {
   scenes?: (Entry & { nodes?: number[] })[];
   nodes?: GltfNode[];
   meshes?: GltfMesh[];
+  cameras?: Entry[];
   skins?: { joints: number[]; inverseBindMatrices?: number }[];
   materials?: (Entry & {
     alphaMode?: string;
@@ -40,7 +41,7 @@ export type GltfMesh = Entry & { primitives: GltfPrimitive[]; weights?: number[]
 export type GltfChannel = { sampler: number; target: Entry & { node?: number; path: string } };
 export type GltfNode = Entry &
   Partial<Record<'children' | 'matrix' | 'translation' | 'rotation' | 'scale' | 'weights', number[]>> &
-  Partial<Record<'mesh' | 'skin', number>>;
+  Partial<Record<'mesh' | 'skin' | 'camera', number>>;
 
 export interface GltfAccessor extends GltfRange {
   type: string;

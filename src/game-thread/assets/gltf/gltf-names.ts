@@ -17,4 +17,5 @@ export const CHANNEL_PATHS = {
   quaternion: ['rotation', 4],
   scale: ['scale', 3],
   weights: ['weights', 1],
+  visible: ['extensions/KHR_node_visibility/visible', 1],
 } as const;

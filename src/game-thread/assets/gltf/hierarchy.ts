@@ -3,7 +3,8 @@ import { show } from '../../../shared/check.js';
 import { withAlpha } from '../primitive.js';
 import type { Accessors } from './accessors.js';
 import { decompose } from './decompose.js';
-import { INSTANCING, LOD } from './extensions.js';
+import { INSTANCING, LOD, VISIBILITY } from './extensions.js';
+import { readExtras } from './extras.js';
 import type { GltfFile } from './gltf-file.js';
 import type { GltfMesh, GltfNode } from './gltf-json.js';
 
@@ -32,6 +33,17 @@ export class Hierarchy {
       this.sorted[index] = own;
       this.carriers[index] = this.addInstances(source, index) ?? [own];
     }
+    for (const [index, { extensions }] of sources.entries()) {
+      if (extensions?.[VISIBILITY]) this.allowHiding(index, Object(extensions[VISIBILITY]).visible !== false);
+    }
+  }
+
+  /** Gives one of the file's nodes a `visible`, and its coarser stand-ins too. Returns where they all are in `nodes`. */
+  allowHiding(index: number, visible = true): number[] {
+    const { file, nodes } = this;
+    const levels = [index, ...coarserNodes(file.at(file.json.nodes, index, 'node'))].map((each) => this.sorted[each]);
+    for (const node of levels) nodes[node] = { ...nodes[node], visible: visible && nodes[node].visible !== false };
+    return levels;
   }
 
   private readNode(source: GltfNode, parent: number): ModelNode {
@@ -51,7 +63,9 @@ export class Hierarchy {
     const length = mesh ? this.targetCountOf(mesh) : 0;
     file.limits.count('weights', length);
     const weights = Array.from({ length }, (_, target) => source.weights?.[target] ?? mesh?.weights?.[target] ?? 0);
-    return { name, parent, position, quaternion, scale, weights: check(weights, length, 'weights') };
+    const node = { name, parent, position, quaternion, scale, weights: check(weights, length, 'weights') };
+    const userData = readExtras(file, source, mesh);
+    return userData ? { ...node, userData } : node;
   }
 
   private targetCountOf(mesh: GltfMesh): number {

@@ -19,6 +19,8 @@ const MAX_COUNTS = {
   influences: 128,
   files: 10_000,
   channels: 1_000_000,
+  variants: 1_000_000,
+  extras: 2_000_000,
 };
 
 /** Any file may decode to this share of `sizeLimit`, and beyond that to this many times its own size. */
@@ -40,6 +42,8 @@ const MEANINGS: Record<Kind, string> = {
   influences: 'joints on a vertex',
   files: 'linked files',
   channels: 'animation channels',
+  variants: 'choices of a material (materials times variants)',
+  extras: 'extras that nodes take from their meshes, lights and cameras',
 };
 
 /** What one load has cost so far. Each cost is counted before it is paid. */

@@ -1,15 +1,11 @@
 import type { ModelLod, ModelPart } from '../../../shared/assets/model-data.js';
-import { listNames, show } from '../../../shared/check.js';
-import { TwinloopError } from '../../../shared/errors.js';
 import { defaultScreenSize, MAX_LODS } from '../lod.js';
-import { LIGHTS, VISIBILITY } from './extensions.js';
 import type { GltfFile } from './gltf-file.js';
 import { coarserNodes } from './hierarchy.js';
 import type { Parts } from './parts.js';
 
 /** What each level of a scene draws, in the order in which three.js would visit it. */
-export function readLods(file: GltfFile, source: Parts, scene: string | number | undefined): ModelLod[] {
-  const roots = rootsOf(file, scene);
+export function readLods(file: GltfFile, source: Parts, roots: number[]): ModelLod[] {
   const lods: ModelLod[] = [];
   let levels = 1;
   let coverage: unknown[] = [];
@@ -27,11 +23,9 @@ export function readLods(file: GltfFile, source: Parts, scene: string | number |
         coverage = Object(Object(node.extras).MSFT_screencoverage);
       }
       const index = coarser[Math.min(level, coarser.length) - 1] ?? finest;
-      const { children = [], extensions } = file.at(file.json.nodes, index, 'node');
-      const isHidden = [node.extensions, extensions].some((each) => Object(each?.[VISIBILITY]).visible === false);
-      if (isHidden || seen.has(index)) continue;
+      const { children = [] } = file.at(file.json.nodes, index, 'node');
+      if (seen.has(index)) continue;
       seen.add(index);
-      if (extensions?.[LIGHTS]) file.leaveOut(`its lights (${LIGHTS})`);
       indices += source.add(index, parts);
       file.limits.check('indices', indices);
       for (const child of children.toReversed()) pending.push(child);
@@ -44,17 +38,4 @@ export function readLods(file: GltfFile, source: Parts, scene: string | number |
   }
   if (levels > MAX_LODS) file.leaveOut(`its levels of detail past the first ${MAX_LODS}`);
   return lods;
-}
-
-function rootsOf(file: GltfFile, wanted: string | number | undefined): number[] {
-  const { scenes = [], scene = 0, nodes = [] } = file.json;
-  if (wanted !== undefined) {
-    const found = typeof wanted === 'number' ? scenes[wanted] : scenes.find(({ name }) => name === wanted);
-    if (found) return found.nodes ?? [];
-    const known = listNames(scenes.map(({ name }, index) => name ?? index));
-    throw new TwinloopError('INVALID_ARGUMENT', `${file.name} has no scene ${show(wanted)}. It has ${known}.`);
-  }
-  if (scenes.length > 0) return file.at(scenes, scene, 'scene').nodes ?? [];
-  const below = new Set(nodes.flatMap((node) => [...(node.children ?? []), ...coarserNodes(node)]));
-  return [...nodes.keys()].filter((index) => !below.has(index));
 }

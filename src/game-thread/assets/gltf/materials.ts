@@ -1,5 +1,6 @@
 import type { Primitive } from '../../../shared/assets/model-data.js';
 import { IMAGE_FORMATS, isLost, TEXTURE_TRANSFORM } from './extensions.js';
+import { readExtras } from './extras.js';
 import type { GltfFile } from './gltf-file.js';
 import type { GltfMaterial, GltfTextureInfo } from './gltf-json.js';
 import {
@@ -51,6 +52,7 @@ export class Materials {
     const options: MaterialRecipe['options'] = {
       name: name ? String(name) : undefined,
       twoSided: Boolean(doubleSided),
+      userData: readExtras(this.file, source),
     };
     const maps: MaterialRecipe['maps'] = {};
     const take = (from: object | undefined, fields: Fields) => {

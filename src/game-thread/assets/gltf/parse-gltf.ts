@@ -1,8 +1,10 @@
 import type { ModelData } from '../../../shared/assets/model-data.js';
 import { type ErrorReport, fromReport, TwinloopError, toReport } from '../../../shared/errors.js';
 import { abortedError } from '../asset-error.js';
+import { hiddenAtRest, withoutNodes } from '../derive-model.js';
 import { nameOf } from '../download.js';
 import { checkImageSizes } from '../image-size.js';
+import type { ModelScene } from '../model-scene.js';
 import { restBoxOf, restMatricesOf } from '../pose.js';
 import { lastSegment } from '../source.js';
 import { Accessors } from './accessors.js';
@@ -12,19 +14,26 @@ import { checkExtensions } from './extensions.js';
 import { GltfFile, isDataUri, type ParseControls, type ParseRequest } from './gltf-file.js';
 import { Hierarchy } from './hierarchy.js';
 import { readLods } from './lods.js';
+import { MaterialSlots, type SlotTable } from './material-slots.js';
 import { type MaterialRecipe, Materials } from './materials.js';
 import type { PackedClip } from './packed-clip.js';
 import { Parts, readSkins } from './parts.js';
 import { Primitives } from './primitives.js';
+import { chooseScene, readScene } from './scene.js';
 
 const SAMPLING = ['colorSpace', 'wrapS', 'wrapT', 'magFilter', 'minFilter', 'mipmaps'];
 
 /** A model as plain data, which can be posted. */
 export interface ParsedModel {
+  /** With the parts of hidden nodes too. */
   data: ModelData;
+  /** Round what is shown at rest, and round all. */
   box: number[];
+  wholeBox: number[];
+  scene: ModelScene;
   clips: PackedClip[];
   materials: MaterialRecipe[];
+  slots: SlotTable;
   /** Still encoded, by their index in the file. Those that are missing are among the problems. */
   images: Map<number, { name: string; bytes: Uint8Array }>;
   problems: ErrorReport[];
@@ -51,19 +60,24 @@ export async function parseGltf(request: ParseRequest, controls: ParseControls, 
     const primitives = new Primitives(file, accessors);
     const materials = new Materials(file);
     const skins = readSkins(file, accessors, hierarchy);
-    const lods = readLods(file, new Parts({ file, hierarchy, primitives, materials, skins }), request.scene);
+    const slots = new MaterialSlots(file, materials);
+    const chosen = chooseScene(file, request.scene);
+    const lods = readLods(file, new Parts({ file, hierarchy, primitives, slots, skins }), chosen.nodes ?? []);
+    const scene = readScene(file, hierarchy, chosen);
     const { nodes } = hierarchy;
     const name = lastSegment(file.name.replace(/\?.*/, ''));
     const data = { name, nodes, primitives: primitives.list, skins, lods, restMatrices: restMatricesOf(nodes) };
     const clips = readClips(file, accessors, hierarchy);
-    const box = restBoxOf(data);
+    const wholeBox = restBoxOf(data);
+    const hidden = hiddenAtRest(nodes);
+    const box = hidden.length > 0 ? restBoxOf(withoutNodes(data, hidden)) : wholeBox;
     const fits = (value: number) => Number.isFinite(Math.fround(value));
-    if (!data.restMatrices.every(fits) || (lods[0].parts.length > 0 && !box.every(fits))) {
+    if (!data.restMatrices.every(fits) || (lods[0].parts.length > 0 && !wholeBox.every(fits))) {
       throw file.invalid('its transforms multiply to a number that is too large to draw');
     }
     const images = await readImages(file, materials.list);
     const problems = [...file.problems.values()].map((problem) => toReport(problem, problem.code, ''));
-    return { data, box, clips, materials: materials.list, images, problems };
+    return { data, box, wholeBox, scene, clips, materials: materials.list, slots: slots.table, images, problems };
   } catch (error) {
     // What no check foresees: a field of the wrong type, or data that a decoder refuses.
     throw error instanceof TwinloopError ? error : file.invalid(String(error));

@@ -5,7 +5,7 @@ import type { GltfFile } from './gltf-file.js';
 import type { GltfPrimitive } from './gltf-json.js';
 import type { Hierarchy } from './hierarchy.js';
 import { mergeBytes, mergeInstances, quantize, tint, tintBytes } from './instance-colors.js';
-import type { Materials } from './materials.js';
+import type { MaterialSlots } from './material-slots.js';
 import type { Primitives } from './primitives.js';
 
 /** Instances in more colours than this are merged, which trades memory for draws. */
@@ -20,7 +20,7 @@ export interface PartSources {
   file: GltfFile;
   hierarchy: Hierarchy;
   primitives: Primitives;
-  materials: Materials;
+  slots: MaterialSlots;
   skins: ModelSkin[];
 }
 
@@ -72,12 +72,12 @@ export class Parts {
   }
 
   private surfacesOf(index: number): Surface[] {
-    const { file, primitives, materials } = this.sources;
+    const { file, primitives, slots } = this.sources;
     const mesh = file.at(file.json.meshes, index, 'mesh');
     const read = (stored: GltfPrimitive): Surface[] => {
       const primitive = primitives.add(stored, mesh);
       if (primitive < 0) return [];
-      return [{ primitive, material: materials.add(stored.material, primitives.list[primitive].mode) }];
+      return [{ primitive, material: slots.add(stored, primitives.list[primitive].mode) }];
     };
     const surfaces = this.meshes.get(index) ?? mesh.primitives.flatMap(read);
     this.meshes.set(index, surfaces);

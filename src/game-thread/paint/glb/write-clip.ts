@@ -9,7 +9,7 @@ const INTERPOLATIONS = { step: 'STEP', linear: 'LINEAR', cubic: 'CUBICSPLINE' };
 /** Writes a clip, unless it moves nothing. `morphedNodes` gives the written nodes that take a node's weights. */
 export function writeClip(writer: GlbWriter, clip: ModelClip, morphedNodes: (node: number) => number[]): void {
   // glTF allows one channel for a property, and of several the last one wins.
-  const distinct = new Map(clip.channels.map((channel) => [`${channel.node} ${channel.path}`, channel]));
+  const distinct = new Map(clip.channels.filter(isCore).map((channel) => [`${channel.node} ${channel.path}`, channel]));
   const channels: object[] = [];
   const samplers: object[] = [];
   for (const channel of distinct.values()) {
@@ -19,6 +19,11 @@ export function writeClip(writer: GlbWriter, clip: ModelClip, morphedNodes: (nod
     for (const node of nodes) channels.push({ sampler, target: { node, path: CHANNEL_PATHS[channel.path][0] } });
   }
   if (channels.length > 0) writer.add('animations', { name: clip.name, channels, samplers });
+}
+
+/** Whether glTF has a channel for it without `KHR_animation_pointer`. */
+function isCore({ path, morphTarget }: ClipChannel): boolean {
+  return path !== 'visible' && morphTarget === undefined;
 }
 
 function writeSampler(writer: GlbWriter, { times, values, path, interpolation }: ClipChannel): object {

@@ -77,10 +77,10 @@ export function writeModel(painted: PaintedModel): Uint8Array<ArrayBuffer> {
   return writer.finish();
 }
 
-function describeNode({ name, position, quaternion, scale }: ModelNode): object {
+function describeNode({ name, position, quaternion, scale, userData }: ModelNode): object {
   const length = Math.hypot(...quaternion);
   const rotation = length > 0 ? quaternion.map((value) => value / length) : IDENTITY.quaternion;
-  return { name: name || undefined, translation: position, rotation, scale };
+  return { name: name || undefined, translation: position, rotation, scale, extras: userData };
 }
 
 function describeMesh(writer: GlbWriter, { model, materials, colors }: PaintedModel, parts: PaintedPart[]) {
