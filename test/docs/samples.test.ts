@@ -28,6 +28,10 @@ world.fly();
 ~~~sh
 npm test
 ~~~
+~~~ts
+skeletalMeshes({ animationIndex: (p) => (p.age.le(0) ? 1 : 0) });
+updateModule('mine', (p) => p.kill(p.age.gt(1) && p.size.lt(1)));
+~~~
 `;
 
 const SOURCE = `/**
@@ -45,6 +49,8 @@ test('names the page and line of each wrong sample, and lets none opt out', () =
       /^docs\/a.md:18: .*as any/,
       /^docs\/a.md:20: Mark this block/,
       /^docs\/a.md:12: .*'service' does not exist/,
+      /^docs\/a.md:27: .*always return true.*Bool/,
+      /^docs\/a.md:28: .*always return true.*Bool/,
       /^docs\/a.md:5: .*'colour'/,
       /^docs\/a.md:9: .*'boxModel'/,
       /^src\/b.ts:4: .*'string' is not assignable/,

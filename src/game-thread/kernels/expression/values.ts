@@ -201,7 +201,12 @@ export class Vec4 extends Vector {
   }
 }
 
+/** A condition for each particle. To JavaScript it is an object, and so always true: choose with `select`, not `? :`. */
 export class Bool extends Expression {
+  /** For the compiler alone. It has no value. TypeScript refuses a condition whose type has a `then`, as a promise does. */
+  // biome-ignore lint/suspicious/noThenProperty: it is only a type
+  declare readonly then: (useSelect: (value: unknown) => void) => void;
+
   /** @internal */
   constructor(
     /** @internal */
