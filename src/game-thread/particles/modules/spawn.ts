@@ -96,7 +96,7 @@ function feed(emitter: RunningEmitter, source: EventSource): void {
   memory.ints[BLOCK.lastEvent] = events - 1;
   // With too little room, every event gets fewer births.
   memory.floats[BLOCK.eventsPerBirth] = events / Math.min(count, emitter.room);
-  memory.floats[BLOCK.eventDelay] = source.delay;
+  memory.floats[BLOCK.eventDelay] = source.delay && memory.floats[BLOCK.dt];
   emitter.spawn({ count, start: 0, step: 0 }, 'spawnFromEvents');
 }
 

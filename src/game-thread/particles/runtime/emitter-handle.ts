@@ -75,8 +75,11 @@ export class EmitterHandle {
     return target.applyMatrix4(this.running.memory.columns.getFrameMatrix(new Matrix4()));
   }
 
-  /** Gives birth to `count` particles in the next tick, at the system or at `position`, whatever its state. */
-  spawn(count: number, options: SpawnOptions = {}): void {
+  /**
+   * Gives birth to `count` particles in the next tick, at the system or at `position`, whatever its state. Returns
+   * their ids, or none for a GPU emitter. The id of a birth that finds the emitter full never names a particle.
+   */
+  spawn(count: number, options: SpawnOptions = {}): number[] {
     const { position, parameters } = withDefaults('spawn()', options, { parameters: {} }, ['position']);
     checkNumber('count', count, { integer: true, min: 0 });
     const at = position && toTuple('position', position);
@@ -85,9 +88,15 @@ export class EmitterHandle {
     const overrides = [...known].flatMap(([name, { parameter }]): [string, number[]][] =>
       given[name] === undefined ? [] : [[name, [...parameter.read(given[name])]]],
     );
-    this.inWorld().request({ count, at, overrides });
+    const running = this.inWorld();
+    const { simulation, capacity } = running.settings;
+    const ids = Array<number>(simulation === 'gpu' ? 0 : Math.min(count, capacity));
+    const firstId = running.takeIds(ids.length);
+    for (let index = 0; index < ids.length; index++) ids[index] = (firstId + index) >>> 0;
+    running.request({ count, firstId: ids[0], at, overrides });
     if (this.system.state !== 'active') this.system.currentState = 'inactive';
     this.system.running?.wake();
+    return ids;
   }
 
   /** The index in `columns` of a live particle, or -1. */

@@ -27,10 +27,18 @@ export interface ParticleSystemOptions extends Partial<Timing> {
   prewarm?: number;
   /** Leave the world on completion. */
   autoDestroy?: boolean;
+  /** How fast its time runs. */
+  speed?: number;
   parameters?: Readonly<Record<string, unknown>>;
 }
 
-export const PARTICLE_SYSTEM_DEFAULTS = { ...TIMING_DEFAULTS, prewarm: 0, autoDestroy: false, parameters: {} };
+export const PARTICLE_SYSTEM_DEFAULTS = {
+  ...TIMING_DEFAULTS,
+  prewarm: 0,
+  autoDestroy: false,
+  speed: 1,
+  parameters: {},
+};
 
 /**
  * An inactive system spawns nothing by itself, and its particles live on. A cleared one has none left. Either becomes
@@ -39,6 +47,7 @@ export const PARTICLE_SYSTEM_DEFAULTS = { ...TIMING_DEFAULTS, prewarm: 0, autoDe
 export type SystemState = 'active' | 'inactive' | 'cleared' | 'complete';
 
 const MAX_PREWARM_SECONDS = 600;
+const MAX_SPEED = 100;
 const AT_REST = [0, 0, 0, 0, 0, 0, 1, 1, 1, 1];
 
 /**
@@ -64,6 +73,7 @@ export class ParticleSystem extends SceneComponent {
   private motion: Float64Array | undefined;
   /** The tick whose move `motion` holds, or NaN while a move is not in it yet. */
   private motionTick = NaN;
+  private currentSpeed = 1;
 
   constructor(emitters: readonly Emitter[], options: ParticleSystemOptions = {}) {
     super();
@@ -85,11 +95,26 @@ export class ParticleSystem extends SceneComponent {
     for (const handle of this.handles) handle.findSources();
     for (const { plan, definition } of this.handles)
       plan.checkDuration(definition.settings.duration ?? this.options.duration);
+    this.speed = this.options.speed;
     for (const [name, value] of Object.entries(parameters)) this.setParameter(name, value);
   }
 
   get state(): SystemState {
     return this.currentState;
+  }
+
+  /** How fast its time runs, from the next tick on. At 0 its particles stand still, as in a hit-stop. */
+  get speed(): number {
+    return this.currentSpeed;
+  }
+
+  set speed(speed: number) {
+    checkNumber('speed', speed, { min: 0, max: MAX_SPEED });
+    // Their shaders and their count of lives are made for the world's step.
+    if (speed !== 1 && this.handles.some(({ definition }) => definition.settings.simulation === 'gpu')) {
+      throw invalid('speed', '1 in a system with a GPU emitter', speed);
+    }
+    this.currentSpeed = speed;
   }
 
   /** Live particles, over all emitters. */

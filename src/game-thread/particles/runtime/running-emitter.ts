@@ -34,6 +34,8 @@ export interface SystemStep {
 /** Births that game code asked for. */
 interface BirthRequest {
   count: number;
+  /** The first of the ids that were set aside for them. A GPU emitter's ids have no gaps, so it sets none aside. */
+  firstId?: number;
   /** A point of the emitter's space, or else at the system. */
   at: readonly number[] | undefined;
   /** Parameters that hold other values meanwhile. */
@@ -139,6 +141,13 @@ export class RunningEmitter {
     else if (request.count > 0) this.requests.push(request);
   }
 
+  /** Returns the first of `count` ids that no other birth will get. */
+  takeIds(count: number): number {
+    const first = this.nextId;
+    this.nextId = (first + count) | 0;
+    return first;
+  }
+
   clear(): void {
     this.count = this.firstNewborn = this.requests.length = 0;
     for (const stream of this.memory.streams) stream.count = 0;
@@ -193,15 +202,14 @@ export class RunningEmitter {
   }
 
   /** Gives birth to as many of `wanted` as there is room for, over the same stretch of the tick. */
-  spawn({ count: wanted, start, step }: Births, name = this.spawnKernel): void {
+  spawn({ count: wanted, start, step }: Births, name = this.spawnKernel, firstId?: number): void {
     const { memory } = this;
     const count = Math.min(wanted, this.room);
     this.dropped += wanted - count;
     if (count <= 0) return;
-    memory.ints[BLOCK.firstId] = this.nextId;
+    memory.ints[BLOCK.firstId] = firstId ?? this.takeIds(count);
     memory.floats[BLOCK.birthStart] = Math.max(start, 0);
     memory.floats[BLOCK.birthStep] = (step * wanted) / count;
-    this.nextId = (this.nextId + count) | 0;
     this.birthsLeft -= count;
     this.kernels[name] ??= this.load(name);
     this.count = (this.kernels[name] as Kernel)(memory.block, this.count, this.count + count);
@@ -209,10 +217,10 @@ export class RunningEmitter {
 
   private spawnRequested({ frame }: SystemStep): void {
     const { memory, settings } = this;
-    for (const { count, at, overrides } of this.requests.splice(0)) {
+    for (const { count, firstId, at, overrides } of this.requests.splice(0)) {
       frame.writeBirthPlace(memory, settings.space, at);
       for (const [name, values] of overrides) memory.setParameter(name, values);
-      this.spawn({ count, start: 0, step: 0 }, 'spawn');
+      this.spawn({ count, start: 0, step: 0 }, 'spawn', firstId);
       for (const [name] of overrides) memory.setParameter(name, this.system.getParameter(name));
     }
     frame.write(memory, settings.space);

@@ -11,6 +11,9 @@ import { callEach } from './renderer-set.js';
 import { type EmitterStart, RunningEmitter, type SystemStep } from './running-emitter.js';
 import { type Arrival, SystemFrame } from './system-frame.js';
 
+/** The step at a speed of 0. Kernels still run, to write records at rest, and they divide by it. */
+const STILL_STEP = 1e-18;
+
 let gpuCode: typeof import('./gpu/run-on-gpu.js') | undefined;
 
 /** Counts the systems that a world has run. Component ids would not do: when one is reused depends on the renderer. */
@@ -29,6 +32,8 @@ export class RunningSystem {
   private readonly history = new MotionHistory();
   private stopTicking: (() => void)[] = [];
   private prewarmSteps = 0;
+  /** The seconds by which other speeds have put its time ahead of its count of steps. */
+  private gained = 0;
   private moved = true;
   private arrival: Arrival = 'path';
   private teleports = NaN;
@@ -105,7 +110,7 @@ export class RunningSystem {
     this.teleports = NaN;
     this.stopTicking = [
       this.link.on('simulate', () => this.simulate()),
-      this.link.on('renderers', (dt) => this.postSystemTick(dt)),
+      this.link.on('renderers', () => this.postSystemTick(this.step.dt)),
       this.link.on('complete', () => this.endTick()),
     ];
   }
@@ -165,16 +170,18 @@ export class RunningSystem {
   }
 
   private prewarm(): void {
-    this.prewarmSteps = Math.round(this.system.options.prewarm / this.step.dt);
+    this.prewarmSteps = Math.round(this.system.options.prewarm / this.link.world.dt);
   }
 
   private simulate(): void {
     const { step, frame, emitters } = this;
+    const { world } = this.link;
+    const { speed } = this.system;
     const placed = this.moved ? this.system.transformNode : undefined;
     const arrival = placed && placed.teleports !== this.teleports ? 'teleport' : this.arrival;
     if (arrival !== 'path') step.restarts++;
     if (placed) this.history.write(placed, this.link, frame.motion, 0);
-    frame.advance(placed?.worldPose, arrival, step);
+    frame.advance(placed?.worldPose, arrival, world);
     this.moved = false;
     this.arrival = 'path';
     if (placed) this.teleports = placed.teleports;
@@ -184,7 +191,12 @@ export class RunningSystem {
     let thrown: { error: unknown } | undefined;
     do {
       step.drawn = this.prewarmSteps === 0;
-      step.time = ++step.number * step.dt;
+      const stepSpeed = step.drawn ? speed : 1;
+      step.dt = Math.max(world.dt * stepSpeed, STILL_STEP);
+      if (stepSpeed > 0) {
+        this.gained += step.dt - world.dt;
+        step.time = ++step.number * world.dt + this.gained;
+      }
       for (const emitter of emitters) {
         // The others step all the same, or their last events would be heard twice.
         try {
