@@ -14,7 +14,7 @@ export interface ClipEvent {
 /** A step that goes round a clip more often than this tells of no more of its laps. */
 const MOST_LAPS = 100;
 /** A file's times are floats, so a clip of 0.7 seconds ends a little before 0.7. */
-const END_TOLERANCE = 1e-6;
+export const END_TOLERANCE = 1e-6;
 
 interface Marker {
   /** As it was given, and within the clip. */

@@ -4,6 +4,7 @@ import { RadixSort } from '../../shared/particles/radix-sort.js';
 import {
   CLIP_CODE,
   CROWD_CHANNELS,
+  CROWD_FRAME,
   type CrowdDescription,
   type CrowdMesh,
   type CrowdMessage,
@@ -82,6 +83,7 @@ export class CrowdProxy implements RenderProxy {
   records(range: Readonly<RecordRange>): void {
     if (range.channel === CROWD_CHANNELS.frame) {
       this.space.receive(range);
+      this.uniforms.tickSeconds.value = this.context.heap.f64[range.pointer / 8 + CROWD_FRAME.step];
       return;
     }
     this.texture.upload(this.context.heap, range.pointer, range.bytes);

@@ -1,8 +1,12 @@
 import { defineLayout } from '../layout.js';
 import type { BatchDescription } from '../meshes/mesh-records.js';
+import { MOTION } from '../pose.js';
 
-/** `frame` carries the `MOTION` of the emitter's frame. `members` carries a record for each holder of a slot. */
+/** `frame` carries a `CROWD_FRAME`. `members` carries a record for each holder of a slot. */
 export const CROWD_CHANNELS = { frame: 0, members: 1 } as const;
+
+/** Doubles: the `MOTION` of the emitter's frame, and the seconds of its system's time in a tick. */
+export const CROWD_FRAME = defineLayout({ motion: MOTION.stride, step: 1 });
 
 /**
  * The words that every member's record starts with. It also says where the member was a tick ago. A word costs less
@@ -58,6 +62,9 @@ export const CLIP_CODE = {
 } as const;
 
 export const meshOf = (clipCode: number): number => (clipCode & CLIP_CODE.mask) >> CLIP_CODE.meshShift;
+
+/** A clip code without its mesh. */
+export const playbackOf = (clipCode: number): number => clipCode & (CLIP_CODE.clipMask | CLIP_CODE.loops);
 
 /** A time that moves by more ticks than this in one has jumped, and is not interpolated. */
 export const JUMP_TICKS = 8;

@@ -121,3 +121,27 @@ test('fades between clips', async () => {
   expect(Math.min(faded[1].differences(kept[1]), faded[1].differences(cut[1]))).toBeGreaterThan(100);
   expect(faded[2].differences(cut[2])).toBeLessThan(4);
 });
+
+test('an attached mesh stays with its member between ticks', async () => {
+  const { app, show, picture } = await mountScenes({ tickRate: 2 });
+  await show('pacing');
+  await app.game.carry();
+  await app.resume();
+  let seen;
+  do seen = await picture();
+  while (!(Math.abs(seen.find(isRed).x - 64) < 24 && seen.find(isGreen).count > 0));
+  const [member, carried] = [seen.find(isRed), seen.find(isGreen)];
+  expect([Math.abs(carried.x - member.x) <= 1, member.y - carried.y]).toEqual([true, 32]);
+});
+
+test('a fade holds still between the ticks of a system whose speed is 0', async () => {
+  const { app, show, after, picture } = await mountScenes({ tickRate: 2 });
+  await show('fading', 1, 2);
+  await app.game.set('state', 1);
+  await after(2);
+  await app.game.setSpeed(0);
+  const held = await after(1);
+  await app.resume();
+  const { tick } = await app.stats();
+  while ((await app.stats()).tick < tick + 2) expect((await picture()).differences(held)).toBe(0);
+});

@@ -11,6 +11,7 @@ import {
   planeModel,
   range,
   SkeletalMesh,
+  StaticMesh,
   vec4,
   velocity,
 } from 'twinloop/game';
@@ -84,6 +85,11 @@ export default defineGame(async (world) => {
         .teleport([distance + 2.013, -2, 0]);
     },
     fading: (crossFade) => gather(1, { meshes: [flat], scale: 2, crossFade, animationIndex: parameter('state', 0) }),
+    /** A red cube that goes from side to side, and `carry` puts a green one 2 m above it. */
+    pacing() {
+      const x = (p) => p.age.round().mul(0.5).fract().gt(0).select(2, -2);
+      gather(1, { meshes: [cube('red')], position: [x, 0, 0] });
+    },
     /** At every other tick of one second, the bar stands up, the green cube is 2 m over and the blue one is 3 m wide. */
     swinging() {
       const swing = (from, to) => (p) => p.age.round().mul(0.5).fract().gt(0).select(to, from);
@@ -103,6 +109,8 @@ export default defineGame(async (world) => {
       scenes[name](argument);
     },
     set: (name, value) => void system.setParameter(name, name === 'skin' ? unlit({ color: value }) : value),
+    carry: () => void crowd.attach(0, new StaticMesh(cube('lime'))).position.setY(2),
+    setSpeed: (speed) => void Object.assign(system, { speed }),
     change: (changes) => void Object.assign(crowd, changes),
   };
 });

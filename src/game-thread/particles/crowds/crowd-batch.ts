@@ -1,27 +1,19 @@
 import type { TwinloopError } from '../../../shared/errors.js';
-import { Listeners } from '../../../shared/listeners.js';
-import { MOTION } from '../../../shared/pose.js';
-import { CLIP_CODE, type CrowdDescription } from '../../../shared/skeletal/crowd.js';
+import { CLIP_CODE, CROWD_FRAME, type CrowdDescription, meshOf } from '../../../shared/skeletal/crowd.js';
 import { CROWD_PROXY } from '../../../shared/skeletal/proxy-names.js';
 import { Component } from '../../core/component.js';
 import type { ComponentLink } from '../../core/component-link.js';
 import type { SnapshotChannel } from '../../core/handoff/snapshot-channel.js';
+import { addRayTarget } from '../../raycast/ray-targets.js';
 import { ID } from '../effect/attributes.js';
 import type { ParticleRendererInstance, RenderedEmitter } from '../runtime/renderer.js';
-import { type AnimationEntry, type CrowdSettings, type MeshEntry, MOST_ANIMATIONS } from './crowd-settings.js';
+import { type CrowdSettings, type MeshEntry, MOST_ANIMATIONS } from './crowd-settings.js';
+import type { CrowdState, SlotEvent } from './crowd-state.js';
 import type { PrivateAttributes } from './member-kernel.js';
+import { MemberReader } from './member-reader.js';
 import { MemberRecords } from './member-records.js';
 import { MeshTable, type ResolvedMesh } from './mesh-table.js';
 import { SlotAssigner, type SlotListener } from './slot-assigner.js';
-
-/** A slot and the particle that takes it or leaves it. */
-export interface SlotEvent {
-  slot: number;
-  /** Counts the slot's holders, so the two together name one character for good. */
-  generation: number;
-  /** The particle's. */
-  id: number;
-}
 
 /** The kernel writes four records at a time. */
 const SPARE_RECORDS = 3;
@@ -33,17 +25,20 @@ export class CrowdBatch extends Component implements ParticleRendererInstance, S
   readonly proxy = CROWD_PROXY;
   readonly records: MemberRecords;
   readonly assigner: SlotAssigner;
-  readonly listeners = new Listeners();
-  /** What game code has asked for. It takes effect in the next post system tick. */
-  readonly wanted: { enabled: boolean; limit: number; meshes: readonly MeshEntry[] };
+  readonly reader = new MemberReader(this);
   meshTable!: MeshTable;
   /** By slot, where its record is. */
   places: Int32Array;
   /** The reach of the meshes that the emitter's bounds were measured with. */
   boundedReach = 0;
+  /** By particle, the slot that it holds. */
+  readonly slots: Float32Array;
+  /** Whether the pool was assigned in the last tick. The pool of a hidden or complete emitter is not. */
+  isDrawn = false;
+  /** False from the kernel until the pool is assigned, while `places` says where the records were a tick ago. */
+  isAssigned = false;
   private enabled: boolean;
   private meshes: readonly MeshEntry[];
-  private readonly slots: Float32Array;
   private compactPlaces: Int32Array | undefined;
   private channels!: { frame: SnapshotChannel; members: SnapshotChannel };
   /** Kept until the pool is assigned, so that a listener sees a finished state. */
@@ -56,8 +51,7 @@ export class CrowdBatch extends Component implements ParticleRendererInstance, S
     readonly emitter: RenderedEmitter,
     readonly settings: CrowdSettings,
     private readonly own: PrivateAttributes,
-    meshes: readonly MeshEntry[],
-    private readonly animations: readonly AnimationEntry[] | undefined,
+    private readonly state: CrowdState,
   ) {
     super();
     const { capacity } = emitter;
@@ -66,9 +60,8 @@ export class CrowdBatch extends Component implements ParticleRendererInstance, S
       const [first] = emitter.column(column).offsets;
       return [first, first + capacity];
     };
-    this.enabled = settings.enabled;
-    this.meshes = meshes;
-    this.wanted = { enabled: settings.enabled, limit: settings.limit ?? capacity, meshes };
+    this.enabled = state.enabled;
+    this.meshes = state.meshes;
     this.records = new MemberRecords(emitter, own, settings);
     this.slots = f32.subarray(...spanOf(own.slot));
     const newborn = settings.onlyNewborn ? f32.subarray(...spanOf(own.newborn)) : undefined;
@@ -76,17 +69,24 @@ export class CrowdBatch extends Component implements ParticleRendererInstance, S
     const ids = u32.subarray(...spanOf(ID));
     this.assigner = new SlotAssigner(capacity, { ids, slots: this.slots, selections, newborn }, this);
     this.places = this.assigner.indices;
+    if (state.generations) this.assigner.pool.generations.set(state.generations);
   }
 
   override onAdd(link: ComponentLink): void {
-    const { emitter } = this;
+    const { emitter, state } = this;
     const owner = `the crowd of emitter "${emitter.name}"`;
     this.channels = { frame: link.openChannel(owner), members: link.openChannel(owner) };
-    this.channels.frame.resize(MOTION.stride * 8);
+    this.channels.frame.resize(CROWD_FRAME.stride * 8);
     this.channels.members.resize((emitter.capacity + SPARE_RECORDS) * emitter.recordWords * 4);
-    this.meshTable = new MeshTable(link, emitter.system, this.settings, this.animations);
+    this.meshTable = new MeshTable(link, emitter.system, this.settings, state.animations);
     this.meshTable.fill(this.meshes, (error) => {
       throw error;
+    });
+    addRayTarget(link, this.reader);
+    state.batch = this;
+    state.generations = this.assigner.pool.generations;
+    link.defer(() => {
+      state.batch = undefined;
     });
   }
 
@@ -99,8 +99,10 @@ export class CrowdBatch extends Component implements ParticleRendererInstance, S
     const { due, channels } = this;
     if (fresh || due.meshes) link.send(this.meshTable.describe());
     if (due.frame) {
-      this.emitter.writeFrame(link.heap.f64, channels.frame.begin(MOTION.stride * 8) / 8);
-      channels.frame.commit(MOTION.stride * 8);
+      const frame = channels.frame.begin(CROWD_FRAME.stride * 8) / 8;
+      this.emitter.writeFrame(link.heap.f64, frame + CROWD_FRAME.motion);
+      link.heap.f64[frame + CROWD_FRAME.step] = this.records.step;
+      channels.frame.commit(CROWD_FRAME.stride * 8);
     }
     due.frame = due.meshes = false;
   }
@@ -110,24 +112,32 @@ export class CrowdBatch extends Component implements ParticleRendererInstance, S
     this.emitter.setUniform(this.own.modelReach, intBits[0]);
     const pointer = this.channels.members.begin(0);
     this.records.start = pointer / 4;
+    this.isAssigned = false;
     return pointer;
   }
 
-  postSystemTick(): void {
-    const { assigner, settings, wanted } = this;
+  endRecords(): void {
+    for (const follower of this.state.followers) follower.onRecords?.(this);
+  }
+
+  postSystemTick(dt: number): void {
+    const { assigner, settings, state } = this;
     const { count, link } = this.emitter;
     const { time } = link.world;
+    if (dt !== this.records.step) this.frameChanged();
+    this.records.step = dt;
     this.applyChanges();
-    if (settings.byId) assigner.assignById(count, wanted.limit, time);
-    else assigner.assignInOrder(count, wanted.limit, time);
+    if (settings.byId) assigner.assignById(count, state.limit, time);
+    else assigner.assignInOrder(count, state.limit, time);
     // The margin is for the rounding in a sum of steps.
-    assigner.pool.shrink(time - settings.idleTimeout + 1e-6, wanted.limit);
+    assigner.pool.shrink(time - settings.idleTimeout + 1e-6, state.limit);
     const { held } = assigner.pool;
     this.places = assigner.indices;
     if (held < count) {
       this.places = this.compactPlaces ??= new Int32Array(this.emitter.capacity);
       this.records.compact(this.slots, held, this.places);
     }
+    this.isDrawn = this.isAssigned = true;
     this.show(held);
   }
 
@@ -138,6 +148,7 @@ export class CrowdBatch extends Component implements ParticleRendererInstance, S
 
   complete(): void {
     this.assigner.clear();
+    this.isDrawn = this.isAssigned = false;
     this.show(0);
   }
 
@@ -155,26 +166,31 @@ export class CrowdBatch extends Component implements ParticleRendererInstance, S
   }
 
   applySelection(index: number, selection: number, isNew: boolean): void {
+    const { records } = this;
     const { clipCodes, clips, model } = this.meshTable.entries[Math.floor(selection / MOST_ANIMATIONS)] as ResolvedMesh;
     const animation = Math.min(Math.floor(selection % MOST_ANIMATIONS), clipCodes.length - 1);
     const clip = clipCodes[animation] & CLIP_CODE.clipMask;
     clips.request(clip);
-    const restart = this.animations?.[animation]?.restart ?? false;
-    this.records.setClipCode(index, clipCodes[animation], model.clips[clip - 1]?.duration ?? 0, restart, !isNew);
+    const restart = this.state.animations?.[animation]?.restart ?? false;
+    const duration = model.clips[clip - 1]?.duration ?? 0;
+    const sharesClips = this.meshTable.entries[meshOf(records.clipCodeAt(index))]?.model.clips === model.clips;
+    records.setClipCode(index, clipCodes[animation], duration, restart, !isNew, sharesClips);
+    // A fade that began on another mesh goes on with this one's frames.
+    clips.request(records.fadingClipAt(index));
   }
 
   onSlot(event: 'acquire' | 'release', slot: number): void {
-    if (!this.listeners.has(event)) return;
+    if (!this.state.listeners.has(event)) return;
     const { pool, ids } = this.assigner;
     this.events[event].push({ slot, generation: pool.generations[slot], id: ids[slot] });
   }
 
   private applyChanges(): void {
-    const { wanted, meshTable } = this;
-    const refills = wanted.meshes !== this.meshes || meshTable.stale;
-    if (refills || wanted.enabled !== this.enabled) this.assigner.revisitAll();
-    this.enabled = wanted.enabled;
-    this.meshes = wanted.meshes;
+    const { state, meshTable } = this;
+    const refills = state.meshes !== this.meshes || meshTable.stale;
+    if (refills || state.enabled !== this.enabled) this.assigner.revisitAll();
+    this.enabled = state.enabled;
+    this.meshes = state.meshes;
     meshTable.driveMaterials(this.report);
     if (!refills) return;
     meshTable.fill(this.meshes, this.report);
@@ -185,16 +201,20 @@ export class CrowdBatch extends Component implements ParticleRendererInstance, S
   private show(count: number): void {
     if (count > 0 || this.shownCount > 0) this.channels.members.commit(count * this.records.layout.stride * 4);
     this.shownCount = count;
-    if (this.events.release.length > 0 || this.events.acquire.length > 0) this.callListeners();
+    const { events, state } = this;
+    for (const follower of state.followers) follower.onAssigned(this);
+    if (events.release.length + events.acquire.length + state.followers.length > 0) this.callListeners();
   }
 
   /** Releases come first, so that a listener never sees a slot with two holders. All are called even if one throws. */
   private callListeners(): void {
+    const { listeners, followers } = this.state;
     const thrown: unknown[] = [];
     const onError = (error: unknown) => thrown.push(error);
     const [released, acquired] = [this.events.release.splice(0), this.events.acquire.splice(0)];
-    for (const event of released) this.listeners.call('release', event, onError);
-    for (const event of acquired) this.listeners.call('acquire', event, onError);
+    for (const event of released) listeners.call('release', event, onError);
+    for (const event of acquired) listeners.call('acquire', event, onError);
+    for (const follower of followers) follower.afterListeners(onError);
     if (thrown.length > 0) throw thrown[0];
   }
 }

@@ -1,12 +1,21 @@
+import type { EulerOrder } from 'three';
 import { checkBoolean, checkNumber, invalid, NOT_NEGATIVE, withDefaults } from '../../../shared/check.js';
 import { type ByMaterial, checkSlotNames, type MaterialOverrides } from '../../appearance/material-slots.js';
 import { checkModel, Model } from '../../assets/model.js';
+import { EULER_ORDERS } from '../../kernels/expression/euler.js';
 import { Material } from '../../materials/index.js';
 import { checkMaterial } from '../../materials/use.js';
-import { booleanProperty, customProperty, numberProperty, type Settings } from '../../values/schema.js';
-import { ATTRIBUTES, attribute } from '../effect/attributes.js';
-import type { FloatInput } from '../effect/inputs.js';
-import { colorProperty, floatProperty, vec3Property, vec4Property } from '../effect/properties.js';
+import {
+  booleanProperty,
+  choiceProperty,
+  customProperty,
+  numberProperty,
+  type Property,
+  type Settings,
+} from '../../values/schema.js';
+import { ATTRIBUTES, Attribute, attribute } from '../effect/attributes.js';
+import type { FloatInput, Vec3Input } from '../effect/inputs.js';
+import { colorProperty, floatProperty, pointProperty, vec3Property, vec4Property } from '../effect/properties.js';
 
 export const MOST_MESHES = 64;
 export const MOST_ANIMATIONS = 4096;
@@ -22,6 +31,8 @@ export const CROWD_ATTRIBUTES = {
 };
 
 export const OWN_RANDOM: FloatInput = (_, { random }) => random();
+
+export const NO_ROTATION: Vec3Input = [0, 0, 0];
 
 export interface CrowdMeshOptions {
   /** It may be left out if `parameter` is given. */
@@ -83,6 +94,10 @@ export const crowdSchema = () => ({
   position: vec3Property(ATTRIBUTES.position),
   /** A unit quaternion. */
   orientation: vec4Property(ATTRIBUTES.orientation),
+  /** Euler angles in radians. They turn the model about its own axes, and `orientation` then turns the result. */
+  rotation: anglesProperty(),
+  /** By default that of a three.js `Euler` that is given as `rotation`, and else 'XYZ'. */
+  rotationOrder: choiceProperty<EulerOrder | undefined>(undefined, [...EULER_ORDERS, undefined]),
   /** The particle's size multiplies it. */
   scale: vec3Property(ATTRIBUTES.scale),
   animationTime: floatProperty(ATTRIBUTES.age),
@@ -134,6 +149,16 @@ export function checkClips(meshes: readonly MeshEntry[], animations: readonly An
 
 export function checkSkinnedMaterial(name: string, material: unknown): Material {
   return checkMaterial(name, material, 'skinned');
+}
+
+/** One angle would stand for all three, where a heading is meant. */
+function anglesProperty(): Property<Vec3Input> {
+  const base = pointProperty(NO_ROTATION);
+  const check = (name: string, value: unknown) => {
+    if (!(value instanceof Attribute && value.initial.length === 1)) return base.check(name, value);
+    throw invalid(name, 'three angles, such as [0, heading, 0]', value.name);
+  };
+  return { ...base, check };
 }
 
 function checkRecord<Value>(name: string, record: unknown, check: (name: string, value: unknown) => Value) {

@@ -1,4 +1,7 @@
+import type { Euler } from 'three';
 import { CLIP_CODE, ROTATION_ONE } from '../../../shared/skeletal/crowd.js';
+import { fromEuler } from '../../kernels/expression/euler.js';
+import { multiplyQuaternions } from '../../kernels/expression/functions.js';
 import { largestMagnitude, packDisplacement, packHalves } from '../../kernels/expression/packing.js';
 import { roundingErrorOf } from '../../kernels/expression/rounding.js';
 import { constant, Float, type Int, type Numeric, type Vec4 } from '../../kernels/expression/values.js';
@@ -7,7 +10,7 @@ import { float, isVarying, rgba, vec3, vec4 } from '../effect/inputs.js';
 import type { ModuleContext } from '../effect/module-context.js';
 import type { Particle } from '../effect/particle.js';
 import { intUniform } from '../effect/uniforms.js';
-import { type CrowdSettings, MOST_ANIMATIONS, MOST_MESHES, OWN_RANDOM } from './crowd-settings.js';
+import { type CrowdSettings, MOST_ANIMATIONS, MOST_MESHES, NO_ROTATION, OWN_RANDOM } from './crowd-settings.js';
 import { NO_SLOT } from './slot-pool.js';
 
 /** For a particle that is disabled, has another tag, or has an index that can name no mesh. */
@@ -72,8 +75,14 @@ export function memberWords(
 
   if (settings.onlyNewborn) p.get(own.newborn).assign(p.newborn.select(1, 0));
   const position = vec3(settings.position);
-  const rotation = vec4(settings.orientation);
-  const lastRotation = before(settings.orientation, rotation, own.lastRotation);
+  const hasAngles = settings.rotation !== NO_ROTATION;
+  const orientation = vec4(settings.orientation);
+  const order = settings.rotationOrder ?? (settings.rotation as Euler).order;
+  const rotation = hasAngles
+    ? multiplyQuaternions(orientation, fromEuler(vec3(settings.rotation), order))
+    : orientation;
+  const rotationInput = hasAngles ? [settings.orientation, settings.rotation] : settings.orientation;
+  const lastRotation = before(rotationInput, rotation, own.lastRotation);
   const shaped = isShaped(settings, has);
   const factor = !shaped && typeof settings.scale === 'number' ? settings.scale : constant(1);
   const size = p.currentSize;

@@ -1,4 +1,6 @@
 import { Box3, Matrix4, Quaternion, Vector3 } from 'three';
+import { DISPLACEMENT } from '../../../shared/packing.js';
+import { REST_CLIP } from '../../../shared/skeletal/baked-clips.js';
 import { CLIP_CODE, MEMBER, MEMBER_FADE, MEMBER_SHAPE, meshOf } from '../../../shared/skeletal/crowd.js';
 import { fitTime } from '../../animation/sample-channel.js';
 import { SkeletonPose } from '../../animation/skeleton-pose.js';
@@ -18,50 +20,91 @@ const rotation = new Quaternion();
 const scale = new Vector3();
 const posesByModel = new WeakMap<Model, [shown: SkeletonPose, fading: SkeletonPose]>();
 
-/** Reads the holders' records back, so that sockets and rays meet exactly what is drawn. */
+/** Reads the holders' records back, so that sockets and rays meet exactly what is drawn. A record is given by its first word. */
 export class MemberReader {
   constructor(private readonly batch: CrowdBatch) {}
 
-  clipCodeOf(slot: number): number {
-    return this.heap.u32[this.recordOf(slot) + MEMBER.clipCode];
+  recordOf(slot: number): number {
+    return this.recordAt(this.batch.places[slot]);
   }
 
-  resolvedMeshOf(slot: number): ResolvedMesh {
-    return this.batch.meshTable.entries[meshOf(this.clipCodeOf(slot))] as ResolvedMesh;
+  recordAt(place: number): number {
+    const { records } = this.batch;
+    return records.start + place * records.layout.stride;
   }
 
-  /** The holder's clip, and its time in it. */
-  playbackOf(
-    slot: number,
-    clipCode = this.clipCodeOf(slot),
-    offset = 0,
-  ): { clip: ModelClip | undefined; time: number } {
-    const clip = this.resolvedMeshOf(slot).model.clips[(clipCode & CLIP_CODE.clipMask) - 1];
-    const time = this.heap.f32[this.recordOf(slot) + MEMBER.time] + offset;
-    return { clip, time: fitTime(clip, (clipCode & CLIP_CODE.loops) !== 0, time) };
+  clipCodeOf(record: number): number {
+    return this.heap.u32[record + MEMBER.clipCode] & CLIP_CODE.mask;
+  }
+
+  resolvedMeshOf(record: number): ResolvedMesh {
+    return this.batch.meshTable.entries[meshOf(this.clipCodeOf(record))] as ResolvedMesh;
+  }
+
+  /** None at rest. */
+  clipOf(record: number, clipCode = this.clipCodeOf(record)): ModelClip | undefined {
+    const number = clipCode & CLIP_CODE.clipMask;
+    return number === REST_CLIP ? undefined : this.resolvedMeshOf(record).model.clips[number - 1];
+  }
+
+  /** It goes on past the clip's end. */
+  animationTimeOf(record: number): number {
+    return this.heap.f32[record + MEMBER.time];
+  }
+
+  /** Seconds into the clip. */
+  timeOf(record: number, clipCode = this.clipCodeOf(record), offset = 0): number {
+    const loops = (clipCode & CLIP_CODE.loops) !== 0;
+    return fitTime(this.clipOf(record, clipCode), loops, this.animationTimeOf(record) + offset);
+  }
+
+  /** The share of the pose that the former clip still has. */
+  fadingShareOf(record: number): number {
+    const { fade } = this.batch.records.layout;
+    return fade && Math.max(1 - this.heap.f32[record + fade + MEMBER_FADE.elapsed] / this.batch.settings.crossFade, 0);
+  }
+
+  /** From the holder's model to the emitter's frame. */
+  placeOf(record: number, target: Matrix4): Matrix4 {
+    const xy = this.heap.u32[record + MEMBER.rotation];
+    const zw = this.heap.u32[record + MEMBER.rotation + 1];
+    rotation.set((xy << 16) >> 16, xy >> 16, (zw << 16) >> 16, zw >> 16).normalize();
+    this.readPositionAndScale(record);
+    return target.compose(position, rotation, scale);
   }
 
   /** From the holder's model to the world. */
-  matrixOf(slot: number, target: Matrix4): Matrix4 {
-    this.batch.emitter.getFrameMatrix(frame);
-    return this.readPlace(slot, target);
+  matrixOf(record: number, target: Matrix4): Matrix4 {
+    return this.placeOf(record, target).premultiply(this.batch.emitter.getFrameMatrix(frame));
+  }
+
+  /** The move that the renderer shows between the last tick and this one. */
+  displacementOf(record: number, target: Vector3): Vector3 {
+    const { mantissaBits, leastExponent } = DISPLACEMENT;
+    const word = this.heap.u32[record + MEMBER.displacement];
+    const shift = 32 - mantissaBits;
+    target.set(
+      (word << shift) >> shift,
+      (word << (shift - mantissaBits)) >> shift,
+      (word << (shift - 2 * mantissaBits)) >> shift,
+    );
+    return target.multiplyScalar(2 ** ((word >>> (3 * mantissaBits)) + leastExponent + 2 - mantissaBits));
   }
 
   /** Valid until the next call. A fade mixes the matrices themselves, as the shader does. */
-  poseOf(slot: number): SkeletonPose {
-    const { model } = this.resolvedMeshOf(slot);
+  poseOf(record: number): SkeletonPose {
+    const { model } = this.resolvedMeshOf(record);
     const poses = posesByModel.get(model) ?? [new SkeletonPose(model), new SkeletonPose(model)];
     posesByModel.set(model, poses);
     const [shown, fading] = poses;
-    const { clip, time } = this.playbackOf(slot);
-    shown.sample(clip, time).update();
-    const { f32, u32 } = this.heap;
-    const { records, settings } = this.batch;
-    const fade = this.recordOf(slot) + records.layout.fade;
-    const share = records.layout.fade && 1 - f32[fade + MEMBER_FADE.elapsed] / settings.crossFade;
+    shown.sample(this.clipOf(record), this.timeOf(record)).update();
+    const share = this.fadingShareOf(record);
     if (!(share > 0)) return shown;
-    const old = this.playbackOf(slot, u32[fade + MEMBER_FADE.clipCode], f32[fade + MEMBER_FADE.timeOffset]);
-    return shown.mix(fading.sample(old.clip, old.time).update(), share);
+    const { f32, u32 } = this.heap;
+    const fade = record + this.batch.records.layout.fade;
+    const old = u32[fade + MEMBER_FADE.clipCode];
+    const time = this.timeOf(record, old, f32[fade + MEMBER_FADE.timeOffset]);
+    return shown.mix(fading.sample(this.clipOf(record, old), time).update(), share);
   }
 
   raycast(query: RayQuery): void {
@@ -77,24 +120,20 @@ export class MemberReader {
     for (let slot = 0, left = assigner.pool.held; left > 0; slot++) {
       if (assigner.indices[slot] === NO_SLOT) continue;
       left--;
-      const { model, clips, materials } = this.resolvedMeshOf(slot);
-      this.readPositionAndScale(this.recordOf(slot));
+      const record = this.recordOf(slot);
+      const { model, clips, materials } = this.resolvedMeshOf(record);
+      this.readPositionAndScale(record);
       const radius = clips.reach * frameScale * Math.max(Math.abs(scale.x), Math.abs(scale.y), Math.abs(scale.z));
       const { x, y, z } = position.applyMatrix4(frame);
       if (!query.reachesSphere(x, y, z, radius)) continue;
-      this.readPlace(slot, matrix);
+      this.placeOf(record, matrix).premultiply(frame);
       const id = assigner.ids[slot];
-      raycastModel(query, { model, matrix, component: emitter.system, id, pose: this.poseOf(slot), materials });
+      raycastModel(query, { model, matrix, component: emitter.system, id, pose: this.poseOf(record), materials });
     }
   }
 
   private get heap() {
     return this.batch.emitter.link.heap;
-  }
-
-  private recordOf(slot: number): number {
-    const { records, places } = this.batch;
-    return records.start + places[slot] * records.layout.stride;
   }
 
   private readPositionAndScale(record: number): void {
@@ -104,14 +143,5 @@ export class MemberReader {
     if (shape) scale.fromArray(f32, record + shape + MEMBER_SHAPE.scale);
     else scale.setScalar(1);
     scale.multiplyScalar(f32[record + MEMBER.size]);
-  }
-
-  private readPlace(slot: number, target: Matrix4): Matrix4 {
-    const record = this.recordOf(slot);
-    const xy = this.heap.u32[record + MEMBER.rotation];
-    const zw = this.heap.u32[record + MEMBER.rotation + 1];
-    rotation.set((xy << 16) >> 16, xy >> 16, (zw << 16) >> 16, zw >> 16).normalize();
-    this.readPositionAndScale(record);
-    return target.compose(position, rotation, scale).premultiply(frame);
   }
 }

@@ -1,4 +1,5 @@
 import type { HeapViews } from '../../../shared/heap-views.js';
+import { REST_CLIP } from '../../../shared/skeletal/baked-clips.js';
 import {
   CLIP_CODE,
   JUMP_TICKS,
@@ -6,7 +7,7 @@ import {
   MEMBER_FADE,
   MEMBER_SHAPE,
   type MemberLayout,
-  meshOf,
+  playbackOf,
 } from '../../../shared/skeletal/crowd.js';
 import type { Attribute } from '../effect/attributes.js';
 import type { RenderedEmitter } from '../runtime/renderer.js';
@@ -25,8 +26,9 @@ export class MemberRecords {
   readonly layout: MemberLayout;
   /** The first record's index in the heap's words. */
   start = 0;
+  /** The seconds of the system's last step. */
+  step: number;
   private readonly heap: HeapViews;
-  private readonly dt: number;
   /** Each column's first index in the heap's words, or 0 if the emitter has none. */
   private readonly columns: Record<
     'clipCode' | 'fadingClipCode' | 'fadingOffset' | 'fadeTime' | 'clipStart' | 'clipStartError' | 'lastTime',
@@ -50,7 +52,7 @@ export class MemberRecords {
       tint: part(afterShape, stride),
     };
     this.heap = emitter.link.heap;
-    this.dt = emitter.link.world.dt;
+    this.step = emitter.link.world.dt;
     const columnOf = (attribute: Attribute) => (has(attribute) ? emitter.column(attribute).offsets[0] : 0);
     this.columns = {
       clipCode: columnOf(own.clipCode),
@@ -63,22 +65,44 @@ export class MemberRecords {
     };
   }
 
-  /** Gives a particle a clip code. One that was showing another clip of the same mesh fades from it. */
-  setClipCode(index: number, clipCode: number, duration: number, restart: boolean, wasShown: boolean): void {
+  clipCodeAt(index: number): number {
+    return this.heap.u32[this.columns.clipCode + index] & CLIP_CODE.mask;
+  }
+
+  /** The number of the clip that a particle is fading from, or else that of the rest pose. */
+  fadingClipAt(index: number): number {
+    const { fadeTime, fadingClipCode } = this.columns;
+    const isFading = fadeTime > 0 && this.heap.f32[fadeTime + index] < this.settings.crossFade;
+    return isFading ? this.heap.u32[fadingClipCode + index] & CLIP_CODE.clipMask : REST_CLIP;
+  }
+
+  /**
+   * Gives a particle a clip code. If its new mesh `sharesClips` with the one that it was showing, a clip that stays
+   * plays on, and another is faded to.
+   */
+  setClipCode(
+    index: number,
+    clipCode: number,
+    duration: number,
+    restart: boolean,
+    wasShown: boolean,
+    sharesClips: boolean,
+  ): void {
     const { columns, layout } = this;
     const { u32, f32 } = this.heap;
-    const old = u32[columns.clipCode + index] & CLIP_CODE.mask;
+    const old = this.clipCodeAt(index);
     const record = this.start + index * layout.stride;
     const time = f32[record + MEMBER.time];
     const loopSeconds = clipCode & CLIP_CODE.loops && columns.clipStartError ? duration : 0;
-    if (wasShown && old === clipCode) {
+    const continues = wasShown && sharesClips;
+    u32[record + MEMBER.clipCode] = u32[columns.clipCode + index] += clipCode - old;
+    if (continues && playbackOf(old) === playbackOf(clipCode)) {
       const loops = wholeLoops(time, loopSeconds);
       if (loops === 0) return;
       this.moveStart(index, loops);
       if (layout.fade) f32[record + layout.fade + MEMBER_FADE.timeOffset] = f32[columns.fadingOffset + index] += loops;
       return;
     }
-    u32[record + MEMBER.clipCode] = u32[columns.clipCode + index] += clipCode - old;
     if (columns.clipStart) {
       const start = this.startOf(index);
       this.moveStart(index, restart && wasShown ? time : wholeLoops(start + time, loopSeconds) - start);
@@ -88,14 +112,13 @@ export class MemberRecords {
     const fade = record + layout.fade;
     // Where the old clip would be now, had the animation time not jumped with the change.
     const step = f32[fade + MEMBER_FADE.step];
-    const oldTime = step < 0 || step > JUMP_TICKS * this.dt ? time - step + this.dt : time;
-    const fades = wasShown && meshOf(old) === meshOf(clipCode);
+    const oldTime = step < 0 || step > JUMP_TICKS * this.step ? time - step + this.step : time;
     // Only two clips can show at once. Of those in a fade that is cut short, the stronger stays.
-    const keepsOlder = fades && f32[fade + MEMBER_FADE.elapsed] < this.settings.crossFade / 2;
+    const keepsOlder = continues && f32[fade + MEMBER_FADE.elapsed] < this.settings.crossFade / 2;
     const offset = oldTime + (keepsOlder ? f32[columns.fadingOffset + index] : 0) - f32[record + MEMBER.time];
     if (!keepsOlder) u32[columns.fadingClipCode + index] = u32[fade + MEMBER_FADE.clipCode] = old;
     f32[columns.fadingOffset + index] = f32[fade + MEMBER_FADE.timeOffset] = offset;
-    f32[columns.fadeTime + index] = f32[fade + MEMBER_FADE.elapsed] = fades ? 0 : LONG_AFTER;
+    f32[columns.fadeTime + index] = f32[fade + MEMBER_FADE.elapsed] = continues ? 0 : LONG_AFTER;
   }
 
   /** Moves the records of the first `held` holders to the front, and notes by slot where each went. */

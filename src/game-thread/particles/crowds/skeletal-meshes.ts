@@ -1,5 +1,3 @@
-import type { ComponentLink } from '../../core/component-link.js';
-import { addRayTarget } from '../../raycast/ray-targets.js';
 import {
   defineParticleRenderer,
   type ParticleRenderer,
@@ -7,7 +5,6 @@ import {
   type Remark,
   remarksThatApply,
 } from '../runtime/renderer.js';
-import { CROWDS, Crowd } from './crowd.js';
 import { CrowdBatch } from './crowd-batch.js';
 import {
   type CrowdSettings,
@@ -17,8 +14,8 @@ import {
   toAnimationEntries,
   toMeshEntries,
 } from './crowd-settings.js';
+import { CROWD_RENDERER, CrowdState } from './crowd-state.js';
 import { createPrivateAttributes, memberReach, memberWords } from './member-kernel.js';
-import { MemberReader } from './member-reader.js';
 
 export type SkeletalMeshesOptions = Partial<CrowdSettings>;
 
@@ -29,7 +26,7 @@ export type SkeletalMeshesOptions = Partial<CrowdSettings>;
  * skeletalMeshes({ meshes: [model], animations: ['Walk', 'Run'], animationIndex: range(0, 2), limit: 2_000 })
  */
 export function skeletalMeshes(options: SkeletalMeshesOptions = {}): ParticleRenderer {
-  return defineParticleRenderer('skeletalMeshes', crowdSchema, defineCrowd)(options);
+  return defineParticleRenderer(CROWD_RENDERER, crowdSchema, defineCrowd)(options);
 }
 
 function defineCrowd(settings: CrowdSettings): ParticleRendererDefinition {
@@ -48,17 +45,8 @@ function defineCrowd(settings: CrowdSettings): ParticleRendererDefinition {
     reach: (p) => memberReach(p, settings, own),
     remarks: () => remarksOn(settings, meshes),
     create(emitter) {
-      const { link, system } = emitter;
-      const batch = link.own(new CrowdBatch(emitter, settings, own, meshes, animations));
-      const reader = new MemberReader(batch);
-      const crowd = new Crowd(batch, reader);
-      const crowds = CROWDS.get(system) ?? [];
-      CROWDS.set(system, crowds);
-      crowds.push(crowd);
-      const batchLink = batch.link as ComponentLink;
-      batchLink.defer(() => crowds.splice(crowds.indexOf(crowd), 1));
-      addRayTarget(batchLink, reader);
-      return batch;
+      const state = CrowdState.allOf(emitter.system).find(({ batch }) => !batch) as CrowdState;
+      return emitter.link.own(new CrowdBatch(emitter, settings, own, state));
     },
   };
 }

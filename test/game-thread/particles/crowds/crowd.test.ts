@@ -353,7 +353,7 @@ describe('a crowd', () => {
     world.step();
     const { min, max } = system.emitter().getBounds();
     expect([min.x <= -2, max.x >= 22, max.y >= 2]).toEqual([true, true, true]);
-    const reads = vi.spyOn(crowd.reader, 'resolvedMeshOf');
+    const reads = vi.spyOn(crowd.batch.reader, 'resolvedMeshOf');
     const cast = (x, far) => world.raycast({ origin: [x, 0, 100], direction: [0, 0, -1] }, { far })?.id;
     expect([cast(21.9, 50), cast(80, 200), reads.mock.calls.length]).toEqual([undefined, undefined, 0]);
     expect(cast(21.9, 200)).toBe(2);
@@ -405,7 +405,7 @@ describe('a crowd', () => {
     [() => skeletalMeshes({ meshes: [model], limit: -1 }), /"limit"/],
     [() => skeletalMeshes({ meshes: [model], crossFade: NaN }), /"crossFade"/],
     [() => addCrowd(world, 1, { meshes: [model] }).crowd.getSocketPosition(0, 'Hip'), /no particle holds slot 0/],
-    [() => crowdOf(new ParticleSystem([emitter({ capacity: 1 })])), /is in a world and has a skeletalMeshes/],
+    [() => crowdOf(new ParticleSystem([emitter({ capacity: 1 })])), /that has a skeletalMeshes/],
   ])('refuses bad input: %#', (call, message) => {
     expect(call).toThrow(
       expect.objectContaining({ code: 'INVALID_ARGUMENT', message: expect.stringMatching(message) }),
