@@ -127,7 +127,8 @@ export class MeshPool {
       packed.set(this.f32.subarray(start, start + pageLength), this.pageCount * pageLength);
       page.first = this.pageCount * PAGE_RECORDS;
       this.pages.set(this.pageCount++, page);
-      this.markDirty(page);
+      // The bounds that a page keeps name its records.
+      this.touch(page);
     }
     this.f32 = packed;
     for (const user of this.users) user.refresh();

@@ -317,3 +317,30 @@ test('gives back the pages of a spike, and draws the meshes that are left as thr
   await twin.expectSame(await twin.settle());
   expect(pool.f32.length).toBeLessThan(length / 8);
 });
+
+test('draws meshes that lie across a change of LOD after the pages of a spike have been given back', async () => {
+  const twin = new TwinScene();
+  const box = boxModel();
+  const spike = Array.from({ length: 5000 }, (_, index) => addAt(twin, box, [index, 0, 100]));
+  await twin.settle();
+  const [near, far] = ['red', 'lime'].map((color) => boxModel({ material: unlit(color) }));
+  const model = lodModel([{ model: near, screenSize: 0.25 }, far]);
+  for (const position of [
+    [-1, 0, 1],
+    [2, 0, -10],
+  ])
+    addAt(twin, model, position);
+  await twin.settle();
+  // The page keeps its copies' bounds once the camera has moved.
+  for (const z of [5.2, 5.1, 5]) {
+    twin.lookFrom([0, 0, z]);
+    twin.frame();
+  }
+  const before = twin.frame();
+  expect([isRed, isGreen].map((is) => before.find(is).count > 20)).toEqual([true, true]);
+  for (const mesh of spike) twin.world.remove(mesh);
+  await twin.settle();
+  // These take the records that the two had.
+  for (const mesh of spike) twin.world.add(mesh);
+  expect((await twin.settle()).differences(before)).toBe(0);
+});
