@@ -20,8 +20,8 @@ interface Entry {
 /** The living proxies, by id. One that throws is reported and dropped, and the others draw on. */
 export class ProxyTable<Host> implements FrameSink {
   count = 0;
-  /** Whether a command or a record has come since the last update. */
-  private arrived = false;
+  /** Whether an update would change anything, even at the same time as the last. */
+  isChanging = false;
   private readonly entries: (Entry | undefined)[] = [];
   /** Those whose components are gone, but that are still in use. */
   private readonly removed = new Map<number, Entry>();
@@ -48,9 +48,9 @@ export class ProxyTable<Host> implements FrameSink {
     this.registry = Object.assign(Object.create(null), registry);
   }
 
-  /** Whether an update would change anything. */
-  get isChanging(): boolean {
-    return this.arrived || this.updatingCount > 0;
+  /** Whether an update at a later time would change anything. */
+  get isUpdating(): boolean {
+    return this.updatingCount > 0;
   }
 
   find(id: number): RenderProxy | undefined {
@@ -63,21 +63,21 @@ export class ProxyTable<Host> implements FrameSink {
   }
 
   command(target: number, opcode: number, pointer: number, bytes: number): void {
-    this.arrived = true;
+    this.isChanging = true;
     if (opcode === OPCODE.create) this.create(target, decodeMessage(this.context.heap, pointer, bytes) as Creation);
     else if (opcode === OPCODE.destroy) this.destroy(this.entryOf(target));
     else this.deliver(this.entryOf(target), opcode, pointer, bytes);
   }
 
   records(range: Readonly<RecordRange>): void {
-    this.arrived = true;
+    this.isChanging = true;
     this.deliverRecords(this.entryOf(range.target), range);
   }
 
   /** Updates the proxies that are changing. Those at rest are not visited. */
   update(frame: Readonly<Frame>): void {
     let kept = 0;
-    this.arrived = false;
+    this.isChanging = false;
     for (let index = 0; index < this.updatingCount; index++) {
       const entry = this.updating[index] as Entry;
       try {
@@ -85,7 +85,9 @@ export class ProxyTable<Host> implements FrameSink {
       } catch (thrown) {
         this.fail(entry, thrown);
       }
-      if (entry.updating) this.updating[kept++] = entry;
+      if (!entry.updating) continue;
+      this.updating[kept++] = entry;
+      this.isChanging ||= !entry.proxy?.waitsForTick;
     }
     this.updating.fill(undefined, kept, this.updatingCount);
     this.updatingCount = kept;
@@ -203,6 +205,7 @@ export class ProxyTable<Host> implements FrameSink {
   }
 
   private wake(entry: Entry): void {
+    this.isChanging = true;
     if (entry.updating || !entry.proxy?.update) return;
     entry.updating = true;
     this.updating[this.updatingCount++] = entry;

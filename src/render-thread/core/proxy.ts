@@ -33,6 +33,8 @@ export interface RenderProxy {
   records?(range: Readonly<RecordRange>): void;
   /** Called before a frame in which anything arrived, and before each further frame while it returns true. */
   update?(frame: Readonly<Frame>): boolean;
+  /** @internal Whether `update` last returned true only for the ticks to come, so that a paused world can rest. */
+  readonly waitsForTick?: boolean;
   /**
    * Called before every frame, when all proxies are updated and the camera is final. For culling and render targets.
    * It is called first for each side view that the frame draws, with that view's camera as the context's.

@@ -82,7 +82,7 @@ export class WorldMirror<Host> {
 
   /** Whether another frame may differ from the last, even if nothing more is published. */
   get isUnsettled(): boolean {
-    const followsTime = this.timeDrawn && this.frame.time !== this.taken?.time;
+    const followsTime = (this.timeDrawn || this.table.isUpdating) && this.frame.time !== this.taken?.time;
     return this.requested || this.table.isChanging || this.isHeld || followsTime;
   }
 
@@ -121,9 +121,11 @@ export class WorldMirror<Host> {
       vitals.set('shownTick', frame.tick);
     }
     let hasChanged = isUnsettled;
-    // Only a draw can say it again.
-    if (hasChanged) this.timeDrawn = false;
-    this.table.update(frame);
+    if (hasChanged) {
+      // Only a draw can say it again.
+      this.timeDrawn = false;
+      this.table.update(frame);
+    }
     for (const task of common.frameTasks) task(frame);
     for (const view of common.sideViews) {
       if (!view.aim(frame, isUnsettled)) continue;

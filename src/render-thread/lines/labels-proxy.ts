@@ -5,7 +5,7 @@ import type { RecordRange } from '../../shared/handoff/transport.js';
 import { LABEL_CHANNEL, type LabelsDescription } from '../../shared/lines/label-records.js';
 import type { CanvasAtlas } from '../backend/canvas-atlas.js';
 import { readViewportSize } from '../backend/viewport.js';
-import type { Frame, ProxyContext, RenderProxy } from '../core/proxy.js';
+import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../core/proxy.js';
 import { ATLAS, createRasters } from '../text/rasters.js';
 import { type Glyph, GlyphCache } from './glyph-cache.js';
 import { LabelBatch } from './label-batch.js';
@@ -58,6 +58,12 @@ class LabelsProxy implements RenderProxy {
     this.due = true;
     // With no label left, no draw will say so.
     this.neededAt = Math.min(this.neededAt, now());
+  }
+
+  /** A label may be all that moves, and must be drawn until it has arrived. */
+  update(frame: Readonly<Frame>): boolean {
+    for (const { source } of this.batches) if (blendFor(frame, source.tick) < 1) return true;
+    return false;
   }
 
   prepare(frame: Readonly<Frame>): void {

@@ -29,6 +29,7 @@ import { createInterpolationPass, type InterpolationPass } from './interpolation
  */
 export class InstanceBatchProxy implements RenderProxy, CopySource {
   readonly pages: CopyPage[];
+  waitsForTick = false;
   private readonly data: ColumnTexture;
   private readonly reader: InstanceReader;
   private readonly space: MovingSpace;
@@ -104,6 +105,7 @@ export class InstanceBatchProxy implements RenderProxy, CopySource {
     }
     if (space.visible && poses.stalePages.count > 0) interpolation.due.add(poses);
     this.renderer.refresh();
+    this.waitsForTick = frame.blend === 1 && !interpolation.isLinking;
     return space.isMoving || now < restTick || interpolation.isLinking;
   }
 
