@@ -109,7 +109,7 @@ export function defineRenderer<Api>(options: RendererOptions<Api> = {}): Rendere
       start,
       finishLoading: async () => void (await finishLoading()),
       call: (path, ...args) =>
-        ready.then(() => callMember('render worker', api, path, args)).finally(stage?.requestFrame),
+        ready.then(() => callMember('render worker', api, path, args)).finally(() => stage?.requestFrame()),
       govern: async (settings) => (await import('./govern.js')).govern(await ready, stage as CanvasStage, settings),
       async followDisplay(refresh) {
         (await ready).frames.refresh = refresh;

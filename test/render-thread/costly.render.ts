@@ -20,6 +20,10 @@ export default defineRenderer({
           requestFrame();
         }, 300);
       },
+      async loadGreen() {
+        await new Promise((resolve) => setTimeout(resolve, 1000));
+        scene.background = new Color('lime');
+      },
       pixelRatio: () => renderer.getPixelRatio(),
       hasTimer: () => renderer.extensions.has('EXT_disjoint_timer_query_webgl2'),
       crash: () => void renderer.forceContextLoss(),

@@ -63,6 +63,16 @@ test("draws on demand in a user's worker, and times the GPU where it can", async
   await expect.poll(hasSpans).toBe(hasTimer);
 });
 
+test('draws after a call that reached a new renderer before it had started', async () => {
+  vi.spyOn(console, 'warn').mockImplementationOnce(() => {});
+  const { app, picture } = await mountForTest({ game, render, width: 64, height: 64 });
+  await new Promise((resolve) => {
+    app.onRendererRestart(() => resolve(app.render.loadGreen()));
+    app.render.crash();
+  });
+  expect((await picture()).find(isGreen).count).toBeGreaterThan(2000);
+});
+
 test('governs slow frames by the pixel ratio, unseen by the game, in a new renderer too', async () => {
   vi.spyOn(console, 'warn').mockImplementationOnce(() => {});
   const { app, picture } = await mountForTest({ game, render, width: 64, height: 64, paused: false });
