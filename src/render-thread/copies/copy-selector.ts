@@ -52,6 +52,8 @@ export class CopySelector {
   /** For sorted copies: by LOD, the depth of the farthest copy that needs it. */
   private readonly depths: number[] = [];
   private isFindingDepths = false;
+  /** By index: the last LOD of each copy of the pages that list theirs. */
+  private listedLods = new Uint8Array(0);
 
   constructor(
     private readonly source: CopySource,
@@ -197,7 +199,7 @@ export class CopySelector {
     const { sorted, margin, hysteresis } = this;
     const [first, second] = this.choices;
     const onlyCulls = first.count === 0 && !sorted;
-    const lods = hysteresis > 1 && first.count > 0 ? lastLodsOf(page) : undefined;
+    const lods = hysteresis > 1 && first.count > 0 ? this.lastLodsOf(page, bounds, end) : undefined;
     const firstIndex = page.indices ? 0 : page.first;
     for (let at = 0; at < end; at += COPY_BOUNDS.stride) {
       const x = bounds[at + SPHERE.x];
@@ -221,6 +223,21 @@ export class CopySelector {
         else lists[listIndex(lod, mirrored)].addIf(index, 1);
       }
     }
+  }
+
+  /** With room for the copies in `bounds`. It goes by index, less `first` if the page counts up from that. */
+  private lastLodsOf(page: CopyPage, bounds: Float64Array, end: number): Uint8Array {
+    if (!page.indices) {
+      if (!page.lods || page.lods.length < page.count) page.lods = new Uint8Array(Math.ceil(page.count * 1.5));
+      return page.lods;
+    }
+    for (let at = COPY_BOUNDS.index; at < end; at += COPY_BOUNDS.stride) {
+      if (bounds[at] < this.listedLods.length) continue;
+      const grown = new Uint8Array(Math.ceil((bounds[at] + 1) * 1.5));
+      grown.set(this.listedLods);
+      this.listedLods = grown;
+    }
+    return this.listedLods;
   }
 
   private addSorted(index: number, mirrored: boolean, needed: number, depth: number, lists: readonly RunList[]): void {
@@ -252,11 +269,4 @@ export class CopySelector {
     }
     return at / COPY_BOUNDS.stride;
   }
-}
-
-/** By index, less `first` if the page counts up from that. */
-function lastLodsOf(page: CopyPage): Uint8Array {
-  const length = page.indices?.length ?? page.count;
-  if (!page.lods || page.lods.length < length) page.lods = new Uint8Array(Math.ceil(length * 1.5));
-  return page.lods;
 }

@@ -69,7 +69,7 @@ export class CopyPage {
   unreadable = false;
   /** Its copies' `COPY_BOUNDS`, kept from the second reading after a `measure`, or else which reading comes next. */
   kept: Float64Array | 'first' | 'second' | undefined = undefined;
-  /** Each copy's last LOD. */
+  /** Each copy's last LOD, unless it has `indices`. */
   lods: Uint8Array | undefined = undefined;
 
   constructor(public first: number) {}

@@ -13,13 +13,14 @@ const ERRORS = [0.01, 0.03, 0.1];
 const HEIGHT = 500;
 const FOCAL_LENGTH = HEIGHT / 2 / Math.tan((25 * Math.PI) / 180);
 
-/** Copies of radius 1 before their scale, in pages of 32. */
-function createSelector(copies) {
+/** Copies of radius 1 before their scale, in pages of 32. A lone one may be `listed` under any index. */
+function createSelector(copies, listed) {
   const pages = Array.from({ length: Math.ceil(copies.length / 32) }, (_, page) =>
     Object.assign(new CopyPage(page * 32), { count: Math.min(copies.length - page * 32, 32), windings: UNMIRRORED }),
   );
+  if (listed) pages[0].indices = Uint32Array.of(listed);
   const readPose = (index, pose) => {
-    const { position, scale } = copies[index];
+    const { position, scale } = copies[listed ? 0 : index];
     pose.set([...position, 0, 0, 0, 1, scale, scale, scale]);
     return true;
   };
@@ -71,10 +72,11 @@ test('gives each copy a level within a pixel, and no finer one than it needs, as
   fc.assert(property, { seed: 4, numRuns: 20 });
 });
 
-test('a copy that hovers about a limit keeps its level', () => {
-  const selector = createSelector([{ position: new Vector3(), scale: 1 }]);
+test.for([undefined, 500])('a copy that hovers about a limit keeps its level (listed as %s)', (listed) => {
+  const copy = { position: new Vector3(), scale: 1 };
+  const selector = createSelector([copy], listed);
   const limit = 1 + ERRORS[0] * FOCAL_LENGTH;
-  const walk = (...shares) => shares.map((share) => lodsOf(selector, viewFrom(limit * share))[0]);
+  const walk = (...shares) => shares.map((share) => lodsOf(selector, viewFrom(limit * share))[listed ?? 0]);
   expect(walk(0.98, 1.02, 0.98, 1.02)).toEqual([0, 0, 0, 0]);
   expect(walk(1.12, 1.08, 1.12, 1.02, 0.98)).toEqual([1, 1, 1, 1, 0]);
 });
