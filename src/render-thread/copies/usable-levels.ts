@@ -14,7 +14,7 @@ export class UsableLevels {
   levels: ModelLevels | undefined;
   /** Of each usable level, as a share of the model's radius. */
   errors: number[] = [];
-  /** Whether parts may be joined. Not if they are sorted, or if a volume's thickness follows a part's scale. */
+  /** Whether parts may be joined. Not if they are sorted, or if a vertex hook or a volume reads a part's own space. */
   merges = true;
   private readonly detail;
   private style: BatchDescription | undefined;
@@ -51,7 +51,8 @@ export class UsableLevels {
     // A hook may make waves on a plane that has lost its vertices. Only the margin says how high they can be.
     const isHooked = maps.some((map) => map?.vertex);
     this.suits = style.paint === undefined && (!isHooked || style.boundsMargin > 0);
-    this.merges = !style.blends.includes(true) && !maps.some((map) => map?.features.includes('transmission'));
+    const hasVolume = maps.some((map) => map?.features.includes('transmission'));
+    this.merges = !(isHooked || hasVolume || style.blends.includes(true));
     let count = levels && this.suits ? levels.errors.length : 0;
     for (const [material, map] of maps.entries()) {
       const showsThrough = map && (isBlended(map.blend) || map.features.includes('alphaTest'));

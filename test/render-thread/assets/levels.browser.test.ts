@@ -1,6 +1,7 @@
 import { OrthographicCamera, TorusKnotGeometry, Vector3 } from 'three';
 import { createModel, defineMaterial, InstanceBatch, planeModel, StaticMesh } from 'twinloop/game';
 import { expect, test, vi } from 'vitest';
+import { createBoxFile } from '../copies/box-file.js';
 import { LevelScene, measure } from './level-scene.js';
 
 const TRIANGLES = 64 * 12 * 2;
@@ -90,6 +91,26 @@ test('keeps the finest level under paint, and under a vertex hook that states no
   twin.world.remove(waving);
   twin.world.add(new StaticMesh(model, { material, boundsMargin: 0.01 }));
   expect(await triangles(twin)).toBeLessThan(TRIANGLES / 2);
+});
+
+test("gives a vertex hook each part's own positions at every level", async () => {
+  const twin = new LevelScene();
+  const shape = () => {
+    const geometry = new TorusKnotGeometry(1, 0.3, 64, 12);
+    geometry.setAttribute('color', geometry.attributes.normal.clone());
+    geometry.attributes.color.array.fill(1);
+    return geometry;
+  };
+  const parts = [-2, 2].map((x) => ({ position: [x, 0, 0], color: [x] }));
+  const model = await twin.world.loadModel(await createBoxFile({ parts, shape }));
+  const vertex = 'vertex.color = vec4(0.5 + 0.2 * vertex.position.x, 0.5, 0.5 - 0.2 * vertex.position.x, 1);';
+  const material = defineMaterial({ shading: 'unlit', vertex });
+  twin.world.add(new StaticMesh(model, { material, boundsMargin: 0.001 }));
+  twin.lookFrom([0, 0, 22]);
+  const { full, coarse, triangles: fewer, fullTriangles } = await twin.compare();
+  expect(fewer).toBeLessThan(fullTriangles);
+  // So thin a shape is mostly edge. With the model's positions, nearly every pixel differs.
+  expect(measure(full, coarse).share).toBeLessThan(0.3);
 });
 
 test('keeps copies that blend in order across levels', async () => {

@@ -11,9 +11,10 @@ export function createBox(color) {
 
 /**
  * A GLB with a node for each of `parts`: `{ position, scale, color }`. A part's `clip` holds the position and scale that
- * a clip gives it in place of those. With `skinned`, the nodes are the joints of one primitive.
+ * a clip gives it in place of those. With `skinned`, the nodes are the joints of one primitive. `shape` makes
+ * a part's geometry from its colour.
  */
-export function createBoxFile({ parts, skinned = false, opacity = 1, twoSided = false }) {
+export function createBoxFile({ parts, skinned = false, opacity = 1, twoSided = false, shape = createBox }) {
   const document = new Document();
   const buffer = document.createBuffer();
   const accessor = (type, array) => document.createAccessor('', buffer).setType(type).setArray(array);
@@ -43,7 +44,7 @@ export function createBoxFile({ parts, skinned = false, opacity = 1, twoSided = 
       animation.addSampler(sampler).addChannel(channel);
     }
     if (skinned) return node;
-    if (!meshes.has(color)) meshes.set(color, document.createMesh().addPrimitive(createPrimitive(createBox(color))));
+    if (!meshes.has(color)) meshes.set(color, document.createMesh().addPrimitive(createPrimitive(shape(color))));
     return node.setMesh(meshes.get(color));
   });
 
