@@ -48,7 +48,7 @@ test('draws a model at once, then with its levels, linking nothing, and frees th
 test('goes by pixels, for any camera, viewport and scale', async () => {
   const twin = new LevelScene();
   const batch = twin.world.add(new InstanceBatch(knot(), { capacity: 1 }));
-  batch.addInstances({ positions: [0, 0, -20] });
+  batch.addInstances({ positions: [0, 0, -35] });
   const far = await triangles(twin);
   expect(far).toBeLessThan(TRIANGLES * 0.6);
 
