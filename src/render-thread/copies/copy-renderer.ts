@@ -62,6 +62,7 @@ export class CopyRenderer {
   /** For each group, a bit for each pair of a copy's winding and a pose's that has draws. */
   private readonly drawnWindings: number[] = [];
   private arranged = 0;
+  private hasNewLevels = false;
 
   constructor(
     readonly context: ProxyContext,
@@ -113,7 +114,9 @@ export class CopyRenderer {
 
   prepare(): void {
     const { main, other, anchor, usable } = this;
-    if (usable?.update(this.style)) this.takeLevels(usable);
+    if (usable?.update(this.style)) this.hasNewLevels = true;
+    // A new draw has no old shader to go on with, so its copies would vanish while the others wait for theirs.
+    if (usable && this.hasNewLevels && this.draws.every(({ ready }) => ready)) this.takeLevels(usable);
     main.all.setTolerance(this.viewer.tolerance(), false);
     // Below 0, apart from the numbers of three's renders.
     main.all.updateOnce(this.context.camera, -2 - this.viewer.preparations);
@@ -176,6 +179,7 @@ export class CopyRenderer {
     const wanted = (levels ? (poser.levelGroups?.(levels, merges) ?? []) : []).flatMap((group) =>
       style.blends[group.material] ? splitByLod(group) : [group],
     );
+    this.hasNewLevels = false;
     selector.errors = errors;
     for (const view of [main, other]) {
       view.growTo((levels?.errors.length ?? 0) + 1);

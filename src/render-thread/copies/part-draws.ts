@@ -60,6 +60,11 @@ export class PartDraws {
     this.addSlice();
   }
 
+  /** Whether it waits for no shader or texture. */
+  get ready(): boolean {
+    return this.slices[0].binding.ready;
+  }
+
   /** Follows a change of the owner's style. */
   restyle(): void {
     const { context, style, options } = this.owner;

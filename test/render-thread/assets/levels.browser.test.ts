@@ -113,6 +113,26 @@ test("gives a vertex hook each part's own positions at every level", async () =>
   expect(measure(full, coarse).share).toBeLessThan(0.3);
 });
 
+test('draws on with the old shader if levels arrive while a new one compiles', async () => {
+  const twin = new LevelScene();
+  const material = defineMaterial({ shading: 'unlit', surface: 'surface.color.r = float(QUALITY) / 2.0;' });
+  twin.world.detail.pixelError = 0;
+  twin.world.shaders.quality = 'high';
+  twin.world.add(new StaticMesh(knot(), { material }));
+  twin.lookFrom([0, 0, 40]);
+  const { count } = (await twin.settle()).find();
+  twin.world.detail.pixelError = 1;
+  twin.tick();
+  // This frame asks for the levels, and their arrival asks for a frame.
+  twin.frame();
+  expect(twin.mirror.isUnsettled).toBe(false);
+  await expect.poll(() => twin.mirror.isUnsettled).toBe(true);
+  twin.world.shaders.quality = 'low';
+  twin.tick();
+  expect(twin.frame().find().count).toBeGreaterThan(count / 2);
+  expect(await triangles(twin)).toBeLessThan(TRIANGLES / 2);
+});
+
 test('keeps copies that blend in order across levels', async () => {
   const twin = new LevelScene();
   const model = knot();
