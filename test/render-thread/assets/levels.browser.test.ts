@@ -29,7 +29,7 @@ test('draws a model at once, then with its levels, linking nothing, and frees th
   const link = vi.spyOn(twin.renderer.getContext(), 'linkProgram');
 
   const { coarse, triangles: after } = await twin.compare();
-  expect(after).toBeLessThan(before * 0.9);
+  expect(after).toBeLessThan(before * 0.85);
   expect(full.find().count).toBeGreaterThan(2000);
   expect(measure(full, coarse).share).toBeLessThan(0.05);
   expect(link).not.toHaveBeenCalled();
@@ -37,7 +37,7 @@ test('draws a model at once, then with its levels, linking nothing, and frees th
   // As after a lost context.
   twin.connect();
   expect(measure(coarse, await twin.ready()).share).toBeLessThan(0.01);
-  expect(twin.drawn.triangles).toBeLessThan(before * 0.9);
+  expect(twin.drawn.triangles).toBeLessThan(before * 0.85);
 
   for (const mesh of [...meshes, ground]) twin.world.remove(mesh);
   twin.tick(200);
@@ -50,7 +50,7 @@ test('goes by pixels, for any camera, viewport and scale', async () => {
   const batch = twin.world.add(new InstanceBatch(knot(), { capacity: 1 }));
   batch.addInstances({ positions: [0, 0, -35] });
   const far = await triangles(twin);
-  expect(far).toBeLessThan(TRIANGLES * 0.6);
+  expect(far).toBeLessThan(TRIANGLES / 2);
 
   batch.scale.setScalar(1000);
   twin.camera.far = 1e5;

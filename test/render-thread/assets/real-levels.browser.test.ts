@@ -62,8 +62,8 @@ test.skipIf(!inject('models')).for(isWide ? ALL : FEW)('%s looks the same with l
     const pictures = await twin.compare();
     const { share, shift } = measure(pictures.full, pictures.coarse);
     figures.push(`${pixels}px ${pictures.triangles / 4} ${(share * 100).toFixed(1)}%`);
-    // The struts of the heavy model are finer than a pixel by then, and any change to them sparkles.
-    if (!isHeavy || pixels > 60) expect.soft(share, `at ${pixels} pixels`).toBeLessThan(0.05);
+    // The struts of the heavy model are finer than a pixel by then, and any change to them sparkles. Thin limbs follow.
+    if (!isHeavy || pixels > 50) expect.soft(share, `at ${pixels} pixels`).toBeLessThan(pixels > 50 ? 0.05 : 0.07);
     expect.soft(shift, `at ${pixels} pixels`).toBeLessThan(VISIBLE_SHIFT);
   }
   if (isWide) console.info(file, figures.join(', '));

@@ -12,8 +12,6 @@ const VIEW_COUNT = 9;
 const MAX_INDICES = 3 * 2_000_000;
 /** Cycles for each unit of u and v, by channel. A step of an eighth, as in a palette, changes the colour clearly. */
 const WAVES = [2, 1, -1, 2, 1.5, -1.5];
-/** In units of u and v. Where a pixel spans this much, mipmaps have blurred the waves away. */
-const BLURRED_SPAN = 1 / 6;
 const LIGHT = [0.48, 0.6, 0.64];
 
 /** Small pictures of a model from all round, at rest and in its trial poses, in colours that stand for any material. */
@@ -106,19 +104,6 @@ function mix(values: Float32Array, size: number, at: number): number {
   return first + (values[point[1] * size + at] - first) * point[3] + (values[point[2] * size + at] - first) * point[4];
 }
 
-/** How much of a texture's contrast a triangle keeps, by the longer step across a pixel as on a GPU. */
-function contrastOf(p: Float32Array, uv: Float32Array, a: number, b: number, c: number, area: number): number {
-  let span = 0;
-  for (let axis = 0; axis < 2; axis++) {
-    const toB = p[b * 3 + axis] - p[a * 3 + axis];
-    const toC = p[c * 3 + axis] - p[a * 3 + axis];
-    const across = (uv[b * 2] - uv[a * 2]) * toC - (uv[c * 2] - uv[a * 2]) * toB;
-    const down = (uv[b * 2 + 1] - uv[a * 2 + 1]) * toC - (uv[c * 2 + 1] - uv[a * 2 + 1]) * toB;
-    span = Math.max(span, across * across + down * down);
-  }
-  return Math.max(1 - span / (area * BLURRED_SPAN) ** 2, 0);
-}
-
 /** From either side, since a material may be two-sided. */
 function drawTriangle(
   { position: p, normal, uv, color, phases }: Mesh,
@@ -139,7 +124,6 @@ function drawTriangle(
   const left = Math.max(Math.ceil(ax + Math.min(0, bx, cx)), 0);
   const right = Math.min(ax + Math.max(0, bx, cx), PICTURE_SIZE - 1);
   const top = Math.min(ay + Math.max(0, by, cy), PICTURE_SIZE - 1);
-  let contrast = -1;
   for (let y = Math.max(Math.ceil(ay + Math.min(0, by, cy)), 0); y <= top; y++) {
     for (let x = left; x <= right; x++) {
       const u = ((x - ax) * cy - (y - ay) * cx) / area;
@@ -159,10 +143,9 @@ function drawTriangle(
       const shade = 0.55 + (0.45 * (facing[0] * LIGHT[0] + facing[1] * LIGHT[1] + facing[2] * LIGHT[2])) / length;
       const across = uv ? mix(uv, 2, 0) : 0;
       const down = uv ? mix(uv, 2, 1) : 0;
-      if (contrast < 0) contrast = uv ? contrastOf(p, uv, a, b, c, area) : 1;
       for (let channel = 0; channel < 3; channel++) {
         const wave = phases[channel] + across * WAVES[channel * 2] + down * WAVES[channel * 2 + 1];
-        const albedo = 0.7 + contrast * (Math.abs(wave - Math.floor(wave) - 0.5) - 0.25);
+        const albedo = 0.45 + Math.abs(wave - Math.floor(wave) - 0.5);
         pixels[pixel * CHANNELS + channel] = shade * albedo * (color ? mix(color, 4, channel) : 1);
       }
       pixels[pixel * CHANNELS + 3] = 1;
