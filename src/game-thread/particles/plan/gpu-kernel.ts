@@ -78,11 +78,14 @@ const componentOf = (word: number) => 'xyzw'[word % TEXEL];
  */
 export function encodeGpuKernel({ runs, isBirth, words, search = [] }: SlotProgram, block: BlockFacts): EncodedKernel {
   const roots = [...search, runs, ...words];
+  const tableOffset = ({ op, value }: Node) => (op === 'uniform' ? block.tableOffset(value) : undefined);
   const varying = new Set<Node>();
   const fixed = new Map<Node, number>();
   for (const node of inOrder(roots)) {
     const { op, args, value } = node;
-    if (['column', 'index', 'load', 'event', 'depth'].includes(op) || args.some((each) => varying.has(each))) {
+    // Wasm would work out a table's address in the heap, so those are left to the shader too.
+    const inShader = (each: Node) => varying.has(each) || tableOffset(each) !== undefined;
+    if (['column', 'index', 'load', 'event', 'depth'].includes(op) || args.some(inShader)) {
       varying.add(node);
     } else if (args.every((each) => fixed.has(each))) {
       const [a, b, c] = args.map((each) => fixed.get(each) as number);
@@ -102,7 +105,7 @@ export function encodeGpuKernel({ runs, isBirth, words, search = [] }: SlotProgr
   const row: Node[] = [];
   const inputs = new Set([...roots, ...[...varying].flatMap(({ args }) => args)].filter((node) => !varying.has(node)));
   for (const input of inputs) {
-    const bits = (input.op === 'uniform' ? block.tableOffset(input.value) : undefined) ?? fixed.get(input);
+    const bits = tableOffset(input) ?? fixed.get(input);
     if (input.op === 'constant') continue;
     const at = bits === undefined ? row.push(input) - 1 : numbers.push(bits) - 1;
     encoder.bind(input, `${bits === undefined ? `row${at >> 2}` : `numbers[${at >> 2}]`}.${componentOf(at)}`);

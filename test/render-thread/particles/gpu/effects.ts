@@ -15,8 +15,10 @@ const cells = new t.Texture({
   mipmaps: 'none',
 });
 const HEAT = t.attribute('*/ heat"\n#error', 0);
+const AIMS = new t.Table([1, -1, 0.5, -0.7, 1]);
 const spray = t.cone({ angle: 0.8, speed: range(1, 2), center: [0, -0.5, 0] });
 const rain = [t.box({ size: [1.4, 0, 0.2], center: [0, 0.8, 0] }), t.velocity([0, -2, 0])];
+const signOf = (p) => p.id.and(1).toFloat().mul(2).sub(1);
 const here = { space: 'local' };
 const colors = t.color(range('#f20', '#02f'));
 
@@ -65,6 +67,9 @@ export const EFFECTS = {
       }),
     ],
   ),
+  'a table that is read by the time': effect([
+    t.initModule('aim', (p, { time }) => p.velocity.assign(vec3(AIMS.at(time.mul(5).toInt()), 1, 0))),
+  ]),
   'a full emitter': effect([spray, t.lifetime(0.4)], [], { capacity: 9 }),
   'local space': effect([spray], [t.gravity([0, -1, 0])], here),
   'perDistance, inheritVelocity': effect([t.point({ speed: 0.6 }), t.inheritVelocity(0.5)], [], {
@@ -85,11 +90,12 @@ export const EFFECTS = {
   'meshes, faceVelocity': effect([spray], [t.faceVelocity({ upright: false })], {
     render: [t.meshes({ model: brick })],
   }),
-  'mirrored meshes that blend': effect([t.sphere({ radius: 0.7 }), t.size(0.3)], [], {
-    render: [
-      t.meshes({ model: brick, material: glass, scale: (_, { random }) => vec3(random().sub(0.5).mul(3), 1, 1) }),
-    ],
-  }),
+  // The two windings are kept apart, since the GPU sorts each by itself.
+  'mirrored meshes that blend': effect(
+    [t.sphere({ radius: 0.3, center: (p) => vec3(0, signOf(p).mul(0.5), 0) }), t.size(0.3)],
+    [],
+    { render: [t.meshes({ model: brick, material: glass, scale: (p) => vec3(signOf(p), 1, 1) })] },
+  ),
   'trails and sprites': effect([spray], [t.gravity([0, -2, 0])], {
     spawn: [t.rate(20)],
     render: [t.trails({ blend: 'additive', softness: 0, segments: 4 }), disc()],
@@ -146,6 +152,8 @@ export const SYSTEMS = {
     sparks('collision'),
   ],
   shots: [{ ...effect([t.lifetime(5), t.velocity(t.parameter('aim', [0, 0, 0])), t.size(0.4)]), spawn: [] }],
+  // Each steps into the place of the one before it, so all ticks look alike.
+  march: [{ ...effect([t.lifetime(0.2), t.velocity([60, 0, 0]), t.color('#fff'), t.size(0.3)]), spawn: [t.rate(60)] }],
   puff: [{ ...effect([t.lifetime(0.5), t.point({ speed: 1 })]), spawn: [t.burst(30)] }],
   doomed: [{ capacity: 30, spawn: [t.burst(30)], init: rain, update: [t.killPlane()], render: [disc()] }],
   stars: [{ capacity: 40, spawn: [t.burst(40)], init: [t.sphere(), t.size(0.1)], render: [disc()] }],
