@@ -4,7 +4,7 @@ import { RIBBON_POINT } from '../../../shared/particles/ribbons.js';
 import { rewriter } from '../../kernels/compiler/passes.js';
 import type { Program } from '../../kernels/compiler/program.js';
 import { floatToBits, inOrder, intConstant, type Node, node } from '../../kernels/expression/node.js';
-import { type Bool, Float, Int, Vec3, Vec4 } from '../../kernels/expression/values.js';
+import { type Bool, constant, Float, Int, Vec3, Vec4 } from '../../kernels/expression/values.js';
 import { ATTRIBUTES, type Attribute, ID } from '../effect/attributes.js';
 import { BLOCK, blockNodes, EVENT, type EventKind } from '../effect/emitter-block.js';
 import type { EmitterModules } from '../effect/emitter-modules.js';
@@ -121,6 +121,14 @@ export class GpuPlan {
     const stored = (at: number) => node('column', [], at);
     // The origin may have moved since the last step.
     const fromState = rewriter((original) => {
+      const axis = original.value - EVENT.position;
+      if (original.op === 'event' && axis >= 0 && axis < 3) {
+        // An event that comes late is of the last step too.
+        const shift = blockFloat(BLOCK.eventDelay)
+          .gt(constant(0))
+          .select(blockFloat(word.shiftX + axis), constant(0));
+        return node('sub', [original, ...shift.nodes]);
+      }
       if (original.op !== 'column') return original;
       const at = places[original.value];
       return at < SLOT.tag ? node('sub', [stored(at), ...blockNodes(word.shiftX + at)]) : stored(at);

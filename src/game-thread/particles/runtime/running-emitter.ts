@@ -15,8 +15,6 @@ import { RendererSet } from './renderer-set.js';
 import { Spawner } from './spawner.js';
 import type { SystemFrame } from './system-frame.js';
 
-const MAX_MISSED_STEPS = 600;
-
 /** What a system tells its emitters of one step. */
 export interface SystemStep {
   dt: number;
@@ -58,7 +56,7 @@ export interface EmitterStart {
   plan: EmitterPlan;
   timing: Timing;
   seed: number;
-  /** If not, it has no columns and no kernels, and only gathers requests until a GPU emitter takes its place. */
+  /** If not, it has no columns and loads no kernels. */
   onCpu: boolean;
 }
 
@@ -80,8 +78,6 @@ export class RunningEmitter {
   readonly renderers: RendererSet;
   readonly sources: EventSource[] = [];
   requests: BirthRequest[] = [];
-  /** While it waits: the last steps' `spawning`, the length of the system's path in each, and the head of the block. */
-  readonly missed: (readonly [boolean, number, Int32Array])[] = [];
   readonly kernels: Partial<Record<KernelName, Kernel>> = {};
   /** The one that this step's timeline gives births with. */
   private spawnKernel: KernelName = 'spawn';
@@ -111,16 +107,16 @@ export class RunningEmitter {
     return this.requests.length > 0 || this.sources.some(({ stream }) => stream.count > 0);
   }
 
+  get isEmpty(): boolean {
+    return this.count === 0;
+  }
+
   step(step: SystemStep): void {
     const { memory, kernels, renderers } = this;
     this.prepare(step);
     if (!kernels.finish) renderers.beginRecords();
-    if (!kernels.update) {
-      const missed = [step.spawning, step.frame.distance, memory.ints.slice(0, BLOCK.stride)] as const;
-      if (this.missed.push(missed) > MAX_MISSED_STEPS) this.missed.shift();
-    }
-    if (this.disposed || !kernels.update) return;
-    this.firstNewborn = this.count = kernels.update(memory.block, 0, this.count);
+    if (this.disposed) return;
+    this.firstNewborn = this.count = (kernels.update as Kernel)(memory.block, 0, this.count);
     if (step.spawning) this.spawner.advance(step);
     if (this.requests.length > 0) this.spawnRequested(step);
     for (const source of this.sources) this.spawnFromEvents(source);
@@ -146,6 +142,10 @@ export class RunningEmitter {
     const first = this.nextId;
     this.nextId = (first + count) | 0;
     return first;
+  }
+
+  restart(): void {
+    this.spawner.restart();
   }
 
   clear(): void {
@@ -257,5 +257,51 @@ export class RunningEmitter {
       bounds[axis] = count > 0 ? memory.floats[BLOCK.bounds + axis] - reach : Infinity;
       bounds[axis + 3] = count > 0 ? memory.floats[BLOCK.bounds + 3 + axis] + reach : -Infinity;
     }
+  }
+}
+
+const MAX_MISSED_CALLS = 600;
+
+/** A step as it was, with the births that it would have given and the value of each parameter. */
+export interface MissedStep extends SystemStep {
+  requests: BirthRequest[];
+  parameters: [name: string, value: unknown][];
+}
+
+/** Stands in for a GPU emitter while that code is downloaded, and notes the calls for it to make up. */
+export class WaitingEmitter extends RunningEmitter {
+  readonly missed: (MissedStep | 'restart' | 'clear')[] = [];
+
+  /** It cannot tell whether particles are left, so its system must not complete. */
+  override get busy(): boolean {
+    return true;
+  }
+
+  override get isEmpty(): boolean {
+    return this.missed.at(-1) === 'clear';
+  }
+
+  override step(step: SystemStep): void {
+    const last = this.missed.at(-1) as MissedStep | undefined;
+    this.note({
+      ...step,
+      // The steps of a prewarm are all in one tick.
+      frame: last?.drawn === false ? last.frame : step.frame.clone(),
+      requests: this.requests.splice(0),
+      parameters: [...this.memory.plan.block.parameters.keys()].map((name) => [name, this.system.getParameter(name)]),
+    });
+  }
+
+  override restart(): void {
+    this.note('restart');
+  }
+
+  override clear(): void {
+    super.clear();
+    this.note('clear');
+  }
+
+  private note(call: WaitingEmitter['missed'][number]): void {
+    if (this.missed.push(call) > MAX_MISSED_CALLS) this.missed.shift();
   }
 }

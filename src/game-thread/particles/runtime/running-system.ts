@@ -8,7 +8,7 @@ import type { EmitterMemory } from './emitter-memory.js';
 import type { EventStream } from './event-stream.js';
 import type { ParticleSystem } from './particle-system.js';
 import { callEach } from './renderer-set.js';
-import { type EmitterStart, RunningEmitter, type SystemStep } from './running-emitter.js';
+import { type EmitterStart, RunningEmitter, type SystemStep, WaitingEmitter } from './running-emitter.js';
 import { type Arrival, SystemFrame } from './system-frame.js';
 
 /** The step at a speed of 0. Kernels still run, to write records at rest, and they divide by it. */
@@ -54,7 +54,9 @@ export class RunningSystem {
     // A world that is stepped by hand has no renderer.
     const forGpu = handles.filter(({ definition }) => link.renderSettings && definition.settings.simulation === 'gpu');
     try {
-      this.start(handles, (start, handle) => new RunningEmitter({ ...start, onCpu: !forGpu.includes(handle) }));
+      this.start(handles, (start, handle) =>
+        forGpu.includes(handle) ? new WaitingEmitter({ ...start, onCpu: false }) : new RunningEmitter(start),
+      );
       if (forGpu.length > 0) this.moveToGpu(forGpu);
     } catch (error) {
       this.dispose();
@@ -102,6 +104,19 @@ export class RunningSystem {
     }
   }
 
+  /** Starts emitters afresh on the CPU, between ticks. If they do not fit there, the system leaves its world. */
+  fallBack(handles: readonly EmitterHandle[]): void {
+    const { system, link } = this;
+    try {
+      this.start(handles);
+    } catch (error) {
+      link.world.remove(system);
+      link.report(error as TwinloopError);
+    }
+    this.recount();
+    if (this.count === 0 && system.state === 'active') this.prewarm();
+  }
+
   /** Takes part in ticks, until the system completes. */
   wake(): void {
     if (this.stopTicking.length > 0) return;
@@ -118,9 +133,9 @@ export class RunningSystem {
   restart(): void {
     const wasSpawning = this.step.spawning && this.emitters.some(({ spawner }) => !spawner.finished);
     if (this.arrival === 'path') this.arrival = wasSpawning ? 'resume' : 'restart';
-    for (const { spawner } of this.emitters) spawner.restart();
+    if (this.emitters.every(({ isEmpty }) => isEmpty)) this.prewarm();
+    for (const emitter of this.emitters) emitter.restart();
     this.moved = true;
-    if (this.count === 0) this.prewarm();
     this.wake();
   }
 
@@ -164,7 +179,7 @@ export class RunningSystem {
     link.holdFences(
       moved.catch((cause) => {
         link.report(new TwinloopError('ASSET_FETCH_FAILED', `GPU emitters run on the CPU, because of ${cause}`));
-        if (emitters.length > 0) this.start(handles);
+        if (emitters.length > 0) this.fallBack(handles);
       }),
     );
   }

@@ -75,6 +75,17 @@ export class SystemFrame {
     }
   }
 
+  /** A copy to `write` from later. */
+  clone(): SystemFrame {
+    const copy = new SystemFrame();
+    const { origin, originShift, distance, changed, rebased, jumped, turning, motion } = this;
+    Object.assign(copy.from, this.from);
+    Object.assign(copy.to, this.to);
+    copy.velocity.copy(this.velocity);
+    const rest = { origin, originShift, distance, changed, rebased, jumped, turning, motion };
+    return Object.assign(copy, structuredClone(rest));
+  }
+
   /** Writes the uniforms that take points and directions into an emitter's frame, and those that place newborns. */
   write(memory: EmitterMemory, space: Space): void {
     const local = space === 'local';

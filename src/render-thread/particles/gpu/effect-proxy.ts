@@ -4,6 +4,7 @@ import { MAX_STEPS } from '../../../shared/particles/gpu/step-log.js';
 import { LayeredTexture } from '../../backend/layered-texture.js';
 import { createRangePass } from '../../backend/range-pass.js';
 import type { RangeProgram } from '../../backend/range-program.js';
+import { isContextLost } from '../../backend/renderer-access.js';
 import { blendFor, type Frame, type ProxyContext, type RenderProxy } from '../../core/proxy.js';
 import { createDepthProbe, type DepthProbe } from './depth-probe.js';
 import { EffectMember } from './effect-member.js';
@@ -162,7 +163,8 @@ export class GpuEffectProxy implements RenderProxy {
   }
 
   private refuse(reason: string): void {
-    if (!this.refused) this.context.reply(this.description.id, reason);
+    // A lost context can do nothing, but the next one may.
+    if (!this.refused && !isContextLost(this.context.renderer)) this.context.reply(this.description.id, reason);
     this.refused = true;
     this.members.length = 0;
     this.holdFences(false);

@@ -9,7 +9,7 @@ import {
   WebGLRenderer,
 } from 'three';
 import { attach } from 'twinloop/render';
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { isBlue, isLit, Picture, takePicture } from '../../../support/browser.js';
 import { EFFECTS } from './effects.js';
 
@@ -61,15 +61,21 @@ async function drawDuring(work) {
   return finished;
 }
 
-async function picture(view) {
-  await drawDuring(app.fence());
+function pictureNow(view) {
   draw(view);
   const context = new OffscreenCanvas(SIZE, SIZE).getContext('2d');
   context.drawImage(renderer.domElement, 0, 0);
-  if (import.meta.env.VITE_PICTURES) await takePicture(renderer.domElement);
   return new Picture(context.getImageData(0, 0, SIZE, SIZE));
 }
 
+async function picture(view) {
+  await drawDuring(app.fence());
+  const taken = pictureNow(view);
+  if (import.meta.env.VITE_PICTURES) await takePicture(renderer.domElement);
+  return taken;
+}
+
+const next = (name) => new Promise((resolve) => renderer.domElement.addEventListener(name, resolve));
 const step = (ticks) => drawDuring(app.step(ticks));
 
 async function start(simulation, entries) {
@@ -103,11 +109,12 @@ function cellOf({ data }, index) {
 }
 
 test('makes up the ticks that pass while its code is downloaded', async () => {
-  app.game.add('gpu', [{ name: 'point, drag' }]);
+  const entries = [{ name: 'point, drag' }, { name: 'fireworks' }];
+  app.game.add('gpu', entries);
   const play = () => Promise.all([app.game.drift(3, 1), step(30)]);
   await play();
   const first = await picture();
-  expect(first.differences(await expectSame([{ name: 'point, drag' }], play))).toBe(0);
+  expect(first.differences(await expectSame(entries, play))).toBe(0);
 });
 
 test('each module and renderer gives the same picture on both back ends, in systems that move and turn', async () => {
@@ -166,6 +173,27 @@ test('keeps its particles when the origin moves, 1,000 km out', async () => {
     await app.game.drift(3, 0);
     await step(30);
   });
+});
+
+test('a sub-emitter that hears of a death a tick later, after the origin has moved, is born in its place', async () => {
+  frame(4, [256, 0]);
+  await expectSame([{ name: 'fireworks, listed backward', at: [255.9, 0, 0] }], async () => {
+    await step(15);
+    await app.game.drift(12, 0);
+    await step(15);
+  });
+});
+
+test('draws particles between their ticks', async () => {
+  await start('gpu', [{ name: 'march', at: [-5, 0, 0] }]);
+  await step(20);
+  const atTick = await picture();
+  await step(1);
+  expect((await picture()).differences(atTick, 24)).toBe(0);
+  await drawDuring(app.resume());
+  onTestFinished(() => drawDuring(app.pause()));
+  const lit = atTick.find().count;
+  await expect.poll(() => pictureNow().differences(atTick, 24), { interval: 3 }).toBeGreaterThan(lit * 1.5);
 });
 
 test('systems of one effect share a pass and a draw, and keep their particles as others come and go', async () => {
@@ -301,6 +329,59 @@ test('runs on the CPU, and says so, where the GPU cannot hold it', async () => {
   expect((await picture()).find().count).toBeGreaterThan(100);
 });
 
+test('gives back its heap and its GPU objects', async () => {
+  const gl = renderer.getContext();
+  const alive = new Set();
+  const kinds = ['Buffer', 'Texture', 'Framebuffer', 'VertexArray', 'Sync'];
+  const watch = (name, note) =>
+    vi.spyOn(gl, name).mockImplementation((...args) => {
+      const made = WebGL2RenderingContext.prototype[name].apply(gl, args);
+      note(made ?? args[0]);
+      return made;
+    });
+  const spies = kinds.flatMap((kind) => [
+    watch(kind === 'Sync' ? 'fenceSync' : `create${kind}`, (made) => alive.add(made)),
+    watch(`delete${kind}`, (made) => alive.delete(made)),
+  ]);
+  for (const spy of spies) onTestFinished(() => spy.mockRestore());
+  const measure = async () => {
+    const { heapUsedBytes, components, proxies } = await app.stats();
+    return { heapUsedBytes, components, proxies, objects: alive.size };
+  };
+  const churn = async () => {
+    await start(
+      'gpu',
+      ['cloud', 'cloud', 'fireworks', 'rain', 'meshSurface'].map((name) => ({ name })),
+    );
+    await step(16);
+    const busy = await measure();
+    await app.game.reset();
+    for (let slot = 0; slot < 4; slot++) await step(1);
+    return [busy, await measure()];
+  };
+  const [busy, first] = await churn();
+  expect(busy.objects).toBeGreaterThan(first.objects + 20);
+  expect((await churn())[1]).toEqual(first);
+});
+
+test('stays on the GPU if the context is lost just as it starts', async () => {
+  const gl = renderer.getContext();
+  const extension = gl.getExtension('WEBGL_lose_context');
+  const lost = next('webglcontextlost');
+  gl.getParameter = (name) => {
+    if (name === gl.MAX_ARRAY_TEXTURE_LAYERS) extension.loseContext();
+    return WebGL2RenderingContext.prototype.getParameter.call(gl, name);
+  };
+  await start('gpu', [{ name: 'puff', changes: { capacity: 31 } }]);
+  await step(1);
+  await lost;
+  delete gl.getParameter;
+  await app.fence();
+  extension.restoreContext();
+  await next('webglcontextrestored');
+  await expect.poll(async () => (await picture()).find().count).toBeGreaterThan(10);
+});
+
 test('comes back as it was after a lost context', async () => {
   await start('gpu', [
     { name: 'point, drag', at: [-2, 0, 0] },
@@ -309,7 +390,6 @@ test('comes back as it was after a lost context', async () => {
   await step(200);
   const before = await picture();
   const extension = renderer.getContext().getExtension('WEBGL_lose_context');
-  const next = (name) => new Promise((resolve) => renderer.domElement.addEventListener(name, resolve));
   extension.loseContext();
   await next('webglcontextlost');
   await app.fence();

@@ -34,6 +34,9 @@ export class GpuEmitter extends RunningEmitter {
   /** Where this step's `WINDOW` is being written, and the slots in the last one. */
   private window = 0;
   private windowSlots = 0;
+  /** Measurements of steps up to these are out of date: the census has started again since, or the origin has moved. */
+  private countedFrom = 0;
+  private shiftedAfter = 0;
 
   constructor(
     start: EmitterStart,
@@ -79,20 +82,22 @@ export class GpuEmitter extends RunningEmitter {
       super.step(step);
     } finally {
       this.writeWindow();
+      this.memory.floats.fill(0, this.gpu.word.shiftX, this.gpu.word.shiftZ + 1);
       if (this === group.emitters.at(-1)) this.endStep();
     }
   }
 
   /** Takes its `MEASURE`, which is of the step with that number. */
   takeMeasure(values: Float64Array, at: number, step: number): void {
+    if (step <= this.countedFrom) return;
     this.census.correct(values, at);
-    this.measured.take(values, at, step);
+    if (step > this.shiftedAfter) this.measured.take(values, at, step);
     if (this.feeders.length === 0) this.census.buryBefore(values[at + MEASURE.firstId]);
   }
 
   /** Notes that none of its particles is left. */
   forgetParticles(): void {
-    this.census.clear();
+    this.restartCensus(this.current?.number ?? 0);
     this.fedUntil = -1;
     this.windowSlots = 0;
   }
@@ -101,6 +106,7 @@ export class GpuEmitter extends RunningEmitter {
     if (this.settings.space === 'local') return;
     this.memory.setFloats(this.gpu.word.shiftX, originShift);
     this.measured.shift(originShift);
+    this.shiftedAfter = this.current?.number ?? 0;
     this.renderers.frameChanged();
   }
 
@@ -172,16 +178,20 @@ export class GpuEmitter extends RunningEmitter {
     return this.feeders.length > 0 ? 0 : this.census.born - this.windowSlots;
   }
 
+  private restartCensus(lastStep: number): void {
+    this.census.clear();
+    this.countedFrom = lastStep;
+  }
+
   private writeUpdate(): number {
     const { census, memory } = this;
     const { word, kernels } = this.gpu;
     census.advance();
-    if (this.windowSlots > 0 && !this.mayBeAlive) census.clear();
+    if (this.windowSlots > 0 && !this.mayBeAlive) this.restartCensus(this.current.number - 1);
     memory.ints[word.generation] = this.group.member.generation;
     memory.ints[word.firstId] = census.buried;
     memory.ints[word.ids] = this.feeders.length > 0 ? -1 : Math.min(census.born - census.buried, 2 ** 32 - 1);
     this.writeRow(kernels.update);
-    memory.floats.fill(0, word.shiftX, word.shiftZ + 1);
     return this.estimate;
   }
 

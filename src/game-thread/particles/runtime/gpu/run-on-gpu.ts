@@ -5,8 +5,9 @@ import { serialOf } from '../../../values/serial.js';
 import type { EmitterPlan } from '../../plan/emitter-plan.js';
 import { GpuPlan } from '../../plan/gpu-plan.js';
 import type { EmitterHandle } from '../emitter-handle.js';
-import type { RunningEmitter } from '../running-emitter.js';
+import type { MissedStep, WaitingEmitter } from '../running-emitter.js';
 import type { RunningSystem } from '../running-system.js';
+import type { SystemFrame } from '../system-frame.js';
 import { GpuBatch } from './gpu-batch.js';
 import { type EffectPart, GpuEffect } from './gpu-effect.js';
 import { GpuEmitter, type GpuGroup } from './gpu-emitter.js';
@@ -31,14 +32,14 @@ export function runOnGpu(running: RunningSystem, link: ComponentLink, handles: r
     return;
   }
 
-  const waited = handles.map(({ index }) => running.emitters[index].missed);
+  const waited = handles.map(({ index }) => (running.emitters[index] as WaitingEmitter).missed);
   const effect = useEffect(link, key, parts);
   const emitters: GpuEmitter[] = [];
   const member = effect.join({
     onMeasure: watchForEnd(() => group),
     onRefusal() {
       refused.add(key);
-      running.start(handles);
+      running.fallBack(handles);
     },
   });
   const group: GpuGroup = { effect, member, emitters, writing: false, alive: false, lastBirths: 0 };
@@ -68,26 +69,41 @@ export function runOnGpu(running: RunningSystem, link: ComponentLink, handles: r
     });
   }
 
-  catchUp(running, emitters, waited);
+  catchUp(emitters, waited);
+  running.recount();
 }
 
-/** Takes the steps that passed during the download, along the path that the system took. */
-function catchUp(running: RunningSystem, emitters: GpuEmitter[], waited: RunningEmitter['missed'][]): void {
-  const { frame } = running;
-  const { changed, distance } = frame;
-  const step = { ...running.step, number: 0 };
-  frame.changed = false;
-  while (step.number < running.step.number) {
-    step.time = ++step.number * step.dt;
-    for (const [part, emitter] of emitters.entries()) {
-      const missed = waited[part].at(step.number - running.step.number - 1) ?? waited[part][0];
-      [step.spawning, frame.distance] = missed;
-      emitter.memory.ints.set(missed[2]);
-      emitter.step(step);
+/** Makes the calls that a system's emitters missed during the download. Each has a list, and all are of the same calls. */
+function catchUp(emitters: readonly GpuEmitter[], missed: readonly WaitingEmitter['missed'][]): void {
+  // These are for the next tick.
+  const requests = emitters.map((emitter) => emitter.requests.splice(0));
+  let number = 0;
+  let frame: SystemFrame | undefined;
+  for (const [index, call] of missed[0].entries()) {
+    if (typeof call === 'string') {
+      for (const emitter of emitters) emitter[call]();
+      continue;
+    }
+    if (call.frame !== frame && call.frame.rebased)
+      for (const emitter of emitters) emitter.shift(call.frame.originShift);
+    call.frame.changed ||= !frame;
+    frame = call.frame;
+    // The oldest step that was kept stands for all before it.
+    while (number < call.number) {
+      const step = { ...call, number: ++number, time: number * call.dt };
+      for (const [part, emitter] of emitters.entries()) {
+        const own = missed[part][index] as MissedStep;
+        for (const [name, value] of own.parameters) emitter.memory.setParameter(name, value);
+        emitter.requests = number === call.number ? own.requests : [];
+        emitter.step(step);
+      }
     }
   }
-  Object.assign(frame, { changed, distance });
-  running.recount();
+  for (const [part, emitter] of emitters.entries()) {
+    const { memory, system } = emitter;
+    emitter.requests = requests[part];
+    for (const name of memory.plan.block.parameters.keys()) memory.setParameter(name, system.getParameter(name));
+  }
 }
 
 function planFor(plan: EmitterPlan, dt: number): GpuPlan {
