@@ -24,6 +24,7 @@ const FIRST_PROGRAM_LIMIT = 110 * 1024;
 /** Parts that the model's game uses, and the first program does not. */
 const MODEL_PARTS = /parse-gltf|materials\/(material|texture)\.js|drawn-model|environment-proxy/;
 const WIDGET_PARTS = /yoga-layout|linebreak|widget-tree|widgets\/painter/;
+const GPU_PARTICLE_PARTS = /\/gpu\/(?!proxy-names)|gpu-(plan|kernel)|glsl-encoder|range-pass/;
 
 let folder;
 let tarball;
@@ -76,6 +77,7 @@ test('built games draw under a strict policy, and download only what they use', 
   const files = weighAll(sparks);
   expect(modelPartsIn(weighAll(model.filter((script) => script.endsWith('.js'))))).toHaveLength(5);
   expect(modelPartsIn(files)).toEqual([]);
+  expect(files.flatMap(({ sources }) => [...sources.keys()]).join()).not.toMatch(GPU_PARTICLE_PARTS);
   const widgetPartsIn = (urls) =>
     weighAll(urls.filter((script) => script.endsWith('.js'))).flatMap(({ sources }) =>
       [...sources.keys()].flatMap((source) => WIDGET_PARTS.exec(source) ?? []),
