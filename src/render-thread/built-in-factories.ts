@@ -40,6 +40,11 @@ const BUILT_IN_FACTORIES: BuiltIn[] = [
   ],
   ['skinned', ['partMatrices', 'applyPaint'], (words) => loadPosed('skinned', words)],
   ['mesh', ['partMatrices', 'posedMeshes'], (words) => loadPosed('mesh', words)],
+  [
+    'skinned',
+    ['fetchPicture', 'memberTexels'],
+    async () => (await import('./skeletal/impostors/impostor-factory.js')).IMPOSTOR_FACTORY,
+  ],
   ['sprite', ['records', 'vBillboardCorner'], async () => (await sprites()).SPRITE_VARIANTS.billboard],
   ['sprite', ['records', 'vBillboardUv'], async () => (await sprites()).SPRITE_VARIANTS.texturedBillboard],
   ['sprite', ['records', 'vDisc'], async () => (await sprites()).SPRITE_VARIANTS.disc],

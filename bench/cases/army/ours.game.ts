@@ -28,8 +28,8 @@ defineOurs(async (world, count, variant) => {
   world.camera.position.set(...VIEW.position);
   world.camera.lookAt(VIEW.target);
   return {
-    // The clip is baked in the first ticks.
-    leadIn: 10,
+    // The clip is baked in the first ticks, and the impostors over two loops of it.
+    leadIn: 180,
     frame: (index) => void world.camera.position.setX(swayAt(index)),
     count: () => crowd.count,
   };

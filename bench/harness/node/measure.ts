@@ -83,8 +83,11 @@ async function runFrames(page: Page, job: Job): Promise<Measurement> {
   const { benchCase, size, variant, antialias, transport, via, whole } = job;
   const canvasSize = whole ? WHOLE_CANVAS_SIZE : benchCase.canvasSize;
   const { leadIn, note } = await call(page, 'setUp', { size, variant, canvasSize, antialias, transport, via });
-  await runExactly(page, RUNS.warmUp, Math.max(leadIn, RUNS.warmUp.minFrames));
-  await call(page, 'settle');
+  // Some of a lead-in's work, such as impostors, starts only once what the first frames asked for is ready.
+  for (const frames of [RUNS.warmUp.minFrames, leadIn - RUNS.warmUp.minFrames]) {
+    if (frames > 0) await runExactly(page, RUNS.warmUp, frames);
+    await call(page, 'settle');
+  }
   await run(page, whole ? RUNS.shortWarmUp : RUNS.warmUp, job.frames);
   const measurement = await (whole ? timeWhole : timeCpu)(page, job);
 

@@ -3,7 +3,7 @@ import type { BakedClip } from '../../shared/skeletal/baked-clips.js';
 import { POSE_HEADER, rigOf } from '../../shared/skeletal/rig.js';
 import type { ModelClip } from '../assets/clip.js';
 import type { Model } from '../assets/model.js';
-import { moveToFrame, reachCostOf, reachOfFrame } from './frame-bounds.js';
+import { growCylinder, moveToFrame, reachCostOf, reachOfFrame } from './frame-bounds.js';
 import { SkeletonPose } from './skeleton-pose.js';
 
 /** Less than the gap between two floats, so it ends just before a key and passes no other. */
@@ -20,7 +20,7 @@ export function* bakeClip(
   const { frameFloats, palette } = rigOf(model);
   const pose = new SkeletonPose(model);
   // A file may have far more channels or parts than nodes.
-  const cost = Math.max(model.nodes.length + palette.length, (clip?.channels.length ?? 0) / 4, 2 * reachCostOf(model));
+  const cost = Math.max(model.nodes.length + palette.length, (clip?.channels.length ?? 0) / 4, 4 * reachCostOf(model));
   for (const [index, time] of times.entries()) {
     const { f32 } = heap;
     const frame = baked.pointer / 4 + index * frameFloats;
@@ -30,6 +30,7 @@ export function* bakeClip(
     f32[frame + POSE_HEADER.reach] = reachOfFrame(model, f32, frame);
     baked.reach = Math.max(baked.reach, f32[frame + POSE_HEADER.reach]);
     if (time > times[index - 1]) baked.longestMove = Math.max(baked.longestMove, moveToFrame(model, f32, frame));
+    growCylinder(model, f32, frame, baked);
     yield cost;
   }
 }

@@ -109,7 +109,8 @@ export class BakedClips extends Component {
       if (source && !fits(heap, bytes)) throw heap.fullError(bytes * 2, `${owner}, with its margin,`);
       const pointer = link.reserve(bytes, owner);
       this.unfitted.delete(clip);
-      return { clip, pointer, frameCount, duration: source?.duration ?? 0, reach: 0, longestMove: 0 };
+      const bounds = { reach: 0, longestMove: 0, girth: 0, bottom: 0, top: 0 };
+      return { clip, pointer, frameCount, duration: source?.duration ?? 0, ...bounds };
     } catch (error) {
       // Particles ask in the middle of a tick, where the world should run on. They rest until there is room.
       if (!source || !(error instanceof TwinloopError)) throw error;

@@ -55,6 +55,31 @@ export function moveToFrame(model: ModelData, values: Float32Array, frame: numbe
   return Math.sqrt(furthest);
 }
 
+/** Widens an upright cylinder about the rig's origin until it holds the frame at `frame`. Morphs do not count. */
+export function growCylinder(
+  model: ModelData,
+  values: Float32Array,
+  frame: number,
+  cylinder: Record<'girth' | 'bottom' | 'top', number>,
+): void {
+  let square = cylinder.girth ** 2;
+  for (const { matrix, center, half } of piecesOf(model)) {
+    const row = frame + matrix;
+    for (let corner = 0; corner < 8; corner++) {
+      const x = center.x + (corner & 1 ? half.x : -half.x);
+      const y = center.y + (corner & 2 ? half.y : -half.y);
+      const z = center.z + (corner & 4 ? half.z : -half.z);
+      const across = values[row] * x + values[row + 1] * y + values[row + 2] * z + values[row + 3];
+      const up = values[row + 4] * x + values[row + 5] * y + values[row + 6] * z + values[row + 7];
+      const ahead = values[row + 8] * x + values[row + 9] * y + values[row + 10] * z + values[row + 11];
+      if (across * across + ahead * ahead > square) square = across * across + ahead * ahead;
+      if (up < cylinder.bottom) cylinder.bottom = up;
+      if (up > cylinder.top) cylinder.top = up;
+    }
+  }
+  cylinder.girth = Math.sqrt(square);
+}
+
 /** About how many matrices' worth of work `reachOfFrame` is. */
 export function reachCostOf(model: ModelData): number {
   return piecesOf(model).reduce((sum, { pushes }) => sum + 1 + pushes.length, 0) / 16;

@@ -86,6 +86,7 @@ export class CopySelector {
   select(volume: ViewVolume, viewer: ViewVolume, lists: readonly RunList[]): void {
     const { depths, errors } = this;
     this.chooseBy(volume, viewer);
+    this.source.beforeSelect?.(volume);
     for (const list of lists) list.clear();
     // Each LOD is a draw of its own, so copies that blend stay in order only if the LODs do not overlap in depth.
     if (this.sorted && errors.length > 0) {

@@ -43,6 +43,8 @@ export interface CopySource {
    * of the LODs that the two choices give it. Returns false to leave the page to the selector.
    */
   select?(page: CopyPage, selection: Selection): boolean;
+  /** Called before each camera's selection, whether or not that comes to `select`. */
+  beforeSelect?(volume: ViewVolume): void;
   /** Called before each draw. */
   beforeDraw?(): void;
 }

@@ -92,6 +92,7 @@ export class Shader {
     this.inputs = { map, factory: factory.source, pass, flags: geometry.flags };
     this.readsTime = partsOf(this.inputs).some(([, glsl]) => wordsOf(glsl).has('time'));
     const template = createThreeMaterial(map, pass, cache.shadowSide);
+    template.alphaToCoverage = factory.uniforms.has('tlAlphaCovers');
     this.shared = new SharedMaterial(cache.renderer, template, key, this.inputs, this.uniforms, (threeUniforms) => {
       cache.linking();
       cache.support?.sendShadowsWithLights(threeUniforms);

@@ -7,11 +7,12 @@ import {
 import { POSE_HEADER, rigOf } from '../../shared/skeletal/rig.js';
 import { findModel } from '../assets/drawn-model.js';
 import { RecordTexture } from '../backend/record-texture.js';
+import { MIRRORED } from '../copies/copy-source.js';
 import type { ProxyContext, RenderProxy } from '../core/proxy.js';
 import { type ClipCells, createCells, frameAt } from './clip-cells.js';
 import { createRigGroups, type RigGroups } from './rig-groups.js';
 
-interface StoredClip extends BakedClip {
+export interface StoredClip extends BakedClip {
   cells: ClipCells;
   /** In the texture. */
   firstFrame: number;
@@ -29,6 +30,8 @@ export class BakedClipsProxy implements RenderProxy {
   readonly windings: Uint8Array;
   /** No vertex is further than this from the rig's `origin`. */
   reach = 0;
+  /** Whether any frame turns a part inside out. */
+  isEverMirrored = false;
   /** By their numbers. */
   readonly clips = new Map<number, StoredClip>();
   private readonly table: { f32: Float32Array };
@@ -75,13 +78,13 @@ export class BakedClipsProxy implements RenderProxy {
     return (pointer + frameAt(cells, time > 0 ? Math.min(time, duration) : 0) * this.frameBytes) / 4;
   }
 
-  dispose(): void {
-    this.frames.dispose();
+  /** The rest pose is the first to arrive. */
+  find(clip: number): StoredClip {
+    return this.clips.get(clip) ?? (this.clips.get(REST_CLIP) as StoredClip);
   }
 
-  /** The rest pose is the first to arrive. */
-  private find(clip: number): StoredClip {
-    return this.clips.get(clip) ?? (this.clips.get(REST_CLIP) as StoredClip);
+  dispose(): void {
+    this.frames.dispose();
   }
 
   private add(baked: BakedClip): StoredClip {
@@ -95,6 +98,7 @@ export class BakedClipsProxy implements RenderProxy {
     this.length = stored.firstFrame + frameCount;
     this.reach = Math.max(this.reach, reach);
     this.rig.addWindings(this.windings, heap.f32, pointer / 4, frameCount);
+    this.isEverMirrored = this.windings.some((windings) => windings & MIRRORED);
     this.clips.set(clip, stored);
     return stored;
   }

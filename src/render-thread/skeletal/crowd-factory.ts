@@ -52,7 +52,30 @@ vec3 fetchShape(int record, float back) {
 
 const member = (field: keyof typeof MEMBER, part = 0) => `texels[${MEMBER[field] >> 2}][${(MEMBER[field] & 3) + part}]`;
 
-const memberGlsl = (full: boolean) => /* glsl */ `
+/** Statements for `fetchCopy` that set `pose`. */
+const ANIMATE_GLSL = /* glsl */ `
+  float seconds = uintBitsToFloat(${member('time')});
+  if (abs(steps.x) <= ${JUMP_TICKS}.0 * tickSeconds) seconds -= steps.x * back;
+  uvec4 fade = uvec4(0u);
+  float fadingShare = 0.0;
+  if (fadeTexel > 0) {
+    fade = memberTexel(record + fadeTexel);
+    fadingShare = 1.0 - clamp((uintBitsToFloat(fade[${MEMBER_FADE.elapsed}]) - tickSeconds * back) / fadeSeconds, 0.0, 1.0);
+  }
+  // Only a member that is fading goes round twice.
+  uint clipCode = ${member('clipCode')};
+  float share = 1.0 - fadingShare;
+  pose = NO_POSE;
+  do {
+    addClip(clipCode, seconds, share);
+    clipCode = fade[${MEMBER_FADE.clipCode}];
+    seconds += uintBitsToFloat(fade[${MEMBER_FADE.timeOffset}]);
+    share = fadingShare;
+    fadingShare = 0.0;
+  } while (share > 0.0);`;
+
+/** Defines the `fetchCopy` of a member between two ticks. */
+export const memberGlsl = (full: boolean, animate: string) => /* glsl */ `${PACKING_GLSL}
 uniform highp usampler2D members;
 uniform int memberTexels;
 uniform int fadeTexel;
@@ -71,28 +94,10 @@ Copy fetchCopy(int index, inout Vertex vertex) {
   float back = 1.0 - tickBlend;
 
   vec2 steps = uintBitsToFloat(uvec2(${member('steps')} << 16, ${member('steps')} & 0xffff0000u));
-  float seconds = uintBitsToFloat(${member('time')});
-  if (abs(steps.x) <= ${JUMP_TICKS}.0 * tickSeconds) seconds -= steps.x * back;
   vec3 scale = vec3(max(uintBitsToFloat(${member('size')}) - steps.y * back, 0.0));
   ${full ? 'if (shapeTexel > 0) scale *= fetchShape(record, back);' : ''}
 
-  uvec4 fade = uvec4(0u);
-  float fadingShare = 0.0;
-  if (fadeTexel > 0) {
-    fade = memberTexel(record + fadeTexel);
-    fadingShare = 1.0 - clamp((uintBitsToFloat(fade[${MEMBER_FADE.elapsed}]) - tickSeconds * back) / fadeSeconds, 0.0, 1.0);
-  }
-  // Only a member that is fading goes round twice.
-  uint clipCode = ${member('clipCode')};
-  float share = 1.0 - fadingShare;
-  pose = NO_POSE;
-  do {
-    addClip(clipCode, seconds, share);
-    clipCode = fade[${MEMBER_FADE.clipCode}];
-    seconds += uintBitsToFloat(fade[${MEMBER_FADE.timeOffset}]);
-    share = fadingShare;
-    fadingShare = 0.0;
-  } while (share > 0.0);
+  ${animate}
 
   vec4 rotation = unpackRotation(${member('rotation')}, ${member('rotation', 1)});
   vec4 lastRotation = unpackRotation(${member('lastRotation')}, ${member('lastRotation', 1)});
@@ -109,7 +114,7 @@ Copy fetchCopy(int index, inout Vertex vertex) {
 }`;
 
 function createCrowdFactory(full: boolean): CopyFactory {
-  const fetch = PACKING_GLSL + clipGlsl(full) + memberGlsl(full);
+  const fetch = clipGlsl(full) + memberGlsl(full, ANIMATE_GLSL);
   return createCopyFactory({ name: 'skinned', pose: rigGlsl(full), projects: true, fetch });
 }
 

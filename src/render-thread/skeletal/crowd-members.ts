@@ -4,6 +4,7 @@ import { POSE } from '../../shared/pose.js';
 import { CLIP_CODE, MEMBER, MEMBER_SHAPE } from '../../shared/skeletal/crowd.js';
 import { COPY_BOUNDS, CopyPage, type CopySource, MIRRORED, type Selection, UNMIRRORED } from '../copies/copy-source.js';
 import { blendPackedRotation } from '../copies/packed-rotation.js';
+import type { ViewVolume } from '../copies/view-volume.js';
 import type { BakedClipsProxy } from './baked-clips-proxy.js';
 import { EXPONENT_SHIFT, LONGEST_MOVES, type MemberRange } from './member-range.js';
 import { MemberSelector } from './member-selector.js';
@@ -13,7 +14,7 @@ const pose = new Float64Array(POSE.stride);
 /** The members of a crowd that show one entry of its mesh list. They are one page, which is never measured. */
 export class CrowdMembers implements CopySource {
   readonly pages = [new CopyPage(0)];
-  private readonly selector: MemberSelector;
+  readonly selector: MemberSelector;
 
   constructor(
     private readonly heap: HeapViews,
@@ -39,6 +40,10 @@ export class CrowdMembers implements CopySource {
       const scale = this.recordOf(page.indexAt(place)) + range.shape + MEMBER_SHAPE.scale;
       page.windings |= isMirrored(f32, scale) ? MIRRORED : UNMIRRORED;
     }
+  }
+
+  beforeSelect(volume: ViewVolume): void {
+    this.selector.standIns?.clear(volume);
   }
 
   select(page: CopyPage, selection: Selection): boolean {

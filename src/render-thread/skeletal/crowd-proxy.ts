@@ -11,6 +11,7 @@ import {
   MEMBER,
   meshOf,
 } from '../../shared/skeletal/crowd.js';
+import { countTriangles, wantsLevels } from '../assets/levels/model-levels.js';
 import { RecordTexture } from '../backend/record-texture.js';
 import { CopyRenderer } from '../copies/copy-renderer.js';
 import { MovingSpace } from '../copies/moving-space.js';
@@ -19,13 +20,17 @@ import type { BakedClipsProxy } from './baked-clips-proxy.js';
 import { CROWD_FACTORY } from './crowd-factory.js';
 import { CrowdMembers } from './crowd-members.js';
 import { CrowdPoser } from './crowd-poser.js';
+import type { Impostors } from './impostors/impostors.js';
 import type { MemberRange } from './member-range.js';
+import { IMPOSTOR_MINIMUM } from './member-selector.js';
 
 interface DrawnMesh {
   members: CrowdMembers;
   renderer: CopyRenderer;
   /** How many clips were baked when it was last refreshed. */
   clipCount: number;
+  impostors?: Impostors;
+  isDisposed?: boolean;
 }
 
 /** Uploads a crowd's records, and shares them out among the entries of its mesh list. Each entry has a renderer. */
@@ -106,7 +111,9 @@ export class CrowdProxy implements RenderProxy {
     for (const mesh of this.meshes) {
       // A clip may arrive while the crowd is at rest, and reach further or wind another way.
       if (mesh && mesh.clipCount !== mesh.members.clips.clips.size) refresh(mesh);
+      mesh?.impostors?.prepare();
       mesh?.renderer.prepare();
+      mesh?.impostors?.finish();
     }
   }
 
@@ -141,20 +148,41 @@ export class CrowdProxy implements RenderProxy {
     const { context, uniforms, space } = this;
     context.use(clips);
     const members = new CrowdMembers(context.heap, this.range, clips, style.sphere[SPHERE.radius]);
+    const poser = new CrowdPoser(context.heap, members, style.blends, this.range.shape > 0);
     const renderer = new CopyRenderer(context, style, {
       source: members,
-      poser: new CrowdPoser(context.heap, members, style.blends, this.range.shape > 0),
+      poser,
       factory: CROWD_FACTORY,
       uniforms,
       space,
       heavy: this.description.culling,
     });
-    return { members, renderer, clipCount: 0 };
+    const mesh = { members, renderer, clipCount: 0 };
+    if (this.suitsImpostors(poser)) context.hold(this.addImpostors(mesh, poser));
+    return mesh;
+  }
+
+  /** What can be told before their code is downloaded. */
+  private suitsImpostors({ model, groups }: CrowdPoser): boolean {
+    const { capacity, layout } = this.description;
+    const isPlain =
+      !layout.shape && !model.farOrigin && groups.every(({ mode, morphs }) => mode === 'triangles' && !morphs);
+    const gains = capacity >= IMPOSTOR_MINIMUM.members && countTriangles(model.data) >= IMPOSTOR_MINIMUM.triangles;
+    return isPlain && gains && wantsLevels(model.data);
+  }
+
+  private async addImpostors(mesh: DrawnMesh, poser: CrowdPoser): Promise<void> {
+    const { Impostors } = await import('./impostors/impostors.js');
+    if (!mesh.isDisposed)
+      mesh.impostors = new Impostors(this.context, mesh.renderer, mesh.members, poser, this.description);
   }
 
   private disposeMesh(mesh: DrawnMesh | undefined): void {
-    mesh?.renderer.dispose();
-    this.context.release(mesh?.members.clips);
+    if (!mesh) return;
+    mesh.isDisposed = true;
+    mesh.impostors?.dispose();
+    mesh.renderer.dispose();
+    this.context.release(mesh.members.clips);
   }
 }
 

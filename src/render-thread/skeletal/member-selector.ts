@@ -3,12 +3,28 @@ import { MEMBER } from '../../shared/skeletal/crowd.js';
 import { listIndex } from '../copies/copy-selector.js';
 import { type CopyPage, MIRRORED, type Selection } from '../copies/copy-source.js';
 import type { LodChoice } from '../copies/lod-choice.js';
+import type { ViewVolume } from '../copies/view-volume.js';
+import { CuttingPlanes, PLANE_COUNT } from './cutting-planes.js';
 import { EXPONENT_SHIFT, LONGEST_MOVES, type MemberRange } from './member-range.js';
 
 /** Members are listed this many at a time, so that the lists' scratch stays in the cache. */
 const CHUNK = 2048;
 const { position: POSITION, displacement: DISPLACEMENT, size: SIZE, steps: STEPS } = MEMBER;
 
+/** In a smaller crowd each picture would serve too few members, and a lighter model's levels cost no more than one. */
+export const IMPOSTOR_MINIMUM = { members: 128, triangles: 1000 };
+
+/** Draws far members some other way. */
+export interface StandIns {
+  /** Called at the start of every selection. */
+  clear(volume: ViewVolume): void;
+  /** Returns the distance over size from which to offer it any of `count` members. */
+  begin(volume: ViewVolume, count: number): number;
+  /** Returns whether it will draw the member. */
+  take(index: number, record: number, distance: number): boolean;
+}
+
+const cutting = new CuttingPlanes();
 /** By LOD: the members of a chunk, and how many they are. */
 let listed = new Uint32Array(0);
 let lengths = new Int32Array(0);
@@ -20,6 +36,9 @@ let spans = new Float64Array(0);
  * could predict, so the one branch is on what is rare: that a member has left the LOD that it had.
  */
 export class MemberSelector {
+  standIns: StandIns | undefined = undefined;
+  /** The square of what `standIns.begin` gave. */
+  private farLimit = Infinity;
   /** By record. Records move when members die, and the LOD that one then finds here is only a poor guess. */
   private readonly lastLods = { viewer: new Uint8Array(0), other: new Uint8Array(0) };
 
@@ -33,7 +52,9 @@ export class MemberSelector {
   select(page: CopyPage, selection: Selection, reach: number): boolean {
     const { choices, lists, hysteresis } = selection;
     const [{ count: limitCount, limits }] = choices;
-    if (limitCount > 0 && !isEven(choices[0])) return false;
+    if (!isEven(choices[0])) return false;
+    this.farLimit = (this.standIns?.begin(selection.volume, page.count) ?? Infinity) ** 2;
+    cutting.find(this.heap.f32, this.range, page, selection.volume, choices[0].volume.eye);
     const lodCount = lists.length / 2;
     if (lengths.length < lodCount) {
       listed = new Uint32Array(lodCount * CHUNK);
@@ -68,7 +89,7 @@ export class MemberSelector {
   ) {
     const { f32, u32 } = this.heap;
     const { first, stride } = this.range;
-    const { lodRadius } = this;
+    const { lodRadius, farLimit, standIns } = this;
     const { indices } = page;
     const { margin, hysteresis, choices } = selection;
     const [viewer, light] = choices;
@@ -77,7 +98,8 @@ export class MemberSelector {
     const lightLods = light.count;
     const culls = margin < Infinity;
     const [chunk, counts, kept, moves, shift] = [listed, lengths, spans, LONGEST_MOVES, EXPONENT_SHIFT];
-    const p = selection.volume.planes;
+    const { planes: p, count: cuttingCount } = cutting;
+    const nearest = perspective ? cutting.nearest : 0;
     // In locals, since a compiler must assume that each store below may change an array.
     const [ax, ay, az, aw, bx, by, bz, bw] = [p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7]];
     const [cx, cy, cz, cw, dx, dy, dz, dw] = [p[8], p[9], p[10], p[11], p[12], p[13], p[14], p[15]];
@@ -99,13 +121,17 @@ export class MemberSelector {
       if (lightLods > lod) lod = Math.max(lod, light.lodAt(light.distanceTo(x, y, z), size * lodRadius));
 
       let seen = 1;
-      if (culls) {
-        const across = Math.min(ax * x + ay * y + az * z + aw, bx * x + by * y + bz * z + bw);
-        const up = Math.min(cx * x + cy * y + cz * z + cw, dx * x + dy * y + dz * z + dw);
-        const ahead = Math.min(ex * x + ey * y + ez * z + ew, fx * x + fy * y + fz * z + fw);
+      const planeCount = square < nearest ? PLANE_COUNT : cuttingCount;
+      if (culls && planeCount > 0) {
+        let clearance = Math.min(ax * x + ay * y + az * z + aw, bx * x + by * y + bz * z + bw);
+        if (planeCount > 2) clearance = Math.min(clearance, cx * x + cy * y + cz * z + cw);
+        if (planeCount > 3) clearance = Math.min(clearance, dx * x + dy * y + dz * z + dw);
+        if (planeCount > 4)
+          clearance = Math.min(clearance, ex * x + ey * y + ez * z + ew, fx * x + fy * y + fz * z + fw);
         const radius = reach * size + moves[u32[(record + DISPLACEMENT) | 0] >>> shift] + margin;
-        seen = +(Math.min(across, up, ahead) + radius >= 0);
+        seen = +(clearance + radius >= 0);
       }
+      if (square > size * size * farLimit && seen && standIns?.take(index, record, Math.sqrt(square))) continue;
       const length = counts[lod];
       chunk[lod * CHUNK + length] = index;
       counts[lod] = length + seen;
@@ -121,5 +147,5 @@ function chooseAfter(last: number, choice: LodChoice, distance: number, radius: 
 /** Whether distances in the crowd's space are those that the camera goes by, as they are unless it is squashed. */
 function isEven({ volume }: LodChoice): boolean {
   const { x, y, z } = volume.eye;
-  return !volume.perspective || Math.abs(volume.distanceTo(x + 1, y + 1, z + 1) ** 2 - 3) < 1e-3;
+  return Math.abs(volume.distanceTo(x + 1, y + 1, z + 1) ** 2 - 3) < 1e-3;
 }

@@ -23,4 +23,8 @@ export interface BakedClip {
   reach: number;
   /** No joint takes a vertex further than this from one frame to the next, but at a step key. */
   longestMove: number;
+  /** An upright cylinder about the rig's `origin` that its joints keep every vertex in: its radius and its ends. */
+  girth: number;
+  bottom: number;
+  top: number;
 }

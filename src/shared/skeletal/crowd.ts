@@ -79,6 +79,8 @@ export interface MemberLayout {
 
 export interface CrowdDescription {
   layout: MemberLayout;
+  /** The most members that it can have. */
+  capacity: number;
   dt: number;
   crossFade: number;
   culling: boolean;

@@ -1,16 +1,27 @@
 import { WebGLRenderer } from 'three';
+import { expect } from 'vitest';
 import { Picture } from '../../support/browser.js';
 import { TwinScene } from '../meshes/twin-scene.js';
 
 /** A channel that is off by more than this differs clearly. */
 export const CLEAR = 40;
+/** In 255ths. Flat patches that differ by less look alike. */
+export const VISIBLE_SHIFT = 6;
+const BAND = 16;
 const renderers = new Map();
+
+/** With the context that `mount` asks for by default. three's own always has alpha. */
+function createRenderer() {
+  const canvas = document.createElement('canvas');
+  const context = canvas.getContext('webgl2', { antialias: true, alpha: false, preserveDrawingBuffer: true });
+  return new WebGLRenderer({ canvas, context });
+}
 
 /** A `TwinScene` of any size with default antialiasing, which compares generated levels with their models. */
 export class LevelScene extends TwinScene {
   constructor(size = 96) {
     super();
-    if (!renderers.has(size)) renderers.set(size, new WebGLRenderer({ antialias: true, preserveDrawingBuffer: true }));
+    if (!renderers.has(size)) renderers.set(size, createRenderer());
     this.renderer = renderers.get(size);
     this.renderer.setSize(size, size);
     this.renderer.shadowMap.enabled = true;
@@ -62,4 +73,17 @@ export function measure(full, coarse, clear = CLEAR) {
   const shifts = [0, 0, 0];
   for (let at = 0; at < full.data.length; at++) if (at % 4 < 3) shifts[at % 4] += coarse.data[at] - full.data[at];
   return { count, share: coarse.differences(full, clear) / count, shift: Math.max(...shifts.map(Math.abs)) / count };
+}
+
+/** No band of rows changes its mean colour visibly. */
+export function expectBandsToHold(full, coarse) {
+  const { width, height } = full;
+  for (let top = 0; top < height; top += BAND) {
+    const [one, other] = [full, coarse].map(
+      ({ data }) =>
+        new Picture({ width, height: BAND, data: data.subarray(top * width * 4, (top + BAND) * width * 4) }),
+    );
+    const { count, shift } = measure(one, other);
+    if (count > 100) expect.soft(shift, `the band at ${top}`).toBeLessThan(VISIBLE_SHIFT);
+  }
 }

@@ -1,8 +1,7 @@
 import { Vector3 } from 'three';
 import { StaticMesh } from 'twinloop/game';
 import { expect, inject, test } from 'vitest';
-import { Picture } from '../../support/browser.js';
-import { LevelScene, measure } from './level-scene.js';
+import { expectBandsToHold, LevelScene, measure, VISIBLE_SHIFT } from './level-scene.js';
 
 const FEW = ['Barbarian.glb'];
 const ALL = [
@@ -12,9 +11,6 @@ const ALL = [
 ];
 const isWide = Boolean(import.meta.env.VITE_ALL_MODELS);
 const SIZE = 192;
-const BAND = 16;
-/** In 255ths. Flat patches that differ by less look alike. */
-const VISIBLE_SHIFT = 6;
 
 test.skipIf(!inject('models')).for(isWide ? ALL : FEW)('%s looks the same with levels', async (file) => {
   const twin = new LevelScene(SIZE);
@@ -40,14 +36,7 @@ test.skipIf(!inject('models')).for(isWide ? ALL : FEW)('%s looks the same with l
   expect(full.find().count).toBeGreaterThan(1000);
   expect(triangles).toBeLessThan(fullTriangles * 0.7);
   expect.soft(measure(full, coarse).share).toBeLessThan(0.05);
-  for (let top = 0; top < SIZE; top += BAND) {
-    const [one, other] = [full, coarse].map(
-      ({ data }) =>
-        new Picture({ width: SIZE, height: BAND, data: data.subarray(top * SIZE * 4, (top + BAND) * SIZE * 4) }),
-    );
-    const { count, shift } = measure(one, other);
-    if (count > 100) expect.soft(shift, `the band at ${top}`).toBeLessThan(VISIBLE_SHIFT);
-  }
+  expectBandsToHold(full, coarse);
 
   // Alone, as it goes away.
   for (const [index, mesh] of meshes.entries()) mesh.visible = index < 4;

@@ -4,6 +4,6 @@ import { inject, test } from 'vitest';
 
 test.skipIf(!inject('models'))('every real model looks the same with levels', { timeout: 600_000 }, async () => {
   const options = { env: { ...process.env, VITE_ALL_MODELS: '1' } };
-  const command = ['node_modules/vitest/vitest.mjs', 'run', '--project', 'browser', 'assets/real-levels'];
+  const command = ['node_modules/vitest/vitest.mjs', 'run', '--project', 'browser', 'real-levels', 'skeletal/levels'];
   await promisify(execFile)(process.execPath, command, options);
 });

@@ -92,7 +92,8 @@ export class CrowdBatch extends Component implements ParticleRendererInstance, S
 
   override describe(): CrowdDescription {
     const { crossFade, culling } = this.settings;
-    return { layout: this.records.layout, dt: this.emitter.link.world.dt, crossFade, culling };
+    const { capacity, link } = this.emitter;
+    return { layout: this.records.layout, capacity, dt: link.world.dt, crossFade, culling };
   }
 
   override publish(link: ComponentLink, fresh: boolean): void {

@@ -29,6 +29,13 @@ export function countTriangles({ lods, primitives }: ModelData): number {
   }, 0);
 }
 
+/** Those of the coarsest level that strays no further than `error`. */
+export function countTrianglesWithin(data: ModelData, { errors, ranges }: ModelLevels, error: number): number {
+  const level = errors.findLastIndex((own) => own <= error);
+  if (level < 0) return countTriangles(data);
+  return data.lods[0].parts.reduce((sum, { primitive }) => sum + ranges[primitive][level * 2 + 1] / 3, 0);
+}
+
 /** A file's own levels win. */
 export function wantsLevels(data: ModelData): boolean {
   return data.lods.length === 1 && countTriangles(data) >= MIN_TRIANGLES;

@@ -43,6 +43,8 @@ const SHADOWS_FROM_VIEW_SPACE: Patch[] = [['shadowmap_vertex', /\bworldPosition\
  * normal, because a vertex's is missing under flat shading, and points the wrong way on a back face.
  */
 const BIAS_IN_TEXELS: Patch[] = [
+  // A factory may move a pixel's surface off its triangle. Otherwise the compiler folds this away.
+  ['shadowmap_pars_fragment', /^/, '#define SURFACE_SHIFT\nvec3 tlSurfaceShift = vec3( 0.0 );\n'],
   ['shadowmap_pars_fragment', /float getSunShadow\(/, 'vec3 sunShadowNormal;\n$&'],
   [
     'lights_fragment_begin',
@@ -81,7 +83,7 @@ bool isFar = viewDepth >= sunShadowCascade[cascadeOffset + 1].x;
 if (viewDepth < sunShadowCascade[cascadeOffset + 1].y) while (true) {
   vec4 cascade = isFar ? sunShadowCascade[cascadeOffset + 1] : sunShadowCascade[cascadeOffset];
   mat4 toMap = isFar ? sunShadowMatrix[cascadeOffset + 1] : sunShadowMatrix[cascadeOffset];
-  vec3 place = vSunShadowWorldPosition.xyz + sunShadowNormal * cascade.w;
+  vec3 place = vSunShadowWorldPosition.xyz + tlSurfaceShift + sunShadowNormal * cascade.w;
   float cascadeShadow = getShadow(shadowMap, sunLightShadow.shadowMapSize, sunLightShadow.shadowIntensity,
     sunLightShadow.shadowBias, sunLightShadow.shadowRadius, vec4((toMap * vec4(place, 1.0)).xyz, 1.0));
   shadow = mix(cascadeShadow, shadow, smoothstep(cascade.z, cascade.y, viewDepth));
@@ -147,5 +149,5 @@ function provideMap(renderer: WebGLRenderer, light: Caster): void {
 /** GLSL for a step of `normalBias` texels off the surface. `slope` is the tangent of half the map's angle. */
 function offsetAlongNormal(kind: string, slope: string): string {
   const texel = `2.0 * ${slope} * distance( ${kind}Light.position, geometryPosition ) / ${kind}LightShadow.shadowMapSize.x`;
-  return `vec4( nonPerturbedNormal * ${texel} * ${kind}LightShadow.shadowNormalBias, 0.0 )`;
+  return `vec4( tlSurfaceShift + nonPerturbedNormal * ${texel} * ${kind}LightShadow.shadowNormalBias, 0.0 )`;
 }
