@@ -1,4 +1,4 @@
-import { show } from '../../shared/check.js';
+import { checkNumber, NOT_NEGATIVE, show } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import type { ModelClip } from '../assets/clip.js';
 import type { Model } from '../assets/model.js';
@@ -26,6 +26,7 @@ export class Animator extends Playback implements LayerOwner {
   private covered: ValueSet | undefined;
   private readonly calls: (() => void)[] = [];
   private stopTicking: (() => void) | undefined;
+  private scale = 1;
 
   /** `onPoseChange` is told whether the pose jumped, and so must not be interpolated. */
   constructor(
@@ -35,6 +36,16 @@ export class Animator extends Playback implements LayerOwner {
   ) {
     super();
     this.sampler = this.whole = ClipSampler.of(model);
+  }
+
+  /** Multiplies the time of every clip, layer and fade. */
+  get timeScale(): number {
+    return this.scale;
+  }
+
+  set timeScale(scale: number) {
+    this.scale = checkNumber('timeScale', scale, NOT_NEGATIVE);
+    if (scale > 0 && !this.stopTicking) this.wake();
   }
 
   addLayer(options: LayerOptions): AnimationLayer {
@@ -104,10 +115,20 @@ export class Animator extends Playback implements LayerOwner {
   }
 
   private wake(): void {
-    this.stopTicking = this.mesh.link?.on('simulate', (dt) => this.tick(dt));
+    this.stopTicking = this.mesh.link?.on('simulate', (dt) => this.tick(dt * this.scale));
+  }
+
+  private sleep(): void {
+    this.stopTicking?.();
+    this.stopTicking = undefined;
   }
 
   private tick(dt: number): void {
+    if (dt === 0) {
+      this.rootDelta.clear();
+      this.sleep();
+      return;
+    }
     const { layers, calls } = this;
     let changed = this.advance(dt);
     let isRunning = changed;
@@ -121,10 +142,7 @@ export class Animator extends Playback implements LayerOwner {
     }
     if (this.root) this.travel(this.root);
     if (changed) this.onPoseChange(false);
-    if (!isRunning) {
-      this.stopTicking?.();
-      this.stopTicking = undefined;
-    }
+    if (!isRunning) this.sleep();
     if (calls.length > 0) callAll(calls.splice(0));
   }
 

@@ -101,6 +101,15 @@ export class SkeletalMesh extends /* @__PURE__ */ withAppearance(PaintableCompon
     this.#animator.speed = speed;
   }
 
+  /** Multiplies the time of all its clips, layers and fades, whatever it plays later. 0 freezes it, for hit-stop. */
+  get timeScale(): number {
+    return this.#animator.timeScale;
+  }
+
+  set timeScale(scale: number) {
+    this.#animator.timeScale = scale;
+  }
+
   get loop(): boolean {
     return this.#animator.loop;
   }
