@@ -14,6 +14,8 @@ export function hostGame(setUp: (world: World, data: unknown) => unknown): void 
   let engine: Engine;
   let loop: GameLoop;
   let api: unknown;
+  let started = false;
+  let hidden = false;
 
   const report = (thrown: unknown) => {
     scope.notify({ twinloop: 'error', report: toReport(thrown, 'GAME_ERROR', 'game code threw') });
@@ -22,23 +24,27 @@ export function hostGame(setUp: (world: World, data: unknown) => unknown): void 
   const signal = (message: Signal) => {
     if (!loop) return;
     engine.takeFeedback();
-    if (message.twinloop === 'input') return engine.world.input.receive(message.event);
+    if (message.twinloop === 'input') return engine.world.receiveInput(message.event);
     Object.assign(engine.world.viewport, message.viewport);
-    loop.setSuspended(message.hidden);
+    hidden = message.hidden;
+    loop.setSuspended(hidden || !started);
   };
 
-  const start = async ({ settings, renderSettings, baseUrl, viewport, feedback, ...common }: GameStart) => {
+  const start = async ({ settings, renderSettings, baseUrl, viewport, feedback, paused, ...common }: GameStart) => {
     const { notify, tracer } = scope;
     engine = new Engine({ settings, renderSettings, baseUrl, notify, tracer, vitals: scope.start(common) });
     new GameWorld(engine);
     loop = new GameLoop(engine, report);
+    // The set-up may pause or resume, but no tick is due until it has been drawn.
+    loop.setSuspended(true);
+    loop.setPaused(paused);
     Object.assign(engine.world.viewport, viewport);
     engine.takeFeedback(feedback);
   };
 
   scope.serve<GameControl>({
     signal,
-    uncaught: (thrown) => (loop ? loop.halt(thrown) : report(thrown)),
+    uncaught: (thrown) => (started ? loop.halt(thrown) : report(thrown)),
     control: {
       start,
       async connect(port) {
@@ -61,6 +67,10 @@ export function hostGame(setUp: (world: World, data: unknown) => unknown): void 
           // So that a caller has heard the call's events when it gets the result.
           engine.flushEvents();
         }
+      },
+      run() {
+        started = true;
+        loop.setSuspended(hidden);
       },
       setPaused: (paused) => loop.setPaused(paused),
       step: (ticks) => loop.step(ticks),

@@ -1,5 +1,6 @@
 import { checkNumber } from '../shared/check.js';
 import type { EventMap } from '../shared/game-definition.js';
+import type { InputEvent } from '../shared/input.js';
 import type { AssetLibrary, LoadModelOptions, LoadTextureOptions } from './assets/asset-library.js';
 import { Detail } from './assets/detail.js';
 import type { Model } from './assets/model.js';
@@ -32,6 +33,10 @@ export class GameWorld<Events = EventMap> extends CoreWorld<Events> {
     super(engine);
     this.input = new Input((request) => engine.notify({ twinloop: 'inputRequest', request }));
     engine.onTickStart = () => this.input.latch();
+    engine.clock.on('pauseChange', () => {
+      // A tick that pauses has seen all input so far, and after a throw it needs that to finish with.
+      if (!this.paused || !engine.midTick) this.input.markStale();
+    });
     this.random = createRandom(engine.settings.seed);
     this.camera = this.add(new Camera());
     // The stored cache is warmed while the game loads, also if its first material comes later.
@@ -56,6 +61,32 @@ export class GameWorld<Events = EventMap> extends CoreWorld<Events> {
   /** The shader variants of this world's materials. */
   get shaders(): Shaders {
     return this.service(Shaders);
+  }
+
+  /**
+   * While the world is paused, calls `callback` after each input event, with `input` latched as for a tick. Returns a
+   * function that stops it.
+   *
+   * @example
+   * world.onTick(() => world.input.keys.pressed('KeyP') && world.pause());
+   * world.onPausedInput(() => world.input.keys.pressed('KeyP') && world.resume());
+   */
+  onPausedInput(callback: () => void): () => void {
+    const stop = this.engine.clock.on('pausedInput', callback);
+    // Reading them has the page send those that it knows already. No tick may have done so yet.
+    void this.input.gamepads;
+    return stop;
+  }
+
+  /** @internal */
+  receiveInput(event: InputEvent): void {
+    const { input, engine } = this;
+    const wasPaused = this.paused;
+    input.receive(event);
+    // A tick that a throw has cut short keeps its input, to finish with.
+    if (!wasPaused || !this.paused || engine.midTick || !engine.clock.has('pausedInput')) return;
+    input.latch(true);
+    engine.clock.call('pausedInput');
   }
 
   /**

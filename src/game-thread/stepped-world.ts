@@ -15,6 +15,8 @@ export class SteppedWorld<Events = EventMap> extends GameWorld<Events> {
   /** What the page's `onError` would have been told of, such as a missing texture. */
   readonly problems: TwinloopError[] = [];
   private readonly listeners = new Listeners();
+  /** The ticks that the handlers of an input event have asked for. None outside those. */
+  private ticksAsked: number | undefined;
 
   /** @internal */
   constructor(settings: WorldSettings) {
@@ -24,9 +26,19 @@ export class SteppedWorld<Events = EventMap> extends GameWorld<Events> {
     this.engine.onWork = () => this.settleFencesSoon();
   }
 
-  /** Runs whole ticks. A throw in game code comes out here, and the next call finishes that tick first. */
-  step(ticks = 1): void {
-    for (let left = checkNumber('ticks', ticks, { integer: true, min: 0 }); left > 0; left--) {
+  /**
+   * Runs whole ticks, paused or not, and stops early after one that pauses the world. A throw in game code comes out
+   * here, and the next call finishes that tick first.
+   */
+  override step(ticks = 1): void {
+    checkNumber('ticks', ticks, { integer: true, min: 0 });
+    if (this.ticksAsked !== undefined) {
+      this.ticksAsked += ticks;
+      this.pause();
+      return;
+    }
+    const wasPaused = this.paused;
+    for (let left = ticks; left > 0 && (wasPaused || !this.paused); left--) {
       const start = performance.now();
       this.makeRoom();
       this.engine.simulate();
@@ -45,9 +57,19 @@ export class SteppedWorld<Events = EventMap> extends GameWorld<Events> {
     return this.listeners.add(name, listener);
   }
 
-  /** Feeds input as the page would. The next tick sees it. */
+  /** Feeds input as the page would. The next tick sees it, or else `onPausedInput` at once. */
   sendInput(event: InputEvent): void {
-    this.input.receive(event);
+    const outer = this.ticksAsked;
+    let ticks = 0;
+    this.ticksAsked = 0;
+    try {
+      this.receiveInput(event);
+      ticks = this.ticksAsked;
+    } finally {
+      this.ticksAsked = outer;
+    }
+    // As in a browser, they run once the handlers have returned.
+    if (ticks > 0) this.step(ticks);
   }
 
   /** Gives the world a canvas of this size in CSS pixels, for picking and anything else that follows pointers. */

@@ -20,7 +20,7 @@ export type RenderWorker = WorkerClient<RenderControl> & RendererClient;
 /** A canvas of our own in the user's container, drawn by a render worker. */
 export class CanvasPresenter extends View implements Presenter<RenderWorker> {
   readonly baseUrl = document.baseURI;
-  private readonly input: InputForwarder;
+  readonly input: InputForwarder;
   private readonly createWorker: () => Worker;
   private canvas: HTMLCanvasElement | undefined;
   private worker: WorkerClient<RenderControl> | undefined;

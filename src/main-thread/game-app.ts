@@ -39,14 +39,14 @@ export class GameApp<Game = unknown> {
     return this.supervisor.stats();
   }
 
-  /** Stops ticks. Frames, calls and fences go on. */
+  /** Stops ticks, as `world.pause()` does. Frames, calls and fences go on. */
   pause(): Promise<void> {
-    return this.supervisor.game.call('setPaused', true);
+    return this.supervisor.setPaused(true);
   }
 
-  /** Runs ticks again after `pause`, `step` or a throw in game code. The lost time is not made up. */
+  /** Runs ticks again, whoever paused them. The lost time is not made up, and presses made in it are dropped. */
   resume(): Promise<void> {
-    return this.supervisor.game.call('setPaused', false);
+    return this.supervisor.setPaused(false);
   }
 
   /** Pauses, runs `ticks` ticks, and resolves when the last has been drawn. */

@@ -17,7 +17,7 @@ export class HostPresenter implements Presenter {
   /** The canvas's size on the page, which is what pointers are measured in. */
   private shownSize: Viewport | undefined;
   private readonly subViewport: SubViewport;
-  private readonly input: InputForwarder | undefined;
+  readonly input: InputForwarder | undefined;
   private readonly port: MessagePort | undefined;
 
   constructor(

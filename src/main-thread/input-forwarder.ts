@@ -25,6 +25,9 @@ export class InputForwarder {
   /** Whether the game reads the wheel, which then no longer scrolls the page. */
   private wheelClaimed = false;
   private wantsLock = false;
+  /** Whether the browser has yet to answer a request for the lock. */
+  private lockAsked = false;
+  private lastKeyDown: Event | undefined;
   private readonly sendGamepads: () => void;
   private readonly heldKeys = new Set<string>();
   /** Pointers that went down on the canvas. A drag that began elsewhere, on a slider say, only passes over it. */
@@ -50,9 +53,8 @@ export class InputForwarder {
     addEventListener('keyup', (event) => this.onKeyUp(event), first);
     addEventListener('blur', () => this.onBlur(), { signal });
     document.addEventListener('visibilitychange', () => document.hidden && this.onBlur(), { signal });
-    document.addEventListener('pointerlockchange', () => send({ type: 'pointerLock', locked: this.locked }), {
-      signal,
-    });
+    document.addEventListener('pointerlockchange', () => this.onLockChange(), { signal });
+    document.addEventListener('pointerlockerror', () => (this.lockAsked = false), { signal });
     this.sendGamepads = pollGamepads(send, signal);
   }
 
@@ -67,9 +69,21 @@ export class InputForwarder {
     }
   }
 
-  pressKey({ code, key, shiftKey: shift }: KeyboardEvent): void {
+  pressKey(event: KeyboardEvent): void {
+    if (event === this.lastKeyDown) return;
+    this.lastKeyDown = event;
+    const { code, key, shiftKey: shift } = event;
     this.send({ type: 'key', code, down: true, key, shift, repeat: this.heldKeys.has(code) });
     this.heldKeys.add(code);
+  }
+
+  /**
+   * Sends the key whose handler is running, if that came before ours. A key on which the page pauses or resumes must
+   * reach the game first, or the game would act on it too, and undo that.
+   */
+  flushKey(): void {
+    const { event } = window;
+    if (event?.type === 'keydown') this.onKeyDown(event as KeyboardEvent);
   }
 
   /** Where an event is on the element, from 0 to 1 across and down. A locked mouse aims through the middle. */
@@ -100,7 +114,17 @@ export class InputForwarder {
 
   /** A browser refuses without a recent gesture, and for a moment after Escape. The next click asks again. */
   private lock(): void {
-    if (!this.locked) this.element.requestPointerLock?.()?.catch(() => {});
+    if (this.locked) return;
+    this.lockAsked = true;
+    this.element.requestPointerLock?.()?.catch(() => {});
+  }
+
+  private onLockChange(): void {
+    const { locked } = this;
+    // A request cannot be taken back, so a lock that the game has given up meanwhile is ended as it comes.
+    if (locked && this.lockAsked && !this.wantsLock) document.exitPointerLock();
+    else this.send({ type: 'pointerLock', locked });
+    this.lockAsked &&= !locked;
   }
 
   private onPointer(event: PointerEvent): void {

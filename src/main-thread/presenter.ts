@@ -1,5 +1,6 @@
 import type { InputRequest, Viewport } from '../shared/input.js';
 import type { WorkerControl, WorkerStart } from '../shared/protocol.js';
+import type { InputForwarder } from './input-forwarder.js';
 import type { WorkerClient, WorkerEvents } from './worker-client.js';
 
 /** One renderer, in a worker or in this thread. One that fails is replaced by another. */
@@ -18,6 +19,8 @@ export interface Presenter<Renderer extends RendererClient = RendererClient> {
   readonly baseUrl: string;
   /** The `HOST_VIEW` of a host's camera, for the game's set-up. */
   readonly hostView?: Float64Array;
+  /** None for a host in a worker. */
+  readonly input?: InputForwarder | undefined;
   /** Settles when the input code that the game has asked for so far is loaded. */
   readonly inputReady?: Promise<unknown> | undefined;
   onInputRequest(request: InputRequest): void;

@@ -63,7 +63,7 @@ export class Supervisor<Kind extends Presenter = Presenter> {
       const gameStarted = this.game
         .measureClockShift()
         .then((shift) =>
-          this.game.call('start', { ...this.workerStart(shift), settings, feedback: this.presenter.hostView }),
+          this.game.call('start', { ...this.workerStart(shift), settings, paused, feedback: this.presenter.hostView }),
         );
       const connected = this.startRenderer(gameStarted);
       const setUp = gameStarted.then(async () => {
@@ -75,7 +75,7 @@ export class Supervisor<Kind extends Presenter = Presenter> {
       await this.game.call('fence');
       await unlessAborted(this.presenter.inputReady, this.signal);
       await this.startWatching();
-      await this.game.call('setPaused', paused);
+      await this.game.call('run');
     } catch (thrown) {
       this.end(thrown as TwinloopError);
       throw this.signal.reason;
@@ -100,6 +100,11 @@ export class Supervisor<Kind extends Presenter = Presenter> {
   sendView(): void {
     const { viewport, hidden } = this.presenter;
     for (const worker of [this.game, this.renderer]) worker?.signal({ twinloop: 'view', viewport, hidden });
+  }
+
+  setPaused(paused: boolean): Promise<void> {
+    this.presenter.input?.flushKey();
+    return this.game.call('setPaused', paused);
   }
 
   sendInput(event: InputEvent): void {

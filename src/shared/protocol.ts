@@ -68,6 +68,7 @@ export interface GameStart extends WorkerStart {
   settings: WorldSettings;
   /** The renderer's first feedback record, for the set-up to see. */
   feedback: Float64Array | undefined;
+  paused: boolean;
 }
 
 export interface RenderStart extends WorkerStart {
@@ -98,6 +99,8 @@ export interface GameControl extends WorkerControl {
   setUp(data: unknown): Promise<void>;
   /** Calls, or reads, the member of the game's API at `path`. */
   call(path: string[], ...args: unknown[]): Promise<unknown>;
+  /** Ends the start-up, during which no tick is due. */
+  run(): void;
   setPaused(paused: boolean): void;
   step(ticks: number): Promise<void>;
   setTimeScale(scale: number): void;

@@ -10,6 +10,7 @@ import { Vitals } from '../../shared/vitals.js';
 import { ComponentRegistry } from './component-registry.js';
 import { LocalSender } from './handoff/local-sender.js';
 import { Publisher } from './handoff/publisher.js';
+import { Clock } from './loop/clock.js';
 import { STAGE_NAMES, StageCallbacks, type StageName } from './loop/stage.js';
 import type { World } from './world.js';
 
@@ -42,6 +43,7 @@ export class Engine {
   readonly dt: number;
   readonly heap: Heap;
   readonly publisher: Publisher;
+  readonly clock = new Clock();
   readonly components = new ComponentRegistry(this);
   readonly stages = Object.fromEntries(STAGE_NAMES.map((name) => [name, new StageCallbacks()])) as Stages;
   /** How many `fence()` promises are waiting. */

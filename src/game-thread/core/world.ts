@@ -1,4 +1,4 @@
-import { invalid } from '../../shared/check.js';
+import { checkFunction, checkNumber, invalid, NOT_NEGATIVE } from '../../shared/check.js';
 import type { EventMap } from '../../shared/game-definition.js';
 import type { Viewport } from '../../shared/input.js';
 import { readStats, type Stats } from '../../shared/vitals.js';
@@ -44,6 +44,23 @@ export abstract class CoreWorld<Events = EventMap> {
     return this.engine.dt;
   }
 
+  /** Whether the game, the page or a throw has paused it. */
+  get paused(): boolean {
+    return this.engine.clock.paused;
+  }
+
+  /** How many times as often ticks run. `dt` stays as it is, so results do not change. `Infinity` runs them back to back. */
+  get timeScale(): number {
+    return this.engine.clock.timeScale;
+  }
+
+  set timeScale(scale: number) {
+    const { clock } = this.engine;
+    if (scale !== Infinity) checkNumber('timeScale', scale, NOT_NEGATIVE);
+    clock.ticker?.setTimeScale(scale);
+    clock.timeScale = scale;
+  }
+
   get seed(): number {
     return this.engine.settings.seed;
   }
@@ -76,6 +93,29 @@ export abstract class CoreWorld<Events = EventMap> {
   /** Calls `callback` every tick, once particles are final and pools are assigned. Returns a function that stops it. */
   onPostSystemTick(callback: TickCallback): () => void {
     return this.engine.stages.postSystemTick.add(callback);
+  }
+
+  /** Runs no more ticks after this one. Panels, `onPausedInput` and the page's calls go on, and changes are drawn. */
+  pause(): void {
+    this.engine.clock.setPaused(true);
+  }
+
+  /** Runs ticks again, whoever paused them. They see no press, move or scroll that was made meanwhile. */
+  resume(): void {
+    this.engine.clock.setPaused(false);
+  }
+
+  /** Pauses, and runs `ticks` more ticks once the calling code has returned. */
+  step(ticks = 1): void {
+    checkNumber('ticks', ticks, { integer: true, min: 1 });
+    // A throw in one of them is reported where it happens.
+    this.engine.clock.ticker?.step(ticks).catch(() => {});
+  }
+
+  /** Calls `callback` as soon as `paused` changes. Returns a function that stops it. */
+  onPauseChange(callback: (paused: boolean) => void): () => void {
+    checkFunction('callback', callback);
+    return this.engine.clock.on('pauseChange', () => callback(this.paused));
   }
 
   /** Sends an event to `app.on`. The payload is copied now, and a tick's events arrive together, in order. */

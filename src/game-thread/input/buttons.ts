@@ -4,6 +4,8 @@ export abstract class Buttons<Name> {
   protected readonly latched = newState<Name>();
   /** @internal */
   protected readonly incoming = newState<Name>();
+  /** @internal What the last tick saw held. The next one sees it released, even if that happened during a pause. */
+  heldInTick: ReadonlySet<Name> = this.latched.held;
 
   /** Whether it was down when this tick began. */
   held(name: Name): boolean {
@@ -44,11 +46,15 @@ export abstract class Buttons<Name> {
   }
 
   /** @internal */
-  latch(): void {
-    const { latched, incoming } = this;
-    if (latched.pressed.size + latched.released.size + incoming.pressed.size + incoming.released.size === 0) return;
-    Object.assign(latched, { ...incoming, held: new Set(incoming.held) });
-    Object.assign(incoming, { pressed: new Map(), released: new Set() });
+  latch(paused: boolean): void {
+    const { latched, incoming, heldInTick } = this;
+    if (latched.pressed.size + latched.released.size + incoming.pressed.size + incoming.released.size > 0) {
+      Object.assign(latched, { ...incoming, held: new Set(incoming.held) });
+      Object.assign(incoming, { pressed: new Map(), released: new Set() });
+    }
+    if (paused || heldInTick === latched.held) return;
+    for (const name of heldInTick) if (!latched.held.has(name)) latched.released.add(name);
+    this.heldInTick = latched.held;
   }
 
   /** @internal Refuses a name that no button has, which would otherwise never be down. */

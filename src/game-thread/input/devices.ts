@@ -3,14 +3,17 @@ const MAX_DEVICES = 64;
 
 interface Device {
   gone: boolean;
+  heldInTick: ReadonlySet<unknown>;
   releaseAll(): void;
-  latch(): void;
+  latch(paused: boolean): void;
 }
 
 /** The pointers or gamepads that are present. One that leaves is listed for one more tick, which sees its release. */
 export class Devices<Kind extends Device> {
   latched: readonly Kind[] = [];
   private readonly incoming = new Map<number, Kind>();
+  /** Those that left during a pause, and whose release the next tick must still see. */
+  private readonly departed: Kind[] = [];
   private changed = false;
 
   get(id: number, create: () => Kind): Kind {
@@ -29,13 +32,14 @@ export class Devices<Kind extends Device> {
     for (const device of this.incoming.values()) device.releaseAll();
   }
 
-  latch(): void {
-    if (this.changed) {
-      this.latched = [...this.incoming.values()];
-      this.forgetGone();
-      this.changed = this.incoming.size < this.latched.length;
-    }
-    for (const device of this.latched) device.latch();
+  latch(paused: boolean): void {
+    const { departed, incoming } = this;
+    const changed = this.changed || (!paused && departed.length > 0);
+    if (changed) this.latched = [...(paused ? [] : departed.splice(0)), ...incoming.values()];
+    for (const device of this.latched) device.latch(paused);
+    if (!changed) return;
+    this.forgetGone();
+    this.changed = incoming.size < this.latched.length;
   }
 
   private admit(id: number, device: Kind): Kind {
@@ -46,6 +50,10 @@ export class Devices<Kind extends Device> {
   }
 
   private forgetGone(): void {
-    for (const [id, { gone }] of this.incoming) if (gone) this.incoming.delete(id);
+    for (const [id, device] of this.incoming) {
+      if (!device.gone) continue;
+      this.incoming.delete(id);
+      if (device.heldInTick.size > 0) this.departed.push(device);
+    }
   }
 }

@@ -85,8 +85,8 @@ export class Gamepad extends Buttons<GamepadButton> {
   }
 
   /** @internal */
-  override latch(): void {
-    super.latch();
+  override latch(paused: boolean): void {
+    super.latch(paused);
     ({ values: this.values, axes: this.axes } = this.next);
     this.readStick(this.leftStick, 0);
     this.readStick(this.rightStick, 2);

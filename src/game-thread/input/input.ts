@@ -26,7 +26,8 @@ export class Input {
   readonly followers = new Set<(event: InputEvent) => void>();
   private readonly pointerDevices = new Devices<Pointer>();
   private readonly gamepadDevices = new Devices<Gamepad>();
-  private readonly lock = { latched: false, incoming: false };
+  private locked = false;
+  private stale = false;
   private readonly scroll = { x: 0, y: 0 };
   private readonly incomingScroll = { x: 0, y: 0 };
   private readonly asked = new Set<InputRequest['type']>();
@@ -59,8 +60,9 @@ export class Input {
     return this.scroll;
   }
 
+  /** It follows the browser at once, with no tick between, because panels go by it while the world is paused. */
   get pointerLocked(): boolean {
-    return this.lock.latched;
+    return this.locked;
   }
 
   /** Hides the mouse and frees it from the screen's edges: now if the browser allows, and at each click on the canvas. */
@@ -74,22 +76,34 @@ export class Input {
 
   /** @internal */
   receive(event: InputEvent): void {
+    this.dropStale();
     if (event.type === 'pointer') {
       const pointer = this.pointerOf(event);
       this.accept(pointer.mask(event, this.filter?.point(event, pointer) ?? false));
     } else if (!this.filter?.takes(event)) this.accept(event);
   }
 
-  /** @internal */
-  latch(): void {
-    this.keys.latch();
-    this.pointerDevices.latch();
+  /** @internal Has the presses, moves and scrolling so far dropped. Not at once, since game code may be reading input. */
+  markStale(): void {
+    this.stale = true;
+  }
+
+  /** @internal `paused` is for any reader but a tick. */
+  latch(paused = false): void {
+    this.dropStale();
+    this.keys.latch(paused);
+    this.pointerDevices.latch(paused);
     for (const pointer of this.pointers) if (!pointer.gone) this.filter?.latch(pointer);
-    this.gamepadDevices.latch();
-    this.lock.latched = this.lock.incoming;
+    this.gamepadDevices.latch(paused);
     this.scroll.x = this.incomingScroll.x;
     this.scroll.y = this.incomingScroll.y;
     this.incomingScroll.x = this.incomingScroll.y = 0;
+  }
+
+  private dropStale(): void {
+    if (!this.stale) return;
+    this.stale = false;
+    this.latch(true);
   }
 
   private accept(event: InputEvent): void {
@@ -104,7 +118,7 @@ export class Input {
         this.pointerDevices.leave(event.id);
         break;
       case 'pointerLock':
-        this.lock.incoming = event.locked;
+        this.locked = event.locked;
         break;
       case 'wheel':
         this.incomingScroll.x += event.x;

@@ -64,10 +64,10 @@ export class Pointer extends Buttons<PointerButton> {
   }
 
   /** @internal */
-  override latch(): void {
+  override latch(paused: boolean): void {
     const { next } = this;
     if (this.latched.held.size === 0) this.claimed = false;
-    super.latch();
+    super.latch(paused);
     Object.assign(this, next);
     next.dx = next.dy = next.dragX = next.dragY = 0;
   }

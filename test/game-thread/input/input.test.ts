@@ -51,10 +51,10 @@ test.each([
   expect(counts).toEqual([2, 0, 1, 0]);
 });
 
-test('shows nothing until the next tick', () => {
+test('shows nothing but the pointer lock until the next tick', () => {
   const { world, input } = setUp();
   for (const event of [key(true), pointer(1, 1), { type: 'pointerLock', locked: true }]) world.sendInput(event);
-  expect([input.keys.held('KeyW'), input.pointer, input.pointerLocked]).toEqual([false, undefined, false]);
+  expect([input.keys.held('KeyW'), input.pointer, input.pointerLocked]).toEqual([false, undefined, true]);
   world.step();
   expect([input.keys.held('KeyW'), input.pointer.x, input.pointerLocked]).toEqual([true, 1, true]);
 });

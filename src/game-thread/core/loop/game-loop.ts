@@ -3,6 +3,7 @@ import { TwinloopError } from '../../../shared/errors.js';
 import type { Sender } from '../../../shared/handoff/transport.js';
 import type { Engine } from '../engine.js';
 import { Alarm } from './alarm.js';
+import type { Clock, Ticker } from './clock.js';
 import { Pacer } from './pacer.js';
 
 /** Overdue ticks run back to back for this long before the event loop gets a turn. */
@@ -15,10 +16,9 @@ interface StepRequest {
 }
 
 /** Runs an engine's ticks in real time. It starts paused, and never blocks its thread's event loop. */
-export class GameLoop {
-  private paused = true;
+export class GameLoop implements Ticker {
+  private readonly clock: Clock;
   private suspended = false;
-  private timeScale = 1;
   /** Whether the last publication lets the renderer blend. A pause ends that with one more. */
   private blending = false;
   /** Set by a throw. Half a tick is never shown, so nothing is published until the world runs again. */
@@ -33,20 +33,24 @@ export class GameLoop {
     private readonly engine: Engine,
     private readonly onThrow: (thrown: unknown) => void,
   ) {
+    this.clock = engine.clock;
+    this.clock.paused = true;
+    this.clock.ticker = this;
+    this.clock.on('pauseChange', () => {
+      if (!this.clock.paused) this.faulted = false;
+      this.restart();
+    });
     engine.onWork = () => {
       if (!this.running || engine.heldBack) this.alarm.set(0);
     };
   }
 
   private get running(): boolean {
-    return !this.paused && !this.suspended && this.timeScale > 0;
+    return !this.clock.paused && !this.suspended && this.clock.timeScale > 0;
   }
 
   setPaused(paused: boolean): void {
-    if (paused === this.paused) return;
-    this.faulted = false;
-    this.paused = paused;
-    this.restart();
+    this.clock.setPaused(paused);
   }
 
   /** Stops ticks for a reason that is not the user's pause, such as a hidden tab. */
@@ -58,9 +62,14 @@ export class GameLoop {
 
   /** Changes how often ticks run. The step stays fixed. `Infinity` runs them back to back. */
   setTimeScale(scale: number): void {
-    const wasRunning = this.running;
-    const ticksUntilDue = (this.pacer.dueAt - now()) / this.intervalMs;
-    this.timeScale = scale;
+    const { engine, pacer, running: wasRunning } = this;
+    const ticksUntilDue = (pacer.dueAt - now()) / this.intervalMs;
+    this.clock.timeScale = scale;
+    if (engine.midTick && wasRunning && this.running) {
+      // The tick keeps its due time, so a game that eases the scale in every tick loses none to late timers.
+      pacer.restart(Math.max(pacer.dueAt, now() - engine.dt * 1000), this.intervalMs);
+      return;
+    }
     // The part of a tick that has passed stays passed, so setting the scale often makes no extra ticks.
     this.restart(wasRunning && ticksUntilDue > 0 && Number.isFinite(ticksUntilDue) ? ticksUntilDue : 0);
   }
@@ -75,11 +84,16 @@ export class GameLoop {
 
   /** Pauses because game code threw, and gives up the steps that are left. */
   halt(thrown: unknown): void {
-    this.setPaused(true);
+    const errors = [thrown];
+    try {
+      this.setPaused(true);
+    } catch (alsoThrown) {
+      errors.push(alsoThrown);
+    }
     for (const { reject } of this.steps.splice(0)) reject(thrown);
     // Before the error, which came after them.
     this.engine.flushEvents();
-    this.onThrow(thrown);
+    for (const error of errors) this.onThrow(error);
   }
 
   /** A fence that rejects, where the world's own waits, if a throw stops the world. */
@@ -98,14 +112,14 @@ export class GameLoop {
   }
 
   dispose(): void {
-    this.paused = true;
+    this.clock.paused = true;
     this.engine.onWork = () => {};
     this.watchedSender = undefined;
     this.alarm.dispose();
   }
 
   private get intervalMs(): number {
-    return (this.engine.dt * 1000) / this.timeScale;
+    return (this.engine.dt * 1000) / this.clock.timeScale;
   }
 
   private restart(ticksUntilDue = 0): void {
@@ -123,7 +137,7 @@ export class GameLoop {
       else if (this.running) this.runDueTicks();
       else if (this.stillDue) this.finishAndPublish();
     } catch (thrown) {
-      this.paused = this.faulted = true;
+      this.faulted = true;
       engine.rejectFences(thrown);
       this.halt(thrown);
     }
@@ -141,6 +155,7 @@ export class GameLoop {
       engine.publish(pacer.blendStart, pacer.blendDuration);
       this.blending = true;
       start = this.endTick(start);
+      if (!this.running) return;
     }
   }
 

@@ -123,3 +123,52 @@ test('goes on after a throw during a replay, once the world is resumed', async (
   await drawUntil(loop.step(1));
   expect([pair.errors, pair.wordsOf(note)]).toEqual([[], ['hello']]);
 });
+
+test('runs no tick after one that pauses, however many are due, and then the steps that the game asks for', async () => {
+  const { pair, world, drawUntil } = await startLoop();
+  world.onTick(() => world.tick % 50 === 0 && world.pause());
+  world.timeScale = Infinity;
+  world.resume();
+  await until(() => world.paused).toBe(true);
+  await drawUntil(world.fence());
+  expect(world.tick).toBe(50);
+  world.step(3);
+  await until(() => world.tick).toBe(53);
+  await drawUntil(world.fence());
+  const { publication } = pair.engine.publisher;
+  world.onPausedInput(() => {});
+  world.receiveInput({ type: 'key', code: 'KeyW', down: true });
+  await linger();
+  expect([world.tick, pair.engine.publisher.publication]).toEqual([53, publication]);
+  expect(() => world.step(0)).toThrow(/INVALID_ARGUMENT: ticks/);
+});
+
+test('takes a time scale from inside a tick, and keeps input through a scale of 0', async () => {
+  const { world } = await startLoop();
+  let presses = 0;
+  world.onTick(() => {
+    presses += world.input.keys.presses('KeyW');
+    world.timeScale = [0, 1e-9, 0][world.tick] ?? 1e-9;
+  });
+  world.resume();
+  await until(() => world.tick).toBe(1);
+  await linger();
+  expect(world.tick).toBe(1);
+  world.timeScale = 10;
+  await until(() => world.tick).toBe(2);
+  world.receiveInput({ type: 'key', code: 'KeyW', down: true });
+  await linger();
+  expect([world.tick, world.paused]).toEqual([2, false]);
+  world.timeScale = 1;
+  await until(() => presses).toBe(1);
+});
+
+test('tells the game of the pause that a throw makes, and reports a throw in that too', async () => {
+  const { world, thrown } = await startLoop();
+  world.onTick(() => JSON.parse('{'));
+  world.resume();
+  world.onPauseChange((paused) => {
+    throw new Error(`paused: ${paused}`);
+  });
+  await until(() => thrown).toMatchObject([{ name: 'SyntaxError' }, { message: 'paused: true' }]);
+});
