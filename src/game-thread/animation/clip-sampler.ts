@@ -1,7 +1,7 @@
 import type { ModelData } from '../../shared/assets/model-data.js';
 import { POSE } from '../../shared/pose.js';
 import type { ClipChannel, ModelClip } from '../assets/clip.js';
-import { mixValues, ValueSet } from './mix-values.js';
+import { type MixEnds, mixValues, ValueSet } from './mix-values.js';
 import { poseLayoutOf } from './node-pose.js';
 import { keyAt, sampleChannel } from './sample-channel.js';
 
@@ -10,7 +10,6 @@ const WIDTHS = { position: 3, quaternion: 4, scale: 3 };
 /** A channel, and where in a pose it goes. */
 interface Track {
   channel: ClipChannel;
-  values: Float32Array;
   at: number;
   width: number;
 }
@@ -18,8 +17,10 @@ interface Track {
 /** Linear tracks with the same times, for which one search finds the key. */
 interface Timeline {
   times: Float32Array;
-  tracks: Track[];
+  /** The values of one key. */
+  stride: number;
   set: ValueSet;
+  ends: MixEnds;
 }
 
 /** What one clip does to the nodes of one mask. */
@@ -42,7 +43,7 @@ export class ClipSampler {
   readonly scratch: Float64Array[];
   /** Whether some node's weight is neither 0 nor 1. */
   readonly isFeathered: boolean;
-  private readonly nextKeys: Float64Array;
+  private readonly ends: MixEnds;
   private readonly clips = new WeakMap<ModelClip, PreparedClip>();
   /** All that its clips so far can change, by the mask's weight. Mixing visits nothing else. */
   private readonly changed: { weight: number; set: ValueSet }[] = [];
@@ -57,7 +58,7 @@ export class ClipSampler {
   ) {
     this.rest = poseLayoutOf(model).rest;
     this.scratch = [0, 1, 2, 3].map(() => this.rest.slice());
-    this.nextKeys = this.rest.slice();
+    this.ends = { starts: this.rest, goals: this.rest, start: 0, goal: 0, set: new ValueSet() };
     this.isChanged = new Uint8Array(this.rest.length);
     this.isFeathered = mask?.some((weight) => weight > 0 && weight < 1) ?? false;
   }
@@ -92,22 +93,14 @@ export class ClipSampler {
   /** Writes what `clip` has at `time`. Outside its keys it holds the nearest. */
   write(target: Float64Array, clip: ModelClip, time: number): void {
     const { constantsAt, constants, timelines, others } = this.clips.get(clip) ?? this.prepare(clip);
-    const { nextKeys } = this;
     for (let index = 0; index < constantsAt.length; index++) target[constantsAt[index]] = constants[index];
     for (let line = 0; line < timelines.length; line++) {
-      const { times, tracks, set } = timelines[line];
+      const { times, stride, set, ends } = timelines[line];
       const key = keyAt(times, time);
       const isBetween = time > times[key] && key < times.length - 1;
-      for (let index = 0; index < tracks.length; index++) {
-        const { values, at, width } = tracks[index];
-        const from = key * width;
-        const to = isBetween ? from + width : from;
-        for (let part = 0; part < width; part++) {
-          target[at + part] = values[from + part];
-          nextKeys[at + part] = values[to + part];
-        }
-      }
-      if (isBetween) mixValues(target, nextKeys, set, (time - times[key]) / (times[key + 1] - times[key]));
+      ends.start = key * stride;
+      ends.goal = isBetween ? ends.start + stride : ends.start;
+      mixValues(target, set, ends, isBetween ? (time - times[key]) / (times[key + 1] - times[key]) : 0);
     }
     for (let index = 0; index < others.length; index++) {
       const { channel, at, width } = others[index];
@@ -117,9 +110,13 @@ export class ClipSampler {
 
   /** Moves `target` a `share` of the way to `goal`, which differs from it only by this sampler's clips. */
   mix(target: Float64Array, goal: Float64Array, share: number, byMask = false): void {
+    const { ends } = this;
+    ends.starts = target;
+    ends.goals = goal;
     for (let index = 0; index < this.changed.length; index++) {
       const { weight, set } = this.changed[index];
-      mixValues(target, goal, set, byMask ? share * weight : share);
+      ends.set = set;
+      mixValues(target, set, ends, byMask ? share * weight : share);
     }
   }
 
@@ -134,7 +131,8 @@ export class ClipSampler {
   private prepare(clip: ModelClip): PreparedClip {
     const { model, mask, rest } = this;
     const prepared: PreparedClip = { constantsAt: [], constants: [], timelines: [], others: [], keyed: new ValueSet() };
-    const timelines = new Map<string, Timeline>();
+    const groups: { times: Float32Array; tracks: Track[] }[] = [];
+    const groupByKey = new Map<string, (typeof groups)[number]>();
     // Of two channels for one property, the later counts.
     const distinct = new Map(clip.channels.map((each) => [`${each.node} ${each.path} ${each.morphTarget}`, each]));
     for (const channel of distinct.values()) {
@@ -154,20 +152,20 @@ export class ClipSampler {
         }
       } else if (interpolation === 'linear') {
         const key = `${times.length} ${times[0]} ${times[times.length >> 1]} ${times.at(-1)}`;
-        let timeline = timelines.get(key);
-        if (!timeline?.times.every((time, index) => time === times[index])) {
-          timeline = { times, tracks: [], set: new ValueSet() };
-          timelines.set(key, timeline);
-          prepared.timelines.push(timeline);
+        let group = groupByKey.get(key);
+        if (!group?.times.every((time, index) => time === times[index])) {
+          group = { times, tracks: [] };
+          groupByKey.set(key, group);
+          groups.push(group);
         }
-        timeline.tracks.push({ channel, values, at, width });
-        timeline.set.add(at, width, isTurn);
+        group.tracks.push({ channel, at, width });
       } else {
-        prepared.others.push({ channel, values, at, width });
+        prepared.others.push({ channel, at, width });
       }
       prepared.keyed.add(at, width, isTurn);
       this.noteChanged(node, at, width, isTurn);
     }
+    prepared.timelines = groups.map(({ times, tracks }) => packKeys(times, tracks));
     this.clips.set(clip, prepared);
     return prepared;
   }
@@ -195,4 +193,22 @@ function rangeOf(model: ModelData, { node, path, morphTarget }: ClipChannel): [a
   return morphTarget === undefined
     ? [weightsAt[node], model.nodes[node].weights.length]
     : [weightsAt[node] + morphTarget, 1];
+}
+
+/** Lays a timeline's values out key by key, so that sampling reads two short runs of memory. */
+function packKeys(times: Float32Array, tracks: Track[]): Timeline {
+  const stride = tracks.reduce((sum, { width }) => sum + width, 0);
+  const keys = new Float64Array(times.length * stride);
+  const [set, keySet] = [new ValueSet(), new ValueSet()];
+  let column = 0;
+  for (const { channel, at, width } of tracks) {
+    const { path, values } = channel;
+    set.add(at, width, path === 'quaternion');
+    keySet.add(column, width, path === 'quaternion');
+    for (let key = 0; key < times.length; key++) {
+      for (let part = 0; part < width; part++) keys[key * stride + column + part] = values[key * width + part];
+    }
+    column += width;
+  }
+  return { times, stride, set, ends: { starts: keys, goals: keys, start: 0, goal: 0, set: keySet } };
 }

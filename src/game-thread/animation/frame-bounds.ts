@@ -3,7 +3,7 @@ import type { ModelData, Primitive } from '../../shared/assets/model-data.js';
 import { MATRIX_FLOATS, rigOf } from '../../shared/skeletal/rig.js';
 
 /** The box round the vertices that one palette matrix moves, and how far each of their morph targets can push them. */
-interface Piece {
+export interface Piece {
   matrix: number;
   center: Vector3;
   half: Vector3;
@@ -19,10 +19,9 @@ const piecesByModel = new WeakMap<ModelData, Piece[]>();
  */
 export function reachOfFrame(model: ModelData, values: Float32Array, frame: number): number {
   let furthest = 0;
-  for (const { matrix, center, half, weights, pushes } of piecesOf(model)) {
-    let push = 0;
-    for (let index = 0; index < pushes.length; index++)
-      push += Math.abs(values[frame + weights + index]) * pushes[index];
+  for (const piece of piecesOf(model)) {
+    const { matrix, center, half } = piece;
+    const push = pushOf(piece, values, frame);
     let square = 0;
     for (let row = frame + matrix; row < frame + matrix + MATRIX_FLOATS; row += 4) {
       const x = values[row];
@@ -34,6 +33,13 @@ export function reachOfFrame(model: ModelData, values: Float32Array, frame: numb
     if (square > furthest) furthest = square;
   }
   return Math.sqrt(furthest);
+}
+
+/** How far the morph weights of the frame at `frame` can move a vertex of `piece` along an axis. */
+export function pushOf({ weights, pushes }: Piece, values: Float32Array, frame: number): number {
+  let push = 0;
+  for (let index = 0; index < pushes.length; index++) push += Math.abs(values[frame + weights + index]) * pushes[index];
+  return push;
 }
 
 /** A distance that no joint takes a vertex from the frame before the one at `frame`. Morphs do not count. */
@@ -85,7 +91,7 @@ export function reachCostOf(model: ModelData): number {
   return piecesOf(model).reduce((sum, { pushes }) => sum + 1 + pushes.length, 0) / 16;
 }
 
-function piecesOf(model: ModelData): Piece[] {
+export function piecesOf(model: ModelData): Piece[] {
   const pieces = piecesByModel.get(model) ?? findPieces(model);
   piecesByModel.set(model, pieces);
   return pieces;

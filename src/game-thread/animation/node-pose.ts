@@ -53,11 +53,11 @@ export class NodePose {
   /** @internal Whether some node mirrors or flattens, as of the last `update`. */
   mayMirror = false;
 
-  /** @internal */
-  constructor(model: ModelData) {
+  /** @internal `values` is for a pose that must lie in a given memory. */
+  constructor(model: ModelData, values?: Float64Array) {
     const layout = poseLayoutOf(model);
     this.layout = layout;
-    this.values = layout.rest.slice();
+    this.values = values ?? layout.rest.slice();
     this.weights = model.nodes.map(({ weights: { length } }, node) =>
       length > 0 ? this.values.subarray(layout.weightsAt[node], layout.weightsAt[node] + length) : NO_WEIGHTS,
     );

@@ -58,6 +58,8 @@ export class MeshNodes<Pose extends NodePose = NodePose> {
   private readonly setValues: number[] = [];
   private influences: MorphInfluences | undefined;
   private isStale = true;
+  /** Whether all who read the pose have been told of a change, and none has read it since. */
+  private isDue = false;
   private isSolving = false;
 
   constructor(
@@ -72,6 +74,13 @@ export class MeshNodes<Pose extends NodePose = NodePose> {
   get pose(): Pose {
     if (this.isStale) this.evaluate();
     return this.present;
+  }
+
+  /** A pose with the present values, for a reader that needs no matrices. It is `scratch`, if that saves working them out. */
+  readValues(scratch: NodePose): NodePose {
+    if (!this.isStale || this.constraints.length > 0) return this.pose;
+    this.sample(scratch);
+    return scratch;
   }
 
   get morphTargetInfluences(): MorphInfluences {
@@ -109,8 +118,8 @@ export class MeshNodes<Pose extends NodePose = NodePose> {
 
   /** Says that the pose would now come out differently. */
   markChanged(jumped: boolean): void {
-    if (this.isSolving || (this.isStale && this.isChanged && !jumped)) return;
-    this.isStale = this.isChanged = true;
+    if (this.isSolving || (this.isDue && !jumped)) return;
+    this.isStale = this.isDue = this.isChanged = true;
     this.reach = Infinity;
     if (jumped) this.jumps++;
     this.host.onPoseChange(jumped);
@@ -129,8 +138,7 @@ export class MeshNodes<Pose extends NodePose = NodePose> {
   /** Holds one of the pose's values, whatever the clips say. */
   set(at: number, value: number): void {
     const index = this.setAt.indexOf(at);
-    const isDue = this.isStale && this.isChanged;
-    const isSame = isDue || value === (index >= 0 ? this.setValues[index] : this.pose.values[at]);
+    const isSame = this.isDue || value === (index >= 0 ? this.setValues[index] : this.pose.values[at]);
     this.setValues[index >= 0 ? index : this.setAt.push(at) - 1] = value;
     // A constraint may have made the value that the pose has.
     if (!isSame || (index < 0 && this.constraints.length > 0)) this.markChanged(false);
@@ -186,12 +194,18 @@ export class MeshNodes<Pose extends NodePose = NodePose> {
     if (visibility) this.setParts(visibility.apply(this.parts));
   }
 
-  private evaluate(): void {
-    const { present, host, setAt, setValues, constraints } = this;
-    const { values } = present;
-    if (host.animate) host.animate(present);
-    else values.set(present.layout.rest);
+  private sample(pose: NodePose): void {
+    const { host, setAt, setValues } = this;
+    const { values } = pose;
+    if (host.animate) host.animate(pose);
+    else values.set(pose.layout.rest);
     for (let index = 0; index < setAt.length; index++) values[setAt[index]] = setValues[index];
+    this.isDue = false;
+  }
+
+  private evaluate(): void {
+    const { present, constraints } = this;
+    this.sample(present);
     present.update();
     this.isStale = false;
     if (constraints.length === 0) return;

@@ -2,6 +2,7 @@ import type { HeapViews } from '../../shared/heap-views.js';
 import { originDistanceOf, POSE_HEADER, rigOf } from '../../shared/skeletal/rig.js';
 import { POSED_MESH } from '../../shared/skeletal/skeletal-mesh.js';
 import { reachOfFrame } from '../animation/frame-bounds.js';
+import { FrameWriter } from '../animation/frame-writer.js';
 import { writeFrame } from '../animation/write-frame.js';
 import type { Appearance } from '../appearance/appearance.js';
 import type { Model } from '../assets/model.js';
@@ -28,6 +29,9 @@ export class PosedDrawing implements PosedCopy {
   private readonly model: Model;
   /** The frame that was last published. */
   private readonly frame: Float32Array;
+  /** None for a static mesh, whose nodes seldom move, or for a model that the kernel cannot take. */
+  private readonly writer: FrameWriter | undefined;
+  private readonly originDistance: number;
   private mayMirror = false;
   private isPoseDue = true;
   private hasJumped = true;
@@ -43,6 +47,8 @@ export class PosedDrawing implements PosedCopy {
     const { appearance } = mesh;
     this.model = appearance.model.whole;
     this.frame = new Float32Array(rigOf(this.model).frameFloats);
+    this.writer = nodes.host.animate && FrameWriter.of(this.model);
+    this.originDistance = originDistanceOf(this.model);
     this.restyle(appearance, parts);
     link.defer(() => this.batch.remove(this.entry));
   }
@@ -104,12 +110,16 @@ export class PosedDrawing implements PosedCopy {
   }
 
   private takePose(): void {
-    const { model, frame, nodes } = this;
-    const { pose } = nodes;
-    writeFrame(model, pose, frame, 0);
-    frame[POSE_HEADER.reach] = reachOfFrame(model, frame, 0);
-    nodes.reach = frame[POSE_HEADER.reach] + originDistanceOf(model);
-    this.mayMirror = pose.mayMirror;
+    const { model, frame, nodes, writer } = this;
+    if (writer) {
+      this.mayMirror = writer.write(nodes.readValues(writer.scratch), frame);
+    } else {
+      const { pose } = nodes;
+      writeFrame(model, pose, frame, 0);
+      frame[POSE_HEADER.reach] = reachOfFrame(model, frame, 0);
+      this.mayMirror = pose.mayMirror;
+    }
+    nodes.reach = frame[POSE_HEADER.reach] + this.originDistance;
     this.isPoseDue = false;
   }
 }

@@ -83,14 +83,8 @@ export class PoseTable {
     const older = (record + POSED_MESH.stride) * 2;
     const newer = older + (frameCount - 1) * frameFloats;
     const frame = row * frameFloats;
-    if (blend === 1) {
-      for (let at = 0; at < frameFloats; at++) f32[frame + at] = source[newer + at];
-    } else {
-      for (let at = 0; at < frameFloats; at++) {
-        const from = source[older + at];
-        f32[frame + at] = from + (source[newer + at] - from) * blend;
-      }
-    }
+    if (blend === 1) copyTexels(source, newer, f32, frame, frameFloats);
+    else blendTexels(source, older, newer, blend, f32, frame, frameFloats);
     this.dirty.mark(row);
   }
 
@@ -129,4 +123,40 @@ export class PoseTable {
     this.meshes.write({ f32: records }, first * recordBytes, (end - first) * recordBytes, first * recordBytes);
     this.frames.write(this, first * frameFloats * 4, (end - first) * frameFloats * 4, first * frameFloats * 4);
   };
+}
+
+// These take a texel in each turn, since a loop's own checks cost more than one float does.
+
+function copyTexels(source: Float32Array, from: number, target: Float32Array, first: number, count: number): void {
+  for (let at = first | 0, next = from | 0, end = (first + count) | 0; at < end; at += 4, next += 4) {
+    target[at] = source[next];
+    target[at + 1] = source[next + 1];
+    target[at + 2] = source[next + 2];
+    target[at + 3] = source[next + 3];
+  }
+}
+
+function blendTexels(
+  source: Float32Array,
+  older: number,
+  newer: number,
+  blend: number,
+  target: Float32Array,
+  first: number,
+  count: number,
+): void {
+  for (
+    let at = first | 0, from = older | 0, to = newer | 0, end = (first + count) | 0;
+    at < end;
+    at += 4, from += 4, to += 4
+  ) {
+    const x = source[from];
+    const y = source[from + 1];
+    const z = source[from + 2];
+    const w = source[from + 3];
+    target[at] = x + (source[to] - x) * blend;
+    target[at + 1] = y + (source[to + 1] - y) * blend;
+    target[at + 2] = z + (source[to + 2] - z) * blend;
+    target[at + 3] = w + (source[to + 3] - w) * blend;
+  }
 }

@@ -94,6 +94,8 @@ export const v128 = {
   eq: simd(0x41),
   toInt: simd(0xf8),
   toFloat: simd(0xfa),
+  /** Rounds two doubles to the first two of four floats. */
+  demote: simd(0x5e),
   iadd: simd(0xae),
   isub: simd(0xb1),
   imul: simd(0xb5),
