@@ -104,13 +104,18 @@ export function defineRenderer<Api>(options: RendererOptions<Api> = {}): Rendere
     }
   };
 
+  // One promise keeps the calls in order. Chromium settles several imports of a module that is on its way in any order.
+  let governing: Promise<typeof import('./govern.js')> | undefined;
   scope.serve<RenderControl>({
     control: {
       start,
       finishLoading: async () => void (await finishLoading()),
       call: (path, ...args) =>
         ready.then(() => callMember('render worker', api, path, args)).finally(() => stage?.requestFrame()),
-      govern: async (settings) => (await import('./govern.js')).govern(await ready, stage as CanvasStage, settings),
+      async govern(settings) {
+        governing ??= import('./govern.js');
+        (await governing).govern(await ready, stage as CanvasStage, settings);
+      },
       async followDisplay(refresh) {
         (await ready).frames.refresh = refresh;
       },

@@ -73,6 +73,15 @@ test('draws after a call that reached a new renderer before it had started', asy
   expect((await picture()).find(isGreen).count).toBeGreaterThan(2000);
 });
 
+test('obeys the last of many calls that came while the governor was downloading', async () => {
+  const { app } = await mountForTest({ game, render, width: 64, height: 64, paused: false });
+  for (let call = 0; call < 20; call++) govern(app, { minScale: 1 });
+  govern(app);
+  await app.game.spin(0.1);
+  await app.render.setCost(150);
+  await expect.poll(() => app.render.pixelRatio(), { timeout: 10_000 }).toBeLessThan(0.7);
+});
+
 test('governs slow frames by the pixel ratio, unseen by the game, in a new renderer too', async () => {
   vi.spyOn(console, 'warn').mockImplementationOnce(() => {});
   const { app, picture } = await mountForTest({ game, render, width: 64, height: 64, paused: false });
