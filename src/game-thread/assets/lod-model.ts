@@ -1,11 +1,13 @@
+import { Matrix4 } from 'three';
 import type { ModelLod, ModelNode, ModelSkin, Primitive } from '../../shared/assets/model-data.js';
 import { checkNumber, invalid, withDefaults } from '../../shared/check.js';
 import { TwinloopError } from '../../shared/errors.js';
 import type { Material } from '../materials/index.js';
-import { hiddenByCode, withoutNodes } from './derive-model.js';
+import { hiddenAtRest, hiddenByCode, markSubtrees, withoutNodes } from './derive-model.js';
 import { defaultScreenSize, MAX_LODS } from './lod.js';
 import { checkModel, hideAtRest, Model } from './model.js';
 import { IDENTITY, restBoxOf, restMatricesOf } from './pose.js';
+import { relativeTransform } from './relative-transform.js';
 
 export interface LodLevel {
   model: Model;
@@ -14,8 +16,8 @@ export interface LodLevel {
 }
 
 /**
- * Joins models into one with levels of detail, the finest first. The first gives the bounds and the clips, and those
- * move the nodes of the others that have the same names.
+ * Joins models into one with levels of detail, the finest first. The first gives the bounds and the clips, and the
+ * nodes of the others follow those of the same names in it.
  *
  * @example
  * const tree = lodModel([{ model: detailed, screenSize: 0.2 }, coarse]);
@@ -40,7 +42,7 @@ export function lodModel(levels: readonly (Model | LodLevel)[]): Model {
     const size = options.screenSize ?? Math.min(defaultScreenSize(level), max / 2);
     checkNumber(`the screenSize of level ${level}`, size, { min: 0, max });
 
-    const joined = joinNodes(nodes, model.nodes, models[0]?.clips.length > 0);
+    const joined = (models[0]?.clips.length > 0 ? shareNodes : hangNodes)(nodes, model.nodes);
     // What the file hides can be shown again, and what `with` hides is left out for good.
     const parts = withoutNodes(model.whole.data, hiddenByCode(model)).lods[0].parts.map(
       ({ node, primitive, material, skin }) => ({
@@ -78,14 +80,40 @@ export function lodModel(levels: readonly (Model | LodLevel)[]): Model {
   return hideAtRest(whole, content.box);
 }
 
-/** Adds a level's nodes, and returns where each went. With `byName`, one that is there already is used as it is. */
-function joinNodes(nodes: ModelNode[], added: readonly ModelNode[], byName: boolean): number[] {
-  const known = new Map(byName ? nodes.map(({ name }, index) => [name, index] as const).reverse() : []);
+/** For each of `added`, the first of `nodes` that has its name, unless an earlier one took that. */
+function findTwins(nodes: readonly ModelNode[], added: readonly ModelNode[]): (number | undefined)[] {
+  const known = new Map(nodes.map(({ name }, index) => [name, index] as const).reverse());
   known.delete('');
+  return added.map(({ name }) => {
+    const twin = known.get(name);
+    known.delete(name);
+    return twin;
+  });
+}
+
+/** Adds a level's nodes, and returns where each went. One with a twin goes under that, and rests as it did. */
+function hangNodes(nodes: ModelNode[], added: readonly ModelNode[]): number[] {
+  const first = nodes.length;
+  const [known, own] = [nodes, added].map((list) => {
+    const matrices = restMatricesOf(list);
+    const matrixAt = (node: number) => new Matrix4().fromArray(matrices, node * 16);
+    return { matrixAt, hidden: markSubtrees(list, hiddenAtRest(list)) };
+  });
+  return findTwins(nodes, added).map((twin, index) => {
+    const node = added[index];
+    const follows = twin !== undefined && known.hidden[twin] === own.hidden[index];
+    const transform = follows && relativeTransform(known.matrixAt(twin), own.matrixAt(index));
+    if (transform) nodes.push({ ...node, ...transform, parent: twin, visible: undefined });
+    else nodes.push({ ...node, parent: node.parent < 0 ? -1 : first + node.parent });
+    return first + index;
+  });
+}
+
+/** The same for a model with clips, in which a twin is used as it is. */
+function shareNodes(nodes: ModelNode[], added: readonly ModelNode[]): number[] {
   const joined: number[] = [];
-  for (const node of added) {
-    const twin = known.get(node.name);
-    known.delete(node.name);
+  for (const [index, twin] of findTwins(nodes, added).entries()) {
+    const node = added[index];
     if (twin === undefined) joined.push(nodes.push({ ...node, parent: joined[node.parent] ?? -1 }) - 1);
     else if (node.weights.length <= nodes[twin].weights.length) joined.push(twin);
     // The twin has too few weights for this node's morph targets, so it only carries the node.

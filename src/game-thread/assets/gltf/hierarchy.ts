@@ -1,9 +1,10 @@
 import type { ModelNode } from '../../../shared/assets/model-data.js';
 import { show } from '../../../shared/check.js';
 import { withAlpha } from '../primitive.js';
+import { matrixOf, relativeTransform } from '../relative-transform.js';
 import type { Accessors } from './accessors.js';
 import { decompose } from './decompose.js';
-import { INSTANCING, LOD, VISIBILITY } from './extensions.js';
+import { INSTANCING, LOD, POINTER, VISIBILITY } from './extensions.js';
 import { readExtras } from './extras.js';
 import type { GltfFile } from './gltf-file.js';
 import type { GltfMesh, GltfNode } from './gltf-json.js';
@@ -25,11 +26,12 @@ export class Hierarchy {
   ) {
     const sources = file.json.nodes ?? [];
     file.limits.count('nodes', sources.length);
-    const { order, parents } = sortNodes(file, sources);
+    const { order, parents, standIns } = sortNodes(file, sources);
+    const moved = standIns.size > 0 ? movedByClips(file) : undefined;
     for (const index of order) {
       const source = sources[index];
       const node = this.readNode(source, parents[index] < 0 ? -1 : this.sorted[parents[index]]);
-      const own = this.nodes.push(node) - 1;
+      const own = this.nodes.push(standIns.has(index) ? this.placeStandIn(node, moved?.has(index)) : node) - 1;
       this.sorted[index] = own;
       this.carriers[index] = this.addInstances(source, index) ?? [own];
     }
@@ -38,12 +40,24 @@ export class Hierarchy {
     }
   }
 
-  /** Gives one of the file's nodes a `visible`, and its coarser stand-ins too. Returns where they all are in `nodes`. */
+  /** Gives one of the file's nodes a `visible`, and the stand-ins beside it too. Returns where they all are in `nodes`. */
   allowHiding(index: number, visible = true): number[] {
     const { file, nodes } = this;
-    const levels = [index, ...coarserNodes(file.at(file.json.nodes, index, 'node'))].map((each) => this.sorted[each]);
+    const levels = [index, ...coarserNodes(file.at(file.json.nodes, index, 'node'))]
+      .map((each) => this.sorted[each])
+      .filter((node) => nodes[node].parent !== this.sorted[index]);
     for (const node of levels) nodes[node] = { ...nodes[node], visible: visible && nodes[node].visible !== false };
     return levels;
+  }
+
+  /**
+   * A stand-in's transform takes the place of that of the node that it stands in for. As a child of that node it
+   * hides, moves and takes a material with it. One that has keys of its own must lie beside it.
+   */
+  private placeStandIn(node: ModelNode, hasKeys = false): ModelNode {
+    const finest = this.nodes[node.parent];
+    const transform = hasKeys ? undefined : relativeTransform(matrixOf(finest), matrixOf(node));
+    return { ...node, ...(transform ?? { parent: finest.parent }) };
   }
 
   private readNode(source: GltfNode, parent: number): ModelNode {
@@ -112,8 +126,19 @@ export function coarserNodes(node: GltfNode): number[] {
   return (node.extensions?.[LOD] as { ids?: number[] })?.ids ?? [];
 }
 
-/** Checks that the nodes form trees. A stand-in of `MSFT_lod` gets the parent of the node that it stands in for. */
-function sortNodes(file: GltfFile, nodes: GltfNode[]): { order: number[]; parents: number[] } {
+/** The file's nodes whose position, rotation or scale some clip has keys for. */
+function movedByClips({ json }: GltfFile): Set<number> {
+  const moved = new Set<number>();
+  for (const { target } of (json.animations ?? []).flatMap(({ channels = [] }) => channels)) {
+    const { pointer = `/nodes/${target.node}/${target.path}` } = Object(target.extensions?.[POINTER]);
+    const [, node] = /^\/nodes\/(\d+)\/(?:translation|rotation|scale)$/.exec(pointer) ?? [];
+    if (node) moved.add(Number(node));
+  }
+  return moved;
+}
+
+/** Checks that the nodes form trees. `standIns` are those of `MSFT_lod` that it has put under the nodes that name them. */
+function sortNodes(file: GltfFile, nodes: GltfNode[]): { order: number[]; parents: number[]; standIns: Set<number> } {
   const label = (index: number) => `node ${show(nodes[index].name || index)}`;
   const parents = nodes.map(() => -1);
   let adopted: number | undefined;
@@ -124,9 +149,15 @@ function sortNodes(file: GltfFile, nodes: GltfNode[]): { order: number[]; parent
       parents[child] = index;
     }
   }
+  const standIns = new Set<number>();
   for (const [index, node] of nodes.entries()) {
-    for (const coarser of coarserNodes(node))
-      if (file.at(parents, coarser, 'node') < 0) parents[coarser] = parents[index];
+    for (const coarser of coarserNodes(node)) {
+      if (file.at(parents, coarser, 'node') >= 0) continue;
+      // One with stand-ins of its own may be the node itself, or name it in turn.
+      const isLast = coarserNodes(nodes[coarser]).length === 0;
+      parents[coarser] = isLast ? index : parents[index];
+      if (isLast) standIns.add(coarser);
+    }
   }
 
   const order = new Set<number>();
@@ -140,5 +171,5 @@ function sortNodes(file: GltfFile, nodes: GltfNode[]): { order: number[]; parent
     for (const node of [...ancestors].reverse()) order.add(node);
   }
   if (adopted !== undefined) throw file.invalid(`${label(adopted)} has two parents, or is in a cycle`);
-  return { order: [...order], parents };
+  return { order: [...order], parents, standIns };
 }
