@@ -1,3 +1,4 @@
+import { Matrix4 } from 'three';
 import type { TwinloopError } from '../../../shared/errors.js';
 import { CLIP_CODE, CROWD_FRAME, type CrowdDescription, meshOf } from '../../../shared/skeletal/crowd.js';
 import { CROWD_PROXY } from '../../../shared/skeletal/proxy-names.js';
@@ -27,16 +28,20 @@ export class CrowdBatch extends Component implements ParticleRendererInstance, S
   readonly assigner: SlotAssigner;
   readonly reader = new MemberReader(this);
   meshTable!: MeshTable;
-  /** By slot, where its record is. */
+  /** By slot, where its record is among those that start at `placesStart`. */
   places: Int32Array;
+  /** A kernel never writes over the records that were last published, so they can be read until the next assignment. */
+  placesStart = 0;
   /** The reach of the meshes that the emitter's bounds were measured with. */
   boundedReach = 0;
   /** By particle, the slot that it holds. */
   readonly slots: Float32Array;
   /** Whether the pool was assigned in the last tick. The pool of a hidden or complete emitter is not. */
   isDrawn = false;
-  /** False from the kernel until the pool is assigned, while `places` says where the records were a tick ago. */
+  /** False from the kernel until the pool is assigned, while the holders' records are still the last tick's. */
   isAssigned = false;
+  /** The origin that they are measured from in world space, which may move before the next assignment. */
+  private readonly assignedFrame = new Matrix4();
   private enabled: boolean;
   private meshes: readonly MeshEntry[];
   private compactPlaces: Int32Array | undefined;
@@ -134,12 +139,19 @@ export class CrowdBatch extends Component implements ParticleRendererInstance, S
     assigner.pool.shrink(time - settings.idleTimeout + 1e-6, state.limit);
     const { held } = assigner.pool;
     this.places = assigner.indices;
+    this.placesStart = this.records.start;
+    if (this.emitter.space === 'world') this.emitter.getFrameMatrix(this.assignedFrame);
     if (held < count) {
       this.places = this.compactPlaces ??= new Int32Array(this.emitter.capacity);
       this.records.compact(this.slots, held, this.places);
     }
     this.isDrawn = this.isAssigned = true;
     this.show(held);
+  }
+
+  /** From the frame of the holders' records to the world. */
+  getFrameMatrix(target: Matrix4): Matrix4 {
+    return this.emitter.space === 'world' ? target.copy(this.assignedFrame) : this.emitter.getFrameMatrix(target);
   }
 
   frameChanged(): void {

@@ -175,8 +175,8 @@ export class MemberAttachments implements MemberFollower {
   }
 
   private move({ reader, emitter, meshTable }: CrowdBatch, bearer: Bearer, record: number, hasStepped: boolean): void {
-    if (emitter.space === 'local') reader.placeOf(record, place);
-    else reader.matrixOf(record, place);
+    reader.placeOf(record, place);
+    if (emitter.space === 'world') place.premultiply(emitter.getFrameMatrix(matrix));
     position.setFromMatrixPosition(place);
     // Game code that sets a position makes the member jump. Its sockets jump too, if that is most of the move.
     const unshown = bearer.position.add(reader.displacementOf(record, displacement)).distanceTo(position);

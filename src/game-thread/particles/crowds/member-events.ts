@@ -121,7 +121,7 @@ export class MemberEvents implements MemberFollower {
   /** Notes where the present members are, so that the first listener is told nothing of their past. */
   private start(): void {
     const { batch } = this.state;
-    if (!this.isHeard && batch?.isAssigned) this.follow(batch);
+    if (!this.isHeard && batch?.isDrawn) this.follow(batch);
   }
 
   private follow(batch: CrowdBatch): void {

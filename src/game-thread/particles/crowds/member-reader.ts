@@ -24,13 +24,16 @@ const posesByModel = new WeakMap<Model, [shown: SkeletonPose, fading: SkeletonPo
 export class MemberReader {
   constructor(private readonly batch: CrowdBatch) {}
 
+  /** As the last assignment of the pool left it. */
   recordOf(slot: number): number {
-    return this.recordAt(this.batch.places[slot]);
+    const { places, placesStart, records } = this.batch;
+    return placesStart + places[slot] * records.layout.stride;
   }
 
-  recordAt(place: number): number {
+  /** What the kernel has just written for the particle at `index`. */
+  recordAt(index: number): number {
     const { records } = this.batch;
-    return records.start + place * records.layout.stride;
+    return records.start + index * records.layout.stride;
   }
 
   clipCodeOf(record: number): number {
@@ -75,7 +78,7 @@ export class MemberReader {
 
   /** From the holder's model to the world. */
   matrixOf(record: number, target: Matrix4): Matrix4 {
-    return this.placeOf(record, target).premultiply(this.batch.emitter.getFrameMatrix(frame));
+    return this.placeOf(record, target).premultiply(this.batch.getFrameMatrix(frame));
   }
 
   /** The move that the renderer shows between the last tick and this one. */
@@ -108,14 +111,14 @@ export class MemberReader {
   }
 
   raycast(query: RayQuery): void {
-    const { emitter, assigner, meshTable, boundedReach } = this.batch;
+    const { emitter, assigner, meshTable, boundedReach, isAssigned } = this.batch;
     if (assigner.pool.held === 0 || !query.accepts(emitter.system)) return;
     box.min.fromArray(emitter.bounds);
     box.max.fromArray(emitter.bounds, 3);
-    box.applyMatrix4(emitter.getFrameMatrix(frame));
+    box.applyMatrix4(this.batch.getFrameMatrix(frame));
     const misses = !query.ray.intersectsBox(box) || box.distanceToPoint(query.ray.origin) > query.far;
-    // A clip or a mesh that came after the kernel ran may reach out of the bounds.
-    if (misses && meshTable.reach <= boundedReach) return;
+    // A clip or a mesh that came after the kernel ran may reach out of the bounds, and so may the last tick's records.
+    if (misses && isAssigned && meshTable.reach <= boundedReach) return;
     const frameScale = frame.getMaxScaleOnAxis();
     for (let slot = 0, left = assigner.pool.held; left > 0; slot++) {
       if (assigner.indices[slot] === NO_SLOT) continue;

@@ -264,6 +264,28 @@ describe('clip events', () => {
   });
 });
 
+test('between its kernel and the assignment of its pool, a crowd reads as the last tick left it', () => {
+  const init = [t.lifetime(t.range(0.05, 0.3)), t.point({ speed: 60 })];
+  const { system, crowd } = addEnemies({ meshes: [t.boxModel()], limit: 6 }, { spawn: [t.rate(60)], init });
+  const read = () =>
+    crowd.slots().map((slot) => {
+      const place = crowd.getSocketPosition(slot, 0);
+      const hit = world.raycast({ origin: [place.x, place.y, place.z + 500], direction: [0, 0, -1] });
+      return [crowd.member(slot).time, crowd.getMatrix(slot), place, hit?.id];
+    });
+  const [before, between] = [[], []];
+  world.onTick(() => {
+    // Far enough for the origin of its particles to move.
+    system.position.x += 100;
+    before.push(read());
+  });
+  const mesh = world.add(new t.SkeletalMesh(model)).play(0, { speed: model.clips[0].duration / world.dt });
+  mesh.onTime(0, model.clips[0].duration / 2, () => between.push(read()));
+  world.step(30);
+  expect(before.flat().filter((entry) => entry[3] !== undefined).length).toBeGreaterThan(100);
+  expect(between).toEqual(before);
+});
+
 test('members show the parts of their own mesh, and a change of it keeps the clip and its fade', () => {
   const meshes = [model, model.with({ hide: ['Ear2'] })];
   const animations = ['Clip0', { clip: 'Clip1', restart: true }];
