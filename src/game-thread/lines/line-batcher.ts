@@ -1,3 +1,4 @@
+import { fromReport, toReport } from '../../shared/errors.js';
 import { BYTE_MAX, KIND, type Kind, LINE_DEPTHS, LOOP_SIZE } from '../../shared/lines/line-records.js';
 import type { ComponentLink } from '../core/component-link.js';
 import type { BatchId } from './common-options.js';
@@ -7,6 +8,7 @@ import { LastingLines } from './lasting-lines.js';
 import type { LineSink } from './line-sink.js';
 import type { LineStyle } from './line-style.js';
 import { areNear, dropRepeats, sizeOf } from './paths.js';
+import type { Call } from './pending-lines.js';
 import { checkSegments, type Floats } from './point-lists.js';
 import { TickBatch } from './tick-batch.js';
 
@@ -27,6 +29,21 @@ export class LineBatcher implements LineSink {
     link.on('endOfTick', () => {
       for (const tickBatch of this.tickBatches) tickBatch?.expire();
     });
+  }
+
+  /** Draws what was kept while this code was downloaded. Nobody is left to throw to, so the first failure is reported. */
+  replay(calls: readonly Call[]): void {
+    const { tick, dt } = this.link.world;
+    const thrown: unknown[] = [];
+    for (const { timing, expiry, draw } of calls) {
+      if (expiry) timing.lifetime &&= (expiry - tick) * dt;
+      try {
+        draw(this);
+      } catch (error) {
+        thrown.push(error);
+      }
+    }
+    if (thrown.length > 0) this.link.report(fromReport(toReport(thrown[0], 'GAME_ERROR', 'a line could not be drawn')));
   }
 
   stroke(style: LineStyle, path: number[], given: number): TickBatch | undefined {

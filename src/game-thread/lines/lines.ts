@@ -230,8 +230,9 @@ export class Lines extends Component {
       : new PendingLines(link, ({ LineBatcher }) => {
           lineCode.LineBatcher = LineBatcher;
           if (this.link !== link) return undefined;
-          pen.sink = new LineBatcher(link);
-          return pen.sink;
+          const batcher = new LineBatcher(link);
+          pen.sink = batcher;
+          return batcher;
         });
   }
 

@@ -2,11 +2,12 @@ import { TwinloopError } from '../../shared/errors.js';
 import type { ComponentLink } from '../core/component-link.js';
 import { type BatchId, type Timed, ticksOf } from './common-options.js';
 import { Label } from './label.js';
+import type { LineBatcher } from './line-batcher.js';
 import type { LineSink } from './line-sink.js';
 import type { LineStyle } from './line-style.js';
 import { checkSegments, type Floats } from './point-lists.js';
 
-interface Call {
+export interface Call {
   timing: Timed;
   /** The tick that ends it, once it is published. */
   expiry?: number;
@@ -21,20 +22,13 @@ export class PendingLines implements LineSink {
   /** `open` makes the batcher, unless the lines have been removed. */
   constructor(
     private readonly link: ComponentLink,
-    open: (code: typeof import('./line-batcher.js')) => LineSink | undefined,
+    open: (code: typeof import('./line-batcher.js')) => LineBatcher | undefined,
   ) {
     const { world } = link;
     const stopAging = link.on('endOfTick', () => {
       this.calls = this.calls?.filter(({ expiry }) => expiry !== world.tick);
     });
-    const drawn = import('./line-batcher.js').then((code) => {
-      const sink = open(code);
-      if (!sink) return;
-      for (const { timing, expiry, draw } of this.calls ?? []) {
-        if (expiry) timing.lifetime &&= (expiry - world.tick) * world.dt;
-        draw(sink);
-      }
-    });
+    const drawn = import('./line-batcher.js').then((code) => open(code)?.replay(this.calls as Call[]));
     const report = (cause: unknown) =>
       link.report(new TwinloopError('ASSET_FETCH_FAILED', `the code that draws lines did not load (${cause}).`));
     link.holdFences(

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { LineBatcher } from '../../../src/game-thread/lines/line-batcher.js';
 import { lineCode } from '../../../src/game-thread/lines/line-sink.js';
 import { watchWorld } from './watch-world.js';
 
@@ -53,4 +54,16 @@ test('checks arguments at the call before its code arrives, and may be removed m
   world.remove(lines);
   await world.fence();
   expect([elements(), world.problems]).toEqual([[], []]);
+});
+
+test('reports what it cannot draw when its code arrives with the cause, and draws the rest', async () => {
+  const { world, elements } = watchBeforeDownload();
+  world.lines.line([0, 0, 0], [1, 1, 1], { lifetime: 9 });
+  world.lines.line([0, 0, 0], [2, 2, 2], { lifetime: 9 });
+  vi.spyOn(LineBatcher.prototype, 'stroke').mockImplementationOnce(() => {
+    throw world.engine.heap.fullError(2 ** 30, 'lines');
+  });
+  await world.fence();
+  expect(world.problems.map(({ code }) => code)).toEqual(['HEAP_FULL']);
+  expect(elements()).toHaveLength(1);
 });
