@@ -139,8 +139,9 @@ export class PanelProxy implements RenderProxy {
     } else {
       this.shading?.dispose();
       this.shading = undefined;
-      this.set.draws.expect(this);
     }
+    // Also under a material, or the panel would vanish for a compile when that is taken away or fails to load.
+    this.set.draws.expect(this);
   }
 
   private reshape(arc: number): void {

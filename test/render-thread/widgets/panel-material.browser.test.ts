@@ -85,6 +85,15 @@ test('gives hooks the picture and vertices to move, is in every frame meanwhile,
   expect([(await scene.settle()).find().count, scene.root.children.length]).toEqual([0, 0]);
 });
 
+test('that was made with a material is in the first frame after that is taken away', async () => {
+  const scene = new PanelScene();
+  const { panel } = await scene.addPanel(HALVES, { material: unlit({ color: 'black' }) });
+  expect((await scene.settle()).find(isRed).count).toBe(0);
+  panel.material = null;
+  scene.tick();
+  expect(scene.frame().find(isRed).count).toBeGreaterThan(300);
+});
+
 test("a material that has the panel's texture is not multiplied by the picture again", async () => {
   const scene = new PanelScene();
   const { panel } = await scene.addPanel([box(0, 0, 96, 48, '#804020')], { background: 'black' });
