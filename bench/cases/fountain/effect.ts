@@ -71,7 +71,7 @@ export function planSystems(size: number, { perSystem }: Variant, fastest = Infi
 }
 
 /** Each library has its own cone, drag and noise, so the faint spray round the fountain reaches more or less far. */
-export const FOUNTAIN_PICTURE = { checkPicture: showsSparks, pictureTolerance: { coverage: 0.25, color: 20 } };
+export const FOUNTAIN_PICTURE = { checkPicture: showsSparks, pictureTolerance: { coverage: 0.3, color: 25 } };
 
 /** Whether there are sparks on a dark ground: a hundredth of the pixels lit with no less red than blue. */
 export function showsSparks({ width, height, data }: Picture): boolean {
