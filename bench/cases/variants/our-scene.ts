@@ -24,7 +24,11 @@ export async function createOurScene(world: World, size: number) {
     addBoxes() {
       for (const mesh of meshes) world.add(mesh);
     },
-    turn: () => void world.camera.lookAt(...VIEW.target),
+    turn() {
+      world.camera.lookAt(...VIEW.target);
+      // A frame halfway through the turn would show nothing.
+      world.camera.teleport();
+    },
     count: () => meshes.filter((mesh) => mesh.world).length,
     /** Fails unless every variant has really been drawn. */
     async figures() {
