@@ -1,5 +1,6 @@
-import { type Accessor, Document, type GLTF, type Node, type TypedArray, WebIO } from '@gltf-transform/core';
+import { Document, type Node, WebIO } from '@gltf-transform/core';
 import { Euler, Matrix4, Quaternion } from 'three';
+import { accessor } from '../shared/gltf.js';
 import { buildBody } from './body.js';
 import { CLIPS, type Clip } from './clips.js';
 import { BONES, boneIndex, restOffset } from './skeleton.js';
@@ -13,6 +14,11 @@ const KEYS_PER_LOOP = 24;
 
 /** A small skinned robot that faces +Z, as the bytes of a GLB file. Its clips are Walk, Idle, Run and Wave. */
 export function createCharacter(): Promise<Uint8Array<ArrayBuffer>> {
+  return new WebIO().writeBinary(buildCharacter(CLIPS));
+}
+
+/** The robot as a document that can be added to. */
+export function buildCharacter(clips: readonly Clip[]): Document {
   const document = new Document();
   document.createBuffer();
   const joints = BONES.map((bone) => document.createNode(bone.name).setTranslation(restOffset(bone)));
@@ -24,8 +30,8 @@ export function createCharacter(): Promise<Uint8Array<ArrayBuffer>> {
   });
   const figure = document.createNode('Robot').setMesh(createMesh(document)).setSkin(skin);
   document.getRoot().setDefaultScene(document.createScene().addChild(joints[0]).addChild(figure));
-  for (const clip of CLIPS) addClip(document, joints, clip);
-  return new WebIO().writeBinary(document);
+  for (const clip of clips) addClip(document, joints, clip);
+  return document;
 }
 
 function createMesh(document: Document) {
@@ -59,8 +65,4 @@ function addClip(document: Document, joints: Node[], { name, seconds, pose }: Cl
     const rotations = poses.flatMap(({ turns }) => [...new Quaternion().setFromEuler(new Euler(...turns[bone]))]);
     addTrack(joints[boneIndex(bone)], 'rotation', rotations);
   }
-}
-
-function accessor(document: Document, type: GLTF.AccessorType, values: TypedArray): Accessor {
-  return document.createAccessor().setType(type).setArray(values).setBuffer(document.getRoot().listBuffers()[0]);
 }
