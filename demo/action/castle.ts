@@ -26,10 +26,9 @@ export function createCastle(): Promise<Uint8Array<ArrayBuffer>> {
   document.createBuffer();
   const scene = document.createScene();
   document.getRoot().setDefaultScene(scene);
-  const [stone, paint, windows] = ['Stone', 'Paint', 'Windows'].map((name) =>
+  const [stone, paint, flat] = ['Stone', 'Paint', 'Flat'].map((name) =>
     document.createMaterial(name).setMetallicFactor(0).setRoughnessFactor(0.9),
   );
-  windows.setEmissiveFactor([1, 0.55, 0.15]);
   const addNode = (name: string, material?: Material, shapes: Shape[] = []) => {
     const node = document.createNode(name);
     if (material) node.setMesh(document.createMesh(name).addPrimitive(mergeShapes(document, material, shapes)));
@@ -39,7 +38,8 @@ export function createCastle(): Promise<Uint8Array<ArrayBuffer>> {
 
   addNode('Masonry', stone, masonry());
   addNode('Trimmings', paint, trimmings());
-  addNode('Windows', windows, litWindows());
+  addNode('Windows', flat, litWindows());
+  addNode('Land', flat, land());
   addNode('Start').setTranslation([0, 0, 7]);
   for (const side of SIDES) {
     addNode(side < 0 ? 'GateLeft' : 'GateRight', paint, gateLeaf(side))
@@ -110,14 +110,7 @@ function trimmings(): Shape[] {
     ],
     [IRON, block(1.3, 0.08, 0.12, x, 3.5, z)],
   ];
-  const pines = Array.from({ length: 44 }, (_, index): Shape => {
-    // The golden angle spreads them with no pattern.
-    const [angle, distance, height] = [index * 2.4, 23 + (index % 5) * 3, 7 + (index % 4) * 1.6];
-    const cone = new ConeGeometry(height / 3.6, height, 6);
-    return ['#1f4a4c', cone.translate(Math.sin(angle) * distance, height / 2, Math.cos(angle) * distance - 6)];
-  });
   return [
-    ['#203c40', floor(240, 240, 0).translate(0, -0.1, 0)],
     [
       '#8c2f4d',
       new ConeGeometry(7.6, 5, 4)
@@ -131,8 +124,20 @@ function trimmings(): Shape[] {
     ),
     ...[-7.8, -5.4, 5.4, 7.8].flatMap((x) => banner(x, 0.54)),
     ...[-7.5, -2.5, 2.5, 7.5].flatMap((x) => banner(x, 0.04 - YARD.depth)),
-    ...pines,
   ];
+}
+
+function land(): Shape[] {
+  const pines = Array.from({ length: 44 }, (_, index): Shape => {
+    // The golden angle spreads them with no pattern.
+    const [angle, distance, height] = [index * 2.4, 23 + (index % 5) * 3, 7 + (index % 4) * 1.6];
+    const cone = new ConeGeometry(height / 3.6, height, 6);
+    return [
+      index % 2 ? '#1b3140' : '#15283a',
+      cone.translate(Math.sin(angle) * distance, height / 2, Math.cos(angle) * distance - 6),
+    ];
+  });
+  return [['#1a2536', floor(240, 240, 0).translate(0, -0.1, 0)], ...pines];
 }
 
 function litWindows(): Shape[] {
@@ -140,7 +145,7 @@ function litWindows(): Shape[] {
     ...[-3, 0, 3].flatMap((x) => [6, 8.6].map((y) => block(0.7, 1.3, 0.1, x, y, -YARD.depth - 1.2))),
     ...TOWERS.map(([x, z]) => block(0.4, 1, 0.3, x, 5.4, z + 1.85)),
   ];
-  return panes.map((geometry) => ['#000000', geometry]);
+  return panes.map((geometry) => ['#ffc46a', geometry]);
 }
 
 /** One half of the gate, with its hinge at the origin. */

@@ -15,6 +15,7 @@ export type Weapon = keyof Rig['weapons'];
 
 export const FULL_HEALTH = 100;
 const TOP_SPEED = 4.8;
+const NECK_ANGLE = 0.8;
 const wanted = new Vector3();
 
 export interface HeroListeners {
@@ -48,7 +49,7 @@ export class Hero {
     this.gait = mesh.createBlend({ [clips.idle]: 0, [clips.walk]: groundSpeed.walk, [clips.run]: groundSpeed.run });
     this.arms = mesh.addLayer({ name: 'arms', root: rig.waist });
     this.flinch = mesh.addLayer({ name: 'flinch', root: rig.waist, additive: true });
-    this.gaze = aimBone(mesh, { bone: rig.head, maxAngle: 1.1 });
+    this.gaze = aimBone(mesh, { bone: rig.head, maxAngle: NECK_ANGLE + 0.4 });
 
     mesh.onTime(clips.run, rig.footfalls, on.footfall);
     mesh.onFinish(on.fallen);
@@ -90,17 +91,20 @@ export class Hero {
     this.trail.activate();
   }
 
-  /** `move` lies on the ground, and is up to 1 long. An attack turns the body to `aimHeading`. */
-  run(dt: number, move: Vector3, aimHeading: number): void {
+  /** `move` lies on the ground, and is up to 1 long. An attack turns the body to `aimHeading`, and so does `aiming` at a stand. */
+  run(dt: number, move: Vector3, aimHeading: number, aiming: boolean): void {
     const { mesh, velocity } = this;
     velocity.lerp(wanted.copy(move).multiplyScalar(TOP_SPEED), 1 - Math.exp(-9 * dt));
     mesh.position.addScaledVector(velocity, dt);
     this.gait.value = velocity.length();
     mesh.speed = Math.max(this.gait.value / this.rig.groundSpeed.run, 1);
 
-    if (!this.attacking && move.lengthSq() === 0) return;
-    const heading = this.attacking ? aimHeading : Math.atan2(move.x, move.z);
-    const turn = MathUtils.euclideanModulo(heading - mesh.rotation.y + Math.PI, 2 * Math.PI) - Math.PI;
+    const stands = !this.attacking && move.lengthSq() === 0;
+    if (stands && !aiming) return;
+    const heading = this.attacking || stands ? aimHeading : Math.atan2(move.x, move.z);
+    let turn = MathUtils.euclideanModulo(heading - mesh.rotation.y + Math.PI, 2 * Math.PI) - Math.PI;
+    // At a stand, the body takes only the part of a turn that the neck cannot.
+    if (stands) turn -= MathUtils.clamp(turn, -NECK_ANGLE, NECK_ANGLE);
     mesh.rotation.y += turn * (1 - Math.exp(-16 * dt));
   }
 

@@ -10,7 +10,7 @@ const HOLOGRAM = defineMaterial({
   blend: 'additive',
   factories: ['panel'],
   surface: /* glsl */ `
-    surface.color *= vec3(0.35, 0.95, 1.0);
+    surface.color *= vec3(0.1, 0.9, 1.4);
     surface.opacity *= 0.85 + 0.15 * sin(surface.uv.y * 70.0 - time * 6.0);`,
 });
 
@@ -36,8 +36,8 @@ export function addHud(world: World, rig: Rig, on: { wield(weapon: Weapon): void
   );
 
   const frame = { background: '#ffffff30', borderWidth: 4, borderColor: 'white', radius: 24 };
-  const open = button({ label: 'E · Open the gate', fontSize: 44, fontWeight: 700, ...frame, onClick: on.openGate });
-  const sign = world.add(new Panel({ content: open, drawSize: [480, 110], width: 3, arc: -0.9, material: HOLOGRAM }));
+  const open = button({ label: 'E · Open the gate', fontSize: 40, fontWeight: 700, ...frame, onClick: on.openGate });
+  const sign = world.add(new Panel({ content: open, drawSize: [540, 110], width: 3.3, arc: -0.9, material: HOLOGRAM }));
   sign.position.set(0, 2.75, 0.9);
 
   return {

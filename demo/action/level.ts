@@ -31,6 +31,12 @@ const withJoints = (material: Material) =>
       surface.color *= mix(0.45, 0.78 + 0.36 * shade, inside.x * inside.y);`,
   });
 
+function restyle(material: Material): Material {
+  if (material.name === 'Stone') return withJoints(material);
+  // The land and the windows need no light, which saves a software renderer much work.
+  return material.name === 'Flat' ? material.extend({ shading: 'unlit' }) : material;
+}
+
 /** The castle at dusk, its gate, and what its walls are in the way of. */
 export class Level {
   readonly mesh: StaticMesh;
@@ -43,9 +49,11 @@ export class Level {
     private readonly world: World,
     castle: Model,
   ) {
-    const model = castle.with({ materials: (each) => (each.name === 'Stone' ? withJoints(each) : each) });
+    const model = castle.with({ materials: restyle });
     this.mesh = world.add(new StaticMesh(model));
     this.leaves = ['GateLeft', 'GateRight'].map((name) => this.mesh.node(name));
+    // The first change of a node needs a shader. Made here, it is compiled while the page loads.
+    this.swingGate(0);
     addLights(this.mesh);
     this.mesh.traverse((node) => {
       const { flameBelow } = node.userData;
@@ -54,17 +62,14 @@ export class Level {
 
     world.environment.background = createSky();
     world.environment.fog = { color: HORIZON, near: 18, far: 110 };
-    world.add(new HemisphereLight({ color: '#9aa6ff', groundColor: '#4a3350', intensity: 1.25 }));
-    const sun = { color: '#ffd2b0', intensity: 1.7, castShadow: true, shadowDistance: 40 };
-    world.add(new DirectionalLight({ position: [-7, 8, 5], ...sun }));
+    world.add(new HemisphereLight({ color: '#9aa6ff', groundColor: '#4a3350', intensity: 1.5 }));
+    const sun = { color: '#ffd2b0', intensity: 2, castShadow: true, shadowDistance: 40 };
+    world.add(new DirectionalLight({ position: [-6, 8, 7], ...sun }));
   }
 
   update(dt: number): void {
     const swing = MathUtils.clamp(this.swing + (this.gateOpen ? dt : -dt) / GATE_SECONDS, 0, 1);
-    if (swing === this.swing) return;
-    this.swing = swing;
-    for (const leaf of this.leaves)
-      leaf.rotation.y = Number(leaf.userData.openAngle) * MathUtils.smoothstep(swing, 0, 1);
+    if (swing !== this.swing) this.swingGate(swing);
   }
 
   raycast(ray: Ray, far: number): RayHit | undefined {
@@ -81,6 +86,12 @@ export class Level {
       const hit = this.raycast(this.feeler, radius);
       if (hit) position.addScaledVector(direction, hit.distance - radius);
     }
+  }
+
+  private swingGate(swing: number): void {
+    this.swing = swing;
+    for (const leaf of this.leaves)
+      leaf.rotation.y = Number(leaf.userData.openAngle) * MathUtils.smoothstep(swing, 0, 1);
   }
 
   private readonly isLevel = (component: unknown) => component === this.mesh;

@@ -47,10 +47,13 @@ export function addPauseMenu(world: World, game: { isOver(): boolean; restart():
     if (paused) input.unlockPointer();
     else input.lockPointer();
   }
-  show(world.paused);
+  // A page that has been clicked grants a lock at once, so none is asked for until the player starts.
+  if (world.paused) show(true);
+  else panel.visible = false;
   world.onPauseChange(show);
 
   world.onTick(() => {
+    if (input.pointer?.kind === 'mouse' && input.pointer.pressed('left')) input.lockPointer();
     // Escape ends the lock, and the browser may keep the key to itself.
     const lostLock = wasLocked && !input.pointerLocked;
     wasLocked = input.pointerLocked;

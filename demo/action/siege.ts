@@ -88,7 +88,7 @@ export class Siege {
       if (controls.attack) hero.attack();
       if (controls.use) this.openGate();
       move.set(controls.move.x, 0, controls.move.y).applyAxisAngle(Object3D.DEFAULT_UP, camera.yaw);
-      hero.run(dt * pace, move, camera.yaw + Math.PI);
+      hero.run(dt * pace, move, camera.yaw + Math.PI, this.world.input.pointerLocked);
     }
     level.update(dt);
     level.keepClear(position, HERO_RADIUS);
