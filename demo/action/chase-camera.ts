@@ -3,10 +3,10 @@ import type { World } from 'twinloop/game';
 import { keepInView } from '../shared/framing.js';
 import type { Level } from './level.js';
 
-const DISTANCE = 5;
+const DISTANCE = 5.4;
 const PIVOT_HEIGHT = 2;
 const WALL_GAP = 0.35;
-const START_PITCH = 0.12;
+const START_PITCH = 0.2;
 
 /** Looks over the hero's head, and comes nearer where a wall is in the way. */
 export class ChaseCamera {

@@ -178,7 +178,7 @@ export class Guards {
       if (at.distanceTo(center) > blow.radius + BODY_RADIUS) continue;
       const health = Math.max((particles.get(id, HEALTH) ?? 0) - blow.damage, 0);
       particles.set(id, HEALTH, health);
-      particles.set(id, FLASH, 1);
+      particles.set(id, FLASH, 0.6);
       particles.set(id, ATTRIBUTES.velocity, at.clone().sub(from).setLength(blow.shove));
       bar.set({ value: health / GUARD_HEALTH, color: health > GUARD_HEALTH / 2 ? '#ffd24a' : '#ff5a5a' });
       onHit(at);

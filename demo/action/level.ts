@@ -7,7 +7,7 @@ import {
   type MeshNode,
   type Model,
   type RayHit,
-  StaticMesh,
+  SkeletalMesh,
   Texture,
   type World,
 } from 'twinloop/game';
@@ -39,7 +39,7 @@ function restyle(material: Material): Material {
 
 /** The castle at dusk, its gate, and what its walls are in the way of. */
 export class Level {
-  readonly mesh: StaticMesh;
+  readonly mesh: SkeletalMesh;
   gateOpen = false;
   private readonly leaves: MeshNode[];
   private swing = 0;
@@ -50,10 +50,9 @@ export class Level {
     castle: Model,
   ) {
     const model = castle.with({ materials: restyle });
-    this.mesh = world.add(new StaticMesh(model));
+    // A static mesh would compile the shaders for moving nodes only when the gate first swings.
+    this.mesh = world.add(new SkeletalMesh(model));
     this.leaves = ['GateLeft', 'GateRight'].map((name) => this.mesh.node(name));
-    // The first change of a node needs a shader. Made here, it is compiled while the page loads.
-    this.swingGate(0);
     addLights(this.mesh);
     this.mesh.traverse((node) => {
       const { flameBelow } = node.userData;
@@ -69,7 +68,10 @@ export class Level {
 
   update(dt: number): void {
     const swing = MathUtils.clamp(this.swing + (this.gateOpen ? dt : -dt) / GATE_SECONDS, 0, 1);
-    if (swing !== this.swing) this.swingGate(swing);
+    if (swing === this.swing) return;
+    this.swing = swing;
+    for (const leaf of this.leaves)
+      leaf.rotation.y = Number(leaf.userData.openAngle) * MathUtils.smoothstep(swing, 0, 1);
   }
 
   raycast(ray: Ray, far: number): RayHit | undefined {
@@ -86,12 +88,6 @@ export class Level {
       const hit = this.raycast(this.feeler, radius);
       if (hit) position.addScaledVector(direction, hit.distance - radius);
     }
-  }
-
-  private swingGate(swing: number): void {
-    this.swing = swing;
-    for (const leaf of this.leaves)
-      leaf.rotation.y = Number(leaf.userData.openAngle) * MathUtils.smoothstep(swing, 0, 1);
   }
 
   private readonly isLevel = (component: unknown) => component === this.mesh;

@@ -13,7 +13,7 @@ import type { Rig } from './rig.js';
 /** A blow hurts all within `radius` of a point that is `ahead` of the hero. */
 export const BLOWS = {
   light: { ahead: 0.9, radius: 1.1, damage: 35, shove: 5 },
-  heavy: { ahead: 1.2, radius: 1.9, damage: 60, shove: 11 },
+  heavy: { ahead: 1.2, radius: 1.4, damage: 60, shove: 11 },
 };
 const GUARD_BLOW = { reach: 1.8, damage: 5 };
 const HERO_RADIUS = 0.45;
