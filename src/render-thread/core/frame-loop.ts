@@ -80,9 +80,9 @@ export class FrameLoop {
     const { stage, mirror, vitals, tracer } = this;
     const start = now();
     if (stage.beginFrame()) mirror.requestFrame();
-    if (mirror.receive()) this.isInMotion = mirror.isUnsettled;
+    if (mirror.receive()) this.isInMotion = mirror.isChanging;
     if (this.isInMotion && time < mirror.blendEnd + LATE_TICK_MS) mirror.requestFrame();
-    if (mirror.isUnsettled) stage.gpuTimer?.begin();
+    if (mirror.isChanging) stage.gpuTimer?.begin();
     const hasChanged = mirror.update(time);
     if (hasChanged) {
       const drawStart = tracer.begin();

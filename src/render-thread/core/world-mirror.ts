@@ -80,10 +80,15 @@ export class WorldMirror<Host> {
     return this.taken?.blendDuration ? this.taken.blendStart + this.taken.blendDuration : -Infinity;
   }
 
-  /** Whether another frame may differ from the last, even if nothing more is published. */
+  /** Whether some later frame may differ from the last, even if nothing more is published. */
   get isUnsettled(): boolean {
+    return this.isChanging || this.isHeld;
+  }
+
+  /** Whether the next may. A hold asks for a frame when it ends, and draws until then would only slow its work. */
+  get isChanging(): boolean {
     const followsTime = (this.timeDrawn || this.table.isUpdating) && this.frame.time !== this.taken?.time;
-    return this.requested || this.table.isChanging || this.isHeld || followsTime;
+    return this.requested || this.table.isChanging || followsTime;
   }
 
   readonly requestFrame = (): void => {
@@ -111,7 +116,7 @@ export class WorldMirror<Host> {
 
   /** Brings the proxies to `time` on the shared clock, and says whether the picture may have changed. */
   update(time: number): boolean {
-    const { frame, taken, common, isUnsettled } = this;
+    const { frame, taken, common, isChanging } = this;
     const { tracer, vitals } = this.options;
     const start = tracer.begin();
     if (taken) {
@@ -120,15 +125,13 @@ export class WorldMirror<Host> {
       frame.time = taken.time - (1 - frame.blend) * taken.dt;
       vitals.set('shownTick', frame.tick);
     }
-    let hasChanged = isUnsettled;
-    if (hasChanged) {
-      // Only a draw can say it again.
-      this.timeDrawn = false;
-      this.table.update(frame);
-    }
+    let hasChanged = isChanging;
+    // Only a draw can say it again.
+    if (isChanging) this.timeDrawn = false;
+    if (isChanging || this.isHeld) this.table.update(frame);
     for (const task of common.frameTasks) task(frame);
     for (const view of common.sideViews) {
-      if (!view.aim(frame, isUnsettled)) continue;
+      if (!view.aim(frame, isChanging)) continue;
       hasChanged = true;
       common.sideView = view;
       try {
