@@ -103,6 +103,22 @@ test('reports a failed download and failed work, and lets fences through', async
   expect(fence.done).toBe(true);
 });
 
+test('asks for no frame while work is held, and for one when it ends', async () => {
+  const work = download();
+  const working = (context) => {
+    context.hold(work.load());
+    return { dispose() {} };
+  };
+  const pair = connectedPair({ registry: { working } });
+  addNote(pair, 'working');
+  pair.cycle();
+  const nextFrames = () => [0, 0, 0].map((time) => pair.mirror.update(time));
+  expect(nextFrames()).toEqual([false, false, false]);
+  work.resolve();
+  await nextTask();
+  expect(nextFrames()).toEqual([true, false, false]);
+});
+
 test("carries a proxy's reply to its component, and drops one for a component that is gone", () => {
   const pair = connectedPair();
   const note = Object.assign(addNote(pair, 'note'), { onReply: vi.fn() });
