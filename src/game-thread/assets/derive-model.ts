@@ -75,9 +75,9 @@ export function hiddenAtRest(nodes: readonly ModelNode[]): number[] {
 }
 
 /** The nodes that `with` has hidden. */
-export function hiddenByCode({ content, nodes }: Model): number[] {
+export function hiddenByCode(model: Model): number[] {
   // Those of the file come first.
-  return content.hidden?.slice(hiddenAtRest(nodes).length) ?? [];
+  return model.content.hidden?.slice(hiddenAtRest(model.nodes).length) ?? [];
 }
 
 /** 1 for each of `roots`, and for each node under one. */

@@ -46,8 +46,8 @@ test('spreads 70 clips that are needed at once over ticks, and stops when their 
 
 test.for([
   ['channels', { channels: 4000 }],
-  // They are read twice: for a frame's reach, and for its move from the last.
-  ['morph targets', { targets: 8000 }],
+  // They are read for a frame's reach, for its move from the last, and for the cylinder around it.
+  ['morph targets', { targets: 4000 }],
 ])('counts the %s of a model with one node in the baking budget', ([, { channels = 1, targets = 0 }]) => {
   const { data } = boxModel();
   const [primitive] = data.primitives;
