@@ -1,4 +1,4 @@
-import type { DisplayRefresh } from '../shared/display.js';
+import { type DisplayRefresh, isWebKit } from '../shared/display.js';
 import type { InputRequest } from '../shared/input.js';
 import type { RenderControl, WorkerStart } from '../shared/protocol.js';
 import { transfer } from '../shared/transfer.js';
@@ -11,9 +11,6 @@ import { WorkerClient, type WorkerEvents } from './worker-client.js';
 
 // The ratio gives a size in a container that has no height of its own.
 const FILL_STYLE = { display: 'block', width: '100%', height: '100%', aspectRatio: '16 / 9' };
-
-/** Chromium names WebKit too, but stays at version 537. */
-const WEBKIT = /AppleWebKit\/6/;
 
 export type RenderWorker = WorkerClient<RenderControl> & RendererClient;
 
@@ -37,7 +34,7 @@ export class CanvasPresenter extends View implements Presenter<RenderWorker> {
     this.createWorker = options.render;
     this.input = new InputForwarder(element, (event) => owner.sendInput(event), owner.signal);
     owner.signal.addEventListener('abort', () => element.remove());
-    if (WEBKIT.test(navigator.userAgent)) this.watchDisplay();
+    if (isWebKit()) this.watchDisplay();
   }
 
   get inputReady(): Promise<unknown> | undefined {

@@ -3,3 +3,6 @@ export interface DisplayRefresh {
   time: number;
   period: number;
 }
+
+/** Chromium names WebKit too, but stays at version 537. */
+export const isWebKit = () => navigator.userAgent.includes('AppleWebKit/6');

@@ -1,4 +1,5 @@
 import { now } from '../../shared/clock.js';
+import { isWebKit } from '../../shared/display.js';
 import type { Tracer } from '../../shared/trace.js';
 import type { Vitals } from '../../shared/vitals.js';
 import { recordFrame, recordMemory } from './frame-figures.js';
@@ -31,6 +32,8 @@ export class FrameLoop {
   private stopped = false;
   /** Whether the newest snapshot changed the picture. */
   private isInMotion = false;
+  /** WebKit shows a worker's frame only once the next is drawn, so the last before a rest is drawn twice. */
+  private owesFrame = false;
 
   constructor(
     private readonly stage: DrawingStage,
@@ -84,7 +87,9 @@ export class FrameLoop {
     if (this.isInMotion && time < mirror.blendEnd + LATE_TICK_MS) mirror.requestFrame();
     if (mirror.isChanging) stage.gpuTimer?.begin();
     const hasChanged = mirror.update(time);
-    if (hasChanged) {
+    const draws = hasChanged || this.owesFrame;
+    this.owesFrame = hasChanged && isWebKit();
+    if (draws) {
       const drawStart = tracer.begin();
       stage.draw(mirror.frame);
       tracer.end('draw', drawStart);
@@ -95,7 +100,7 @@ export class FrameLoop {
     }
     // After the draw, so that a fence means that the change has been drawn.
     mirror.acknowledge();
-    return hasChanged;
+    return draws;
   }
 
   /** A canvas that is out of sight may get no frames. Fences and memory must not wait for one. */

@@ -106,6 +106,9 @@ export default twinloop.defineGame(async (world, { isAttached }) => {
     },
   };
   return {
+    setBackground(color) {
+      world.environment.background = color;
+    },
     show(on) {
       if (shown) world.remove(shown);
       world.lines.clear();
