@@ -1,8 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { build } from 'vite';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { createCharacter } from '../../demo/character/index.js';
 import { ENGINES } from '../../scripts/engines/index.js';
 import { SOURCE_ALIASES } from '../../scripts/source-aliases.js';
@@ -14,7 +15,7 @@ import { openSite, PATIENCE, SLOW } from './site.js';
 const BLOCK = 4;
 /** A square may differ from Chromium's by this share of what its feature adds to it. */
 const TOLERANCE = 0.1;
-/** Each engine has its own choice of font, and its own way to rasterise it. */
+/** Each engine has its own way to rasterise text. */
 const TEXT_TOLERANCE = { label: 0.25, panel: 0.2 };
 /** What a feature must add for its square to prove anything, in levels of 255 on average. */
 const LEAST_EFFECT = 3;
@@ -26,8 +27,22 @@ beforeAll(async () => {
   const config = { root, configFile: false, logLevel: 'error', resolve: { alias: SOURCE_ALIASES } };
   await build({ ...config, plugins: [twinloop()], build: { outDir } });
   writeFileSync(join(outDir, 'character.glb'), await createCharacter());
+  leaveOneFont();
 });
-afterAll(() => rmSync(outDir, { recursive: true }));
+afterAll(() => {
+  vi.unstubAllEnvs();
+  rmSync(outDir, { recursive: true });
+});
+
+/** Given a choice, each engine takes a different one for `sans-serif`. */
+function leaveOneFont() {
+  const font = execFileSync('fc-match', ['-f', '%{file}', 'sans-serif'], { encoding: 'utf8' });
+  const only = `<rejectfont><glob>*</glob></rejectfont><acceptfont><glob>${font}</glob></acceptfont>`;
+  const folders = `<dir>${dirname(font)}</dir><cachedir>${outDir}</cachedir>`;
+  const config = join(outDir, 'fonts.conf');
+  writeFileSync(config, `<fontconfig>${folders}<selectfont>${only}</selectfont></fontconfig>`);
+  vi.stubEnv('FONTCONFIG_FILE', config);
+}
 
 async function openGallery(engine, settings, options = {}) {
   const page = await openSite(engine, outDir, options);
@@ -106,6 +121,18 @@ test('WebKit copies on an isolated page that has no SharedArrayBuffer', SLOW, as
   const gallery = await openGallery('webkit', { way: 'mount', antialias: false }, { sharedMemory: false });
   const seen = await gallery.evaluate(async () => [crossOriginIsolated, (await app.stats()).transport]);
   expect([...seen, ...(await gallery.problems())]).toEqual([true, 'copy']);
+});
+
+test.each(ENGINES)('%s shows each change of a world at rest', SLOW, async (engine) => {
+  const gallery = await openGallery(engine, { way: 'mount', antialias: false });
+  const cornerOfCell = async () => {
+    const { data, width } = await gallery.picture();
+    return data.toString('hex', (width + 1) * CELL_PIXELS * 4, (width + 1) * CELL_PIXELS * 4 + 3);
+  };
+  for (const color of ['ff0000', '00ff00', '0000ff']) {
+    await gallery.evaluate((color) => app.game.setBackground(`#${color}`), color);
+    await expect.poll(cornerOfCell, PATIENCE).toBe(color);
+  }
 });
 
 test.each(ENGINES)('a GL error in a render worker of %s would be seen', SLOW, async (engine) => {
