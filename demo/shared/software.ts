@@ -15,7 +15,7 @@ const query = new URLSearchParams(location.search);
  * `?software` turns them on, for a browser that hides what it draws with.
  */
 export const SOFTWARE_OPTIONS =
-  query.has('load') || (hasGpu() && !query.has('software'))
+  query.has('load') || (!query.has('software') && hasGpu())
     ? undefined
     : ({
         antialias: false,

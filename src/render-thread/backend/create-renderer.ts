@@ -21,8 +21,8 @@ const TONE_MAPPING = {
   neutral: NeutralToneMapping,
 };
 
-/** WebKit may refuse a worker a context for a moment, if the page has just used one of its own. */
-const RETRY = { times: 5, ms: 100 };
+/** WebKit may refuse a worker a context if the page has just used one of its own, for longer if the page is busy. */
+const RETRY = { times: 30, ms: 100 };
 
 export async function createRenderer(canvas: OffscreenCanvas, settings: RenderSettings): Promise<WebGLRenderer> {
   const { antialias, transparent: alpha, toneMapping } = settings;
