@@ -11,6 +11,8 @@ const models = process.env.TWINLOOP_MODELS ? resolve(process.env.TWINLOOP_MODELS
 if (!models) console.warn('TWINLOOP_MODELS is not set, so the tests on real glTF files are skipped.');
 // TWINLOOP_TRANSPORT=copy serves the browser tests without isolation, so that every app copies its frames.
 const copying = process.env.TWINLOOP_TRANSPORT === 'copy';
+/** Half of the browser tests by time. They wait mostly for shaders to compile, which takes one core. */
+const SHADER_TESTS = ['test/render-thread/{lighting,materials,particles,skeletal}/**/*.browser.test.ts'];
 
 export default defineConfig({
   resolve: { alias: SOURCE_ALIASES },
@@ -51,7 +53,7 @@ export default defineConfig({
         },
         test: {
           name: 'browser',
-          // Software rasterising takes every core there is, and a second test beside it would only make both unsteady.
+          // The pages of one browser would share its focus, its pointer lock and its GPU process.
           fileParallelism: false,
           sequence: { groupOrder: 1 },
           include: ['test/**/*.browser.test.ts'],
@@ -62,7 +64,10 @@ export default defineConfig({
             screenshotFailures: false,
             viewport: { width: 800, height: 600 },
             provider: playwright({ launchOptions: testLaunchOptions() }),
-            instances: [{ browser: 'chromium' }],
+            instances: [
+              { browser: 'chromium', name: 'shaders', include: SHADER_TESTS },
+              { browser: 'chromium', name: 'apps', exclude: SHADER_TESTS },
+            ],
           },
         },
       },

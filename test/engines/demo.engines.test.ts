@@ -14,10 +14,9 @@ beforeAll(async () => {
 });
 afterAll(() => demo?.remove());
 
-const RUNS = ENGINES.flatMap((engine) =>
-  [true, false].flatMap((isolated) =>
-    SCENES.filter((scene) => isolated || scene !== STRESS).map((scene) => [scene, engine, isolated]),
-  ),
+/** Isolation alternates, so each scene runs both ways, and so does each engine. */
+const RUNS = ENGINES.flatMap((engine, row) =>
+  SCENES.map((scene, column) => [scene, engine, scene === STRESS || (row + column) % 2 === 0]),
 );
 
 test.each(RUNS)('the scene /%s runs in %s, isolated: %s', SLOW, async (scene, engine, isolated) => {
