@@ -70,7 +70,10 @@ globalThis.contender = {
     await app.pause();
     const tickMs = await app.game.finish();
     const frames = await renderer.samples();
-    if (!baton && frames.length !== tickMs.length) throw new Error('The world published between its steps.');
+    // What was still loading may arrive during a warm-up, and a paused world publishes it.
+    if (!baton && run.kind !== 'warm-up' && frames.length !== tickMs.length) {
+      throw new Error('The world published between its steps.');
+    }
     const snapshots = (await app.stats()).snapshots - before.snapshots;
     const due = mayDrawNothing ? frames.filter(({ draws }) => draws > 0).length : tickMs.length;
     if (snapshots < due) throw new Error(`${due} frames took only ${snapshots} snapshots.`);
