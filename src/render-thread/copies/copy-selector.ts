@@ -22,6 +22,8 @@ const LEAST_SAMPLE_STEP = 4;
 
 const pose = new Float64Array(POSE.stride);
 const bounds = new Float64Array(BOUNDS_CHUNK * COPY_BOUNDS.stride);
+/** Where in a chunk's bounds the copies in view are. */
+const seen = new Int32Array(BOUNDS_CHUNK);
 const box = new Box3();
 const corner = new Vector3();
 
@@ -197,33 +199,46 @@ export class CopySelector {
     volume: ViewVolume,
     lists: readonly RunList[],
   ) {
-    const { sorted, margin, hysteresis } = this;
+    const { sorted, hysteresis } = this;
     const [first, second] = this.choices;
     const onlyCulls = first.count === 0 && !sorted;
     const lods = hysteresis > 1 && first.count > 0 ? this.lastLodsOf(page, bounds, end) : undefined;
     const firstIndex = page.indices ? 0 : page.first;
-    for (let at = 0; at < end; at += COPY_BOUNDS.stride) {
+    const seenCount = this.cull(bounds, end, volume);
+    for (let place = 0; place < seenCount; place++) {
+      const at = seen[place];
+      const index = bounds[at + COPY_BOUNDS.index] | 0;
+      const mirrored = bounds[at + COPY_BOUNDS.mirrored] !== 0;
+      if (onlyCulls) {
+        lists[listIndex(0, mirrored)].addIf(index, 1);
+        continue;
+      }
       const x = bounds[at + SPHERE.x];
       const y = bounds[at + SPHERE.y];
       const z = bounds[at + SPHERE.z];
-      const index = bounds[at + COPY_BOUNDS.index];
-      const mirrored = bounds[at + COPY_BOUNDS.mirrored] !== 0;
-      const seen = volume.sees(x, y, z, bounds[at + SPHERE.radius] + margin);
-      if (onlyCulls) {
-        lists[listIndex(0, mirrored)].addIf(index, Number(seen));
-      } else if (seen) {
-        const radius = bounds[at + COPY_BOUNDS.lodRadius];
-        const distance = first.distanceTo(x, y, z);
-        let lod = first.lodAt(distance, radius);
-        if (lods) {
-          if (lod > lods[index - firstIndex] && distance <= radius * first.limits[lod - 1] * hysteresis) lod--;
-          lods[index - firstIndex] = lod;
-        }
-        if (second.count > lod) lod = Math.max(lod, second.lodAt(second.distanceTo(x, y, z), radius));
-        if (sorted) this.addSorted(index, mirrored, lod, volume.depthOf(x, y, z), lists);
-        else lists[listIndex(lod, mirrored)].addIf(index, 1);
+      const radius = bounds[at + COPY_BOUNDS.lodRadius];
+      const distance = first.distanceTo(x, y, z);
+      let lod = first.lodAt(distance, radius);
+      if (lods) {
+        if (lod > lods[index - firstIndex] && distance <= radius * first.limits[lod - 1] * hysteresis) lod--;
+        lods[index - firstIndex] = lod;
       }
+      if (second.count > lod) lod = Math.max(lod, second.lodAt(second.distanceTo(x, y, z), radius));
+      if (sorted) this.addSorted(index, mirrored, lod, volume.depthOf(x, y, z), lists);
+      else lists[listIndex(lod, mirrored)].addIf(index, 1);
     }
+  }
+
+  /** Fills `seen`. In one loop with the choice of LODs, calls would go uninlined, and those box every number. */
+  private cull(bounds: Float64Array, end: number, volume: ViewVolume): number {
+    const { margin } = this;
+    let count = 0;
+    for (let at = 0; at < end; at += COPY_BOUNDS.stride) {
+      const radius = bounds[at + SPHERE.radius] + margin;
+      seen[count] = at;
+      count += +volume.sees(bounds[at + SPHERE.x], bounds[at + SPHERE.y], bounds[at + SPHERE.z], radius);
+    }
+    return count;
   }
 
   /** With room for the copies in `bounds`. It goes by index, less `first` if the page counts up from that. */

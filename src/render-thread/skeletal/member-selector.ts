@@ -21,7 +21,7 @@ export interface StandIns {
   /** Returns the distance over size from which to offer it any of `count` members. */
   begin(volume: ViewVolume, count: number): number;
   /** Returns whether it will draw the member. */
-  take(index: number, record: number, distance: number): boolean;
+  take(index: number, record: number): boolean;
 }
 
 const cutting = new CuttingPlanes();
@@ -131,7 +131,7 @@ export class MemberSelector {
         const radius = reach * size + moves[u32[(record + DISPLACEMENT) | 0] >>> shift] + margin;
         seen = +(clearance + radius >= 0);
       }
-      if (square > size * size * farLimit && seen && standIns?.take(index, record, Math.sqrt(square))) continue;
+      if (square > size * size * farLimit && seen && standIns?.take(index, record)) continue;
       const length = counts[lod];
       chunk[lod * CHUNK + length] = index;
       counts[lod] = length + seen;

@@ -29,11 +29,11 @@ function createCache(mostQueued) {
   return { atlas, cache, nextFrame };
 }
 
-/** Seconds, texels, azimuth and elevation, evenly spread. */
-const viewOf = (index) =>
-  [0.618034, 0.754877, 0.56984, 0.414214]
-    .map((step) => (index * step) % 1)
-    .map((share, at) => [share, 2 + share * 44, (share * 2 - 1) * Math.PI, (share - 0.5) * Math.PI][at]);
+/** Evenly spread. */
+function sightOf(index) {
+  const [seconds, size, around, above] = [0.618034, 0.754877, 0.56984, 0.414214].map((step) => (index * step) % 1);
+  return { seconds, texels: 2 + size * 44, azimuth: (around * 2 - 1) * Math.PI, elevation: (above - 0.5) * Math.PI };
+}
 
 test('gives pictures within the error, in cells of their own, and no more once the atlas is full', () => {
   const { cache, nextFrame } = createCache(2000);
@@ -41,8 +41,9 @@ test('gives pictures within the error, in cells of their own, and no more once t
   let worst = 0;
   for (let round = 0; round < 6; round++, nextFrame()) {
     for (let index = 0; index < 8000; index++) {
-      const [seconds, texels, azimuth, elevation] = viewOf(index);
-      const values = cache.find(CLIP, seconds, texels, azimuth, elevation)?.values;
+      const sight = sightOf(index);
+      const { seconds, texels, azimuth, elevation } = sight;
+      const values = cache.find(CLIP, sight)?.values;
       if (!values) continue;
       pictures.add(values);
       const turn = Math.abs(Math.sin(values[PICTURE.azimuth] - azimuth));
@@ -63,14 +64,15 @@ test('gives pictures within the error, in cells of their own, and no more once t
 
 test('queues a few pictures a frame, keeps those in use, and frees the atlas after the last', () => {
   const { atlas, cache, nextFrame } = createCache(3);
-  for (let index = 0; index < 10; index++) expect(cache.find(CLIP, ...viewOf(index))).toBeUndefined();
+  for (let index = 0; index < 10; index++) expect(cache.find(CLIP, sightOf(index))).toBeUndefined();
   expect(cache.queue.pictures).toHaveLength(3);
   let missed = 0;
   for (let frame = 0; frame < 1000; frame++) {
     nextFrame();
-    if (!cache.find(CLIP, ...viewOf(0))) missed++;
+    if (!cache.find(CLIP, sightOf(0))) missed++;
   }
-  expect([missed, cache.find(CLIP, ...viewOf(1)), cache.find(CLIP, 0, 47, 0, 0)]).toEqual([0, undefined, undefined]);
+  const tooLarge = { ...sightOf(0), texels: 47 };
+  expect([missed, cache.find(CLIP, sightOf(1)), cache.find(CLIP, tooLarge)]).toEqual([0, undefined, undefined]);
   for (let frame = 0; frame < 700; frame++) nextFrame();
   expect(atlas.target).toBeUndefined();
 });

@@ -44,9 +44,8 @@ export class ImpostorAtlas {
     return this.free.length;
   }
 
-  /** None unless more than `reserve` blocks are free. */
-  take(reserve: number, onLoss: () => void): Block | undefined {
-    if (this.free.length <= reserve) return undefined;
+  /** Only while `freeCount` is above 0. */
+  take(onLoss: () => void): Block {
     const block = { corner: this.free.pop() as number, lastUse: this.frame, onLoss };
     this.target ??= createAtlasTarget(ATLAS_SIZE);
     this.taken.add(block);

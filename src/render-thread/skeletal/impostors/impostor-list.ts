@@ -6,12 +6,13 @@ import type { ViewVolume } from '../../copies/view-volume.js';
 import type { CrowdMembers } from '../crowd-members.js';
 import { IMPOSTOR_MINIMUM, type StandIns } from '../member-selector.js';
 import { PICTURE } from './picture.js';
-import { MOST_TEXELS, type PictureCache, spanOf } from './picture-cache.js';
+import { MOST_TEXELS, type PictureCache, type Sight, spanOf } from './picture-cache.js';
 
 /** A picture is orthographic, so it serves only from this many times its size away. */
 const LEAST_DISTANCE = 6;
 const NEAR_PLANE = 20;
 
+const sight: Sight = { seconds: 0, texels: 0, azimuth: 0, elevation: 0 };
 const word = new Uint32Array(1);
 const wordAsFloat = new Float32Array(word.buffer);
 
@@ -50,7 +51,7 @@ export class ImpostorList implements StandIns {
     return (leastSpan * this.magnification) / MOST_TEXELS;
   }
 
-  take(index: number, record: number, distance: number): boolean {
+  take(index: number, record: number): boolean {
     const { f32, u32 } = this.heap;
     const { layout, crossFade } = this.description;
     const dt = this.owner.uniforms.tickSeconds.value;
@@ -60,6 +61,10 @@ export class ImpostorList implements StandIns {
     const size = f32[record + MEMBER.size];
     const span = spanOf(clip) * size;
     const { perspective, eye, planes } = this.owner.main.volume;
+    const x = perspective ? eye.x - f32[record + MEMBER.position] : -planes[NEAR_PLANE];
+    const y = perspective ? eye.y - f32[record + MEMBER.position + 1] : -planes[NEAR_PLANE + 1];
+    const z = perspective ? eye.z - f32[record + MEMBER.position + 2] : -planes[NEAR_PLANE + 2];
+    const distance = perspective ? Math.sqrt(x * x + y * y + z * z) : 1;
     if (!(span > 0) || (perspective && distance < LEAST_DISTANCE * span)) return false;
 
     // As the crowd's shader has it.
@@ -67,12 +72,9 @@ export class ImpostorList implements StandIns {
     const step = wordAsFloat[0];
     let seconds = f32[record + MEMBER.time] - (Math.abs(step) <= JUMP_TICKS * dt ? step * (1 - this.tickBlend) : 0);
     if (code & CLIP_CODE.loops) seconds -= Math.floor(seconds / clip.duration) * clip.duration;
-    seconds = seconds > 0 ? Math.min(seconds, clip.duration) : 0;
+    sight.seconds = seconds > 0 ? Math.min(seconds, clip.duration) : 0;
 
     // The way to the camera, turned back into the member's space. The quaternion's length only scales it.
-    const x = perspective ? eye.x - f32[record + MEMBER.position] : -planes[NEAR_PLANE];
-    const y = perspective ? eye.y - f32[record + MEMBER.position + 1] : -planes[NEAR_PLANE + 1];
-    const z = perspective ? eye.z - f32[record + MEMBER.position + 2] : -planes[NEAR_PLANE + 2];
     const qx = -((u32[record + MEMBER.rotation] << 16) >> 16);
     const qy = -(u32[record + MEMBER.rotation] >> 16);
     const qz = -((u32[record + MEMBER.rotation + 1] << 16) >> 16);
@@ -85,9 +87,10 @@ export class ImpostorList implements StandIns {
     const across = x + twice * (qy * tz - qz * ty);
     const up = y + twice * (qz * tx - qx * tz) - middle;
     const ahead = z + twice * (qx * ty - qy * tx);
-    const elevation = Math.atan2(up, Math.sqrt(across * across + ahead * ahead));
-    const texels = (span * this.magnification) / distance;
-    const picture = this.cache.find(clip, seconds, texels, Math.atan2(across, ahead), elevation);
+    sight.azimuth = Math.atan2(across, ahead);
+    sight.elevation = Math.atan2(up, Math.sqrt(across * across + ahead * ahead));
+    sight.texels = (span * this.magnification) / distance;
+    const picture = this.cache.find(clip, sight);
     if (!picture) return false;
     const start = this.count++ * PICTURE.stride;
     for (let at = 0; at < PICTURE.stride; at++) this.f32[start + at] = picture.values[at];

@@ -17,6 +17,18 @@ const OVERSAMPLING = 2;
 const ROOM = 300;
 /** In texels: how far the outermost point may be off for the picture's angle, and again for its frame. */
 const SLACK = 0.8;
+/** Past every frame, so that a clip that has ended stays at its last one, whatever the stride. */
+const ENDED = 2 ** 29;
+
+/** How a member is seen. One record serves all, since numbers passed to a call are boxed one by one. */
+export interface Sight {
+  /** The time in its clip. */
+  seconds: number;
+  /** How many pixel errors it spans. */
+  texels: number;
+  azimuth: number;
+  elevation: number;
+}
 
 export interface Picture {
   readonly block: Block;
@@ -68,10 +80,10 @@ export class PictureCache {
     this.queue.f32 = new Float32Array(mostQueued * PICTURE.stride);
   }
 
-  /** The baked picture of a clip at a time, for a member that spans `texels` pixel errors, if there is one. */
-  find(clip: StoredClip, seconds: number, texels: number, azimuth: number, elevation: number): Picture | undefined {
-    this.series[clip.clip] ??= CELLS.map(({ size }) => new Series(clip, size));
-    const all = this.series[clip.clip];
+  /** The baked picture of a clip, if there is one. */
+  find(clip: StoredClip, sight: Sight): Picture | undefined {
+    const { seconds, texels } = sight;
+    const all = this.series[clip.clip] ?? this.addSeries(clip);
     let least = 0;
     while (least < CELLS.length && all[least].texels < texels) least++;
     if (!(all[least]?.stride > 0)) return undefined;
@@ -79,14 +91,13 @@ export class PictureCache {
     while (best + 1 < CELLS.length && all[best].texels < texels * OVERSAMPLING && all[best + 1].stride > 0) best++;
 
     const { duration, frameCount } = clip;
-    // A clip that has ended stays at its last frame, whatever the stride.
     const frame =
-      seconds < duration ? frameAt(clip.cells, Math.min(seconds + duration / (2 * frameCount), duration)) : Infinity;
-    const fine = this.lookUp(clip, best, frame, azimuth, elevation, best === least);
+      seconds < duration ? frameAt(clip.cells, Math.min(seconds + duration / (2 * frameCount), duration)) : ENDED;
+    const fine = this.lookUp(clip, best, frame, sight, best === least);
     if (fine || best === least) return fine;
     // Coarse pictures come first, since each serves more members.
-    const coarse = this.lookUp(clip, least, frame, azimuth, elevation, true);
-    if (coarse && this.atlas.freeCount > ROOM) this.lookUp(clip, best, frame, azimuth, elevation, true);
+    const coarse = this.lookUp(clip, least, frame, sight, true);
+    if (coarse && this.atlas.freeCount > ROOM) this.lookUp(clip, best, frame, sight, true);
     return coarse;
   }
 
@@ -105,26 +116,33 @@ export class PictureCache {
     for (const block of this.blocks) this.atlas.release(block);
   }
 
-  private lookUp(clip: StoredClip, cell: number, nearest: number, azimuth: number, elevation: number, wants: boolean) {
+  private addSeries(clip: StoredClip): Series[] {
+    this.series[clip.clip] = CELLS.map(({ size }) => new Series(clip, size));
+    return this.series[clip.clip];
+  }
+
+  private lookUp(clip: StoredClip, cell: number, nearest: number, sight: Sight, wants: boolean) {
     const { pictures, steps, stride } = this.series[clip.clip][cell];
     const frame = Math.min(Math.round(nearest / stride) * stride, clip.frameCount - 1);
-    const around = Math.round((azimuth / Math.PI + 2) * steps) % (2 * steps);
-    const above = Math.round((elevation / Math.PI + 0.5) * steps);
+    const around = Math.round((sight.azimuth / Math.PI + 2) * steps) % (2 * steps);
+    const above = Math.round((sight.elevation / Math.PI + 0.5) * steps);
     const key = (frame * (steps + 1) + above) * 2 * steps + around;
     const picture = pictures.get(key);
     if (picture) picture.block.lastUse = this.atlas.frame;
-    else if (wants && key >= 0)
-      this.request(clip, cell, key, frame, (around / steps) * Math.PI, (above / steps - 0.5) * Math.PI);
+    else if (wants && key >= 0) this.request(clip, cell, key, frame, around, above);
     return picture?.isBaked ? picture : undefined;
   }
 
-  private request(clip: StoredClip, cell: number, key: number, frame: number, azimuth: number, elevation: number) {
+  private request(clip: StoredClip, cell: number, key: number, frame: number, around: number, above: number) {
     const { queue } = this;
     if (queue.pictures.length >= this.mostQueued) return;
-    const { size } = CELLS[cell];
+    const { size, reserve } = CELLS[cell];
     const across = BLOCK_SIZE / size;
-    const open = (this.open[cell]?.keys.length ?? Infinity) < across ** 2 ? this.open[cell] : this.openBlock(cell);
-    if (!open) return;
+    let open = this.open[cell];
+    if (!open || open.keys.length >= across ** 2) {
+      if (this.atlas.freeCount <= reserve) return;
+      open = this.openBlock(cell);
+    }
     const { block, keys } = open;
     const series = this.series[clip.clip][cell];
     const values = Array<number>(PICTURE.stride).fill(0.5);
@@ -133,8 +151,8 @@ export class PictureCache {
       block.corner + (Math.floor(keys.length / across) * ATLAS_SIZE + (keys.length % across)) * size;
     values[PICTURE.cellSize] = size;
     values[PICTURE.girth] = clip.girth;
-    values[PICTURE.azimuth] = azimuth;
-    values[PICTURE.elevation] = elevation;
+    values[PICTURE.azimuth] = (around / series.steps) * Math.PI;
+    values[PICTURE.elevation] = (above / series.steps - 0.5) * Math.PI;
     values[PICTURE.middle] = (clip.top + clip.bottom) / 2;
     values[PICTURE.halfHeight] = (clip.top - clip.bottom) / 2;
     const picture = { block, values, isBaked: false };
@@ -147,9 +165,9 @@ export class PictureCache {
 
   private openBlock(cell: number) {
     const keys: [Series, number][] = [];
-    const block = this.atlas.take(CELLS[cell].reserve, () => this.lose(block as Block, keys, cell));
-    if (block) this.blocks.add(block);
-    this.open[cell] = block && { block, keys };
+    const block: Block = this.atlas.take(() => this.lose(block, keys, cell));
+    this.blocks.add(block);
+    this.open[cell] = { block, keys };
     return this.open[cell];
   }
 
