@@ -184,12 +184,8 @@ export class CopySelector {
     const step = Math.floor(page.count / SAMPLE_SIZE);
     if (step < LEAST_SAMPLE_STEP) return false;
     const start = (page.count - 1 - step * (SAMPLE_SIZE - 1)) >> 1;
-    const end = this.readBounds(page, start, SAMPLE_SIZE, step) * COPY_BOUNDS.stride;
-    for (let at = 0; at < end; at += COPY_BOUNDS.stride) {
-      const radius = bounds[at + SPHERE.radius] + this.margin;
-      if (!volume.sees(bounds[at + SPHERE.x], bounds[at + SPHERE.y], bounds[at + SPHERE.z], radius)) return false;
-    }
-    return true;
+    const shown = this.readBounds(page, start, SAMPLE_SIZE, step);
+    return this.cull(bounds, shown * COPY_BOUNDS.stride, volume) === shown;
   }
 
   private selectCopies(
@@ -218,11 +214,8 @@ export class CopySelector {
       const z = bounds[at + SPHERE.z];
       const radius = bounds[at + COPY_BOUNDS.lodRadius];
       const distance = first.distanceTo(x, y, z);
-      let lod = first.lodAt(distance, radius);
-      if (lods) {
-        if (lod > lods[index - firstIndex] && distance <= radius * first.limits[lod - 1] * hysteresis) lod--;
-        lods[index - firstIndex] = lod;
-      }
+      let lod = first.lodAfter(lods ? lods[index - firstIndex] : first.count, distance, radius, hysteresis);
+      if (lods) lods[index - firstIndex] = lod;
       if (second.count > lod) lod = Math.max(lod, second.lodAt(second.distanceTo(x, y, z), radius));
       if (sorted) this.addSorted(index, mirrored, lod, volume.depthOf(x, y, z), lists);
       else lists[listIndex(lod, mirrored)].addIf(index, 1);

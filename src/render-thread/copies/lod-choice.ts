@@ -44,6 +44,12 @@ export class LodChoice {
     return lod;
   }
 
+  /** For a copy whose LOD was `last`: it takes a coarser one only from `hysteresis` times that one's limit. */
+  lodAfter(last: number, distance: number, radius: number, hysteresis: number): number {
+    const lod = this.lodAt(distance, radius);
+    return lod > last && distance <= radius * this.limits[lod - 1] * hysteresis ? lod - 1 : lod;
+  }
+
   /** The LOD of a copy of `radius` that lies `further` behind a point, or before it if that is negative. */
   lodNear({ x, y, z }: { x: number; y: number; z: number }, further: number, radius: number): number {
     if (this.count === 0) return 0;

@@ -116,7 +116,7 @@ export class MemberSelector {
       const square = perspective ? (x - eyeX) * (x - eyeX) + (y - eyeY) * (y - eyeY) + (z - eyeZ) * (z - eyeZ) : 1;
       let lod = lods[index];
       if (!(square > size * size * kept[lod * 2] && square <= size * size * kept[lod * 2 + 1])) {
-        lod = lods[index] = chooseAfter(lod, viewer, Math.sqrt(square), size * lodRadius, hysteresis);
+        lod = lods[index] = viewer.lodAfter(lod, Math.sqrt(square), size * lodRadius, hysteresis);
       }
       if (lightLods > lod) lod = Math.max(lod, light.lodAt(light.distanceTo(x, y, z), size * lodRadius));
 
@@ -137,11 +137,6 @@ export class MemberSelector {
       counts[lod] = length + seen;
     }
   }
-}
-
-function chooseAfter(last: number, choice: LodChoice, distance: number, radius: number, hysteresis: number): number {
-  const lod = choice.lodAt(distance, radius);
-  return lod > last && distance <= radius * choice.limits[lod - 1] * hysteresis ? lod - 1 : lod;
 }
 
 /** Whether distances in the crowd's space are those that the camera goes by, as they are unless it is squashed. */
